@@ -1,0 +1,95 @@
+cmake_minimum_required(VERSION 3.22)
+project(cortado VERSION 0.1.0 LANGUAGES C CXX)
+
+option(CORTADO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CORTADO_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release or Debug" FORCE)
+endif()
+# Line tables cost little and let crash reports and profilers name the source.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -g1")
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+# The build needs only the JDK's jni.h. The class library is chosen again at each run.
+if(NOT CORTADO_JAVA_HOME)
+  if(NOT "$ENV{JAVA_HOME}" STREQUAL "")
+    set(CORTADO_JAVA_HOME $ENV{JAVA_HOME})
+  else()
+    find_program(JAVA_ON_PATH java)
+    file(REAL_PATH "${JAVA_ON_PATH}" java_executable)
+    cmake_path(GET java_executable PARENT_PATH java_bin)
+    cmake_path(GET java_bin PARENT_PATH CORTADO_JAVA_HOME)
+  endif()
+endif()
+if(NOT EXISTS "${CORTADO_JAVA_HOME}/include/jni.h")
+  message(FATAL_ERROR "No JDK found. Run ./dev build, which installs one, or set JAVA_HOME.")
+endif()
+
+find_path(FMT_INCLUDE_DIR fmt/core.h REQUIRED)
+find_path(FFI_INCLUDE_DIR ffi.h REQUIRED)
+find_library(FFI_LIBRARY NAMES libffi_pic.a ffi REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(cortado-settings INTERFACE)
+target_include_directories(cortado-settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(cortado-settings SYSTEM INTERFACE
+  ${CORTADO_JAVA_HOME}/include ${CORTADO_JAVA_HOME}/include/linux
+  ${FMT_INCLUDE_DIR} ${FFI_INCLUDE_DIR})
+target_compile_definitions(cortado-settings INTERFACE CORTADO_VERSION="${PROJECT_VERSION}")
+# Java's arithmetic rounds after every operation, so a multiply and an add must never fuse.
+# Designated initializers leave out the fields that keep their defaults.
+target_compile_options(cortado-settings INTERFACE
+  -Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
+  -ftls-model=local-exec $<$<BOOL:${CORTADO_WERROR}>:-Werror>)
+target_link_libraries(cortado-settings INTERFACE ${FFI_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+if(CORTADO_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_compile_options(cortado-settings INTERFACE ${sanitizers} -O1)
+  target_link_options(cortado-settings INTERFACE ${sanitizers})
+else()
+  # A shared libstdc++ would not see the replaced operator new, which the version script hides.
+  target_link_options(cortado-settings INTERFACE -static-libstdc++ -static-libgcc)
+endif()
+
+# An OBJECT library, because an archive would drop the JVM_* functions that only the JDK calls.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS
+  vm/*.cpp gc/*.cpp interpreter/*.cpp codecache/*.cpp services/*.cpp)
+list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/services/launcher/main.cpp)
+add_library(cortado-objects OBJECT ${sources})
+target_link_libraries(cortado-objects PUBLIC cortado-settings)
+
+# The JDK's native libraries ask for libjvm.so. With that soname, the executable is the answer.
+set(exports ${PROJECT_SOURCE_DIR}/vm/jdk/exports.map)
+add_executable(cortado services/launcher/main.cpp)
+target_link_libraries(cortado PRIVATE cortado-objects)
+target_link_options(cortado PRIVATE
+  LINKER:-E LINKER:-soname,libjvm.so "LINKER:--version-script=${exports}")
+set_target_properties(cortado PROPERTIES LINK_DEPENDS ${exports})
+
+enable_testing()
+find_package(GTest CONFIG QUIET)
+find_package(rapidcheck CONFIG QUIET)
+if(GTest_FOUND AND rapidcheck_FOUND)
+  file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*_test.cpp)
+  add_executable(cortado-tests ${test_sources})
+  # Test code is mostly macros and templates: optimizing it would double the build for nothing.
+  target_compile_options(cortado-tests PRIVATE -O0)
+  target_link_libraries(cortado-tests PRIVATE
+    cortado-objects GTest::gmock GTest::gtest_main rapidcheck)
+  add_test(NAME unit COMMAND cortado-tests --gtest_brief=1)
+  set_tests_properties(unit PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
+else()
+  message(STATUS "GoogleTest or RapidCheck is missing, so the unit tests are left out")
+endif()
+if(EXISTS ${PROJECT_SOURCE_DIR}/tests/programs/CMakeLists.txt)
+  add_subdirectory(tests/programs)
+endif()

@@ -1,0 +1,33 @@
+#include <ctime>
+
+#include "vm/base/clock.hpp"
+#include "vm/base/units.hpp"
+
+namespace cortado::clock {
+namespace {
+
+int64_t read(clockid_t id) {
+  timespec time{};
+  clock_gettime(id, &time);
+  return time.tv_sec * nanos_per_second + time.tv_nsec;
+}
+
+const int64_t process_start = now();
+
+}  // namespace
+
+int64_t now() { return read(CLOCK_MONOTONIC); }
+int64_t uptime() { return now() - process_start; }
+int64_t wall_time() { return read(CLOCK_REALTIME); }
+
+int64_t deadline_in(int64_t nanos) {
+  int64_t deadline = 0;
+  return __builtin_add_overflow(now(), nanos, &deadline) ? forever : deadline;
+}
+
+uint64_t entropy() {
+  constexpr uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+  return static_cast<uint64_t>(wall_time()) * golden_ratio;
+}
+
+}  // namespace cortado::clock

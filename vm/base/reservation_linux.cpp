@@ -1,0 +1,68 @@
+#include <sys/mman.h>
+
+#include <utility>
+
+#include "vm/base/check.hpp"
+#include "vm/base/reservation.hpp"
+#include "vm/base/units.hpp"
+
+namespace cortado {
+namespace {
+
+// Low ranges start on multiples of this, which also keeps them well clear of the null page.
+constexpr size_t low_range_spacing = 64 * megabyte;
+
+void* map_inaccessible(void* address, size_t size, int placement) {
+  void* start = mmap(address, size, PROT_NONE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | placement, -1, 0);
+  return start == MAP_FAILED ? nullptr : start;
+}
+
+}  // namespace
+
+Reservation::Reservation(void* start, size_t size, MemoryTag tag)
+    : start_(static_cast<std::byte*>(start)), size_(size), tag_(tag) {}
+
+Reservation::Reservation(Reservation&& other) noexcept { *this = std::move(other); }
+
+Reservation& Reservation::operator=(Reservation&& other) noexcept {
+  std::swap(start_, other.start_);
+  std::swap(size_, other.size_);
+  std::swap(tag_, other.tag_);
+  return *this;
+}
+
+Reservation::~Reservation() {
+  if (start_ != nullptr) munmap(start_, size_);
+}
+
+Reservation Reservation::anywhere(size_t size, MemoryTag tag) {
+  size = align_up(size, page_size);
+  void* start = map_inaccessible(nullptr, size, 0);
+  return start == nullptr ? Reservation() : Reservation(start, size, tag);
+}
+
+Reservation Reservation::below(uintptr_t limit, size_t size, MemoryTag tag) {
+  if (size > limit) return {};
+  size = align_up(size, page_size);
+  for (uintptr_t wish = low_range_spacing; wish + size <= limit; wish += low_range_spacing) {
+    void* start = map_inaccessible(reinterpret_cast<void*>(wish), size, 0);
+    if (start == nullptr) break;
+    // The address is only a hint: if it is taken, the kernel picks a high one instead.
+    if (reinterpret_cast<uintptr_t>(start) + size <= limit) return {start, size, tag};
+    munmap(start, size);
+  }
+  return {};
+}
+
+bool Reservation::commit(std::byte* start, size_t size) {
+  check(start >= start_ && start + size <= end(), "commit outside the reservation");
+  return mprotect(start, size, PROT_READ | PROT_WRITE) == 0;
+}
+
+void Reservation::uncommit(std::byte* start, size_t size) {
+  check(start >= start_ && start + size <= end(), "uncommit outside the reservation");
+  if (size > 0) check(map_inaccessible(start, size, MAP_FIXED) == start, "uncommit failed");
+}
+
+}  // namespace cortado

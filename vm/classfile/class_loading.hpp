@@ -1,0 +1,57 @@
+// A class's way from a name to running code (JVMS chapter 5):
+//
+//   load         find the bytes, parse them, load the supertypes, lay out fields, make the mirror
+//   link         build the method tables
+//   initialize   run <clinit>, once, however many threads ask
+//
+// Each step happens on demand. The caller is in the VM; all of this may run Java code and throw.
+#pragma once
+
+#include <string_view>
+
+#include "vm/base/function_ref.hpp"
+#include "vm/runtime/handles.hpp"
+
+namespace cortado {
+
+// `name` has slashes, or is an array's descriptor. For a missing class:
+// null from the boot loader, and whatever loadClass throws from any other.
+Klass* find_class(LoaderData* loader, const Symbol* name);
+// NoClassDefFoundError.
+Klass* load_class(LoaderData* loader, const Symbol* name);
+Klass* boot_class(std::string_view name);
+// The type that a field descriptor, or "V", stands for.
+Klass* load_type(LoaderData* loader, std::string_view descriptor);
+// Only what the loader has in its dictionary, or an array of that. Runs no Java code.
+Klass* find_loaded_class(LoaderData* loader, const Symbol* name);
+
+struct ClassDefinition {
+  Bytes class_file;  // copied, and not in the Java heap
+  LoaderData* loader = nullptr;
+  const Symbol* expected_name = nullptr;  // null takes whatever name the file gives
+  std::string_view source;                // for the log
+  Handle protection_domain;
+
+  // For Lookup.defineHiddenClass. A hidden class is named after `expected_name`, and unchecked.
+  bool is_hidden = false;
+  bool has_vm_annotations = false;
+  Klass* nest_host = nullptr;
+  Handle class_data;
+};
+
+Klass* define_class(const ClassDefinition& definition);
+
+Klass* array_of(Klass* element);
+// Also for BasicType::Void.
+Klass* primitive_klass(BasicType type);
+
+void link_class(Klass* klass);
+// Links first. Returns at once if this thread is already initializing the class.
+void initialize_class(Klass* klass);
+
+// Every class so far, arrays and hidden ones included. `action` must not load or collect.
+void for_each_class(FunctionRef<void(Klass*)> action);
+// Those defined from a class file.
+size_t loaded_class_count();
+
+}  // namespace cortado

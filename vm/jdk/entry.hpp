@@ -1,0 +1,49 @@
+// The door from native code into the VM. Every JNI function and JVM_* entry point goes through it:
+//
+//   CORTADO_ENTRY jobject JVM_InternString(JNIEnv*, jstring string) {
+//     return enter_vm([&] { return intern_string(resolve(string)); });
+//   }
+//
+// It changes the thread's state, which stops it here during a safepoint, and it leaves a Java
+// exception pending, so that no C++ exception unwinds through C frames. An object result becomes a
+// local reference. After an exception the result is zero.
+#pragma once
+
+#include <new>
+#include <type_traits>
+
+#include "vm/jdk/jni_environment.hpp"
+#include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/java_thread.hpp"
+
+#define CORTADO_ENTRY extern "C" __attribute__((visibility("default")))
+
+namespace cortado {
+
+template <typename Body>
+auto enter_vm(Body&& body) noexcept {
+  using Result = std::invoke_result_t<Body>;
+  constexpr bool returns_object = std::is_convertible_v<Result, const Object*>;
+  using NativeResult = std::conditional_t<returns_object, jobject, Result>;
+
+  struct Transition {
+    JavaThread& thread = JavaThread::current();
+    Transition() { thread.leave_safe_state(); }
+    ~Transition() { thread.become_safe(ThreadState::InNative); }
+  } const transition;
+
+  try {
+    if constexpr (returns_object) {
+      return transition.thread.jni->make_local(body());
+    } else {
+      return body();
+    }
+  } catch (const JavaException&) {
+    // The throwable is already the thread's pending exception.
+  } catch (const std::bad_alloc&) {
+    set_native_memory_error();
+  }
+  return NativeResult();
+}
+
+}  // namespace cortado

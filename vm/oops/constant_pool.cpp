@@ -1,0 +1,28 @@
+#include "vm/oops/constant_pool.hpp"
+
+#include "vm/oops/metaspace.hpp"
+
+namespace cortado {
+
+const Symbol* ConstantPool::symbol(int index) const {
+  if (const uint32_t known = resolved[index]) return widen_pointer<Symbol>(known);
+  const Symbol* interned = intern(text(index));
+  resolved[index].store(narrow_pointer(interned), std::memory_order_release);
+  return interned;
+}
+
+uint64_t ConstantPool::number(int index) const {
+  const uint64_t first_word = read_u4(body(index));
+  const bool is_wide = tag(index) == ConstantTag::Long || tag(index) == ConstantTag::Double;
+  return is_wide ? first_word << 32 | read_u4(body(index) + 4) : first_word;
+}
+
+std::optional<Bytes> Attributes::find(const ConstantPool& pool, std::string_view name) const {
+  std::optional<Bytes> found;
+  for_each(pool, [&](std::string_view candidate, Bytes content) {
+    if (candidate == name) found = content;
+  });
+  return found;
+}
+
+}  // namespace cortado

@@ -1,0 +1,42 @@
+// What the runtime needs from whatever executes bytecode. interpreter/ provides it.
+#pragma once
+
+#include <span>
+
+#include "vm/base/function_ref.hpp"
+#include "vm/oops/basic_type.hpp"
+#include "vm/runtime/roots.hpp"
+
+namespace cortado {
+
+class JavaThread;
+struct Method;
+
+// One activation of a Java method.
+struct JavaFrame {
+  Method* method;
+  int bci;         // 0 in a native method
+  const void* id;  // unique on its thread while the frame lives
+};
+
+// Returns false to end the walk.
+using FrameVisitor = FunctionRef<bool(const JavaFrame&)>;
+
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  // Makes a new method callable.
+  virtual void prepare(Method& method) = 0;
+
+  // Runs exactly this method on the current thread, which is in the VM. There is one Slot for each
+  // argument, the receiver first; they are safely on the Java stack before anything can collect.
+  // Throws JavaException if the method does. It does not initialize the method's class.
+  virtual Slot call(Method* method, std::span<const Slot> arguments) = 0;
+
+  // Newest frame first. `thread` is the current one, or the world is stopped.
+  virtual void walk_stack(const JavaThread& thread, FrameVisitor visit) = 0;
+  virtual void visit_frame_roots(JavaThread& thread, RootVisitor visit) = 0;
+};
+
+}  // namespace cortado

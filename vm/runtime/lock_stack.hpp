@@ -1,0 +1,66 @@
+// The Java monitors that one thread holds, in the order it took them.
+//
+// The mark word says only that an object is locked; this stack says by whom. Locking an object a
+// second time adds a second entry and leaves the mark alone. Other threads read it at safepoints.
+#pragma once
+
+#include <span>
+
+#include "vm/oops/object.hpp"
+
+namespace cortado {
+
+struct HeldLock {
+  Object* object;
+  const void* frame;  // the JavaFrame::id of the frame that locked it; null for JNI and the VM
+  bool is_recursive;  // an older entry holds the same object
+};
+
+class LockStack {
+ public:
+  LockStack();
+  ~LockStack();
+  LockStack(const LockStack&) = delete;
+  LockStack& operator=(const LockStack&) = delete;
+
+  // The uncontended cases, at one compare-and-set each. They return false, having changed nothing,
+  // when the work needs monitors.hpp.
+  bool try_enter(Object* object, const void* frame) {
+    if (top_ == end_) return false;
+    MarkWord mark = object->mark();
+    const bool is_recursive = mark.lock_state() != LockState::Unlocked;
+    const bool acquired =
+        is_recursive ? top_ != bottom_ && top_[-1].object == object
+                     : object->compare_and_set_mark(mark, mark.with_lock_state(LockState::Locked));
+    if (acquired) *top_++ = {object, frame, is_recursive};
+    return acquired;
+  }
+
+  bool try_exit(Object* object) {
+    if (top_ == bottom_ || top_[-1].object != object) return false;
+    MarkWord locked = object->mark().with_lock_state(LockState::Locked);
+    const bool released =
+        top_[-1].is_recursive ||
+        object->compare_and_set_mark(locked, locked.with_lock_state(LockState::Unlocked));
+    if (released) top_--;
+    return released;
+  }
+
+  // The lock taken last, if `frame` took it.
+  HeldLock* newest_of(const void* frame) const {
+    return top_ != bottom_ && top_[-1].frame == frame ? top_ - 1 : nullptr;
+  }
+
+  std::span<HeldLock> entries() const { return {bottom_, top_}; }
+  bool holds(const Object* object) const;
+  // Grows the stack if it is full.
+  void push(HeldLock lock);
+  void erase(HeldLock* entry);
+
+ private:
+  HeldLock* bottom_ = nullptr;
+  HeldLock* top_ = nullptr;
+  HeldLock* end_ = nullptr;
+};
+
+}  // namespace cortado

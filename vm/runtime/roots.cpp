@@ -1,0 +1,74 @@
+#include "vm/runtime/roots.hpp"
+
+#include <new>
+
+#include "vm/base/startup_error.hpp"
+#include "vm/oops/metaspace.hpp"
+
+namespace cortado {
+namespace {
+
+constexpr size_t table_capacity = 128 * megabyte;  // 16 million slots
+constexpr size_t commit_step = 64 * kilobyte;
+
+}  // namespace
+
+RootTable::RootTable()
+    : range_(Reservation::below(narrow_pointer_limit, table_capacity, MemoryTag::Internal)) {
+  if (!range_) throw StartupError{"Could not reserve address space for roots. Raise `ulimit -v`."};
+}
+
+uint32_t RootTable::take_free_index() {
+  if (!free_.empty()) {
+    const uint32_t index = free_.back();
+    free_.pop_back();
+    return index;
+  }
+  const size_t used = is_recent_.size() * sizeof(void*);
+  if (used % commit_step == 0 &&
+      (used == table_capacity || !range_.commit(range_.start() + used, commit_step))) {
+    throw std::bad_alloc();
+  }
+  is_recent_.push_back(false);
+  return is_recent_.size() - 1;
+}
+
+Object** RootTable::add(Object* object) {
+  const MemoryTagScope tag(MemoryTag::Internal);
+  const MutexLock lock(mutex_);
+  const uint32_t index = take_free_index();
+  slots()[index] = object;
+  if (!is_recent_[index]) {
+    recent_.push_back(index);
+    is_recent_[index] = true;
+  }
+  return slots() + index;
+}
+
+void RootTable::remove(Object** slot) {
+  const MemoryTagScope tag(MemoryTag::Internal);
+  const MutexLock lock(mutex_);
+  *slot = nullptr;
+  free_.push_back(slot - slots());
+}
+
+void RootTable::visit_all(RootVisitor visit) {
+  for (size_t index = 0; index < is_recent_.size(); index++) {
+    if (slots()[index] != nullptr) visit(slots() + index);
+  }
+}
+
+void RootTable::visit_recent(RootVisitor visit) {
+  for (const uint32_t index : recent_) {
+    if (slots()[index] != nullptr) visit(slots() + index);
+  }
+}
+
+void RootTable::forget_recent_unless(FunctionRef<bool(const Object*)> is_young) {
+  std::erase_if(recent_, [&](uint32_t index) {
+    is_recent_[index] = slots()[index] != nullptr && is_young(slots()[index]);
+    return !is_recent_[index];
+  });
+}
+
+}  // namespace cortado

@@ -1,0 +1,52 @@
+// Roots: references to objects from outside the heap.
+//
+// A collector starts from the roots, and rewrites them when it moves objects, so it must know every
+// one. There are two kinds. A thread's own (its frames, handles and locks) are found through
+// JavaThread::visit_roots. All that outlive a call (mirrors, resolved constants, JNI global
+// references, interned strings) are slots in a RootTable, and their users keep the slot's address.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "vm/base/function_ref.hpp"
+#include "vm/base/mutex.hpp"
+#include "vm/base/reservation.hpp"
+
+namespace cortado {
+
+struct Object;
+
+// Gets the address of each root that is not null, once, and may rewrite it.
+using RootVisitor = FunctionRef<void(Object**)>;
+
+// Slots never move and lie below 4 GB. Only a collector changes a slot once it is added.
+//
+// A table grows with the number of classes, yet a young collection should not. So it keeps a list
+// of the recent slots, the only ones that can still point to a young object.
+class RootTable {
+ public:
+  RootTable();
+
+  // The caller is in Java or in the VM. Throws std::bad_alloc when the table is full.
+  Object** add(Object* object);
+  void remove(Object** slot);
+  bool contains(const void* slot) const { return range_.contains(slot); }
+
+  // These three run at a safepoint.
+  void visit_all(RootVisitor visit);
+  void visit_recent(RootVisitor visit);
+  void forget_recent_unless(FunctionRef<bool(const Object*)> is_young);
+
+ private:
+  Object** slots() const { return reinterpret_cast<Object**>(range_.start()); }
+  uint32_t take_free_index();
+
+  Mutex mutex_;
+  Reservation range_;
+  std::vector<uint32_t> free_;
+  std::vector<uint32_t> recent_;
+  std::vector<bool> is_recent_;  // one for each slot that was ever used
+};
+
+}  // namespace cortado
