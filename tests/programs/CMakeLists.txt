@@ -1,0 +1,26 @@
+# Registers the program runner with ctest, once for each row of modes.txt.
+set(tools "${PROJECT_SOURCE_DIR}/tests/tools")
+
+function(add_tool_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  cmake_host_system_information(RESULT processors QUERY NUMBER_OF_LOGICAL_CORES)
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "CORTADO_BUILD=${PROJECT_BINARY_DIR};JAVA_HOME=${CORTADO_JAVA_HOME}"
+    PROCESSORS ${processors}  # The runner uses them all.
+    TIMEOUT 1800)
+endfunction()
+
+if(CORTADO_SANITIZE)
+  # A sanitized VM is several times slower, so it runs the areas that do most in C++.
+  add_tool_test(programs.sanitized "${tools}/run-programs" samples/ bytecode/ linking/ native/)
+  return()
+endif()
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS modes.txt)
+file(STRINGS modes.txt rows REGEX "^[^# ]")
+foreach(row IN LISTS rows)
+  string(REGEX MATCH "^[^ ]+" mode "${row}")
+  add_tool_test(programs.${mode} "${tools}/run-programs" --mode ${mode})
+endforeach()
+
+add_tool_test(tools "${tools}/tools-test")

@@ -1,0 +1,26 @@
+package common;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Where things are. The java-tool script sets the properties. */
+public final class Project {
+    public static final Path ROOT = Path.of(System.getProperty("cortado.root"));
+    public static final Path BUILD = Path.of(System.getProperty("cortado.build"));
+    public static final Path JDK = Path.of(System.getProperty("java.home"));
+
+    private Project() {}
+
+    /** The executable of the VM called "java" or "cortado". */
+    public static Path vm(String name) {
+        Path executable = switch (name) {
+            case "java" -> JDK.resolve("bin/java");
+            case "cortado" -> BUILD.resolve("bin/cortado");
+            default -> throw new ToolError("unknown VM '" + name + "': use java or cortado");
+        };
+        if (!Files.isExecutable(executable)) {
+            throw new ToolError(executable + " is missing: run ./dev build");
+        }
+        return executable;
+    }
+}
