@@ -1,4 +1,24 @@
-// Method handles and invokedynamic.
+// Method handles and invokedynamic: calls whose target is chosen by Java code.
+//
+// A lambda, a string concatenation and a record's toString are each one `invokedynamic`. The first
+// time it runs, the VM asks the class library what it means, by calling MethodHandleNatives. The
+// library runs the site's bootstrap method and answers with a static method, the adapter, and one
+// more argument for it, the appendix. From then on the site is an ordinary call:
+//
+//   invokedynamic (a, b)
+//     adapter(a, b, appendix)               the appendix is the site's MethodHandle
+//       handle.invokeBasic(a, b)            VM: go on in handle.form.vmentry
+//         lambda form(handle, a, b)         bytecode that the library generated
+//           linkToStatic(a, b, member)      VM: drop the MemberName, go on in its Method
+//             target(a, b)
+//
+// MethodHandle.invoke, invokeExact and VarHandle's accessors are linked the same way. So all the
+// combinators are Java, and the VM supplies only the five jumps that bytecode cannot express, the
+// linkers: invokeBasic and linkTo{Static,Special,Virtual,Interface}. They check no types. The
+// library has done that, and only its own package can call them.
+//
+// HotSpot divides the work in the same way; its linkers are a few instructions of machine code.
+// The caller of everything here is in the VM.
 #pragma once
 
 #include "vm/classfile/resolution.hpp"
@@ -20,6 +40,10 @@ LinkedCall link_call_site(Klass* caller, int pool_index);
 LinkedCall link_polymorphic_call(Klass* caller, int pool_index, Method* declared);
 // A MethodType, MethodHandle or Dynamic entry; a primitive comes boxed.
 Object* link_constant(Klass* caller, int pool_index);
+
+// The linker that the signature-polymorphic `declared` stands for in a call with this descriptor,
+// or null if it is not a linker. Calls that differ only in their reference types share one.
+Method* linker_method(const Method* declared, const Symbol* descriptor);
 
 namespace jdk {
 inline const JdkField<Object*> handle_form{"java/lang/invoke/MethodHandle", "form"};

@@ -1,0 +1,227 @@
+#include "vm/jdk/method_handles.hpp"
+
+#include "vm/classfile/access.hpp"
+#include "vm/classfile/class_loading.hpp"
+#include "vm/classfile/loader_data.hpp"
+#include "vm/jdk/boxing.hpp"
+#include "vm/jdk/member_names.hpp"
+#include "vm/oops/descriptor.hpp"
+#include "vm/runtime/allocation.hpp"
+#include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/strings.hpp"
+
+namespace cortado {
+namespace {
+
+// The questions that the VM asks the class library.
+namespace upcall {
+constexpr std::string_view holder = "java/lang/invoke/MethodHandleNatives";
+const JdkMethod find_method_type{
+    holder, "findMethodHandleType",
+    "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;"};
+const JdkMethod link_handle_constant{holder, "linkMethodHandleConstant",
+                                     "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;"
+                                     "Ljava/lang/Object;)Ljava/lang/invoke/MethodHandle;"};
+const JdkMethod link_method{holder, "linkMethod",
+                            "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;"
+                            "Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;"};
+const JdkMethod link_call_site{
+    holder, "linkCallSite",
+    "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
+    "Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;"};
+const JdkMethod link_dynamic_constant{holder, "linkDynamicConstant",
+                                      "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;"
+                                      "Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;"};
+}  // namespace upcall
+
+Klass* load_accessible_type(Klass* caller, std::string_view descriptor) {
+  Klass* type = load_type(caller->loader, descriptor);
+  if (!type->is_primitive()) check_class_access(caller, type);
+  return type;
+}
+
+Object* make_method_type(Klass* caller, std::string_view descriptor) {
+  std::vector<Klass*> types;
+  const std::string_view result_type = for_each_parameter(descriptor, [&](std::string_view type) {
+    types.push_back(load_accessible_type(caller, type));
+  });
+  const Handle result = load_accessible_type(caller, result_type)->mirror();
+  const ArrayHandle parameters = new_array_of(jdk::klass.get(), static_cast<int32_t>(types.size()));
+  for (size_t i = 0; i < types.size(); i++) parameters.put(i, types[i]->mirror());
+  return upcall::find_method_type.call<Object*>(result, parameters);
+}
+
+// A MethodType for a method's descriptor, and a Class for a field's.
+Object* make_type(Klass* caller, const Symbol* descriptor) {
+  if (descriptor->view().starts_with('(')) return make_method_type(caller, descriptor->view());
+  return load_accessible_type(caller, descriptor->view())->mirror();
+}
+
+// What every upcall is told about the constant-pool entry that it is to link.
+struct Request {
+  Request(Klass* caller_klass, NameAndType member)
+      : caller(caller_klass->mirror()),
+        name(intern_string(member.name->view())),
+        type(make_type(caller_klass, member.descriptor)) {}
+
+  Handle caller;
+  Handle name;
+  Handle type;
+};
+
+void check_method_reference_tag(const Klass* caller, int reference, const Klass* holder) {
+  const bool names_interface = caller->pool.tag(reference) == ConstantTag::InterfaceMethodref;
+  if (names_interface == holder->is_interface()) return;
+  const NameAndType member = caller->pool.name_and_type(reference);
+  const auto tag_name = [](bool is_interface) {
+    return is_interface ? "CONSTANT_InterfaceMethodRef" : "CONSTANT_MethodRef";
+  };
+  throw_new(errors::incompatible_change,
+            "Inconsistent constant pool data in classfile for class {}. "
+            "Method '{}' at index {} is {} and should be {}",
+            holder->name->view(), method_declaration(holder, member.name, member.descriptor),
+            reference, tag_name(names_interface), tag_name(!names_interface));
+}
+
+Object* link_method_handle(Klass* caller, int pool_index) {
+  const HandleKind kind = caller->pool.handle_kind(pool_index);
+  const int reference = caller->pool.handle_member(pool_index);
+  const NameAndType member = caller->pool.name_and_type(reference);
+  Klass* holder = resolve_class_at(caller, caller->pool.first_link(reference));
+  if (!is_field_kind(kind)) {
+    // The library resolves it again, but would not fail with the errors that bytecode gets.
+    check_method_reference_tag(caller, reference, holder);
+    resolve_handle_method(kind, caller, holder, member);
+  }
+  const Request request(caller, member);
+  return upcall::link_handle_constant.call<Object*>(request.caller, static_cast<int32_t>(kind),
+                                                    Handle(holder->mirror()), request.name,
+                                                    request.type);
+}
+
+Object* boxed_constant(Klass* caller, int index) {
+  const ConstantPool& pool = caller->pool;
+  switch (pool.tag(index)) {
+    case ConstantTag::Integer: return box(BasicType::Int, pool.number(index));
+    case ConstantTag::Float: return box(BasicType::Float, pool.number(index));
+    case ConstantTag::Long: return box(BasicType::Long, pool.number(index));
+    case ConstantTag::Double: return box(BasicType::Double, pool.number(index));
+    default: return *resolve_constant_at(caller, index);
+  }
+}
+
+// One entry of the BootstrapMethods attribute. All its parts are two bytes wide:
+//
+//   [ method handle | argument count | argument | argument ... ]
+class BootstrapSpecifier {
+ public:
+  // The one that a Dynamic or InvokeDynamic entry refers to.
+  BootstrapSpecifier(Klass* caller, int pool_index)
+      : caller_(caller), entry_(caller->attribute("BootstrapMethods")->data() + 2) {
+    for (int skip = caller->pool.first_link(pool_index); skip > 0; skip--) {
+      entry_ = argument_address(argument_count());
+    }
+  }
+
+  Object* resolve_method() const { return *resolve_constant_at(caller_, read_u2(entry_)); }
+
+  // As the library wants them: null for none, a lone argument as it is, or else an Object[].
+  Object* resolve_arguments() const {
+    if (argument_count() == 0) return nullptr;
+    const ArrayHandle arguments = new_array_of(jdk::object.get(), argument_count());
+    for (int i = 0; i < argument_count(); i++) {
+      arguments.put(i, boxed_constant(caller_, read_u2(argument_address(i))));
+    }
+    Object* first = arguments->at(0);
+    const bool is_lone = argument_count() == 1 && first != nullptr && !first->klass()->is_array();
+    return is_lone ? first : arguments.get();
+  }
+
+ private:
+  int argument_count() const { return read_u2(entry_ + 2); }
+  const uint8_t* argument_address(size_t index) const { return entry_ + 4 + 2 * index; }
+
+  Klass* caller_;
+  const uint8_t* entry_;
+};
+
+// Resolves a Dynamic or InvokeDynamic entry's parts, in the order of JVMS 5.4.3.6, and passes them
+// to `link`. An Error goes through as it is; anything else becomes a BootstrapMethodError.
+template <typename Link>
+Object* run_bootstrap(Klass* caller, int pool_index, Link&& link) {
+  check_os_stack();  // a dynamic constant may be among its own arguments
+  try {
+    const BootstrapSpecifier specifier(caller, pool_index);
+    const Handle method = specifier.resolve_method();
+    const Request request(caller, caller->pool.name_and_type(pool_index));
+    const Handle arguments = specifier.resolve_arguments();
+    return link(method, request, arguments);
+  } catch (const JavaException&) {
+    if (pending_exception_is("java/lang/Error")) throw;
+    const Handle cause = JavaThread::current().take_exception();
+    throw_object(
+        new_throwable("java/lang/BootstrapMethodError", describe_throwable(cause.get()), cause));
+  }
+}
+
+Object* link_dynamic_constant(Klass* caller, int pool_index) {
+  return run_bootstrap(caller, pool_index,
+                       [&](const Handle& method, const Request& request, const Handle& arguments) {
+                         return upcall::link_dynamic_constant.call<Object*>(
+                             request.caller, pool_index, method, request.name, request.type,
+                             arguments);
+                       });
+}
+
+// An upcall returns the adapter's MemberName, and leaves the appendix in an array of one.
+Array* new_appendix_box() { return new_array_of(jdk::object.get(), 1); }
+
+LinkedCall accept_answer(Klass* caller, const Object* member_name, const Handle& appendix_box) {
+  Method* adapter = target_of_member_name(member_name);
+  initialize_class(adapter->holder);
+  Object* appendix = appendix_box->as_array()->at(0);
+  return {adapter, appendix == nullptr ? nullptr : caller->loader->keep(appendix)};
+}
+
+}  // namespace
+
+LinkedCall link_call_site(Klass* caller, int pool_index) {
+  const Handle appendix_box = new_appendix_box();
+  const Object* adapter =
+      run_bootstrap(caller, pool_index,
+                    [&](const Handle& method, const Request& request, const Handle& arguments) {
+                      return upcall::link_call_site.call<Object*>(
+                          request.caller, pool_index, method, request.name, request.type, arguments,
+                          appendix_box);
+                    });
+  return accept_answer(caller, adapter, appendix_box);
+}
+
+LinkedCall link_polymorphic_call(Klass* caller, int pool_index, Method* declared) {
+  const NameAndType member = caller->pool.name_and_type(pool_index);
+  if (Method* linker = linker_method(declared, member.descriptor)) return {linker, nullptr};
+  if (declared->is_static()) {
+    throw_new(errors::unsupported, "{} is not implemented", declared->qualified_name());
+  }
+
+  const Request request(caller, member);
+  const Handle holder = declared->holder->mirror();
+  const Handle appendix_box = new_appendix_box();
+  const Object* adapter = upcall::link_method.call<Object*>(
+      request.caller, static_cast<int32_t>(HandleKind::InvokeVirtual), holder, request.name,
+      request.type, appendix_box);
+  return accept_answer(caller, adapter, appendix_box);
+}
+
+Object* link_constant(Klass* caller, int pool_index) {
+  const ConstantPool& pool = caller->pool;
+  switch (pool.tag(pool_index)) {
+    case ConstantTag::MethodType:
+      return make_method_type(caller, pool.text(pool.first_link(pool_index)));
+    case ConstantTag::MethodHandle: return link_method_handle(caller, pool_index);
+    default: return link_dynamic_constant(caller, pool_index);
+  }
+}
+
+}  // namespace cortado
