@@ -1,0 +1,200 @@
+#include "services/launcher/flag_options.hpp"
+
+#include <algorithm>
+
+#include "services/launcher/text.hpp"
+#include "vm/base/format.hpp"
+#include "vm/base/startup_error.hpp"
+
+namespace cortado {
+namespace {
+
+// HotSpot's minimum on Linux x86-64, so that a command works on both VMs or on neither.
+constexpr int64_t min_stack_kilobytes = 136;
+
+// HotSpot's flags that tools pass by habit. They tune speed or footprint in ways that have no
+// counterpart here. A flag of the same name in the flag table takes precedence.
+constexpr std::string_view ignored_flags[] = {
+    "AlwaysPreTouch",
+    "AutoCreateSharedArchive",
+    "BackgroundCompilation",
+    "CICompilerCount",
+    "CompressedClassSpaceSize",
+    "DisableAttachMechanism",
+    "MaxMetaspaceSize",
+    "MetaspaceSize",
+    "OmitStackTraceInFastThrow",
+    "PerfDisableSharedMem",
+    "ReservedCodeCacheSize",
+    "SharedArchiveFile",
+    "TieredCompilation",
+    "TieredStopAtLevel",
+    "UseBiasedLocking",
+    "UseCompressedClassPointers",
+    "UseCompressedOops",
+    "UseContainerSupport",
+    "UseGCOverheadLimit",
+    "UsePerfData",
+    "UseSharedSpaces",
+    "UseStringDeduplication",
+};
+
+constexpr std::string_view other_collectors[] = {
+    "UseConcMarkSweepGC", "UseEpsilonGC", "UseG1GC", "UseParallelGC", "UseShenandoahGC", "UseZGC",
+};
+
+// "+Name", "-Name" or "Name=value", taken apart.
+struct FlagSetting {
+  std::string name;
+  std::optional<bool> sign;
+  std::optional<std::string> value;
+};
+
+FlagSetting split_setting(std::string_view text) {
+  FlagSetting setting;
+  if (text.starts_with('+') || text.starts_with('-')) {
+    setting.sign = text.front() == '+';
+    text.remove_prefix(1);
+  }
+  const size_t equals = text.find('=');
+  setting.name = text.substr(0, equals);
+  if (equals != std::string_view::npos) setting.value = text.substr(equals + 1);
+  return setting;
+}
+
+bool is_among(std::span<const std::string_view> names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+std::string scaled_text(const FlagDescription& flag, int64_t number) {
+  constexpr std::string_view suffixes[] = {"", "k", "m", "g"};
+  size_t scale = 0;
+  while (flag.is_size() && number != 0 && number % 1024 == 0 && scale + 1 < std::size(suffixes)) {
+    number /= 1024;
+    scale++;
+  }
+  return format("{}{}", number, suffixes[scale]);
+}
+
+std::string allowed_values(const FlagDescription& flag) {
+  const std::string_view what =
+      flag.is_size() ? "a whole number of bytes, or of k, m or g (as in 64m)," : "a whole number";
+  if (flag.maximum == Flags::unlimited) {
+    return format("Give {} of at least {}.", what, scaled_text(flag, flag.minimum));
+  }
+  return format("Give {} from {} to {}.", what, scaled_text(flag, flag.minimum),
+                scaled_text(flag, flag.maximum));
+}
+
+bool try_assign(CommandLine& line, const FlagDescription& flag, std::string_view value,
+                FlagOrigin origin) {
+  if (flag.assign(line.flags, value) != FlagAssignment::Done) return false;
+  line.flag_origins.record(flag, origin);
+  return true;
+}
+
+void set_size(CommandLine& line, const OptionUse& use, std::string_view name,
+              std::string_view meaning) {
+  const FlagDescription& flag = *find_flag(name);
+  if (!try_assign(line, flag, use.value, use.origin)) {
+    throw StartupError{format("Invalid {}: {}\n{}", meaning, use.text(), allowed_values(flag))};
+  }
+}
+
+[[noreturn]] void throw_unrecognized(const std::string& name) {
+  std::vector<std::string> names;
+  for (const FlagDescription& flag : flag_descriptions()) names.emplace_back(flag.name);
+  const FlagDescription* nearest = find_flag(nearest_word(name, names));
+  throw UnrecognizedOption{
+      format("Unrecognized VM option '{}'\n{}cortado --help-extra lists the flags.", name,
+             nearest == nullptr ? "" : format("Did you mean {}? ", flag_usage(*nearest)))};
+}
+
+void set_foreign_flag(const FlagSetting& setting) {
+  if (is_among(ignored_flags, setting.name)) return;
+  if (!is_among(other_collectors, setting.name)) throw_unrecognized(setting.name);
+  if (setting.sign == false) return;
+  throw UnrecognizedOption{
+      format("-XX:+{} is not supported: cortado has one collector, which works like HotSpot's "
+             "Serial.\nRemove the option, or use -XX:+UseSerialGC.",
+             setting.name)};
+}
+
+}  // namespace
+
+void set_flag(CommandLine& line, const OptionUse& use) {
+  const FlagSetting setting = split_setting(use.value);
+  const FlagDescription* flag = find_flag(setting.name);
+  if (flag == nullptr) return set_foreign_flag(setting);
+
+  const bool has_right_form =
+      flag->is_bool() ? setting.sign && !setting.value : !setting.sign && setting.value;
+  const std::string complaint = format("Improperly specified VM option '{}'", use.value);
+  if (!has_right_form) {
+    throw StartupError{format("{}\nWrite it as {}.", complaint, flag_usage(*flag))};
+  }
+  const std::string value = setting.value.value_or(setting.sign == true ? "true" : "false");
+  if (!try_assign(line, *flag, value, use.origin)) {
+    throw StartupError{format("{}\n{}", complaint, allowed_values(*flag))};
+  }
+}
+
+void set_max_heap_size(CommandLine& line, const OptionUse& use) {
+  set_size(line, use, "MaxHeapSize", "maximum heap size");
+  if (line.flags.MaxHeapSize == 0) {
+    throw StartupError{
+        format("Invalid maximum heap size: {}\nGive a size such as 64m.", use.text())};
+  }
+}
+
+void set_initial_heap_size(CommandLine& line, const OptionUse& use) {
+  set_size(line, use, "InitialHeapSize", "initial heap size");
+}
+
+void set_young_size(CommandLine& line, const OptionUse& use) {
+  set_size(line, use, "NewSize", "initial young generation size");
+}
+
+void set_stack_size(CommandLine& line, const OptionUse& use) {
+  const FlagDescription& flag = *find_flag("ThreadStackSize");
+  const int64_t bytes = parse_scaled_number(use.value).value_or(-1);
+  const size_t kilobytes = align_up(bytes, kilobyte) / kilobyte;
+  if (bytes < 0 || !try_assign(line, flag, std::to_string(kilobytes), use.origin)) {
+    throw StartupError{format("Invalid thread stack size: {}\nGive a size from {}k to {}m.",
+                              use.text(), min_stack_kilobytes, flag.maximum / 1024)};
+  }
+}
+
+void finish_flags(CommandLine& line) {
+  Flags& flags = line.flags;
+  if (flags.ThreadStackSize == 0) flags.ThreadStackSize = Flags{}.ThreadStackSize;
+  if (flags.ThreadStackSize < min_stack_kilobytes) {
+    throw StartupError{
+        format("The Java thread stack size specified is too small. Specify at least {}k",
+               min_stack_kilobytes)};
+  }
+  if (line.flag_origins.of(*find_flag("MaxDirectMemorySize"), flags) != FlagOrigin::Default) {
+    line.set_property("sun.nio.MaxDirectMemorySize", std::to_string(flags.MaxDirectMemorySize));
+  }
+}
+
+std::string flag_usage(const FlagDescription& flag) {
+  if (flag.is_bool()) {
+    return format("-XX:{}{}", flag.value_in(Flags{}) == "true" ? '-' : '+', flag.name);
+  }
+  if (flag.is_text()) return format("-XX:{}=TEXT", flag.name);
+  return format("-XX:{}={}", flag.name, flag.is_size() ? "SIZE" : "N");
+}
+
+std::string flag_help_text() {
+  std::string text =
+      "-XX:+Name turns a flag on and -XX:-Name turns it off. A SIZE may end in k, m or g.\n\n";
+  for (const FlagDescription& flag : flag_descriptions()) {
+    const std::string initial = flag.value_in(Flags{});
+    text += format("  {}{}\n      {}\n", flag_usage(flag),
+                   initial.empty() ? "" : format("  (default: {})", initial), flag.help);
+  }
+  return text;
+}
+
+}  // namespace cortado

@@ -1,0 +1,25 @@
+// The options that set flags: -XX:, and the short forms such as -Xmx.
+#pragma once
+
+#include <string>
+
+#include "services/launcher/options.hpp"
+
+namespace cortado {
+
+// These throw StartupError for a bad value. `set_flag` also throws UnrecognizedOption.
+void set_flag(CommandLine& line, const OptionUse& use);
+void set_max_heap_size(CommandLine& line, const OptionUse& use);
+void set_initial_heap_size(CommandLine& line, const OptionUse& use);
+void set_young_size(CommandLine& line, const OptionUse& use);
+void set_stack_size(CommandLine& line, const OptionUse& use);
+
+// Checks what depends on a flag's last value, and passes on those that the class library obeys.
+void finish_flags(CommandLine& line);
+
+// How a flag is typed: "-XX:+UseTLAB", "-XX:MaxHeapSize=SIZE".
+std::string flag_usage(const FlagDescription& flag);
+// Every flag, with its default and its help.
+std::string flag_help_text();
+
+}  // namespace cortado

@@ -1,0 +1,35 @@
+// Small helpers for the launcher's words and files.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cortado {
+
+// Keeps empty pieces, so joining gives the text back.
+std::vector<std::string> split_text(std::string_view text, char separator);
+std::string join_text(std::span<const std::string> pieces, std::string_view separator);
+std::string replace_char(std::string_view text, char from, char to);
+
+// The candidate that `word` is most likely a misspelling of; empty if none is close.
+std::string nearest_word(std::string_view word, std::span<const std::string> candidates);
+
+// Also reads pipes. Gives nothing, and leaves errno set, if the file cannot be read or is larger
+// than `max_input_file_size`.
+inline constexpr size_t max_input_file_size = size_t{64} << 20;
+std::optional<std::string> read_whole_file(const std::string& path);
+
+// Editors on Windows begin UTF-8 files with these bytes.
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+std::string_view without_byte_order_mark(std::string_view text);
+
+// The word as one would type it to a shell, for commands that a message suggests.
+std::string shell_word(std::string_view word);
+
+// Empty if the variable is not set.
+std::string environment_variable(const char* name);
+
+}  // namespace cortado
