@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "vm/base/check.hpp"
+#include "vm/base/memory_observer.hpp"
 #include "vm/base/reservation.hpp"
 #include "vm/base/units.hpp"
 
@@ -21,7 +22,9 @@ void* map_inaccessible(void* address, size_t size, int placement) {
 }  // namespace
 
 Reservation::Reservation(void* start, size_t size, MemoryTag tag)
-    : start_(static_cast<std::byte*>(start)), size_(size), tag_(tag) {}
+    : start_(static_cast<std::byte*>(start)), size_(size), tag_(tag) {
+  report_memory(MemoryAction::Reserve, start, size, tag);
+}
 
 Reservation::Reservation(Reservation&& other) noexcept { *this = std::move(other); }
 
@@ -33,7 +36,9 @@ Reservation& Reservation::operator=(Reservation&& other) noexcept {
 }
 
 Reservation::~Reservation() {
-  if (start_ != nullptr) munmap(start_, size_);
+  if (start_ == nullptr) return;
+  report_memory(MemoryAction::Release, start_, size_);
+  munmap(start_, size_);
 }
 
 Reservation Reservation::anywhere(size_t size, MemoryTag tag) {
@@ -57,11 +62,14 @@ Reservation Reservation::below(uintptr_t limit, size_t size, MemoryTag tag) {
 
 bool Reservation::commit(std::byte* start, size_t size) {
   check(start >= start_ && start + size <= end(), "commit outside the reservation");
-  return mprotect(start, size, PROT_READ | PROT_WRITE) == 0;
+  if (mprotect(start, size, PROT_READ | PROT_WRITE) != 0) return false;
+  report_memory(MemoryAction::Commit, start, size);
+  return true;
 }
 
 void Reservation::uncommit(std::byte* start, size_t size) {
   check(start >= start_ && start + size <= end(), "uncommit outside the reservation");
+  report_memory(MemoryAction::Uncommit, start, size);
   if (size > 0) check(map_inaccessible(start, size, MAP_FIXED) == start, "uncommit failed");
 }
 
