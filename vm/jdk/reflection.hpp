@@ -16,9 +16,12 @@ namespace cortado {
 // A reflect.Method or, for <init>, a reflect.Constructor.
 Object* new_reflected_method(Method* method);
 Object* new_reflected_field(Field* field);
+// A RecordComponent[], or null if the class has no Record attribute.
+Array* new_record_components(Klass* klass);
 
 // These never collect. The first takes a Method or a Constructor.
 Method* method_of_reflected(const Object* executable);
 Field* field_of_reflected(const Object* field);
+Array* parameter_types_of_reflected(const Object* executable);
 
 }  // namespace cortado

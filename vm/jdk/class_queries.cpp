@@ -1,0 +1,142 @@
+#include "vm/jdk/class_queries.hpp"
+
+#include "vm/classfile/access.hpp"
+#include "vm/classfile/resolution.hpp"
+#include "vm/jdk/jdk_members.hpp"
+#include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/strings.hpp"
+
+namespace cortado {
+namespace {
+
+const JdkField<Object*> cached_class_name{"java/lang/Class", "name"};
+
+// A row of the InnerClasses attribute. The first three are constant-pool indexes.
+struct InnerClass {
+  int inner;
+  int outer;  // 0 for a local or an anonymous class
+  int name;   // 0 for an anonymous class
+  uint16_t modifiers;
+};
+
+// The first row of `holder`'s attribute that `matches`.
+template <typename Predicate>
+std::optional<InnerClass> find_inner_class(const Klass* holder, Predicate matches) {
+  constexpr size_t row_size = 8;
+  const Bytes table = holder->attribute("InnerClasses").value_or(Bytes());
+  for (size_t offset = 2; offset + row_size <= table.size(); offset += row_size) {
+    const uint8_t* at = &table[offset];
+    const InnerClass row{read_u2(at), read_u2(at + 2), read_u2(at + 4), read_u2(at + 6)};
+    if (matches(row)) return row;
+  }
+  return std::nullopt;
+}
+
+// Whether the Class entry at `index` of `holder`'s pool names `klass`. Loads nothing.
+bool names_class(const Klass* holder, int index, const Klass* klass) {
+  if (index == 0) return false;
+  if (index == holder->this_class_index) return holder == klass;  // a hidden class was renamed
+  return holder->pool.class_name(index) == klass->name;
+}
+
+std::optional<InnerClass> own_row(const Klass* klass) {
+  return find_inner_class(
+      klass, [&](const InnerClass& row) { return names_class(klass, row.inner, klass); });
+}
+
+bool lists_as_member(Klass* outer, const Klass* inner) {
+  const auto is_the_member = [&](const InnerClass& row) {
+    return names_class(outer, row.outer, outer) && names_class(outer, row.inner, inner) &&
+           resolve_class_at(outer, row.inner) == inner;
+  };
+  return find_inner_class(outer, is_the_member).has_value();
+}
+
+std::vector<Klass*> loadable_classes(Klass* holder, std::optional<Bytes> attribute) {
+  std::vector<Klass*> classes;
+  for (const int index : listed_indexes(attribute)) {
+    try {
+      Klass* listed = resolve_class_at(holder, index);
+      if (!listed->is_array()) classes.push_back(listed);
+    } catch (const JavaException&) {
+      if (pending_exception_is("java/lang/VirtualMachineError")) throw;
+      JavaThread::current().take_exception();
+    }
+  }
+  return classes;
+}
+
+}  // namespace
+
+Object* class_name_string(const Klass* klass) {
+  if (Object* known = cached_class_name.get(klass->mirror())) return known;
+  Object* name = intern_string(klass->external_name());
+  cached_class_name.set(klass->mirror(), name);
+  return name;
+}
+
+int32_t source_modifiers(const Klass* klass) {
+  constexpr int32_t visibility =
+      AccessFlags::Public | AccessFlags::Protected | AccessFlags::Private;
+  constexpr int32_t without_subclasses = AccessFlags::Abstract | AccessFlags::Final;
+  constexpr int32_t class_modifiers = 0x761F;  // JVMS table 4.7.6-A
+
+  if (klass->is_primitive()) return AccessFlags::Public | without_subclasses;
+  if (klass->is_array()) {
+    return (source_modifiers(klass->element) & visibility) | without_subclasses;
+  }
+  const auto row = own_row(klass);
+  return (row ? row->modifiers : klass->access.bits) & class_modifiers;
+}
+
+const Symbol* source_name(const Klass* klass) {
+  const auto row = own_row(klass);
+  return row && row->name != 0 ? klass->pool.symbol(row->name) : nullptr;
+}
+
+Klass* declaring_class(Klass* klass) {
+  const auto row = own_row(klass);
+  if (!row || row->outer == 0) return nullptr;
+  Klass* outer = resolve_class_at(klass, row->outer);
+  if (!lists_as_member(outer, klass)) {
+    throw_new(errors::incompatible_change, "{} and {} disagree on InnerClasses attribute",
+              outer->external_name(), klass->external_name());
+  }
+  return outer;
+}
+
+std::vector<Klass*> member_classes(Klass* klass) {
+  std::vector<Klass*> members;
+  find_inner_class(klass, [&](const InnerClass& row) {
+    if (names_class(klass, row.outer, klass)) members.push_back(resolve_class_at(klass, row.inner));
+    return false;
+  });
+  return members;
+}
+
+std::vector<Klass*> nest_members(Klass* klass) {
+  Klass* host = nest_host_of(klass);
+  std::vector<Klass*> members{host};
+  for (Klass* listed : loadable_classes(host, host->attribute("NestMembers"))) {
+    if (nest_host_of(listed) == host) members.push_back(listed);
+  }
+  return members;
+}
+
+std::optional<std::vector<Klass*>> permitted_subclasses(Klass* klass) {
+  const auto attribute = klass->attribute("PermittedSubclasses");
+  if (!attribute) return std::nullopt;
+  return loadable_classes(klass, attribute);
+}
+
+std::vector<int> listed_indexes(std::optional<Bytes> attribute) {
+  std::vector<int> indexes;
+  const Bytes list = attribute.value_or(Bytes());
+  for (size_t offset = 2; offset + 2 <= list.size(); offset += 2) {
+    indexes.push_back(read_u2(&list[offset]));
+  }
+  return indexes;
+}
+
+}  // namespace cortado

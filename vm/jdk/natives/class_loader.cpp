@@ -1,0 +1,110 @@
+// The natives that find and define classes, for Class.forName, ClassLoader and Lookup.
+
+#include "vm/classfile/access.hpp"
+#include "vm/classfile/class_loading.hpp"
+#include "vm/classfile/loader_data.hpp"
+#include "vm/jdk/entry.hpp"
+#include "vm/oops/descriptor.hpp"
+#include "vm/runtime/strings.hpp"
+
+namespace cortado {
+namespace {
+
+// The flags of Lookup.defineClass and defineHiddenClass.
+enum DefinitionFlag : uint8_t { Nestmate = 1, Hidden = 2, VmAnnotations = 8 };
+
+// Null for a name that no class can have. Programs pass any text here.
+const Symbol* class_name_or_null(std::string_view name) {
+  constexpr size_t longest_name = UINT16_MAX;
+  const bool is_valid = name.starts_with('[') ? is_field_descriptor(name) : is_class_name(name);
+  return is_valid && name.size() <= longest_name ? intern(name) : nullptr;
+}
+
+Klass* find_class_named(LoaderData* loader, std::string_view name) {
+  const Symbol* symbol = class_name_or_null(name);
+  return symbol == nullptr ? nullptr : find_class(loader, symbol);
+}
+
+ClassDefinition definition_of(const char* name, const jbyte* bytes, jsize length, jobject domain) {
+  ClassDefinition definition;
+  definition.class_file = {reinterpret_cast<const uint8_t*>(bytes), static_cast<size_t>(length)};
+  definition.expected_name = name == nullptr ? nullptr : intern(name);
+  definition.protection_domain = resolve(domain);
+  return definition;
+}
+
+}  // namespace
+
+CORTADO_ENTRY jobject JVM_FindPrimitiveClass(JNIEnv*, const char* name) {
+  return enter_vm([&] {
+    for (const BasicTypeInfo& type : basic_type_table) {
+      if (type.keyword == name && type.letter != 'L') {
+        return primitive_klass(type_of_letter(type.letter))->mirror();
+      }
+    }
+    throw_new(errors::class_not_found, name);
+  });
+}
+
+CORTADO_ENTRY jobject JVM_FindClassFromBootLoader(JNIEnv*, const char* name) {
+  return enter_vm([&] {
+    const Klass* klass = find_class_named(LoaderData::boot(), name);
+    return klass == nullptr ? nullptr : klass->mirror();
+  });
+}
+
+// Class.forName.
+CORTADO_ENTRY jobject JVM_FindClassFromCaller(JNIEnv*, const char* name, jboolean initialize,
+                                              jobject loader, jclass /*caller*/) {
+  return enter_vm([&] {
+    Klass* klass = find_class_named(LoaderData::of(resolve(loader)), name);
+    if (klass == nullptr) throw_new(errors::class_not_found, name);
+    if (initialize && !klass->is_array()) initialize_class(klass);
+    return klass->mirror();
+  });
+}
+
+CORTADO_ENTRY jobject JVM_FindLoadedClass(JNIEnv*, jobject loader, jstring name) {
+  return enter_vm([&]() -> Object* {
+    if (name == nullptr) return nullptr;
+    const Symbol* symbol = class_name_or_null(with_slashes(string_text(resolve(name))));
+    if (symbol == nullptr) return nullptr;
+    const Klass* klass = find_loaded_class(LoaderData::of(resolve(loader)), symbol);
+    return klass == nullptr ? nullptr : klass->mirror();
+  });
+}
+
+CORTADO_ENTRY jobject JVM_DefineClassWithSource(JNIEnv*, const char* name, jobject loader,
+                                                const jbyte* bytes, jsize length, jobject domain,
+                                                const char* source) {
+  return enter_vm([&] {
+    ClassDefinition definition = definition_of(name, bytes, length, domain);
+    definition.loader = LoaderData::of(resolve(loader));
+    definition.source = source == nullptr ? "__JVM_DefineClass__" : source;
+    return define_class(definition)->mirror();
+  });
+}
+
+// Lookup has checked that the new class is in the package of `lookup`.
+CORTADO_ENTRY jobject JVM_LookupDefineClass(JNIEnv*, jclass lookup, const char* name,
+                                            const jbyte* bytes, jsize length, jobject domain,
+                                            jboolean initialize, jint flags, jobject class_data) {
+  return enter_vm([&] {
+    Klass* lookup_class = klass_of_mirror(require_non_null(resolve(lookup)));
+    const std::string source = lookup_class->external_name();
+    ClassDefinition definition = definition_of(name, bytes, length, domain);
+    definition.loader = lookup_class->loader;
+    definition.source = source;
+    definition.is_hidden = (flags & Hidden) != 0;
+    definition.has_vm_annotations = (flags & VmAnnotations) != 0;
+    definition.nest_host = (flags & Nestmate) != 0 ? nest_host_of(lookup_class) : nullptr;
+    definition.class_data = resolve(class_data);
+
+    Klass* klass = define_class(definition);
+    link_class(klass);
+    if (initialize) initialize_class(klass);
+    return klass->mirror();
+  });
+}
+
+}  // namespace cortado

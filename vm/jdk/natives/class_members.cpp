@@ -1,0 +1,108 @@
+// The natives that list a class's members, and those of reflect.Executable and reflect.Field.
+//
+// Members come in the order of the class file, which for javac is that of the source. The
+// specification promises no order; HotSpot's follows the addresses of the names in its memory.
+
+#include <vector>
+
+#include "vm/classfile/class_loading.hpp"
+#include "vm/jdk/entry.hpp"
+#include "vm/jdk/object_arrays.hpp"
+#include "vm/jdk/reflected_attributes.hpp"
+#include "vm/jdk/reflection.hpp"
+
+namespace cortado {
+namespace {
+
+const JdkClass field_class{"java/lang/reflect/Field"};
+const JdkClass method_class{"java/lang/reflect/Method"};
+const JdkClass constructor_class{"java/lang/reflect/Constructor"};
+const JdkClass parameter_class{"java/lang/reflect/Parameter"};
+const JdkMethod parameter_constructor{"java/lang/reflect/Parameter", "<init>",
+                                      "(Ljava/lang/String;ILjava/lang/reflect/Executable;I)V"};
+
+// Links the class first, so that a program gets no member of a class that cannot be linked.
+template <typename T, typename Predicate>
+std::vector<T*> select_members(Klass* klass, std::span<T> Klass::*members, bool public_only,
+                               Predicate is_wanted) {
+  if (klass->kind == KlassKind::Instance) link_class(klass);
+  std::vector<T*> selected;
+  for (T& member : klass->*members) {
+    if (is_wanted(member) && (member.access.is_public() || !public_only)) {
+      selected.push_back(&member);
+    }
+  }
+  return selected;
+}
+
+bool is_declared(const Field& field) { return !field.is_injected; }
+bool is_constructor(const Method& method) { return method.is_constructor(); }
+bool is_plain(const Method& method) {
+  return !method.is_constructor() && !method.is_class_initializer();
+}
+
+// MethodParameters has a one-byte count, then a name (or 0) and flags for each parameter.
+Array* new_parameters(const Handle& executable) {
+  const Method* method = method_of_reflected(executable.get());
+  const auto attribute = method->attribute("MethodParameters");
+  if (!attribute) return nullptr;
+  const int32_t count = attribute->front();
+  const ArrayHandle parameters = new_array_of(parameter_class.get(), count);
+  const uint8_t* row = attribute->data() + 1;
+  for (int32_t i = 0; i < count; i++, row += 4) {
+    const int name_index = read_u2(row);
+    const Handle name =
+        name_index == 0 ? nullptr : new_string(method->holder->pool.text(name_index));
+    const int32_t modifiers = read_u2(row + 2);
+    parameters.put(i, parameter_constructor.construct(name, modifiers, executable, i));
+  }
+  return parameters.get();
+}
+
+Array* new_type_annotations(const Member* member) {
+  return new_attribute_bytes(member->attribute(type_annotations_attribute));
+}
+
+}  // namespace
+
+CORTADO_ENTRY jobject JVM_GetClassDeclaredFields(JNIEnv*, jclass self, jboolean public_only) {
+  return enter_vm([&] {
+    const auto fields =
+        select_members(resolve_klass(self), &Klass::fields, public_only, is_declared);
+    return new_array_from(field_class, fields, new_reflected_field);
+  });
+}
+
+CORTADO_ENTRY jobject JVM_GetClassDeclaredMethods(JNIEnv*, jclass self, jboolean public_only) {
+  return enter_vm([&] {
+    const auto methods =
+        select_members(resolve_klass(self), &Klass::methods, public_only, is_plain);
+    return new_array_from(method_class, methods, new_reflected_method);
+  });
+}
+
+CORTADO_ENTRY jobject JVM_GetClassDeclaredConstructors(JNIEnv*, jclass self, jboolean public_only) {
+  return enter_vm([&] {
+    const auto constructors =
+        select_members(resolve_klass(self), &Klass::methods, public_only, is_constructor);
+    return new_array_from(constructor_class, constructors, new_reflected_method);
+  });
+}
+
+CORTADO_ENTRY jobject JVM_GetRecordComponents(JNIEnv*, jclass self) {
+  return enter_vm([&] { return new_record_components(resolve_klass(self)); });
+}
+
+CORTADO_ENTRY jobject JVM_GetMethodParameters(JNIEnv*, jobject executable) {
+  return enter_vm([&] { return new_parameters(resolve(executable)); });
+}
+
+CORTADO_ENTRY jobject JVM_GetMethodTypeAnnotations(JNIEnv*, jobject executable) {
+  return enter_vm([&] { return new_type_annotations(method_of_reflected(resolve(executable))); });
+}
+
+CORTADO_ENTRY jobject JVM_GetFieldTypeAnnotations(JNIEnv*, jobject field) {
+  return enter_vm([&] { return new_type_annotations(field_of_reflected(resolve(field))); });
+}
+
+}  // namespace cortado
