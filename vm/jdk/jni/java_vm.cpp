@@ -1,0 +1,92 @@
+// JNI: the JavaVM, through which a thread that native code started becomes a Java thread.
+#include <algorithm>
+
+#include "vm/jdk/jni/function_table.hpp"
+#include "vm/jdk/threads.hpp"
+
+namespace cortado::jni {
+namespace {
+
+constexpr jint versions[] = {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6,
+                             JNI_VERSION_1_8, JNI_VERSION_9,   JNI_VERSION_10};
+
+bool is_supported(jint version) { return std::ranges::count(versions, version) != 0; }
+
+jint get_environment(JavaVM* /*vm*/, void** result, jint version) {
+  *result = nullptr;
+  const JavaThread* thread = JavaThread::current_or_null();
+  if (thread == nullptr) return JNI_EDETACHED;
+  if (!is_supported(version)) return JNI_EVERSION;
+  *result = static_cast<JNIEnv*>(thread->jni);
+  return JNI_OK;
+}
+
+bool attach_current_thread(const JavaVMAttachArgs* options, bool is_daemon) {
+  const bool has_options = options != nullptr && is_supported(options->version);
+  const char* name = has_options && options->name != nullptr ? options->name : "";
+  JavaThread& thread = JavaThread::attach();
+  try {
+    create_attached_thread_object(name, has_options ? resolve(options->group) : nullptr, is_daemon);
+  } catch (const JavaException&) {
+    thread.detach();
+    return false;
+  }
+  thread.become_safe(ThreadState::InNative);
+  return true;
+}
+
+template <bool IsDaemon>
+jint attach(JavaVM* java_vm, void** result, void* options) noexcept {
+  try {
+    if (JavaThread::current_or_null() == nullptr &&
+        !attach_current_thread(static_cast<JavaVMAttachArgs*>(options), IsDaemon)) {
+      return JNI_ERR;
+    }
+  } catch (const std::bad_alloc&) {
+    return JNI_ENOMEM;
+  }
+  return get_environment(java_vm, result, JNI_VERSION_1_2);
+}
+
+jint detach(JavaVM* /*vm*/) noexcept {
+  JavaThread* thread = JavaThread::current_or_null();
+  if (thread == nullptr) return JNI_OK;
+  if (thread->anchor != nullptr) return JNI_ERR;  // Java frames are waiting for it to return
+  thread->leave_safe_state();
+  exit_current_thread();
+  return JNI_OK;
+}
+
+// The VM is the process, and only the launcher ends it.
+jint refuse_to_destroy(JavaVM* /*vm*/) { return JNI_ERR; }
+
+constexpr JNIInvokeInterface_ invoke_interface{
+    .DestroyJavaVM = refuse_to_destroy,
+    .AttachCurrentThread = attach<false>,
+    .DetachCurrentThread = detach,
+    .GetEnv = get_environment,
+    .AttachCurrentThreadAsDaemon = attach<true>,
+};
+
+JavaVM the_java_vm{&invoke_interface};
+
+}  // namespace
+
+void install_vm_functions(FunctionTable& table) {
+  table.GetVersion = [](JNIEnv*) { return std::ranges::max(versions); };
+  table.GetJavaVM = [](JNIEnv*, JavaVM** result) {
+    *result = &the_java_vm;
+    return JNI_OK;
+  };
+}
+
+CORTADO_ENTRY jboolean JVM_IsSupportedJNIVersion(jint version) { return is_supported(version); }
+
+}  // namespace cortado::jni
+
+// jni.h declares it outside any namespace.
+CORTADO_ENTRY jint JNI_GetCreatedJavaVMs(JavaVM** buffer, jsize capacity, jsize* count) {
+  if (capacity > 0) buffer[0] = &cortado::jni::the_java_vm;
+  if (count != nullptr) *count = 1;
+  return JNI_OK;
+}

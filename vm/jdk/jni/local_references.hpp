@@ -1,0 +1,92 @@
+// A thread's JNI local references: a stack of roots, divided into frames.
+//
+// Each call of a native method opens a frame, and so does PushLocalFrame. Closing one releases all
+// its references at once, so most native code never deletes any.
+//
+//   [ a | b ][ c | - | - | d | - | e ]        -: deleted
+//            ^ base  ^ cursor        ^ top
+//
+// A reference is its slot's address, so slots never move. A new one takes the first hole at or
+// after the cursor, or else extends the frame. The cursor goes back to the base once half the frame
+// is holes, so a loop that deletes what it makes runs in constant space and time per turn.
+//
+// The owning thread calls these while it is in the VM. HotSpot chains blocks of 32 slots instead.
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <vector>
+
+#include "vm/runtime/roots.hpp"
+
+namespace cortado {
+
+class LocalReferences {
+ public:
+  // The frame of one native call. It also closes the frames that the call pushed and forgot.
+  class CallScope {
+   public:
+    explicit CallScope(LocalReferences& references)
+        : references_(references), depth_(references.outer_frames_.size()) {
+      references.open_frame(/*is_pushed=*/false);
+    }
+    ~CallScope() { references_.close_frames(depth_); }
+    CallScope(const CallScope&) = delete;
+    CallScope& operator=(const CallScope&) = delete;
+
+   private:
+    LocalReferences& references_;
+    size_t depth_;
+  };
+
+  // `object` is not null.
+  Object** add(Object* object);
+  // `slot` may also belong to an outer frame, or be an argument on the Java stack.
+  void remove(Object** slot) {
+    *slot = nullptr;
+    frame_.holes++;
+  }
+
+  void push_frame() { open_frame(/*is_pushed=*/true); }
+  // Does nothing without a matching push_frame in the current native call.
+  void pop_frame() {
+    if (frame_.is_pushed) close_frames(outer_frames_.size() - 1);
+  }
+
+  bool contains(Object* const* slot) const;
+  size_t capacity() const { return slots_.size(); }
+  void visit_roots(RootVisitor visit);
+
+ private:
+  struct Frame {
+    size_t base = 0;
+    size_t cursor = 0;
+    size_t holes = 0;  // made since the cursor last went back
+    bool is_pushed = false;
+  };
+
+  // Slots above the top that are kept for the next call.
+  static constexpr size_t spare_slots = 1024;
+
+  void open_frame(bool is_pushed) {
+    outer_frames_.push_back(frame_);
+    frame_ = {.base = top_, .cursor = top_, .is_pushed = is_pushed};
+  }
+
+  void close_frames(size_t depth) {
+    const size_t old_top = top_;
+    while (outer_frames_.size() > depth) {
+      top_ = frame_.base;
+      frame_ = outer_frames_.back();
+      outer_frames_.pop_back();
+    }
+    if (old_top - top_ > spare_slots) slots_.resize(top_);
+  }
+
+  std::deque<Object*> slots_;
+  size_t top_ = 0;
+  Frame frame_;
+  std::vector<Frame> outer_frames_;
+};
+
+}  // namespace cortado

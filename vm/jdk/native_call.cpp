@@ -1,0 +1,120 @@
+#include "vm/jdk/native_call.hpp"
+
+#include <alloca.h>
+#include <ffi.h>
+
+#include <vector>
+
+#include "vm/base/check.hpp"
+#include "vm/classfile/loader_data.hpp"
+#include "vm/jdk/jni/native_lookup.hpp"
+#include "vm/jdk/jni_environment.hpp"
+#include "vm/oops/descriptor.hpp"
+#include "vm/runtime/java_thread.hpp"
+
+namespace cortado {
+
+// How to call one method's C function.
+struct NativeCall {
+  struct Parameter {
+    BasicType type;
+    uint8_t local;  // the one that holds the value: of a long or a double, the second
+  };
+
+  std::span<Parameter> parameters;  // the declared ones
+  ffi_cif interface;
+};
+
+namespace {
+
+// The JNIEnv, and the receiver or the class.
+constexpr size_t hidden_parameters = 2;
+
+ffi_type* ffi_type_of(BasicType type) {
+  switch (type) {
+    case BasicType::Boolean: return &ffi_type_uint8;
+    case BasicType::Char: return &ffi_type_uint16;
+    case BasicType::Float: return &ffi_type_float;
+    case BasicType::Double: return &ffi_type_double;
+    case BasicType::Byte: return &ffi_type_sint8;
+    case BasicType::Short: return &ffi_type_sint16;
+    case BasicType::Int: return &ffi_type_sint32;
+    case BasicType::Long: return &ffi_type_sint64;
+    case BasicType::Void: return &ffi_type_void;
+    default: return &ffi_type_pointer;
+  }
+}
+
+NativeCall* describe_call(const Method* method) {
+  std::vector<NativeCall::Parameter> parameters;
+  std::vector<ffi_type*> c_types(hidden_parameters, &ffi_type_pointer);
+  int locals_used = method->is_static() ? 0 : 1;
+  for_each_parameter(method->descriptor->view(), [&](std::string_view descriptor) {
+    const BasicType type = type_of(descriptor);
+    locals_used += info(type).slots;
+    parameters.push_back({type, static_cast<uint8_t>(locals_used - 1)});
+    c_types.push_back(ffi_type_of(type));
+  });
+
+  MetadataArena& arena = method->holder->loader->arena;
+  auto* call = arena.make<NativeCall>();
+  call->parameters = arena.copy(parameters);
+  const ffi_status status =
+      ffi_prep_cif(&call->interface, FFI_DEFAULT_ABI, c_types.size(),
+                   ffi_type_of(method->result_type), arena.copy(c_types).data());
+  check(status == FFI_OK, "libffi refused a native method's signature");
+  return call;
+}
+
+// Threads that race here find the same function, and make equal descriptions.
+[[gnu::noinline]] void* link(Method* method) {
+  if (method->native_call == nullptr) method->native_call = describe_call(method);
+  void* function = method->native_function;
+  if (function == nullptr) method->native_function = function = jni::find_native_function(method);
+  return function;
+}
+
+// Fills in one word for each of the C function's parameters.
+void gather_arguments(const Method* method, const NativeCall& call, Slot* locals, Slot* words) {
+  JniEnvironment* env = JavaThread::current().jni;
+  *words++ = to_slot(static_cast<JNIEnv*>(env));
+  *words++ =
+      method->is_static() ? to_slot(env->make_local(method->holder->mirror())) : to_slot(locals);
+  for (const NativeCall::Parameter& parameter : call.parameters) {
+    Slot* slot = locals - parameter.local;
+    const bool is_object = parameter.type == BasicType::Reference && *slot != 0;
+    *words++ = is_object ? to_slot(slot) : *slot;
+  }
+}
+
+uint64_t call_through_ffi(NativeCall& call, void* function, Slot* words) {
+  const size_t count = call.interface.nargs;
+  auto** addresses = static_cast<void**>(alloca(count * sizeof(void*)));
+  for (size_t index = 0; index < count; index++) addresses[index] = words + index;
+
+  uint64_t result = 0;
+  const NativeScope native;
+  ffi_call(&call.interface, FFI_FN(function), &result, addresses);
+  return result;
+}
+
+}  // namespace
+
+Slot call_native_method(Method* method, Slot* locals) {
+  void* function = method->native_function;
+  if (function == nullptr || method->native_call == nullptr) function = link(method);
+  NativeCall& call = *method->native_call;
+
+  JavaThread& thread = JavaThread::current();
+  const LocalReferences::CallScope scope(thread.jni->locals);
+  auto* words = static_cast<Slot*>(alloca(call.interface.nargs * sizeof(Slot)));
+  gather_arguments(method, call, locals, words);
+  const uint64_t result = call_through_ffi(call, function, words);
+
+  const BasicType type = method->result_type;
+  if (type == BasicType::Void || thread.pending_exception != nullptr) return 0;
+  if (type == BasicType::Reference) return to_slot(resolve(from_slot<jobject>(result)));
+  return narrow_native_value(type, result);
+}
+
+}  // namespace cortado

@@ -1,0 +1,126 @@
+#include "vm/jdk/natives/array_copy.hpp"
+
+#include <cstring>
+
+#include "vm/runtime/exceptions.hpp"
+
+namespace cortado {
+namespace {
+
+// One load and one store. Being volatile, they cannot be turned back into a call of memmove.
+template <size_t Size>
+void move_piece(std::byte* to, const std::byte* from) {
+  // NOLINTNEXTLINE(modernize-use-using): g++ ignores a dependent vector_size in an alias
+  typedef char Piece __attribute__((vector_size(Size), aligned(1), may_alias));
+  *reinterpret_cast<volatile Piece*>(to) = *reinterpret_cast<const volatile Piece*>(from);
+}
+
+// Pieces of `Size` bytes while they fit, then ever smaller ones. What remains is always a whole
+// number of elements, so no piece splits one.
+template <size_t Size>
+void move_ascending(std::byte* to, const std::byte* from, size_t size) {
+  for (; size >= Size; size -= Size, to += Size, from += Size) move_piece<Size>(to, from);
+  if constexpr (Size > 1) {
+    if (size != 0) move_ascending<Size / 2>(to, from, size);
+  }
+}
+
+template <size_t Size>
+void move_descending(std::byte* to, const std::byte* from, size_t size) {
+  for (; size >= Size; size -= Size) move_piece<Size>(to + size - Size, from + size - Size);
+  if constexpr (Size > 1) {
+    if (size != 0) move_descending<Size / 2>(to, from, size);
+  }
+}
+
+std::string element_name(const Klass* array) {
+  const bool is_primitive = array->kind == KlassKind::PrimitiveArray;
+  return std::string(is_primitive ? info(array->element->type).keyword : "object array");
+}
+
+[[noreturn]] void throw_incompatible(const Klass* source, const Klass* target) {
+  if (!source->is_array() || !target->is_array()) {
+    throw_new(errors::array_store, "arraycopy: {} type {} is not an array",
+              source->is_array() ? "destination" : "source",
+              (source->is_array() ? target : source)->external_name());
+  }
+  throw_new(errors::array_store, "arraycopy: type mismatch: can not copy {}[] into {}[]",
+            element_name(source), element_name(target));
+}
+
+[[noreturn]] void throw_bad_index(std::string_view role, int64_t index, const Array* array) {
+  throw_new(errors::array_index, "arraycopy: {} index {} out of bounds for {}[{}]", role, index,
+            element_name(array->klass()), array->length());
+}
+
+void check_bounds(const Array* source, int64_t source_index, const Array* target,
+                  int64_t target_index, int32_t length) {
+  if (source_index < 0) throw_bad_index("source", source_index, source);
+  if (target_index < 0) throw_bad_index("destination", target_index, target);
+  if (length < 0) throw_new(errors::array_index, "arraycopy: length {} is negative", length);
+  const int64_t source_end = source_index + length;
+  const int64_t target_end = target_index + length;
+  if (source_end > source->length()) throw_bad_index("last source", source_end, source);
+  if (target_end > target->length()) throw_bad_index("last destination", target_end, target);
+}
+
+[[noreturn]] void throw_bad_element(const Klass* from, const Klass* to) {
+  if (!to->is_subtype_of(from)) {
+    throw_new(errors::array_store, "arraycopy: type mismatch: can not copy {}[] into {}[]",
+              from->external_name(), to->external_name());
+  }
+  throw_new(errors::array_store,
+            "arraycopy: element type mismatch: can not cast one of the elements of {}[] to the "
+            "type of the destination array, {}",
+            from->external_name(), to->external_name());
+}
+
+// The elements before the first one that does not fit stay copied.
+void copy_checking_each(const Array* source, size_t source_index, Array* target,
+                        size_t target_index, size_t length) {
+  const Klass* wanted = target->klass()->element;
+  for (size_t i = 0; i < length; i++) {
+    Object* element = source->at(source_index + i);
+    if (element != nullptr && !element->is_instance_of(wanted)) {
+      throw_bad_element(source->klass()->element, wanted);
+    }
+    target->put(target_index + i, element);
+  }
+}
+
+}  // namespace
+
+void move_whole_elements(std::byte* to, const std::byte* from, size_t size) {
+  constexpr size_t widest_piece = 16;
+  if (to > from && to < from + size) {
+    move_descending<widest_piece>(to, from, size);
+  } else {
+    move_ascending<widest_piece>(to, from, size);
+  }
+}
+
+void copy_array(Object* source, int32_t source_index, Object* target, int32_t target_index,
+                int32_t length) {
+  const Klass* from = require_non_null(source)->klass();
+  const Klass* to = require_non_null(target)->klass();
+  const bool has_references =
+      from->kind == KlassKind::ReferenceArray && to->kind == KlassKind::ReferenceArray;
+  if (!has_references && (from != to || !from->is_array())) throw_incompatible(from, to);
+  check_bounds(source->as_array(), source_index, target->as_array(), target_index, length);
+
+  if (from != to && !from->element->is_subtype_of(to->element)) {
+    copy_checking_each(source->as_array(), source_index, target->as_array(), target_index, length);
+    return;
+  }
+  const size_t element_size = from->element_size();
+  const std::byte* first = source->as_array()->data() + source_index * element_size;
+  std::byte* destination = target->as_array()->data() + target_index * element_size;
+  if (element_size == 1) {
+    std::memmove(destination, first, length);
+  } else {
+    move_whole_elements(destination, first, length * element_size);
+  }
+  if (has_references) cards::mark(reinterpret_cast<NarrowRef*>(destination), length);
+}
+
+}  // namespace cortado

@@ -1,0 +1,36 @@
+// The class library's questions about class data sharing (CDS), HotSpot's archive of parsed classes
+// and ready-made objects. cortado has no such archive, like `java -Xshare:off`.
+#include "vm/jdk/entry.hpp"
+
+namespace cortado {
+namespace {
+
+// For what the library calls only after it was told that there is an archive.
+void refuse(const char* entry_point = __builtin_FUNCTION()) {
+  enter_vm([&] { throw_new(errors::unsupported, "{}: cortado has no CDS archive", entry_point); });
+}
+
+}  // namespace
+
+CORTADO_ENTRY jboolean JVM_IsSharingEnabled() { return JNI_FALSE; }
+CORTADO_ENTRY jboolean JVM_IsCDSDumpingEnabled() { return JNI_FALSE; }
+CORTADO_ENTRY jboolean JVM_IsDumpingClassList() { return JNI_FALSE; }
+
+// Zero means "not dumping", and the library then seeds its hash sets from the clock.
+CORTADO_ENTRY jlong JVM_GetRandomSeedForDumping() { return 0; }
+
+// The class finds its static fields still null, and computes them.
+CORTADO_ENTRY void JVM_InitializeFromArchive() {}
+
+CORTADO_ENTRY void JVM_DefineArchivedModules() { refuse(); }
+CORTADO_ENTRY void JVM_DumpClassListToFile() { refuse(); }
+CORTADO_ENTRY void JVM_DumpDynamicArchive() { refuse(); }
+CORTADO_ENTRY void JVM_LogLambdaFormInvoker() { refuse(); }
+CORTADO_ENTRY void JVM_RegisterLambdaProxyClassForArchiving() { refuse(); }
+
+CORTADO_ENTRY jclass JVM_LookupLambdaProxyClassFromArchive() {
+  refuse();
+  return nullptr;
+}
+
+}  // namespace cortado

@@ -1,0 +1,66 @@
+// Floating-point builtins.
+//
+// Math's methods are written as calls of StrictMath, but may be faster and more accurate. HotSpot
+// replaces these ones, even in its interpreter, with code that nearly always rounds correctly. So
+// does the C library, which therefore prints the same digits as `java` more often than StrictMath.
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "vm/jdk/builtins.hpp"
+
+namespace cortado {
+namespace {
+
+// Picks the overload for doubles.
+template <double (*Function)(double)>
+constexpr BuiltinMethod unary(std::string_view name) {
+  return builtin<Function>(name, "(D)D");
+}
+
+double square_root(double value) { return std::sqrt(value); }
+
+double power(double base, double exponent) {
+  // C makes these 1.
+  if (std::abs(base) == 1 && !std::isfinite(exponent)) {
+    return std::numeric_limits<double>::quiet_NaN();
+  }
+  return std::pow(base, exponent);
+}
+
+template <typename To, typename From>
+To same_bits(From value) {
+  return std::bit_cast<To>(value);
+}
+
+const BuiltinTable math_builtins{"java/lang/Math",
+                                 {
+                                     unary<square_root>("sqrt"),
+                                     unary<::sin>("sin"),
+                                     unary<::cos>("cos"),
+                                     unary<::tan>("tan"),
+                                     unary<::log>("log"),
+                                     unary<::log10>("log10"),
+                                     unary<::exp>("exp"),
+                                     builtin<power>("pow", "(DD)D"),
+                                 }};
+
+// A square root has only one correct result.
+const BuiltinTable strict_math_builtins{"java/lang/StrictMath", {unary<square_root>("sqrt")}};
+
+const BuiltinTable float_builtins{
+    "java/lang/Float",
+    {
+        builtin<same_bits<int32_t, float>>("floatToRawIntBits", "(F)I"),
+        builtin<same_bits<float, int32_t>>("intBitsToFloat", "(I)F"),
+    }};
+
+const BuiltinTable double_builtins{
+    "java/lang/Double",
+    {
+        builtin<same_bits<int64_t, double>>("doubleToRawLongBits", "(D)J"),
+        builtin<same_bits<double, int64_t>>("longBitsToDouble", "(J)D"),
+    }};
+
+}  // namespace
+}  // namespace cortado
