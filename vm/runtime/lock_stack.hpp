@@ -2,6 +2,7 @@
 //
 // The mark word says only that an object is locked; this stack says by whom. Locking an object a
 // second time adds a second entry and leaves the mark alone. Other threads read it at safepoints.
+// Object.wait leaves the entries in place while it gives the monitor up: see awaited_monitor.
 #pragma once
 
 #include <span>
@@ -52,8 +53,11 @@ class LockStack {
   }
 
   std::span<HeldLock> entries() const { return {bottom_, top_}; }
-  bool holds(const Object* object) const;
-  // Grows the stack if it is full.
+  // The newest entry for the object, or null.
+  HeldLock* find(const Object* object) const;
+  bool holds(const Object* object) const { return find(object) != nullptr; }
+  // Grows the stack if it is full, so that the next push cannot fail.
+  void make_room();
   void push(HeldLock lock);
   void erase(HeldLock* entry);
 

@@ -1,0 +1,196 @@
+#include "vm/runtime/java_thread.hpp"
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include "vm/base/check.hpp"
+#include "vm/base/os_thread.hpp"
+#include "vm/base/parker.hpp"
+#include "vm/jdk/jni_environment.hpp"
+#include "vm/jdk/thread_fields.hpp"
+#include "vm/runtime/engine.hpp"
+#include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/monitors.hpp"
+#include "vm/runtime/safepoint.hpp"
+#include "vm/runtime/strings.hpp"
+#include "vm/runtime/thread_list.hpp"
+#include "vm/runtime/vm.hpp"
+#include "vm/runtime/vm_thread.hpp"
+
+namespace cortado {
+namespace {
+
+size_t choose_stack_size(size_t requested) {
+  constexpr size_t smallest = 64 * kilobyte;
+  if (requested == 0) requested = vm().flags.ThreadStackSize * kilobyte;
+  if (requested == 0) requested = Flags().ThreadStackSize * kilobyte;
+  return align_up(std::max(requested, smallest), page_size);
+}
+
+JavaStack make_java_stack(size_t size) {
+  Reservation memory = Reservation::anywhere(JavaStack::reserve + size, MemoryTag::Thread);
+  if (!memory || !memory.commit(memory.start(), memory.size())) throw std::bad_alloc();
+  return {.limit = reinterpret_cast<Slot*>(memory.start() + JavaStack::reserve),
+          .base = reinterpret_cast<Slot*>(memory.end()),
+          .memory = std::move(memory)};
+}
+
+// Native code may attach a thread whose whole stack is smaller than the usual reserve.
+const std::byte* find_os_stack_limit() {
+  const std::byte* bottom = os_thread::stack_bottom();
+  const size_t room = static_cast<const std::byte*>(__builtin_frame_address(0)) - bottom;
+  return bottom + std::min(JavaThread::os_stack_reserve, room / 4 * 3);
+}
+
+}  // namespace
+
+const char* describe(ThreadState state) {
+  constexpr const char* names[] = {"in Java", "in VM", "in native", "blocked"};
+  return names[static_cast<size_t>(state)];
+}
+
+JavaThread::JavaThread(size_t stack_size)
+    : state(ThreadState::Blocked),
+      java_stack(make_java_stack(choose_stack_size(stack_size))),
+      jni(new JniEnvironment),
+      start_time(clock::now()) {}
+
+JavaThread::~JavaThread() { delete jni; }
+
+void JavaThread::bind_to_os_thread() {
+  current_ = this;
+  HandleLink::current_list = &handles;
+  os_stack_limit = find_os_stack_limit();
+  os_id = os_thread::current_id();
+  parker = &Parker::current();
+  leave_safe_state();
+}
+
+JavaThread& JavaThread::attach(size_t java_stack_size) {
+  check(current_ == nullptr, "this thread is already attached");
+  const MemoryTagScope tag(MemoryTag::Thread);
+  JavaThread& thread =
+      vm().threads->add(std::unique_ptr<JavaThread>(new JavaThread(java_stack_size)));
+  thread.bind_to_os_thread();
+  return thread;
+}
+
+void JavaThread::detach() {
+  check(this == current_, "a thread can only detach itself");
+  check(handles.next == &handles, "a Handle outlives its thread");
+  // Native code may have left monitors locked.
+  while (!locks.entries().empty()) vm().monitors->exit(locks.entries().back().object);
+  const std::unique_ptr<JavaThread> self = vm().threads->remove(*this);
+  current_ = nullptr;
+  HandleLink::current_list = nullptr;
+}
+
+bool JavaThread::start(size_t stack_size, FunctionRef<void(JavaThread&)> prepare,
+                       FunctionRef<void()> undo, std::function<void()> body) {
+  const MemoryTagScope tag(MemoryTag::Thread);
+  JavaThread* thread = nullptr;
+  try {
+    thread = &vm().threads->add(std::unique_ptr<JavaThread>(new JavaThread(stack_size)));
+    prepare(*thread);
+    const auto run = [thread, body = std::move(body)] {
+      thread->bind_to_os_thread();
+      body();
+    };
+    if (os_thread::start(choose_stack_size(stack_size) + os_stack_reserve, run)) return true;
+  } catch (const std::bad_alloc&) {
+    // No memory for the thread is reported like no room for its stack.
+  }
+  if (thread != nullptr) {
+    undo();
+    vm().threads->remove(*thread);
+  }
+  return false;
+}
+
+void JavaThread::notify_safe() { vm().vm_thread->safepoint().report_safe(*this); }
+
+// The thread calls itself InVm here but has touched nothing yet, so a safepoint that counted it as
+// safe a moment ago is still right.
+void JavaThread::stop_if_asked(ThreadState safe) {
+  for (uint32_t bits = poll_word; (bits & (poll_bits::safepoint | poll_bits::suspend)) != 0;
+       bits = poll_word) {
+    const bool is_for_safepoint = (bits & poll_bits::safepoint) != 0;
+    if (!is_for_safepoint && awaited_monitor != nullptr) {
+      vm().monitors->wake_next_contender(awaited_monitor);  // it may have been our turn
+    }
+    become_safe(safe);
+    if (is_for_safepoint) {
+      Safepoint::wait_until_over(*this);
+    } else {
+      while ((poll_word & poll_bits::suspend) != 0) Parker::current().park();
+    }
+    state = ThreadState::InVm;
+  }
+}
+
+void JavaThread::answer_poll() {
+  const ThreadState running = state.load(std::memory_order_relaxed);
+  stop_if_asked(ThreadState::Blocked);
+  set_running_state(running);
+  throw_if_stopped();
+}
+
+void JavaThread::throw_if_stopped() {
+  if (stop_exception == nullptr) return;
+  poll_word &= ~poll_bits::stop;
+  throw_object(std::exchange(stop_exception, nullptr));
+}
+
+bool JavaThread::block_until(FunctionRef<bool()> is_done, int64_t deadline) {
+  for (bool has_time = true; !is_done();) {
+    if (!has_time) return false;
+    const BlockedScope blocked;
+    has_time = Parker::current().park(deadline);
+  }
+  return true;
+}
+
+void JavaThread::wake() const {
+  if (Parker* running = parker) running->unpark();
+}
+
+std::string JavaThread::name() const {
+  const Object* text = thread_object == nullptr ? nullptr : jdk::thread_name.get(thread_object);
+  return text == nullptr ? "<no-name - thread is attaching>" : string_text(text);
+}
+
+void JavaThread::set_status(ThreadStatus next) {
+  status.change(next, clock::now());
+  if (thread_object != nullptr) jdk::thread_status.set(thread_object, static_cast<int32_t>(next));
+}
+
+bool JavaThread::is_interrupted() const {
+  return stop_exception != nullptr ||
+         (thread_object != nullptr && jdk::thread_is_interrupted.get(thread_object));
+}
+
+void JavaThread::throw_if_interrupted(const char* message) {
+  if (!is_interrupted()) return;
+  throw_if_stopped();
+  jdk::thread_is_interrupted.set(thread_object, false);
+  throw_new(errors::interrupted, message);
+}
+
+void JavaThread::visit_roots(RootVisitor visit) {
+  const auto visit_unless_null = [&](Object*& root) {
+    if (root != nullptr) visit(&root);
+  };
+  for (HandleLink* link = handles.next; link != &handles; link = link->next) {
+    visit_unless_null(link->object);
+  }
+  for (HeldLock& lock : locks.entries()) visit(&lock.object);
+  visit_unless_null(thread_object);
+  visit_unless_null(pending_exception);
+  visit_unless_null(stop_exception);
+  visit_unless_null(awaited_monitor);
+  jni->visit_roots(visit);
+  if (vm().engine) vm().engine->visit_frame_roots(*this, visit);
+}
+
+}  // namespace cortado

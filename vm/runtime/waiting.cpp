@@ -1,0 +1,58 @@
+#include "vm/runtime/waiting.hpp"
+
+#include <algorithm>
+
+#include "vm/base/events.hpp"
+#include "vm/base/parker.hpp"
+#include "vm/jdk/thread_fields.hpp"
+#include "vm/runtime/exceptions.hpp"
+
+namespace cortado {
+namespace {
+
+int64_t millis_to_nanos(int64_t millis) {
+  return std::min(millis, clock::forever / nanos_per_milli) * nanos_per_milli;
+}
+
+std::string describe_park_blocker(const JavaThread& thread) {
+  const Object* blocker = thread.thread_object == nullptr
+                              ? nullptr
+                              : jdk::thread_park_blocker.get(thread.thread_object);
+  return blocker == nullptr ? "nothing" : blocker->klass()->external_name();
+}
+
+}  // namespace
+
+int64_t deadline_in_millis(int64_t millis) { return clock::deadline_in(millis_to_nanos(millis)); }
+
+void sleep_for(int64_t millis) {
+  JavaThread& thread = JavaThread::current();
+  if (millis < 0) throw_new(errors::illegal_argument, "timeout value is negative");
+  if (millis > 0) {
+    const StatusScope sleeping(ThreadStatus::Sleeping);
+    thread.block_until([&] { return thread.is_interrupted(); }, deadline_in_millis(millis));
+    CORTADO_POST(ThreadSleep, .thread = thread.name(), .timeout = millis_to_nanos(millis),
+                 .duration = sleeping.duration());
+  } else {
+    const BlockedScope blocked;
+    Parker::yield();
+  }
+  thread.throw_if_interrupted("sleep interrupted");
+}
+
+void park_until(std::optional<int64_t> deadline) {
+  JavaThread& thread = JavaThread::current();
+  if (thread.has_park_permit.exchange(false)) return;
+  {
+    const StatusScope parked(deadline ? ThreadStatus::ParkedTimed : ThreadStatus::Parked);
+    thread.block_until([&] { return thread.has_park_permit || thread.is_interrupted(); },
+                       deadline.value_or(clock::forever));
+    const bool was_unparked = thread.has_park_permit.exchange(false) && !thread.is_interrupted();
+    CORTADO_POST(ThreadPark, .thread = thread.name(),
+                 .blocker_class = describe_park_blocker(thread), .duration = parked.duration(),
+                 .outcome = was_unparked ? "unparked" : why_woken_early(thread));
+  }
+  thread.throw_if_stopped();
+}
+
+}  // namespace cortado
