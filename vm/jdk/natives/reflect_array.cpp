@@ -130,9 +130,7 @@ CORTADO_ENTRY jobject JVM_NewMultiArray(JNIEnv*, jclass element_mirror, jintArra
   return enter_vm([&] {
     const auto in_heap = require_non_null(resolve_array(dimensions))->elements<int32_t>();
     Klass* element = klass_of_mirror(require_non_null(resolve(element_mirror)));
-    if (in_heap.empty() || in_heap.size() > max_array_dimensions) {
-      throw_new(errors::illegal_argument, "Wrong number of dimensions");
-    }
+    if (in_heap.empty()) throw_new(errors::illegal_argument);
     const std::vector<int32_t> lengths(in_heap.begin(), in_heap.end());
     for (const int32_t length : lengths) check_length(length);
     return new_multi_array(array_class(element, lengths.size()), lengths);
