@@ -117,13 +117,19 @@ const BuiltinTable natives{
     }};
 
 // A call from bytecode is linked to an adapter. Only reflection and JNI get to the declaration.
-void refuse_invoke() { throw_new(errors::unsupported, "cannot reflectively invoke MethodHandle"); }
+void refuse_invoke() {
+  throw_new(errors::unsupported, "MethodHandle.invoke cannot be invoked reflectively");
+}
+
+void refuse_invoke_exact() {
+  throw_new(errors::unsupported, "MethodHandle.invokeExact cannot be invoked reflectively");
+}
 
 const BuiltinTable polymorphic_declarations{
     "java/lang/invoke/MethodHandle",
     {
         builtin<refuse_invoke>("invoke", "([Ljava/lang/Object;)Ljava/lang/Object;"),
-        builtin<refuse_invoke>("invokeExact", "([Ljava/lang/Object;)Ljava/lang/Object;"),
+        builtin<refuse_invoke_exact>("invokeExact", "([Ljava/lang/Object;)Ljava/lang/Object;"),
     }};
 
 }  // namespace
