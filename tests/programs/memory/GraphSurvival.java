@@ -1,5 +1,6 @@
 // A cyclic graph is rewired while garbage forces many collections.
 // flags: -Xmx32m
+// flags gc-stress: -XX:GCALotInterval=5000
 public class GraphSurvival {
     static class Node { byte tag; Node left; long id; Node right; double weight; int[] data; }
     static Object sink;

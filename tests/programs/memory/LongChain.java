@@ -1,5 +1,6 @@
 // A linked list of two million nodes is collected, reversed and halved.
 // flags: -Xmx256m
+// flags gc-stress: -XX:GCALotInterval=200000
 public class LongChain {
     static class Node { Node next; int v; }
 

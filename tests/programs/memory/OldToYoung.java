@@ -1,5 +1,6 @@
 // Young objects reachable only from old ones, stored by field, static, array, arraycopy and atomics.
 // flags: -Xmx32m
+// flags gc-stress: -XX:GCALotInterval=5000
 import java.util.concurrent.atomic.*;
 
 public class OldToYoung {
