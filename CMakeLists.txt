@@ -50,6 +50,10 @@ target_compile_definitions(cortado-settings INTERFACE CORTADO_VERSION="${PROJECT
 target_compile_options(cortado-settings INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
   -ftls-model=local-exec $<$<BOOL:${CORTADO_WERROR}>:-Werror>)
+# At a fixed low address, a decoded instruction names its handler in 32 bits, and start-up has no
+# relocations to apply.
+target_compile_options(cortado-settings INTERFACE -fno-pie)
+target_link_options(cortado-settings INTERFACE -no-pie)
 target_link_libraries(cortado-settings INTERFACE ${FFI_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 if(CORTADO_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
@@ -66,6 +70,10 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS
 list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/services/launcher/main.cpp)
 add_library(cortado-objects OBJECT ${sources})
 target_link_libraries(cortado-objects PUBLIC cortado-settings)
+
+# Left to itself, GCC merges the handlers' indirect jumps, which the processor then predicts badly.
+set_source_files_properties(interpreter/dispatch.cpp PROPERTIES COMPILE_OPTIONS
+  "$<$<CXX_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-vectorize>")
 
 # The JDK's native libraries ask for libjvm.so. With that soname, the executable is the answer.
 set(exports ${PROJECT_SOURCE_DIR}/vm/jdk/exports.map)

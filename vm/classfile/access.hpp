@@ -12,6 +12,13 @@ inline bool in_same_runtime_package(const Klass* a, const Klass* b) {
   return a->package == b->package;
 }
 
+// Whether a method of `subclass` with the same name and descriptor would override `inherited`.
+inline bool is_overridable_from(const Method& inherited, const Klass* subclass) {
+  if (inherited.access.has(AccessFlags::Private | AccessFlags::Static)) return false;
+  return inherited.access.has(AccessFlags::Public | AccessFlags::Protected) ||
+         in_same_runtime_package(inherited.holder, subclass);
+}
+
 bool can_access_class(const Klass* accessor, const Klass* target);
 // Throws IllegalAccessError.
 void check_class_access(const Klass* accessor, const Klass* target);
@@ -26,7 +33,9 @@ Klass* nest_host_of(Klass* klass);
 bool attribute_lists_class(const Klass* klass, std::string_view attribute, const Klass* listed);
 
 // "A is in module m of loader 'app'", or both classes' places, as HotSpot's messages end.
-std::string describe_location(const Klass* klass);
+std::string describe_location(const Klass* klass, bool with_parent_loader = false);
 std::string describe_locations(const Klass* first, const Klass* second);
+// "class", "abstract class" or "interface".
+std::string_view class_kind_name(const Klass* klass);
 
 }  // namespace cortado

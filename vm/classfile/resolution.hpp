@@ -35,6 +35,10 @@ Method* resolve_method_at(Klass* accessor, int index, InvokeKind kind);
 // A Class, String, MethodType, MethodHandle or Dynamic entry, the last one boxed if primitive.
 // Returns the root that holds the object.
 Object** resolve_constant_at(Klass* accessor, int index);
+// For a failure that has to repeat: takes the pending exception and returns a root for it if it
+// is a LinkageError, and rethrows any other. Call it in a catch block.
+Object** keep_linkage_error(const Klass* accessor);
+[[noreturn]] void repeat_linkage_error(Object** error);
 // Null if the entry is not yet resolved. Never collects.
 Klass* resolved_class_at(const Klass* accessor, int index);
 
@@ -42,7 +46,10 @@ Klass* resolved_class_at(const Klass* accessor, int index);
 // IncompatibleClassChangeError or IllegalAccessError, and collects only then.
 Method* select_method(Klass* receiver, Method* resolved);
 
-// The same from the tables alone; null when select_method is needed. The result may be abstract.
+[[noreturn]] void throw_not_implemented_by(const Klass* receiver, const Klass* interface);
+
+// select_method from the tables alone; null when select_method is needed. The result may be
+// abstract.
 inline Method* select_method_quickly(const Klass* receiver, Method* resolved) {
   if (resolved->vtable_index == Method::no_vtable_index) return resolved;
   if (!resolved->holder->is_interface()) return receiver->vtable[resolved->vtable_index];

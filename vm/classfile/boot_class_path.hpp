@@ -1,0 +1,39 @@
+// Where the boot loader finds class files: the JDK's image, lib/modules, and then the folders and
+// jars of -Xbootclasspath/a. The JDK's own libjimage and libzip do the reading.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vm/oops/constant_pool.hpp"
+#include "vm/oops/metaspace.hpp"
+
+namespace cortado {
+
+struct BootClassFile {
+  Bytes bytes;  // in the arena
+  std::string source;
+  bool is_from_image;
+};
+
+class BootClassPath {
+ public:
+  // `appended` is a list of paths with colons between them. Throws StartupError.
+  BootClassPath(const std::string& java_home, std::string_view appended);
+  ~BootClassPath();
+
+  // `module` is where the image would have the class; null skips the image.
+  std::optional<BootClassFile> read(const Symbol* module, std::string_view class_name,
+                                    MetadataArena& arena) const;
+
+ private:
+  class Image;
+  class AppendedEntry;
+
+  std::unique_ptr<Image> image_;
+  std::vector<AppendedEntry> appended_;
+};
+
+}  // namespace cortado

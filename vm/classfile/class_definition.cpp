@@ -1,0 +1,280 @@
+// Making a class from its bytes (JVMS 5.3.5): parse, load the supertypes, check that they may be
+// extended, lay out the fields, make the mirror, and enter it in the loader's dictionary.
+#include <algorithm>
+
+#include "vm/base/events.hpp"
+#include "vm/classfile/access.hpp"
+#include "vm/classfile/class_loading.hpp"
+#include "vm/classfile/class_parser.hpp"
+#include "vm/classfile/class_registry.hpp"
+#include "vm/classfile/field_layout.hpp"
+#include "vm/classfile/modules.hpp"
+#include "vm/jdk/boot.hpp"
+#include "vm/jdk/known_members.hpp"
+#include "vm/oops/descriptor.hpp"
+#include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/vm.hpp"
+
+namespace cortado {
+namespace {
+
+const JdkMethod add_class{"java/lang/ClassLoader", "addClass", "(Ljava/lang/Class;)V"};
+
+// The classes whose supertypes this thread is loading. Meeting one again means a cycle.
+class Underway {
+ public:
+  explicit Underway(const Klass& klass) : klass_(klass), outer_(innermost_) {
+    for (const Underway* other = outer_; other != nullptr; other = other->outer_) {
+      if (other->klass_.name == klass.name && other->klass_.loader == klass.loader) {
+        throw_new("java/lang/ClassCircularityError", klass.name->view());
+      }
+    }
+    check_os_stack();
+    innermost_ = this;
+  }
+  ~Underway() { innermost_ = outer_; }
+  Underway(const Underway&) = delete;
+  Underway& operator=(const Underway&) = delete;
+
+ private:
+  static inline thread_local const Underway* innermost_ = nullptr;
+  const Klass& klass_;
+  const Underway* outer_;
+};
+
+void check_version(ClassVersion version, std::string_view name) {
+  constexpr ThrowableName error = "java/lang/UnsupportedClassVersionError";
+  constexpr int oldest = 45;
+  constexpr int first_with_previews = 56;
+  constexpr int preview = 65535;
+  const int newest = oldest - 1 + vm().options->release;
+  if (version.major > newest) {
+    throw_new(
+        error,
+        "{} has been compiled by a more recent version of the Java Runtime (class file version "
+        "{}.{}), this version of the Java Runtime only recognizes class file versions up to {}.0",
+        name, version.major, version.minor, newest);
+  }
+  if (version.major == newest && version.minor == preview) {
+    if (vm().options->enable_preview) return;
+    throw_new(
+        error,
+        "Preview features are not enabled for {} (class file version {}.{}). Try running with "
+        "'--enable-preview'",
+        name, version.major, version.minor);
+  }
+  if (version.major < oldest || (version.major >= first_with_previews && version.minor != 0)) {
+    throw_new(error, "{} (class file version {}.{}) was compiled with an invalid {} version", name,
+              version.major, version.minor, version.major < oldest ? "major" : "non-zero minor");
+  }
+}
+
+ParsedClass parse(const ClassDefinition& definition, Bytes class_file, bool is_trusted) {
+  const std::string_view name =
+      definition.expected_name != nullptr ? definition.expected_name->view() : "<Unknown>";
+  LoaderData* loader = definition.loader;
+  try {
+    check_version(class_version_in(class_file), name);
+    return parse_class(
+        class_file, loader->arena,
+        {.is_trusted = is_trusted,
+         .has_vm_annotations = loader->is_privileged() || definition.has_vm_annotations,
+         .is_boot_class = loader->is_boot()});
+  } catch (const MalformedClass& error) {
+    if (error.message.starts_with("Truncated")) throw_new(errors::class_format, error.message);
+    throw_new(errors::class_format, "{} in class file {}", error.message, name);
+  }
+}
+
+void settle_name(Klass& klass, const ClassDefinition& definition) {
+  const Symbol* expected = definition.expected_name;
+  if (definition.is_hidden) {
+    const std::string_view name = (expected != nullptr ? expected : klass.name)->view();
+    klass.name = intern(format("{}+0x{:016x}", name, narrow_pointer(&klass)));
+  } else if (expected != nullptr && expected != klass.name) {
+    throw_new(errors::no_class_def, "{} (wrong name: {})", klass.name->view(), expected->view());
+  }
+  if (!definition.loader->is_privileged() && klass.name->view().starts_with("java/")) {
+    throw_new("java/lang/SecurityException", "Prohibited package name: {}",
+              with_dots(package_of(klass.name->view())));
+  }
+}
+
+void check_sealed(const Klass& klass, const Klass* supertype) {
+  constexpr int first_with_sealed_classes = 61;
+  if (supertype->major_version < first_with_sealed_classes ||
+      !supertype->attribute("PermittedSubclasses"))
+    return;
+  if (klass.package->module == supertype->package->module &&
+      (klass.access.is_public() || in_same_runtime_package(&klass, supertype)) &&
+      attribute_lists_class(supertype, "PermittedSubclasses", &klass)) {
+    return;
+  }
+  std::string_view verb = "inherit from sealed class";
+  if (supertype->is_interface())
+    verb = klass.is_interface() ? "extend sealed interface" : "implement sealed interface";
+  throw_new(errors::incompatible_change, "class {} cannot {} {}", klass.external_name(), verb,
+            supertype->external_name());
+}
+
+void check_supertype(const Klass& klass, const Klass* supertype) {
+  check_sealed(klass, supertype);
+  if (can_access_class(&klass, supertype)) return;
+  const std::string_view role = supertype->is_interface() ? "superinterface" : "superclass";
+  if (supertype->access.is_public()) {
+    throw_new(errors::illegal_access, "{} access check failed: {}", role,
+              vm().modules->access_problem(&klass, supertype).value_or(""));
+  }
+  const bool is_abstract_class = supertype->access.is_abstract() && !supertype->is_interface();
+  throw_new(errors::illegal_access, "class {} cannot access its {}{} {} ({})",
+            klass.external_name(), is_abstract_class ? "abstract " : "", role,
+            supertype->external_name(), describe_locations(&klass, supertype));
+}
+
+void check_final_methods(const Klass& klass) {
+  for (const Klass* ancestor = klass.super; ancestor != nullptr; ancestor = ancestor->super) {
+    for (const Method& sealed : ancestor->methods) {
+      if (!sealed.access.is_final() || !is_overridable_from(sealed, &klass)) continue;
+      const Method* own = klass.declared_method(sealed.name, sealed.descriptor);
+      if (own == nullptr || own->access.has(AccessFlags::Private | AccessFlags::Static)) continue;
+      throw_new(errors::incompatible_change, "class {} overrides final method {}{}",
+                klass.external_name(), sealed.qualified_name(), sealed.descriptor->view());
+    }
+  }
+}
+
+void check_hierarchy(const Klass& klass) {
+  const Klass* super = klass.super;
+  if (super->is_interface()) {
+    throw_new(errors::incompatible_change, "class {} has interface {} as super class",
+              klass.external_name(), super->external_name());
+  }
+  if (super->access.is_final()) {
+    throw_new(errors::incompatible_change, "class {} cannot inherit from final class {}",
+              klass.external_name(), super->external_name());
+  }
+  if (klass.is_interface() && super->super != nullptr) {
+    throw_new(errors::class_format,
+              "Interfaces must have java.lang.Object as superclass in class file {}",
+              klass.name->view());
+  }
+  check_supertype(klass, super);
+  for (const Klass* interface : klass.interfaces) {
+    if (!interface->is_interface()) {
+      throw_new(errors::incompatible_change,
+                "class {} can not implement {}, because it is not an interface ({})",
+                klass.external_name(), interface->external_name(), describe_location(interface));
+    }
+    check_supertype(klass, interface);
+  }
+  check_final_methods(klass);
+}
+
+void load_supertypes(const ParsedClass& parsed) {
+  Klass& klass = *parsed.klass;
+  const Underway underway(klass);
+  std::vector<Klass*> interfaces;
+  for (const Symbol* name : parsed.interface_names)
+    interfaces.push_back(load_class(klass.loader, name));
+  Klass* super =
+      parsed.super_name == nullptr ? nullptr : load_class(klass.loader, parsed.super_name);
+  set_supertypes(klass, super, interfaces);
+}
+
+// What the collector has to know about the class's instances.
+void inherit_collector_traits(Klass& klass) {
+  if (klass.super == nullptr) return;
+  constexpr std::pair<std::string_view, ReferenceKind> reference_classes[] = {
+      {"java/lang/ref/SoftReference", ReferenceKind::Soft},
+      {"java/lang/ref/WeakReference", ReferenceKind::Weak},
+      {"java/lang/ref/FinalReference", ReferenceKind::Final},
+      {"java/lang/ref/PhantomReference", ReferenceKind::Phantom}};
+  klass.reference_kind = klass.super->reference_kind;
+  for (const auto& [name, kind] : reference_classes) {
+    if (klass.name->view() == name) klass.reference_kind = kind;
+  }
+  // A finalize that only returns needs no finalization.
+  const Method* finalize = klass.declared_method(intern("finalize"), intern("()V"));
+  klass.has_finalizer =
+      finalize != nullptr ? finalize->code.size() != 1 : klass.super->has_finalizer;
+}
+
+Klass* build_class(const ClassDefinition& definition, Bytes class_file, bool is_trusted) {
+  const MemoryTagScope tag(MemoryTag::Class);
+  const ParsedClass parsed = parse(definition, class_file, is_trusted);
+  Klass& klass = *parsed.klass;
+  klass.loader = definition.loader;
+  klass.is_hidden = definition.is_hidden;
+  klass.nest_host = definition.nest_host;
+  settle_name(klass, definition);
+  klass.package = vm().modules->package_for_class(klass.loader, package_of(klass.name->view()));
+  load_supertypes(parsed);
+  if (!is_trusted && !klass.loader->is_reflection_loader()) check_hierarchy(klass);
+  inherit_collector_traits(klass);
+  lay_out_instance_fields(klass, klass.loader->arena);
+  create_mirror(&klass, definition.protection_domain, definition.class_data);
+  return &klass;
+}
+
+void announce(Klass* klass, std::string_view source, size_t file_size) {
+  publish_class(klass);
+  CORTADO_POST(ClassLoad, .name = klass->external_name(), .source = source, .file_size = file_size);
+}
+
+void add_interface(std::vector<ItableEntry>& itable, Klass* interface) {
+  if (std::ranges::find(itable, interface, &ItableEntry::interface) == itable.end()) {
+    itable.push_back({interface});
+  }
+}
+
+}  // namespace
+
+void set_supertypes(Klass& klass, Klass* super, std::span<Klass* const> interfaces) {
+  klass.super = super;
+  klass.interfaces = klass.loader->arena.copy(interfaces);
+
+  if (super != nullptr) std::ranges::copy(super->display, klass.display);
+  const int depth = super == nullptr ? 0 : super->depth + 1;
+  if (!klass.is_interface() && !klass.is_array() && depth < Klass::display_size) {
+    klass.depth = depth;
+    klass.display[depth] = &klass;
+  }
+
+  // The itable is searched in order, so the likeliest come first: those that the class names.
+  std::vector<ItableEntry> itable;
+  for (Klass* interface : interfaces) add_interface(itable, interface);
+  const auto inherit = [&](const Klass* supertype) {
+    for (const ItableEntry& entry : supertype->itable) add_interface(itable, entry.interface);
+  };
+  for (const Klass* interface : interfaces) inherit(interface);
+  if (super != nullptr) inherit(super);
+  klass.itable = klass.loader->arena.copy(itable);
+}
+
+Klass* define_boot_class(const Symbol* name, const BootClassFile& file) {
+  LoaderData* loader = LoaderData::boot();
+  Klass* klass =
+      build_class({.loader = loader, .expected_name = name}, file.bytes, file.is_from_image);
+  Klass* winner = loader->record(name, klass);
+  if (winner == klass) announce(klass, file.source, file.bytes.size());
+  return winner;
+}
+
+Klass* define_class(const ClassDefinition& definition) {
+  LoaderData* loader = definition.loader;
+  Klass* klass = build_class(definition, loader->arena.copy(definition.class_file), false);
+  if (!klass->is_hidden) {
+    if (const Klass* earlier = loader->record(klass->name, klass); earlier != klass) {
+      throw_new(errors::linkage, "loader {} attempted duplicate {} definition for {}. ({})",
+                loader->description(), class_kind_name(klass), klass->external_name(),
+                describe_location(earlier, true));
+    }
+  }
+  announce(klass, definition.source, definition.class_file.size());
+  if (!klass->is_hidden && !loader->is_boot()) {
+    add_class.call(Handle(loader->object()), Handle(klass->mirror()));
+  }
+  return klass;
+}
+
+}  // namespace cortado

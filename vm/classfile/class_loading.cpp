@@ -1,0 +1,119 @@
+// Finding a class by name: in the loader's dictionary, or else by asking the loader.
+#include "vm/classfile/class_loading.hpp"
+
+#include "vm/classfile/class_registry.hpp"
+#include "vm/classfile/modules.hpp"
+#include "vm/jdk/known_members.hpp"
+#include "vm/oops/descriptor.hpp"
+#include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/monitors.hpp"
+#include "vm/runtime/strings.hpp"
+#include "vm/runtime/vm.hpp"
+
+namespace cortado {
+namespace {
+
+const JdkMethod load_class_method{"java/lang/ClassLoader", "loadClass",
+                                  "(Ljava/lang/String;)Ljava/lang/Class;"};
+const JdkField<Object*> parallel_lock_map{"java/lang/ClassLoader", "parallelLockMap"};
+
+using ClassFinder = Klass* (*)(LoaderData*, const Symbol*);
+
+Klass* find_type(LoaderData* loader, std::string_view descriptor, ClassFinder find) {
+  if (descriptor[0] == 'L')
+    return find(loader, intern(descriptor.substr(1, descriptor.size() - 2)));
+  if (descriptor[0] != '[') return primitive_klass(type_of(descriptor));
+  Klass* element = find_type(loader, descriptor.substr(1), find);
+  return element == nullptr ? nullptr : array_of(element);
+}
+
+Klass* find_array_class(LoaderData* loader, const Symbol* name, ClassFinder find) {
+  return is_field_descriptor(name->view()) ? find_type(loader, name->view(), find) : nullptr;
+}
+
+Klass* read_boot_class(const Symbol* name) {
+  if (!is_class_name(name->view())) return nullptr;
+  ClassRegistry& registry = *vm().classes;
+  const Symbol* module = vm().modules->boot_module_of(package_of(name->view()));
+  const auto file = registry.boot_path->read(module, name->view(), registry.boot_loader.arena);
+  return file ? define_boot_class(name, *file) : nullptr;
+}
+
+Klass* ask_loader(LoaderData* loader, const Symbol* name) {
+  const Handle loader_object = loader->object();
+  // A loader that has not said it can load in parallel is locked, as if loadClass were
+  // synchronized.
+  std::optional<SynchronizedScope> lock;
+  if (parallel_lock_map.get(loader_object) == nullptr) {
+    lock.emplace(loader_object);
+    if (Klass* loaded_meanwhile = loader->find(name)) return loaded_meanwhile;
+  }
+  const Handle dotted_name = new_string(with_dots(name->view()));
+  const Object* mirror = load_class_method.call<Object*>(loader_object, dotted_name);
+  Klass* klass = mirror == nullptr ? nullptr : klass_of_mirror(mirror);
+  if (klass == nullptr || klass->name != name || klass->is_primitive()) return nullptr;
+  return loader->record(name, klass);
+}
+
+// The classes that reflection generates see what the reflected class sees.
+LoaderData* effective_loader(LoaderData* loader) {
+  return loader->is_reflection_loader() ? LoaderData::of(jdk::loader_parent.get(loader->object()))
+                                        : loader;
+}
+
+}  // namespace
+
+Klass* find_loaded_class(LoaderData* loader, const Symbol* name) {
+  if (name->view().starts_with('[')) return find_array_class(loader, name, find_loaded_class);
+  return loader->find(name);
+}
+
+Klass* find_class(LoaderData* loader, const Symbol* name) {
+  if (name->view().starts_with('[')) return find_array_class(loader, name, find_class);
+  if (Klass* known = loader->find(name)) return known;
+  if (loader->is_reflection_loader()) return find_class(effective_loader(loader), name);
+  return loader->is_boot() ? read_boot_class(name) : ask_loader(loader, name);
+}
+
+Klass* load_class(LoaderData* loader, const Symbol* name) {
+  Handle cause;
+  try {
+    if (Klass* klass = find_class(loader, name)) return klass;
+  } catch (const JavaException&) {
+    if (!pending_exception_is(errors::class_not_found)) throw;
+    cause = JavaThread::current().take_exception();
+  }
+  throw_object(new_throwable(errors::no_class_def, name->view(), cause));
+}
+
+Klass* boot_class(std::string_view name) { return load_class(LoaderData::boot(), intern(name)); }
+
+Klass* load_type(LoaderData* loader, std::string_view descriptor) {
+  return find_type(loader, descriptor, load_class);
+}
+
+void publish_class(Klass* klass) {
+  ClassRegistry& registry = *vm().classes;
+  const MemoryTagScope tag(MemoryTag::Class);
+  const MutexLock lock(registry.mutex);
+  registry.all_classes.push_back(klass);
+  if (klass->kind == KlassKind::Instance) registry.defined_count++;
+}
+
+void for_each_class(FunctionRef<void(Klass*)> action) {
+  ClassRegistry& registry = *vm().classes;
+  std::vector<Klass*> classes;
+  {
+    const MutexLock lock(registry.mutex);
+    classes = registry.all_classes;
+  }
+  for (Klass* klass : classes) action(klass);
+}
+
+size_t loaded_class_count() {
+  const MutexLock lock(vm().classes->mutex);
+  return vm().classes->defined_count;
+}
+
+}  // namespace cortado

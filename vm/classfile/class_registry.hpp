@@ -1,0 +1,49 @@
+// All that class loading shares between threads. Only the files of this folder, and boot, use it.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "vm/classfile/boot_class_path.hpp"
+#include "vm/classfile/loader_data.hpp"
+
+namespace cortado {
+
+class ClassRegistry {
+ public:
+  explicit ClassRegistry(Metaspace& space) : boot_loader(space, nullptr) {}
+
+  LoaderData boot_loader;
+  std::unique_ptr<BootClassPath> boot_path;
+  Klass* mirror_klass =
+      nullptr;  // java.lang.Class; classes loaded before it get their mirrors late
+  std::array<Klass*, std::size(basic_type_table)> primitives{};
+
+  Mutex mutex;  // for the lists below
+  std::vector<std::unique_ptr<LoaderData>> loaders;
+  std::vector<Klass*> all_classes;
+  size_t defined_count = 0;
+
+  Mutex state_mutex;  // for every Klass::state
+  Condition initialization_ended;
+};
+
+// Boot's first step: loads Object and Class, and makes the primitive types.
+void load_first_classes();
+
+// Gives a new class its mirror. Before java.lang.Class is loaded, it does nothing.
+void create_mirror(Klass* klass, const Handle& protection_domain = {},
+                   const Handle& class_data = {});
+
+// Adds a class to the list that for_each_class walks.
+void publish_class(Klass* klass);
+
+// Sets `super` and `interfaces`, and what follows from them: the display and the itable's keys.
+void set_supertypes(Klass& klass, Klass* super, std::span<Klass* const> interfaces);
+
+// Defines a class from bytes that are already in the boot loader's arena. If another thread got
+// there first, the result is that thread's class.
+Klass* define_boot_class(const Symbol* name, const BootClassFile& file);
+
+}  // namespace cortado

@@ -1,0 +1,125 @@
+// Class initialization (JVMS 5.5). One thread claims the class and runs its <clinit>; others wait
+// for the outcome; the claiming thread itself, coming back through a cycle, carries on at once.
+//
+//   Linked --> BeingInitialized --> Initialized
+//                              \--> Erroneous: every later use throws NoClassDefFoundError
+#include "vm/base/events.hpp"
+#include "vm/classfile/class_loading.hpp"
+#include "vm/classfile/class_registry.hpp"
+#include "vm/classfile/resolution.hpp"
+#include "vm/jdk/known_members.hpp"
+#include "vm/runtime/engine.hpp"
+#include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/vm.hpp"
+
+namespace cortado {
+namespace {
+
+constexpr ThrowableName initializer_error = "java/lang/ExceptionInInitializerError";
+const JdkMethod wrap_in_error{initializer_error, "<init>", "(Ljava/lang/Throwable;)V"};
+const JdkField<Object*> backtrace{"java/lang/Throwable", "backtrace"};
+const JdkField<int32_t> backtrace_depth{"java/lang/Throwable", "depth"};
+
+// Waits out another thread's attempt. Returns the state found: if Linked, the class is now ours.
+ClassState claim(Klass* klass, JavaThread& thread) {
+  ClassRegistry& registry = *vm().classes;
+  const BlockedScope blocked;
+  const MutexLock lock(registry.state_mutex);
+  while (klass->state == ClassState::BeingInitialized && klass->initializing_thread != &thread) {
+    registry.initialization_ended.wait(registry.state_mutex);
+  }
+  if (klass->state != ClassState::Linked) return klass->state;
+  klass->initializing_thread = &thread;
+  return klass->state.exchange(ClassState::BeingInitialized);
+}
+
+void finish(Klass* klass, ClassState outcome) {
+  ClassRegistry& registry = *vm().classes;
+  const MutexLock lock(registry.state_mutex);
+  klass->initializing_thread = nullptr;
+  klass->state = outcome;
+  registry.initialization_ended.notify_all();
+}
+
+void assign_constant_values(Klass* klass) {
+  for (const Field& field : klass->fields) {
+    const auto attribute = field.is_static() ? field.attribute("ConstantValue") : std::nullopt;
+    if (!attribute) continue;
+    const int index = read_u2(attribute->data());
+    const Slot value = field.type == BasicType::Reference
+                           ? to_slot(*resolve_constant_at(klass, index))
+                           : klass->pool.number(index);
+    klass->mirror()->set(field.offset, field.type, value);
+  }
+}
+
+// An interface is initialized along with a class only if it has code that the class inherits.
+void initialize_interfaces_with_defaults(const Klass* klass) {
+  for (Klass* interface : klass->interfaces) {
+    initialize_interfaces_with_defaults(interface);
+    if (interface->has_default_methods) initialize_class(interface);
+  }
+}
+
+void run_initializers(Klass* klass) {
+  assign_constant_values(klass);
+  if (!klass->is_interface()) {
+    if (klass->super != nullptr) initialize_class(klass->super);
+    initialize_interfaces_with_defaults(klass);
+  }
+  CORTADO_POST(ClassInitialize, .name = klass->name->view());
+  if (Method* initializer = klass->declared_method(intern("<clinit>"), intern("()V"))) {
+    vm().engine->call(initializer, {});
+  }
+}
+
+// Keeps the failure's text and stack trace, to be the cause of later errors.
+void remember_failure(Klass* klass, const Handle& failure, JavaThread& thread) {
+  try {
+    Object* summary =
+        new_throwable(initializer_error, format("Exception {} [in thread \"{}\"]",
+                                                describe_throwable(failure.get()), thread.name()));
+    backtrace.set(summary, backtrace.get(failure));
+    backtrace_depth.set(summary, backtrace_depth.get(failure));
+    klass->initialization_error = klass->loader->keep(summary);
+  } catch (const JavaException&) {
+    thread.take_exception();  // out of stack or memory: later errors go without a cause
+  }
+}
+
+[[noreturn]] void throw_earlier_failure(const Klass* klass) {
+  const Handle cause =
+      klass->initialization_error != nullptr ? *klass->initialization_error : nullptr;
+  throw_object(new_throwable(errors::no_class_def,
+                             "Could not initialize class " + klass->external_name(), cause));
+}
+
+}  // namespace
+
+void initialize_class(Klass* klass) {
+  if (klass->is_initialized()) return;
+  JavaThread& thread = JavaThread::current();
+  if (klass->initializing_thread == &thread) return;
+  link_class(klass);
+  const ClassState found = claim(klass, thread);
+  if (found == ClassState::Erroneous) throw_earlier_failure(klass);
+  if (found != ClassState::Linked) return;
+
+  Handle failure;
+  try {
+    run_initializers(klass);
+    return finish(klass, ClassState::Initialized);
+  } catch (const JavaException&) {
+    failure = thread.take_exception();
+  } catch (const std::bad_alloc&) {
+    finish(klass, ClassState::Erroneous);
+    throw;
+  }
+  remember_failure(klass, failure, thread);
+  finish(klass, ClassState::Erroneous);
+  const bool is_error = jdk::error.is_superclass_of(failure->klass());
+  throw_object(is_error ? failure.get() : wrap_in_error.construct(failure));
+}
+
+}  // namespace cortado

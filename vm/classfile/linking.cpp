@@ -1,0 +1,83 @@
+// Linking: building a class's method tables (vm/oops/klass.hpp) and making its methods callable.
+#include <vector>
+
+#include "vm/classfile/access.hpp"
+#include "vm/classfile/class_loading.hpp"
+#include "vm/classfile/class_registry.hpp"
+#include "vm/jdk/builtins.hpp"
+#include "vm/runtime/engine.hpp"
+#include "vm/runtime/vm.hpp"
+
+namespace cortado {
+namespace {
+
+bool is_virtual(const Method& method) {
+  return !method.access.has(AccessFlags::Static | AccessFlags::Private) && !method.is_constructor();
+}
+
+// Overriding is transitive: it is enough to override any method that has held the entry.
+bool overrides_entry(const Method& method, size_t index) {
+  for (const Klass* ancestor = method.holder->super;
+       ancestor != nullptr && index < ancestor->vtable.size(); ancestor = ancestor->super) {
+    const Method& inherited = *ancestor->vtable[index];
+    if (inherited.name != method.name || inherited.descriptor != method.descriptor) return false;
+    if (is_overridable_from(inherited, method.holder)) return true;
+  }
+  return false;
+}
+
+void build_vtable(Klass& klass) {
+  std::vector<Method*> vtable;
+  if (klass.super != nullptr) vtable.assign(klass.super->vtable.begin(), klass.super->vtable.end());
+  const size_t inherited = vtable.size();
+  for (Method& method : klass.methods) {
+    if (!is_virtual(method)) continue;
+    // Package-private methods of different packages may share a name, so there can be several.
+    size_t index = vtable.size();
+    for (size_t i = 0; i < inherited; i++) {
+      if (vtable[i]->name == method.name && overrides_entry(method, i)) vtable[index = i] = &method;
+    }
+    // Calls to a method that nothing can override need no table.
+    if (method.access.is_final() || klass.access.is_final()) continue;
+    if (index == vtable.size()) vtable.push_back(&method);
+    method.vtable_index = static_cast<int32_t>(index);
+  }
+  klass.vtable = klass.loader->arena.copy(vtable);
+}
+
+void number_interface_methods(Klass& interface) {
+  for (Method& method : interface.methods) {
+    if (is_virtual(method))
+      method.vtable_index = static_cast<int32_t>(&method - interface.methods.data());
+  }
+}
+
+void allocate_itable_methods(Klass& klass) {
+  for (ItableEntry& entry : klass.itable) {
+    entry.methods =
+        klass.loader->arena.make_array<std::atomic<Method*>>(entry.interface->methods.size())
+            .data();
+  }
+}
+
+}  // namespace
+
+void link_class(Klass* klass) {
+  if (klass->state != ClassState::Loaded) return;
+  if (klass->super != nullptr) link_class(klass->super);
+  for (Klass* interface : klass->interfaces) link_class(interface);
+
+  const MutexLock lock(vm().classes->state_mutex);
+  if (klass->state != ClassState::Loaded) return;
+  if (klass->is_interface()) {
+    number_interface_methods(*klass);
+  } else {
+    build_vtable(*klass);
+    if (!klass->access.is_abstract()) allocate_itable_methods(*klass);
+  }
+  if (klass->loader->is_boot()) BuiltinTable::bind(*klass);
+  for (Method& method : klass->methods) vm().engine->prepare(method);
+  klass->state = ClassState::Linked;
+}
+
+}  // namespace cortado

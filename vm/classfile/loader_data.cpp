@@ -1,0 +1,66 @@
+#include "vm/classfile/loader_data.hpp"
+
+#include "vm/classfile/class_registry.hpp"
+#include "vm/jdk/known_members.hpp"
+#include "vm/runtime/roots.hpp"
+#include "vm/runtime/strings.hpp"
+#include "vm/runtime/vm.hpp"
+
+namespace cortado {
+namespace {
+
+const JdkClass platform_loader{"jdk/internal/loader/ClassLoaders$PlatformClassLoader"};
+const JdkClass reflection_loader{"jdk/internal/reflect/DelegatingClassLoader"};
+const JdkField<Object*> name_and_id{"java/lang/ClassLoader", "nameAndId"};
+
+LoaderData* attached_data(const Object* loader) {
+  return reinterpret_cast<LoaderData*>(jdk::loader_data.get(loader));
+}
+
+}  // namespace
+
+LoaderData::LoaderData(Metaspace& space, Object* loader) : arena(space) {
+  if (loader == nullptr) return;
+  root_ = keep(loader);
+  is_platform_ = platform_loader.is_exactly(loader->klass());
+  is_reflection_loader_ = reflection_loader.is_exactly(loader->klass());
+}
+
+LoaderData* LoaderData::boot() { return &vm().classes->boot_loader; }
+
+LoaderData* LoaderData::of(Object* loader) {
+  if (loader == nullptr) return boot();
+  if (LoaderData* data = attached_data(loader)) return data;
+
+  ClassRegistry& registry = *vm().classes;
+  const MemoryTagScope tag(MemoryTag::Class);
+  const MutexLock lock(registry.mutex);
+  if (attached_data(loader) == nullptr) {
+    registry.loaders.push_back(std::make_unique<LoaderData>(*vm().metaspace, loader));
+    jdk::loader_data.set(loader, reinterpret_cast<int64_t>(registry.loaders.back().get()));
+  }
+  return attached_data(loader);
+}
+
+std::string LoaderData::description() const {
+  if (is_boot()) return "'bootstrap'";
+  const Object* text = name_and_id.get(object());
+  return text != nullptr ? string_text(text) : object()->klass()->external_name();
+}
+
+Klass* LoaderData::find(const Symbol* name) {
+  const MutexLock lock(mutex_);
+  const auto found = dictionary_.find(name);
+  return found == dictionary_.end() ? nullptr : found->second;
+}
+
+Klass* LoaderData::record(const Symbol* name, Klass* klass) {
+  const MemoryTagScope tag(MemoryTag::Class);
+  const MutexLock lock(mutex_);
+  return dictionary_.try_emplace(name, klass).first->second;
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): the root belongs to this loader
+Object** LoaderData::keep(Object* object) { return vm().strong_roots->add(object); }
+
+}  // namespace cortado

@@ -1,0 +1,220 @@
+// Finding members by name, and choosing among methods that override one another.
+#include "vm/classfile/resolution.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "vm/classfile/access.hpp"
+#include "vm/classfile/class_loading.hpp"
+#include "vm/oops/descriptor.hpp"
+#include "vm/runtime/exceptions.hpp"
+
+namespace cortado {
+namespace {
+
+bool is_inheritable(const Method* method) {
+  return method != nullptr && !method->access.has(AccessFlags::Private | AccessFlags::Static);
+}
+
+// The interface methods of this name that no subinterface redeclares.
+std::vector<Method*> maximally_specific(const Klass* klass, const Symbol* name,
+                                        const Symbol* descriptor) {
+  std::vector<Method*> declared;
+  for (const ItableEntry& entry : klass->itable) {
+    Method* method = entry.interface->declared_method(name, descriptor);
+    if (is_inheritable(method)) declared.push_back(method);
+  }
+  std::vector<Method*> result;
+  for (Method* method : declared) {
+    const auto redeclares = [&](const Method* other) {
+      return other != method && other->holder->is_subtype_of(method->holder);
+    };
+    if (std::ranges::none_of(declared, redeclares)) result.push_back(method);
+  }
+  return result;
+}
+
+bool has_body(const Method* method) { return !method->access.is_abstract(); }
+
+Method* lookup_polymorphic(const Klass* klass, const Symbol* name) {
+  for (Method& method : klass->methods) {
+    if (method.name == name && is_signature_polymorphic(&method)) return &method;
+  }
+  return nullptr;
+}
+
+std::string_view visibility_word(const Member& member) {
+  if (member.access.is_private()) return "private ";
+  return member.access.is_protected() ? "protected " : "";
+}
+
+std::string with_modifier(const Method* method, std::string_view declaration) {
+  return format("'{}{}'", has_body(method) ? "" : "abstract ", declaration);
+}
+
+[[noreturn]] void throw_missing_implementation(const Klass* receiver, const Method* resolved,
+                                               const Method* selected) {
+  const std::string_view descriptor = resolved->descriptor->view();
+  const std::string declaration = format("{} {}({})", source_type(result_descriptor(descriptor)),
+                                         resolved->name->view(), source_parameters(descriptor));
+  std::string message = format(
+      "Receiver class {} does not define or inherit an implementation of the resolved method {} of "
+      "{} {}.",
+      receiver->external_name(), with_modifier(resolved, declaration),
+      class_kind_name(resolved->holder), resolved->holder->external_name());
+  if (selected != nullptr && selected != resolved) {
+    message += format(" Selected method is {}.", with_modifier(selected, selected->declaration()));
+  }
+  throw_new(errors::abstract_method, message);
+}
+
+// The one default method that `klass` inherits, or null if it inherits none.
+Method* select_default(const Klass* klass, const Method* resolved) {
+  std::vector<Method*> defaults = maximally_specific(klass, resolved->name, resolved->descriptor);
+  std::erase_if(defaults, [](const Method* method) { return !has_body(method); });
+  if (defaults.size() <= 1) return defaults.empty() ? nullptr : defaults[0];
+  std::string message = "Conflicting default methods:";
+  for (const Method* method : defaults) {
+    message += format(" {}.{}", method->holder->name->view(), method->name->view());
+  }
+  throw_new(errors::incompatible_change, message);
+}
+
+Method* select_for_interface(const Klass* receiver, const Method* resolved) {
+  for (const Klass* klass = receiver; klass != nullptr; klass = klass->super) {
+    Method* method = klass->declared_method(resolved->name, resolved->descriptor);
+    if (!is_inheritable(method)) continue;
+    if (method->access.is_public()) return method;
+    throw_new(errors::illegal_access, "'{}'",
+              method_declaration(receiver, method->name, method->descriptor));
+  }
+  return select_default(receiver, resolved);
+}
+
+// For super.m(), the search starts above the caller, even if the reference names a higher class.
+Method* select_special(const MemberReference& reference, Method* resolved) {
+  Klass* start = reference.klass;
+  const Klass* accessor = reference.accessor;
+  Method* selected = resolved;
+  if (accessor != nullptr && accessor != start && !start->is_interface() &&
+      accessor->is_subtype_of(start) && !resolved->access.is_private()) {
+    start = accessor->super;
+    selected = lookup_method(start, reference.name, reference.descriptor);
+  }
+  if (selected->holder->is_interface() && selected->holder != start)
+    selected = select_default(start, resolved);
+  if (selected == nullptr || !has_body(selected) || selected->is_static()) {
+    throw_new(errors::abstract_method, "'{}'",
+              method_declaration(reference.klass, reference.name, reference.descriptor));
+  }
+  return selected;
+}
+
+void check_class_kind(const Klass* klass, InvokeKind kind) {
+  if (kind == InvokeKind::Virtual && klass->is_interface()) {
+    throw_new(errors::incompatible_change, "Found interface {}, but class was expected",
+              klass->external_name());
+  }
+  if (kind == InvokeKind::Interface && !klass->is_interface()) {
+    throw_new(errors::incompatible_change, "Found class {}, but interface was expected",
+              klass->external_name());
+  }
+}
+
+void check_method_kind(const Method* method, InvokeKind kind) {
+  if (method->is_static() == (kind == InvokeKind::Static)) return;
+  std::string_view expectation = "Expected instance not static";
+  if (kind == InvokeKind::Static) expectation = "Expected static";
+  if (kind == InvokeKind::Virtual) expectation = "Expecting non-static";
+  throw_new(errors::incompatible_change, "{} method '{}'", expectation, method->declaration());
+}
+
+}  // namespace
+
+bool is_signature_polymorphic(const Method* method) {
+  const std::string_view holder = method->holder->name->view();
+  return method->access.is_native() && method->access.has(AccessFlags::Varargs) &&
+         (holder == "java/lang/invoke/MethodHandle" || holder == "java/lang/invoke/VarHandle");
+}
+
+Field* lookup_field(Klass* klass, const Symbol* name, const Symbol* descriptor) {
+  for (; klass != nullptr; klass = klass->super) {
+    if (Field* field = klass->declared_field(name, descriptor)) return field;
+    for (Klass* interface : klass->interfaces) {
+      if (Field* field = lookup_field(interface, name, descriptor)) return field;
+    }
+  }
+  return nullptr;
+}
+
+Method* lookup_method(Klass* klass, const Symbol* name, const Symbol* descriptor) {
+  if (Method* own = klass->declared_method(name, descriptor)) return own;
+  if (name->view() == "<init>") return nullptr;
+  if (Method* polymorphic = lookup_polymorphic(klass, name)) return polymorphic;
+  for (const Klass* ancestor = klass->super; ancestor != nullptr; ancestor = ancestor->super) {
+    Method* method = ancestor->declared_method(name, descriptor);
+    // Of Object's methods, an interface has only the public ones.
+    if (method != nullptr && (!klass->is_interface() || method->access.is_public())) return method;
+    if (Method* polymorphic = lookup_polymorphic(ancestor, name)) return polymorphic;
+  }
+  const std::vector<Method*> inherited = maximally_specific(klass, name, descriptor);
+  if (inherited.empty()) return nullptr;
+  const auto with_body = std::ranges::find_if(inherited, has_body);
+  return with_body != inherited.end() ? *with_body : inherited[0];
+}
+
+Field* resolve_field(const MemberReference& reference, bool is_static) {
+  Field* field = lookup_field(reference.klass, reference.name, reference.descriptor);
+  if (field == nullptr) throw_new(errors::no_such_field, reference.name->view());
+  if (reference.accessor != nullptr &&
+      !can_access_member(reference.accessor, reference.klass, *field)) {
+    throw_new(errors::illegal_access, "class {} tried to access {}field {}.{} ({})",
+              reference.accessor->external_name(), visibility_word(*field),
+              field->holder->external_name(), field->name->view(),
+              describe_locations(reference.accessor, field->holder));
+  }
+  if (field->is_static() != is_static) {
+    throw_new(errors::incompatible_change, "Expected {}static field {}.{}", is_static ? "" : "non-",
+              reference.klass->external_name(), field->name->view());
+  }
+  return field;
+}
+
+Method* resolve_method(const MemberReference& reference, InvokeKind kind) {
+  check_class_kind(reference.klass, kind);
+  link_class(reference.klass);
+  Method* method = lookup_method(reference.klass, reference.name, reference.descriptor);
+  if (method == nullptr || method->is_class_initializer()) {
+    throw_new(errors::no_such_method, "'{}'",
+              method_declaration(reference.klass, reference.name, reference.descriptor));
+  }
+  if (reference.accessor != nullptr &&
+      !can_access_member(reference.accessor, reference.klass, *method)) {
+    throw_new(errors::illegal_access, "class {} tried to access {}{}method '{}' ({})",
+              reference.accessor->external_name(), has_body(method) ? "" : "abstract ",
+              visibility_word(*method), method->declaration(),
+              describe_locations(reference.accessor, method->holder));
+  }
+  check_method_kind(method, kind);
+  if (kind != InvokeKind::Special || method->is_constructor()) return method;
+  return select_special(reference, method);
+}
+
+Method* select_method(Klass* receiver, Method* resolved) {
+  Method* selected = select_method_quickly(receiver, resolved);
+  if (selected == nullptr) {
+    const ItableEntry* entry = receiver->itable_entry(resolved->holder);
+    if (entry == nullptr) throw_not_implemented_by(receiver, resolved->holder);
+    selected = entry->methods[resolved->vtable_index] = select_for_interface(receiver, resolved);
+  }
+  if (selected == nullptr || !has_body(selected))
+    throw_missing_implementation(receiver, resolved, selected);
+  return selected;
+}
+
+void throw_not_implemented_by(const Klass* receiver, const Klass* interface) {
+  throw_new(errors::incompatible_change, "Class {} does not implement the requested interface {}",
+            receiver->external_name(), interface->external_name());
+}
+
+}  // namespace cortado

@@ -1,0 +1,27 @@
+#include "vm/jdk/builtins.hpp"
+
+#include <utility>
+
+#include "vm/base/check.hpp"
+#include "vm/base/format.hpp"
+
+namespace cortado {
+
+BuiltinTable::BuiltinTable(std::string_view holder, std::initializer_list<BuiltinMethod> methods)
+    : next_(std::exchange(first_, this)), holder_(holder), methods_(methods) {}
+
+void BuiltinTable::bind(Klass& klass) {
+  for (const BuiltinTable* table = first_; table != nullptr; table = table->next_) {
+    if (table->holder_ != klass.name->view()) continue;
+    for (const BuiltinMethod& entry : table->methods_) {
+      Method* method = klass.declared_method(intern(entry.name), intern(entry.descriptor));
+      if (method == nullptr) {
+        fatal(
+            format("this JDK has no method {}.{}{}", table->holder_, entry.name, entry.descriptor));
+      }
+      method->builtin = entry.function;
+    }
+  }
+}
+
+}  // namespace cortado

@@ -1,0 +1,94 @@
+#include "vm/runtime/allocation.hpp"
+
+#include <algorithm>
+
+#include "vm/classfile/class_loading.hpp"
+#include "vm/jdk/known_members.hpp"
+#include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/heap.hpp"
+#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/vm.hpp"
+
+namespace cortado {
+namespace {
+
+const JdkMethod finalizer_register{"java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V"};
+
+void check_length(int32_t length) {
+  if (length < 0) throw_new(errors::negative_array_size, "{}", length);
+}
+
+}  // namespace
+
+std::byte* allocate_in_heap(size_t size) {
+  JavaThread& thread = JavaThread::current();
+  std::byte* memory = thread.tlab.try_allocate(size);
+  if (memory == nullptr) memory = vm().heap->allocate_slowly(thread, size);
+  if (memory == nullptr) throw_out_of_memory("Java heap space");
+  return memory;
+}
+
+Object* new_instance(Klass* klass) {
+  return install_header(allocate_in_heap(klass->layout.instance_size()), klass);
+}
+
+void check_instantiable(const Klass* klass, bool as_error) {
+  if (klass->access.is_abstract() || klass->is_interface()) {
+    throw_new(as_error ? "java/lang/InstantiationError" : "java/lang/InstantiationException",
+              klass->external_name());
+  }
+  if (klass->layout.is_mirror()) {
+    throw_new(as_error ? errors::illegal_access : "java/lang/IllegalAccessException",
+              klass->external_name());
+  }
+}
+
+Array* new_array(Klass* array_klass, int32_t length) {
+  check_length(length);
+  if (length > Array::max_length) throw_out_of_memory("Requested array size exceeds VM limit");
+  return install_array_header(allocate_in_heap(array_size(array_klass->element_size(), length)),
+                              array_klass, length);
+}
+
+Array* new_array_of(Klass* element, int32_t length) { return new_array(array_of(element), length); }
+
+Array* new_array_of(BasicType primitive, int32_t length) {
+  return new_array_of(primitive_klass(primitive), length);
+}
+
+Array* new_multi_array(Klass* array_klass, std::span<const int32_t> lengths) {
+  std::ranges::for_each(lengths, check_length);
+  const ArrayHandle array = new_array(array_klass, lengths[0]);
+  for (int32_t i = 0; lengths.size() > 1 && i < lengths[0]; i++) {
+    array.put(i, new_multi_array(array_klass->element, lengths.subspan(1)));
+  }
+  return array.get();
+}
+
+Array* new_byte_array(Bytes content) {
+  Array* array = new_array_of(BasicType::Byte, static_cast<int32_t>(content.size()));
+  std::ranges::copy(content, array->elements<uint8_t>().begin());
+  return array;
+}
+
+Object* clone_object(const Handle& original) {
+  const Klass* klass = original->klass();
+  if (!klass->is_array() && (!klass->is_subtype_of(jdk::cloneable.get()) ||
+                             klass->reference_kind != ReferenceKind::None)) {
+    throw_new("java/lang/CloneNotSupportedException", klass->external_name());
+  }
+  const size_t size = original->size();
+  const Handle copy = install_header(allocate_in_heap(size), klass);
+  constexpr size_t start = object_offsets::header_size;
+  std::memcpy(copy->address_of<std::byte>(start), original->address_of<std::byte>(start),
+              size - start);
+  // A large object is born in the old generation.
+  if (klass->kind != KlassKind::PrimitiveArray)
+    cards::mark(copy->address_of<NarrowRef>(0), size / sizeof(NarrowRef));
+  if (klass->has_finalizer) register_finalizer(copy);
+  return copy.get();
+}
+
+void register_finalizer(const Handle& object) { finalizer_register.call(object); }
+
+}  // namespace cortado

@@ -1,0 +1,41 @@
+#include "vm/runtime/vm.hpp"
+
+#include "vm/base/check.hpp"
+#include "vm/classfile/class_registry.hpp"
+#include "vm/classfile/modules.hpp"
+#include "vm/oops/symbol_table.hpp"
+#include "vm/runtime/engine.hpp"
+#include "vm/runtime/heap.hpp"
+#include "vm/runtime/monitors.hpp"
+#include "vm/runtime/pending_references.hpp"
+#include "vm/runtime/roots.hpp"
+#include "vm/runtime/string_table.hpp"
+#include "vm/runtime/thread_list.hpp"
+#include "vm/runtime/vm_thread.hpp"
+
+namespace cortado {
+
+Vm::Vm(Flags initial_flags) : flags(std::move(initial_flags)) {
+  check(current_ == nullptr, "a second Vm");
+  current_ = this;
+  metaspace = std::make_unique<Metaspace>();
+  symbols = std::make_unique<SymbolTable>(*metaspace);
+  strong_roots = std::make_unique<RootTable>();
+  weak_roots = std::make_unique<RootTable>();
+  strings = std::make_unique<StringTable>(*weak_roots);
+  pending_references = std::make_unique<PendingReferences>();
+  classes = std::make_unique<ClassRegistry>(*metaspace);
+  modules = std::make_unique<Modules>();
+  monitors = std::make_unique<Monitors>();
+  threads = std::make_unique<ThreadList>();
+  vm_thread = std::make_unique<VmThread>();
+}
+
+Vm::~Vm() {
+  // These two may use the others while they shut down.
+  vm_thread.reset();
+  heap.reset();
+  current_ = nullptr;
+}
+
+}  // namespace cortado
