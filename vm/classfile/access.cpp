@@ -36,9 +36,8 @@ std::string describe_module(const Klass* klass, bool with_parent_loader) {
   std::string text =
       module.is_named() ? format("module {}", module.name->view()) : "unnamed module";
   // The JDK's own modules all have its version, which would only be noise.
-  const bool is_jdk_module = module.is_named() && (module.name->view().starts_with("java.") ||
-                                                   module.name->view().starts_with("jdk."));
-  if (module.version != nullptr && !is_jdk_module) text += format("@{}", module.version->view());
+  if (module.version != nullptr && !is_jdk_class(klass))
+    text += format("@{}", module.version->view());
   text += " of loader " + klass->loader->description();
   const bool is_builtin = klass->loader->is_privileged() || klass->loader->description() == "'app'";
   if (with_parent_loader && !is_builtin) {
@@ -107,6 +106,13 @@ std::string describe_locations(const Klass* first, const Klass* second) {
   }
   return format("{} and {} are in {}", first->external_name(), second->external_name(),
                 describe_module(first, false));
+}
+
+bool is_jdk_class(const Klass* klass) {
+  if (klass->loader->is_privileged() || klass->loader->is_reflection_loader()) return true;
+  // The JDK's tools, such as javac, are loaded by the application's loader.
+  const Module& module = *klass->package->module;
+  return module.is_named() && module.name->view().starts_with("jdk.");
 }
 
 std::string_view class_kind_name(const Klass* klass) {

@@ -35,6 +35,9 @@ bool attribute_lists_class(const Klass* klass, std::string_view attribute, const
 // "A is in module m of loader 'app'", or both classes' places, as HotSpot's messages end.
 std::string describe_location(const Klass* klass, bool with_parent_loader = false);
 std::string describe_locations(const Klass* first, const Klass* second);
+// Whether the class is part of the JDK rather than of the program.
+bool is_jdk_class(const Klass* klass);
+
 // "class", "abstract class" or "interface".
 std::string_view class_kind_name(const Klass* klass);
 

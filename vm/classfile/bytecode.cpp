@@ -46,6 +46,16 @@ int branch_target(int bci, int64_t offset) {
   return static_cast<int>(bci + offset);
 }
 
+std::optional<BasicType> number_type(ConstantTag tag) {
+  switch (tag) {
+    case ConstantTag::Integer: return BasicType::Int;
+    case ConstantTag::Float: return BasicType::Float;
+    case ConstantTag::Long: return BasicType::Long;
+    case ConstantTag::Double: return BasicType::Double;
+    default: return std::nullopt;
+  }
+}
+
 std::string describe_constant(const ConstantPool& pool, int index) {
   switch (pool.tag(index)) {
     case ConstantTag::Integer: return format("{}", from_slot<int32_t>(pool.number(index)));
@@ -154,6 +164,26 @@ bool Bytecode::has_receiver() const {
 
 bool Bytecode::falls_through() const {
   return !is_between(Opcode::goto_, Opcode::return_) && opcode != Opcode::athrow;
+}
+
+std::optional<NumericConstant> numeric_constant(const Bytecode& bytecode,
+                                                const ConstantPool& pool) {
+  using enum Opcode;
+  const auto after = [&](Opcode zero) {
+    return static_cast<int>(bytecode.opcode) - static_cast<int>(zero);
+  };
+  if (bytecode.is_between(iconst_m1, iconst_5)) return {{BasicType::Int, to_slot(after(iconst_0))}};
+  if (bytecode.is_between(lconst_0, lconst_1))
+    return {{BasicType::Long, to_slot<int64_t>(after(lconst_0))}};
+  if (bytecode.is_between(fconst_0, fconst_2))
+    return {{BasicType::Float, to_slot(static_cast<float>(after(fconst_0)))}};
+  if (bytecode.is_between(dconst_0, dconst_1))
+    return {{BasicType::Double, to_slot<double>(after(dconst_0))}};
+  if (bytecode.is_between(bipush, sipush)) return {{BasicType::Int, to_slot(bytecode.value)}};
+  if (bytecode.opcode != ldc) return std::nullopt;
+  const std::optional<BasicType> type = number_type(pool.tag(bytecode.index));
+  if (!type) return std::nullopt;
+  return {{*type, pool.number(bytecode.index)}};
 }
 
 std::string Bytecode::to_string(const ConstantPool& pool) const {

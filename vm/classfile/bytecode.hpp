@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "vm/oops/basic_type.hpp"
 #include "vm/oops/constant_pool.hpp"
 
 namespace cortado {
@@ -99,6 +100,14 @@ struct Bytecode {
   const uint8_t* cases_ = nullptr;
   int32_t lowest_key_ = 0;
 };
+
+struct NumericConstant {
+  BasicType type;
+  Slot value;
+};
+
+// What the instruction pushes, if that is a number which needs no resolving.
+std::optional<NumericConstant> numeric_constant(const Bytecode& bytecode, const ConstantPool& pool);
 
 template <typename Action>
 void for_each_bytecode(Bytes code, Action&& action) {

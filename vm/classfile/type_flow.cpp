@@ -143,17 +143,11 @@ class Step {
   }
 
   SlotKind constant_kind() const {
-    switch (pool_.tag(bytecode_.index)) {
-      case ConstantTag::Integer: return SlotKind::Int;
-      case ConstantTag::Float: return SlotKind::Float;
-      case ConstantTag::Long: return SlotKind::Long;
-      case ConstantTag::Double: return SlotKind::Double;
-      case ConstantTag::Dynamic: return kind_of(descriptor()[0]);
-      default:
-        require_constant({ConstantTag::Class, ConstantTag::String, ConstantTag::MethodType,
-                          ConstantTag::MethodHandle});
-        return SlotKind::Reference;
-    }
+    if (const auto number = numeric_constant(bytecode_, pool_)) return slot_kind(number->type);
+    if (pool_.tag(bytecode_.index) == ConstantTag::Dynamic) return kind_of(descriptor()[0]);
+    require_constant({ConstantTag::Class, ConstantTag::String, ConstantTag::MethodType,
+                      ConstantTag::MethodHandle});
+    return SlotKind::Reference;
   }
 
   std::string_view descriptor() const {

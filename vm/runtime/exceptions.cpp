@@ -59,6 +59,11 @@ Object* new_stack_overflow_error() {
   return error.get();
 }
 
+Object* new_index_error(int32_t index, int32_t length) {
+  return new_throwable(errors::array_index,
+                       format("Index {} out of bounds for length {}", index, length));
+}
+
 void throw_object(Object* throwable) {
   JavaThread::current().pending_exception = throwable;
   throw JavaException();

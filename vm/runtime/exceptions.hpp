@@ -53,6 +53,7 @@ inline constexpr ThrowableName verify = "java/lang/VerifyError";
 // Runs the constructor. An empty message becomes null.
 Object* new_throwable(ThrowableName type, std::string_view message = {}, const Handle& cause = {});
 Object* new_stack_overflow_error();
+Object* new_index_error(int32_t index, int32_t length);
 
 [[noreturn]] void throw_object(Object* throwable);
 [[noreturn]] void throw_new(ThrowableName type, std::string_view message = {});

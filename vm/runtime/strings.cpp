@@ -75,6 +75,8 @@ Object* intern_string(const Handle& string) {
   return find_or_add(content_of(string.get()), string.get());
 }
 
+bool is_constructed_string(const Object* string) { return value_field.get(string) != nullptr; }
+
 int32_t string_length(const Object* string) {
   return value_field.get(string)->length() / (is_utf16_field.get(string) ? 2 : 1);
 }

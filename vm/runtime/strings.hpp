@@ -15,6 +15,7 @@ Object* intern_string(std::string_view text);
 Object* intern_string(const Handle& string);
 
 // These never do, so they also work at a safepoint. The string is not null.
+bool is_constructed_string(const Object* string);
 int32_t string_length(const Object* string);
 std::u16string string_chars(const Object* string);
 std::u16string string_chars(const Object* string, int32_t start, int32_t length);

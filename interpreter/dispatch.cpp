@@ -1,0 +1,154 @@
+// The loop. Each handler is a label that runs its operations and then jumps straight to the next
+// instruction's handler ("threaded code"). With one such jump in each handler, rather than a shared
+// one in a switch, the processor learns what tends to follow what.
+#include "interpreter/dispatch.hpp"
+
+#include <array>
+#include <vector>
+
+#include "interpreter/operations/branches.hpp"
+#include "interpreter/operations/calls.hpp"
+#include "interpreter/operations/objects.hpp"
+#include "interpreter/operations/values.hpp"
+#include "vm/runtime/vm.hpp"
+
+namespace cortado {
+namespace {
+
+using enum Op;
+
+template <Op>
+CORTADO_OPERATION execute(Registers& r);
+
+#define OPERATION(name, ...)                       \
+  template <>                                      \
+  CORTADO_OPERATION execute<name>(Registers & r) { \
+    return operations::__VA_ARGS__(r);             \
+  }
+#include "interpreter/operations.def"
+#undef OPERATION
+
+template <Op First, Op... Rest>
+CORTADO_OPERATION execute_all(Registers& r) {
+  const Trap trap = execute<First>(r);
+  if constexpr (sizeof...(Rest) > 0) {
+    if (trap == Trap::None) [[likely]]
+      return execute_all<Rest...>(r);
+  }
+  return trap;
+}
+
+#define CORTADO_JOIN(a, b) a##b
+#define CORTADO_LABEL(line) CORTADO_JOIN(fused_on_line_, line)
+#define CORTADO_HANDLER(label, ...)    \
+  label:                               \
+  trap = execute_all<__VA_ARGS__>(r);  \
+  if (trap != Trap::None) [[unlikely]] \
+    goto trapped;                      \
+  goto* widen_pointer<void>(r.ip->handler);
+
+// The operations' handlers, then the superinstructions'. Only the loop itself can name its labels.
+const void* const* handler_table;
+
+// Without `saved`, it only sets handler_table. It must not be inlined or cloned, or they would
+// move.
+[[gnu::noinline]] Trap loop(Registers* saved, uint32_t first_handler) {  // NOLINT(*-function-size)
+  static const void* const labels[] = {
+#define OPERATION(name, ...) &&do_##name,
+#include "interpreter/operations.def"
+#undef OPERATION
+#define FUSE(...) &&CORTADO_LABEL(__LINE__),
+#include "interpreter/superinstructions.def"
+#undef FUSE
+  };
+  if (saved == nullptr) {
+    handler_table = labels;
+    return Trap::None;
+  }
+
+  Registers r = *saved;
+  Trap trap = Trap::None;
+  goto* widen_pointer<void>(first_handler);
+
+#define OPERATION(name, ...) CORTADO_HANDLER(do_##name, name)
+#include "interpreter/operations.def"
+#undef OPERATION
+#define FUSE(...) CORTADO_HANDLER(CORTADO_LABEL(__LINE__), __VA_ARGS__)
+#include "interpreter/superinstructions.def"
+#undef FUSE
+
+trapped:
+  saved->ip = r.ip;
+  saved->sp = r.sp;
+  saved->fp = r.fp;
+  return trap;
+}
+
+// The superinstructions as a trie: a node for each prefix of one.
+class Fusions {
+ public:
+  Fusions() {
+    loop(nullptr, 0);
+    nodes_.reserve(UINT8_MAX);
+    nodes_.emplace_back();
+    const void* const* handler = handler_table + static_cast<size_t>(Op::Count);
+#define FUSE(...) add({__VA_ARGS__}, narrow_pointer(*handler++));
+#include "interpreter/superinstructions.def"
+#undef FUSE
+  }
+
+  // 0 if none fits.
+  uint32_t longest_match(std::span<Instruction> from) const {
+    uint32_t handler = 0;
+    size_t node = 0;
+    for (Instruction& instruction : from) {
+      node = nodes_[node].next[static_cast<size_t>(std::atomic_ref(instruction.op).load())];
+      if (node == 0) break;
+      if (nodes_[node].handler != 0) handler = nodes_[node].handler;
+    }
+    return handler;
+  }
+
+ private:
+  struct Node {
+    uint32_t handler = 0;
+    std::array<uint16_t, static_cast<size_t>(Op::Count)> next{};
+  };
+
+  void add(std::initializer_list<Op> sequence, uint32_t handler) {
+    size_t node = 0;
+    for (const Op op : sequence) {
+      uint16_t& edge = nodes_[node].next[static_cast<size_t>(op)];
+      if (edge == 0) edge = nodes_.size();
+      node = edge;
+      if (node == nodes_.size()) nodes_.emplace_back();
+    }
+    nodes_[node].handler = handler;
+  }
+
+  std::vector<Node> nodes_;
+};
+
+const Fusions fusions;
+
+}  // namespace
+
+Trap run_until_trap(Registers& saved, uint32_t first_handler) {
+  return loop(&saved, first_handler);
+}
+
+uint32_t handler_of(Op op) { return narrow_pointer(handler_table[static_cast<size_t>(op)]); }
+
+void select_handler(std::span<Instruction> from) {
+  Instruction& first = from.front();
+  uint32_t handler = 0;
+  if (first.is_observed) {
+    handler = handler_of(Op::Observe);
+  } else if (vm().flags.UseSuperinstructions) {
+    handler = fusions.longest_match(from);
+  }
+  if (handler == 0) handler = handler_of(std::atomic_ref(first.op).load());
+  std::atomic_ref(first.handler).store(handler, std::memory_order_release);
+}
+
+}  // namespace cortado

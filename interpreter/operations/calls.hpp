@@ -1,0 +1,160 @@
+// Operations that push and pop frames (interpreter/frame_layout.hpp).
+#pragma once
+
+#include "interpreter/operations/values.hpp"
+#include "vm/classfile/resolution.hpp"
+#include "vm/jdk/method_handles.hpp"
+#include "vm/runtime/java_thread.hpp"
+
+namespace cortado::operations {
+
+// Builds a frame below the arguments, whose last one is at `arguments`, and goes to its entry.
+CORTADO_OPERATION push_frame(Registers& r, Method* method, Slot* arguments, Slot return_address,
+                             Slot* caller_fp) {
+  using namespace frame_layout;
+  Slot* fp = arguments + method->argument_slots - local_index_at(-1, method->max_locals);
+  if (fp - method->max_stack < r.thread->java_stack.limit) [[unlikely]]
+    return Trap::StackOverflow;
+  fp[return_address_index] = return_address;
+  fp[saved_fp_index] = to_slot(caller_fp);
+  fp[method_index] = to_slot(method);
+  r.fp = fp;
+  r.sp = r.frame().empty_sp();
+  r.ip = method->entry.load(std::memory_order_relaxed);
+  return Trap::None;
+}
+
+CORTADO_OPERATION call(Registers& r, Method* method) {
+  return push_frame(r, method, r.sp, to_slot(r.ip + 1), r.fp);
+}
+
+// Leaves `result` in place of the arguments. `caller_sp` is where they began.
+CORTADO_OPERATION pop_frame(Registers& r, Slot* caller_sp, int result_slots, Slot result) {
+  const InterpretedFrame frame = r.frame();
+  const bool exits = frame.is_called_from_outside();
+  r.ip = from_slot<Instruction*>(frame.return_address());
+  r.fp = frame.saved_fp();
+  r.sp = caller_sp - result_slots;
+  if (result_slots > 0) *r.sp = result;
+  if (exits) [[unlikely]]
+    return Trap::Exit;
+  return Trap::None;
+}
+
+// a: the caller's sp, in slots from fp. b: the bits of the result that its type keeps.
+// The poll here stops recursion, which has no back edge.
+template <int Slots>
+CORTADO_OPERATION return_slots(Registers& r) {
+  if (r.thread->has_poll_request()) [[unlikely]]
+    return Trap::Poll;
+  const Slot mask = Slots == 1 ? static_cast<Slot>(int64_t{r.ip->b}) : ~Slot{0};
+  return pop_frame(r, r.fp + r.ip->a, Slots, *r.sp & mask);
+}
+
+// a: the Method
+CORTADO_OPERATION invoke_static(Registers& r) { return call(r, r.ip->pointer_a<Method>()); }
+
+// b: the receiver's depth
+CORTADO_OPERATION invoke_direct(Registers& r) {
+  if (peek<Object*>(r, r.ip->b) == nullptr) [[unlikely]]
+    return Trap::NullPointer;
+  return call(r, r.ip->pointer_a<Method>());
+}
+
+// a: the index in the vtable
+CORTADO_OPERATION invoke_virtual(Registers& r) {
+  const auto* receiver = peek<Object*>(r, r.ip->b);
+  if (receiver == nullptr) [[unlikely]]
+    return Trap::NullPointer;
+  return call(r, receiver->klass()->vtable[r.ip->a]);
+}
+
+// a: the interface's Method
+CORTADO_OPERATION invoke_interface(Registers& r) {
+  const auto* receiver = peek<Object*>(r, r.ip->b);
+  if (receiver == nullptr) [[unlikely]]
+    return Trap::NullPointer;
+  const Method* resolved = r.ip->pointer_a<Method>();
+  const ItableEntry* entry = receiver->klass()->itable_entry(resolved->holder);
+  if (entry == nullptr) [[unlikely]]
+    return Trap::SelectMethod;
+  Method* target = entry->methods[resolved->vtable_index].load(std::memory_order_relaxed);
+  if (target == nullptr) [[unlikely]]
+    return Trap::SelectMethod;
+  return call(r, target);
+}
+
+// For a method that is not in the itable of the interface which the call names. b: that interface.
+CORTADO_OPERATION invoke_subinterface(Registers& r) {
+  auto* resolved = r.ip->pointer_a<Method>();
+  const auto* receiver = peek<Object*>(r, resolved->argument_slots - 1);
+  if (receiver == nullptr) [[unlikely]]
+    return Trap::NullPointer;
+  if (receiver->klass()->itable_entry(r.ip->pointer_b<Klass>()) == nullptr) [[unlikely]]
+    return Trap::SelectMethod;
+  Method* target = select_method_quickly(receiver->klass(), resolved);
+  if (target == nullptr) [[unlikely]]
+    return Trap::SelectMethod;
+  return call(r, target);
+}
+
+// a and b: a LinkedCall. The appendix goes in the slack below max_stack.
+CORTADO_OPERATION invoke_with_appendix(Registers& r) {
+  r.sp[-1] = to_slot(*r.ip->pointer_b<Object*>());
+  return push_frame(r, r.ip->pointer_a<Method>(), r.sp - 1, to_slot(r.ip + 1), r.fp);
+}
+
+CORTADO_OPERATION invoke_handle(Registers& r) {
+  const int handle_depth = r.ip->pointer_a<Method>()->argument_slots - 2;
+  if (peek<Object*>(r, handle_depth) == nullptr) [[unlikely]]
+    return Trap::NullPointer;
+  return invoke_with_appendix(r);
+}
+
+// Object's constructor is empty, but an object becomes finalizable by getting this far.
+CORTADO_OPERATION init_object(Registers& r) {
+  if (peek<Object*>(r)->klass()->has_finalizer) [[unlikely]]
+    return Trap::RegisterFinalizer;
+  return consume(r, 1);
+}
+
+CORTADO_OPERATION return_from_stub(Registers& r, Slot result) {
+  return pop_frame(r, r.frame().caller_sp(), info(r.frame().method()->result_type).slots, result);
+}
+
+// Builtins are too frequent to leave the loop for.
+CORTADO_OPERATION call_builtin(Registers& r) {
+  Registers& saved = r.thread->anchor->registers;
+  saved.ip = r.ip;
+  saved.sp = r.sp;
+  saved.fp = r.fp;
+  r.thread->set_running_state(ThreadState::InVm);
+  const Slot result = r.frame().method()->builtin(r.frame().local(0));
+  r.thread->set_running_state(ThreadState::InJava);
+  return return_from_stub(r, result);
+}
+
+// The method that a Linker's frame names, before any selection by receiver.
+[[gnu::always_inline]] inline Method* linker_target(InterpretedFrame frame) {
+  const Method* linker = frame.method();
+  if (linker->linker == Linker::InvokeBasic)
+    return target_of_method_handle(from_slot<Object*>(*frame.local(0)));
+  return target_of_member_name(from_slot<Object*>(*frame.local(linker->argument_slots - 1)));
+}
+
+// A tail call: the target's frame takes the place of the Linker's, without the MemberName.
+CORTADO_OPERATION call_linker(Registers& r) {
+  const InterpretedFrame frame = r.frame();
+  const Linker linker = frame.method()->linker;
+  const auto* receiver = from_slot<Object*>(*frame.local(0));
+  if (linker != Linker::ToStatic && receiver == nullptr) [[unlikely]]
+    return Trap::NullPointer;
+  Method* target = linker_target(frame);
+  if (linker >= Linker::ToVirtual) target = select_method_quickly(receiver->klass(), target);
+  if (target == nullptr) [[unlikely]]
+    return Trap::SelectMethod;
+  return push_frame(r, target, frame.caller_sp() - target->argument_slots, frame.return_address(),
+                    frame.saved_fp());
+}
+
+}  // namespace cortado::operations

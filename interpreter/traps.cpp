@@ -1,0 +1,158 @@
+#include "interpreter/traps.hpp"
+
+#include <vector>
+
+#include "interpreter/bytecode_tracer.hpp"
+#include "interpreter/operations/calls.hpp"
+#include "interpreter/operations/objects.hpp"
+#include "interpreter/quickening.hpp"
+#include "interpreter/unwinding.hpp"
+#include "vm/base/check.hpp"
+#include "vm/classfile/loader_data.hpp"
+#include "vm/classfile/type_flow.hpp"
+#include "vm/jdk/native_call.hpp"
+#include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/monitors.hpp"
+#include "vm/runtime/vm.hpp"
+
+namespace cortado {
+namespace {
+
+using operations::consume;
+using operations::peek;
+using operations::produce;
+
+Continuation run_from(const Registers& r) { return {Continuation::Run, r.ip->handler}; }
+
+// Runs the current instruction as `op`, without stopping to observe it again.
+Continuation run_as(Op op) { return {Continuation::Run, handler_of(op)}; }
+
+// For the result of an operation's last step.
+Continuation finished(Trap outcome, const Registers& r) {
+  return outcome == Trap::Exit ? Continuation{Continuation::Exit} : run_from(r);
+}
+
+Continuation raise(const Registers& r, Object* exception) {
+  r.thread->pending_exception = exception;
+  return {Continuation::Unwind};
+}
+
+Object* index_error(const Registers& r) {
+  int value_slots = 0;
+  if (r.ip->op >= Op::PutElementBoolean) value_slots = r.ip->op == Op::PutElementLong ? 2 : 1;
+  return new_index_error(peek<int32_t>(r, value_slots), peek<Array*>(r, value_slots + 1)->length());
+}
+
+Array* allocate_multi_array(const Registers& r) {
+  std::vector<int32_t> lengths;
+  for (int depth = r.ip->b - 1; depth >= 0; depth--) lengths.push_back(peek<int32_t>(r, depth));
+  return new_multi_array(r.ip->pointer_a<Klass>(), lengths);
+}
+
+// A frame may unlock only what it locked itself.
+void exit_monitor(const Registers& r) {
+  auto* object = peek<Object*>(r);
+  const auto is_this_lock = [&](const HeldLock& lock) {
+    return lock.object == object && lock.frame == r.fp;
+  };
+  if (std::ranges::none_of(r.thread->locks.entries(), is_this_lock))
+    throw_new(errors::illegal_monitor_state);
+  vm().monitors->exit(object);
+}
+
+// Fills in the receiver's itable, or throws.
+void select_for_call(const Registers& r) {
+  if (r.ip->op == Op::CallLinker) {
+    select_method(from_slot<Object*>(*r.frame().local(0))->klass(),
+                  operations::linker_target(r.frame()));
+    return;
+  }
+  auto* resolved = r.ip->pointer_a<Method>();
+  Klass* receiver = peek<Object*>(r, resolved->argument_slots - 1)->klass();
+  if (r.ip->op == Op::InvokeSubinterface && !receiver->is_subtype_of(r.ip->pointer_b<Klass>())) {
+    throw_not_implemented_by(receiver, r.ip->pointer_b<Klass>());
+  }
+  select_method(receiver, resolved);
+}
+
+Instruction* decode_on_first_call(Method& method) {
+  if (method.decoded == nullptr) {
+    try {
+      // The collector relies on what the type flow finds, so code that confuses it must never run.
+      if (!method.holder->loader->is_privileged()) const TypeFlow checked(method);
+      DecodedMethod* none = nullptr;
+      method.decoded.compare_exchange_strong(none, decode(method, is_traced(method)));
+    } catch (const InvalidBytecode& invalid) {
+      throw_new(errors::verify, "In {} at bytecode {}: {}", method.declaration(), invalid.bci,
+                invalid.problem);
+    }
+  }
+  return method.entry = method.decoded.load()->instructions.data();
+}
+
+Continuation call_native(Registers& r) {
+  const InterpretedFrame frame = r.frame();
+  Method* method = frame.method();
+  const bool locks = method->access.is_synchronized();
+  if (locks) vm().monitors->enter(operations::monitor_of(frame), r.fp);
+  const Slot result = method->builtin != nullptr ? method->builtin(frame.local(0))
+                                                 : call_native_method(method, frame.local(0));
+  if (r.thread->pending_exception != nullptr) return {Continuation::Unwind};
+  if (locks) release_locks(r);
+  return finished(operations::return_from_stub(r, result), r);
+}
+
+}  // namespace
+
+Continuation handle_trap(Trap trap, Registers& r) {
+  switch (trap) {
+    case Trap::None: break;
+    case Trap::Exit: return {Continuation::Exit};
+    case Trap::Poll: r.thread->answer_poll(); return run_from(r);
+
+    case Trap::NullPointer: return raise(r, new_throwable(errors::null_pointer));
+    case Trap::IndexOutOfBounds: return raise(r, index_error(r));
+    case Trap::DivideByZero: return raise(r, new_throwable(errors::arithmetic, "/ by zero"));
+    case Trap::ClassCast:
+      return raise(r,
+                   new_throwable(errors::class_cast, class_cast_message(peek<Object*>(r)->klass(),
+                                                                        r.ip->pointer_a<Klass>())));
+    case Trap::ArrayStore:
+      return raise(r,
+                   new_throwable(errors::array_store, peek<Object*>(r)->klass()->external_name()));
+    case Trap::StackOverflow: return raise(r, new_stack_overflow_error());
+    case Trap::Throw:
+      return raise(r, *r.sp != 0 ? peek<Object*>(r) : new_throwable(errors::null_pointer));
+
+    case Trap::New: return finished(produce(r, 0, new_instance(r.ip->pointer_a<Klass>())), r);
+    case Trap::NewArray:
+      return finished(produce(r, 1, new_array(r.ip->pointer_a<Klass>(), peek<int32_t>(r))), r);
+    case Trap::NewMultiArray: return finished(produce(r, r.ip->b, allocate_multi_array(r)), r);
+    case Trap::RegisterFinalizer:
+      register_finalizer(peek<Object*>(r));
+      return finished(consume(r, 1), r);
+    case Trap::MonitorEnter:
+      vm().monitors->enter(peek<Object*>(r), r.fp);
+      return finished(consume(r, 1), r);
+    case Trap::MonitorExit: exit_monitor(r); return finished(consume(r, 1), r);
+    case Trap::LockMethod:
+      vm().monitors->enter(operations::monitor_of(r.frame()), r.fp);
+      return finished(consume(r, 0), r);
+    case Trap::UnlockMethod:
+      if (release_locks(r) != r.ip->a) throw_new(errors::illegal_monitor_state);
+      return finished(consume(r, 0), r);
+    case Trap::SelectMethod: select_for_call(r); return run_as(r.ip->op);
+
+    case Trap::Resolve: return run_as(quicken(r));
+    case Trap::FailedLink: repeat_linkage_error(r.ip->pointer_a<Object*>());
+    case Trap::Observe: trace_bytecode(r); return run_as(r.ip->op);
+    case Trap::Decode: r.ip = decode_on_first_call(*r.frame().method()); return run_from(r);
+    case Trap::CallAbstract:
+      select_method(from_slot<Object*>(*r.frame().local(0))->klass(), r.frame().method());
+      throw_new(errors::abstract_method, "'{}'", r.frame().method()->declaration());
+    case Trap::CallNative: return call_native(r);
+  }
+  fatal("the loop ended without a trap");
+}
+
+}  // namespace cortado

@@ -1,0 +1,20 @@
+// The slow paths: what the runtime does when the loop traps (dispatch.hpp).
+#pragma once
+
+#include "interpreter/dispatch.hpp"
+
+namespace cortado {
+
+// How the interpreter goes on after a trap.
+struct Continuation {
+  enum Kind : uint8_t { Run, Unwind, Exit };
+
+  Kind kind;
+  uint32_t handler = 0;  // for Run: where to start
+};
+
+// `r` is the anchor's, and the thread is in the VM. An exception is either left pending, with the
+// answer Unwind, or thrown as JavaException.
+Continuation handle_trap(Trap trap, Registers& r);
+
+}  // namespace cortado

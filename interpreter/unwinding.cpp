@@ -1,0 +1,71 @@
+#include "interpreter/unwinding.hpp"
+
+#include <algorithm>
+
+#include "interpreter/frames.hpp"
+#include "vm/classfile/resolution.hpp"
+#include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/monitors.hpp"
+#include "vm/runtime/vm.hpp"
+
+namespace cortado {
+namespace {
+
+// If loading the handler's class fails, that error takes the exception's place.
+bool catches(Klass* holder, int catch_type, Handle& exception) {
+  if (catch_type == 0) return true;
+  try {
+    const Klass* caught = resolve_class_at(holder, catch_type);
+    return exception->is_instance_of(caught);
+  } catch (const JavaException&) {
+    exception = JavaThread::current().take_exception();
+    return false;
+  }
+}
+
+Instruction* find_handler(const Registers& r, Handle& exception) {
+  if (is_at_stub(r)) return nullptr;
+  const Method& method = *r.frame().method();
+  for (int i = 0; i < method.handler_count(); i++) {
+    const ExceptionHandler handler = method.handler(i);
+    if (r.ip->bci >= handler.start_bci && r.ip->bci < handler.end_bci &&
+        catches(method.holder, handler.catch_type, exception)) {
+      return method.decoded.load()->at(handler.handler_bci);
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+int release_locks(const Registers& r) {
+  int count = 0;
+  for (; const HeldLock* lock = r.thread->locks.newest_of(r.fp); count++)
+    vm().monitors->exit(lock->object);
+  return count;
+}
+
+bool unwind(Registers& r) {
+  Handle exception = r.thread->take_exception();
+  do {
+    r.sp = r.frame().empty_sp();
+    if (Instruction* handler = find_handler(r, exception)) {
+      r.ip = handler;
+      *--r.sp = to_slot(exception.get());
+      return true;
+    }
+    const int own_lock = r.frame().method()->access.is_synchronized() ? 1 : 0;
+    if (release_locks(r) > own_lock) {
+      try {
+        exception = new_throwable(errors::illegal_monitor_state);
+      } catch (const JavaException&) {
+        exception = r.thread->take_exception();
+      }
+    }
+  } while (step_to_caller(r));
+  r.thread->pending_exception = exception.get();
+  return false;
+}
+
+}  // namespace cortado
