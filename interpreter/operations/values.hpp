@@ -9,6 +9,7 @@
 
 #include "interpreter/dispatch.hpp"
 #include "vm/base/java_math.hpp"
+#include "vm/oops/object.hpp"
 
 #define CORTADO_OPERATION [[gnu::always_inline]] inline Trap
 

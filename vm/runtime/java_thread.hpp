@@ -62,8 +62,8 @@ struct ThreadHeapState {
 
 // The stack of interpreter frames. It grows downward from `base`, and is all committed.
 struct JavaStack {
-  // Kept below the limit, so that there is room to build a StackOverflowError.
-  static constexpr size_t reserve = 32 * kilobyte;
+  // Kept below the limit, for the few slots that are written before a frame is checked.
+  static constexpr size_t reserve = 8 * kilobyte;
 
   Slot* limit = nullptr;
   Slot* base = nullptr;
@@ -163,7 +163,6 @@ class JavaThread {
 
   JniEnvironment* jni = nullptr;
   std::unique_ptr<ThreadHeapState> heap_state;
-  bool is_using_stack_reserve = false;
   bool is_raising_out_of_memory = false;
 
   // What only the runtime's code for threads, monitors and safepoints uses.
