@@ -1,0 +1,86 @@
+#include "gc/marking.hpp"
+
+#include <span>
+#include <vector>
+
+#include "gc/object_graph.hpp"
+
+namespace cortado {
+namespace {
+
+class Marker final : public Tracer {
+ public:
+  Marker(MarkBitmap& bitmap, ReferenceProcessor& references)
+      : bitmap_(bitmap), references_(references) {}
+
+  void run() {
+    visit_strong_roots([&](Object** root) { reach(encode(*root)); });
+    scan_reached();
+    references_.process(*this);
+    vm().weak_roots->visit_all([&](Object** root) { *root = survivor_of(*root); });
+  }
+
+ private:
+  // An array is scanned this many elements at a time, or all of them would be on the stack at once.
+  static constexpr size_t slice_length = 256;
+
+  void reach(NarrowRef object) {
+    if (object != 0 && bitmap_.mark_first_word(decode(object))) unscanned_.push_back(object);
+  }
+
+  [[gnu::flatten]] void scan_reached() {
+    for (;;) {
+      while (!unscanned_.empty()) {
+        Object* object = decode(unscanned_.back());
+        unscanned_.pop_back();
+        scan(object);
+      }
+      if (unscanned_elements_.empty()) return;
+      const std::span<NarrowRef> elements = unscanned_elements_.back();
+      unscanned_elements_.pop_back();
+      scan_slice(elements);
+    }
+  }
+
+  void scan(Object* object) {
+    bitmap_.mark_all_words(object, object->size());
+    if (object->klass()->kind == KlassKind::ReferenceArray) {
+      scan_slice(object->as_array()->elements<NarrowRef>());
+      return;
+    }
+    object->for_each_reference([&](const NarrowRef* field) { reach(*field); });
+    if (is_reference_object(object) && !references_.discover(object)) {
+      reach(*referent_field(object));
+    }
+  }
+
+  void scan_slice(std::span<NarrowRef> elements) {
+    if (elements.size() > slice_length) {
+      unscanned_elements_.push_back(elements.subspan(slice_length));
+      elements = elements.first(slice_length);
+    }
+    for (const NarrowRef element : elements) reach(element);
+  }
+
+  Object* survivor_of(Object* object) override {
+    return bitmap_.is_marked(object) ? object : nullptr;
+  }
+
+  void keep_alive(NarrowRef* field) override {
+    reach(*field);
+    scan_reached();
+  }
+
+  MarkBitmap& bitmap_;
+  ReferenceProcessor& references_;
+  std::vector<NarrowRef> unscanned_;
+  std::vector<std::span<NarrowRef>> unscanned_elements_;
+};
+
+}  // namespace
+
+void mark_live_objects(MarkBitmap& bitmap, ReferenceProcessor& references) {
+  Marker(bitmap, references).run();
+}
+
+}  // namespace cortado

@@ -1,0 +1,18 @@
+// The first phase of a full collection: set the bitmap's bits for every reachable object.
+//
+// An object is in one of three states, and marking ends when none is left in the second:
+//
+//   not reached        no bit set
+//   reached            its first bit is set, and it waits on a stack
+//   reached, scanned   all its bits are set, and all that it refers to is reached
+#pragma once
+
+#include "gc/mark_bitmap.hpp"
+#include "gc/reference_processor.hpp"
+
+namespace cortado {
+
+// Also settles the Reference objects and clears the weak roots of dead objects.
+void mark_live_objects(MarkBitmap& bitmap, ReferenceProcessor& references);
+
+}  // namespace cortado

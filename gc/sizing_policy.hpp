@@ -1,0 +1,44 @@
+// How large the generations should be.
+//
+// A collection's cost depends on what is alive, and how often it runs on what is free. So memory
+// buys time, but only while there is a cost worth spreading:
+//
+//   young   starts small enough to stay in the cache. It grows when a collection's work is more
+//           than 1/32 of eden, and shrinks when the work stays under 1/512.
+//   old     after each full collection, gets free room in proportion to what is alive. Outgrowing
+//           that room is what brings on the next one.
+//
+// Work is counted in bytes and not in time, so the same program gets the same sizes on any machine.
+// HotSpot's serial heap starts at 1/64 of the machine's memory, and resizes only when it is
+// collected in full.
+#pragma once
+
+#include <string_view>
+
+#include "gc/generations.hpp"
+#include "gc/young_collection.hpp"
+
+namespace cortado {
+
+class SizingPolicy {
+ public:
+  explicit SizingPolicy(Generations& generations) : generations_(generations) {}
+
+  // Whether the old generation is likely to hold what a young collection would promote.
+  bool expects_promotion_to_fit() const;
+
+  void after_young_collection(const YoungOutcome& outcome);
+  // `request` is the size of the object that is waiting for room, if there is one.
+  void after_full_collection(size_t request);
+
+ private:
+  void resize_old(size_t request);
+  void resize_young(size_t wanted, std::string_view reason, size_t measure);
+  size_t young_ceiling() const;
+
+  Generations& generations_;
+  size_t expected_promotion_ = 0;
+  int cheap_collections_ = 0;  // in a row
+};
+
+}  // namespace cortado
