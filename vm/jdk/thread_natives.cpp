@@ -92,6 +92,7 @@ Array* dump_threads(const ArrayHandle& threads) {
 // The exception is thrown at the thread's next poll, and ends its wait, sleep or park.
 void stop_thread(const Handle& target, const Handle& exception) {
   if (target.get() == current_thread()) throw_object(exception.get());
+  if (jdk::thread_address.get(target) == 0) return jdk::thread_is_stillborn.set(target, true);
   vm().vm_thread->execute("ThreadStop", [&] {
     with_live_thread(target.get(), [&](JavaThread& thread) {
       thread.stop_exception = exception.get();

@@ -167,7 +167,8 @@ void run_thread_object() {
   try {
     announce_start(thread);
     thread.throw_if_stopped();
-    thread_run.call(Handle(thread.thread_object));
+    const Handle object = thread.thread_object;
+    if (!jdk::thread_is_stillborn.get(object)) thread_run.call(object);
   } catch (const JavaException&) {
     // It stays pending, and is reported below.
   } catch (const std::bad_alloc&) {

@@ -53,7 +53,8 @@ class Heap {
 
   // From here on objects go to the generations. Until now they went to a space of their own.
   virtual void end_boot() = 0;
-  // Called by the thread itself, in the VM, just after it joins and just before it leaves the list.
+  // Called as a thread joins and leaves the list, with safepoints locked out, so neither may poll.
+  // The caller is the thread itself or the one that starts it, and may not be attached yet.
   virtual void attach_thread(JavaThread& thread) = 0;
   virtual void detach_thread(JavaThread& thread) = 0;
 
