@@ -74,6 +74,14 @@ target_link_libraries(cortado-objects PUBLIC cortado-settings)
 # Left to itself, GCC merges the handlers' indirect jumps, which the processor then predicts badly.
 set_source_files_properties(interpreter/dispatch.cpp PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-vectorize>")
+# The launcher carries one Java source file as a string.
+set(source_compiler ${PROJECT_SOURCE_DIR}/services/launcher/SourceCompiler.java)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source_compiler})
+file(READ ${source_compiler} source_compiler_text)
+file(CONFIGURE OUTPUT generated/source_compiler.inc
+  CONTENT [[R"java(@source_compiler_text@)java"]] @ONLY)
+set_source_files_properties(services/launcher/source_launch.cpp PROPERTIES
+  INCLUDE_DIRECTORIES ${CMAKE_BINARY_DIR}/generated)
 
 # The JDK's native libraries ask for libjvm.so. With that soname, the executable is the answer.
 set(exports ${PROJECT_SOURCE_DIR}/vm/jdk/exports.map)

@@ -1,8 +1,6 @@
 #include "services/launcher/arguments.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 
 #include "services/launcher/text.hpp"
 #include "vm/base/check.hpp"
@@ -106,7 +104,7 @@ std::vector<std::string> read_argument_file(const std::string& path) {
     throw StartupError{
         format("could not open `{}': {}\nTo pass an argument that begins with @, "
                "write @@.",
-               path, std::strerror(errno))};  // NOLINT(concurrency-mt-unsafe)
+               path, last_os_error())};
   }
   if (text->find('\0') != std::string::npos) {
     throw StartupError{

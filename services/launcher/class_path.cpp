@@ -1,6 +1,5 @@
 #include "services/launcher/class_path.hpp"
 
-#include <algorithm>
 #include <filesystem>
 
 #include "services/launcher/text.hpp"
@@ -13,13 +12,11 @@ namespace fs = std::filesystem;
 // `prefix` is empty or ends in a slash.
 std::vector<std::string> jars_in(const std::string& prefix) {
   std::vector<std::string> jars;
-  std::error_code ignored;
-  for (const fs::directory_entry& file : fs::directory_iterator(prefix + ".", ignored)) {
-    const std::string name = file.path().filename();
+  for (const fs::path& file : sorted_files_in(prefix + ".")) {
+    const std::string name = file.filename();
     const bool is_jar = name.ends_with(".jar") || name.ends_with(".JAR");
     if (is_jar && name.find(':') == std::string::npos) jars.push_back(prefix + name);
   }
-  std::ranges::sort(jars);
   return jars;
 }
 

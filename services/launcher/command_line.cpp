@@ -1,7 +1,5 @@
 #include "services/launcher/command_line.hpp"
 
-#include <filesystem>
-
 #include "services/launcher/arguments.hpp"
 #include "services/launcher/class_path.hpp"
 #include "services/launcher/flag_options.hpp"
@@ -17,11 +15,6 @@ namespace {
 bool ends_the_options(Action action) {
   return action == Action::PrintHelp || action == Action::PrintFlagHelp ||
          action == Action::PrintVersion || action == Action::PrintFullVersion;
-}
-
-bool is_file(const std::string& path) {
-  std::error_code ignored;
-  return std::filesystem::is_regular_file(path, ignored);
 }
 
 class Parser {

@@ -50,7 +50,8 @@ struct CommandLine {
   LaunchMode mode = LaunchMode::None;
   std::string target;  // the class, jar, module or file
   std::vector<std::string> program_arguments;
-  std::string class_path;  // with wildcards expanded
+  std::string source_file;  // once `target` has become the class compiled from it
+  std::string class_path;   // with wildcards expanded
 
   std::string source_release;              // from --source
   std::vector<std::string> javac_options;  // those that matter when a source file is compiled

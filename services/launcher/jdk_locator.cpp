@@ -47,7 +47,7 @@ fs::path java_on_path(const std::string& path) {
   for (const std::string& folder : split_text(path, ':')) {
     const fs::path java = fs::path(folder) / "java";
     std::error_code ignored;
-    if (access(java.c_str(), X_OK) == 0 && fs::is_regular_file(java, ignored)) {
+    if (access(java.c_str(), X_OK) == 0 && is_file(java)) {
       return fs::canonical(java, ignored);
     }
   }
@@ -62,10 +62,7 @@ std::map<std::string, Jdk> installed_jdks(const JdkSearch& search) {
   };
   consider(java_on_path(search.path).parent_path().parent_path());
   for (const std::string& parent : search.install_folders) {
-    std::error_code ignored;
-    for (const fs::directory_entry& child : fs::directory_iterator(parent, ignored)) {
-      consider(child.path());
-    }
+    for (const fs::path& child : sorted_files_in(parent)) consider(child);
   }
   return jdks;
 }

@@ -8,14 +8,17 @@
 // has the size that the shell chose, not the one that -Xss asks for.
 #pragma once
 
+#include <functional>
+
 #include "services/launcher/command_line.hpp"
+#include "vm/base/startup_error.hpp"
 
 namespace cortado {
 
-// Ends the process with the program's status. `line` is in Class, Jar or Module mode, or has none.
-[[noreturn]] void launch(const CommandLine& line);
+// Ends the process with the program's status, and calls `clean_up` just before. `line` is in Class,
+// Jar or Module mode, or has none. Throws StartupError if the VM does not boot.
+[[noreturn]] void launch(const CommandLine& line, const std::function<void()>& clean_up);
 
-// Prints the message and ends the process with status 1.
-[[noreturn]] void exit_with_error(const std::string& message);
+void print_error(const StartupError& error);
 
 }  // namespace cortado

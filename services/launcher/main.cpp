@@ -1,39 +1,61 @@
 // cortado stands in for `java`. Start reading here, and go on in launch.hpp.
 
 #include <cstdio>
+#include <cstdlib>
 #include <string>
 #include <vector>
 
+#include "services/crash/crash_report.hpp"
 #include "services/launcher/command_line.hpp"
 #include "services/launcher/flag_options.hpp"
 #include "services/launcher/jdk_locator.hpp"
 #include "services/launcher/launch.hpp"
 #include "services/launcher/options.hpp"
+#include "services/launcher/program_files.hpp"
+#include "services/launcher/source_launch.hpp"
+#include "services/logging/log_configuration.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/startup_error.hpp"
 
 namespace cortado {
 namespace {
 
-void answer(const CommandLine& line, std::string_view text) {
+int answer(const CommandLine& line, std::string_view text) {
   write_text(line.action_stream == Stream::Out ? stdout : stderr, text);
+  return EXIT_SUCCESS;
 }
 
-// Returns only if the command needs no VM.
-void run(const std::vector<std::string>& arguments) {
+// Returns only if the program does not compile.
+int run_on(const Jdk& jdk, CommandLine& line) {
+  std::optional<ProgramFolder> compiled;
+  if (line.mode == LaunchMode::SourceFile) {
+    compiled = compile_source_file(line, jdk);
+    if (!compiled) return EXIT_FAILURE;
+  }
+  if (line.mode == LaunchMode::ClassFile) locate_class_file(line);
+  if (line.mode == LaunchMode::Jar) check_jar_file(line.target);
+
+  line.boot.java_home = jdk.home;
+  line.boot.release = jdk.release;
+  line.publish_target();
+  install_crash_handler();
+  launch(line, [&] {
+    if (compiled) compiled->remove_if_temporary();
+  });
+}
+
+// Returns the exit status, unless the VM starts: then that ends the process.
+int run(const std::vector<std::string>& arguments) {
   CommandLine line = parse_command_line(arguments, LaunchEnvironment::of_this_process());
   for (const std::string& note : line.notes) print(stderr, "{}\n", note);
   if (line.action == Action::PrintHelp) return answer(line, usage_text());
   if (line.action == Action::PrintFlagHelp) return answer(line, flag_help_text());
+  if (!configure_logging(line.log_options)) return EXIT_SUCCESS;
 
   const Jdk jdk = find_jdk(JdkSearch::of_this_process());
   if (line.action == Action::PrintFullVersion) {
     return answer(line, format("cortado {} on JDK {}\n", CORTADO_VERSION, jdk.version));
   }
-  line.boot.java_home = jdk.home;
-  line.boot.release = jdk.release;
-  line.publish_target();
-  launch(line);
+  return run_on(jdk, line);
 }
 
 }  // namespace
@@ -41,8 +63,10 @@ void run(const std::vector<std::string>& arguments) {
 
 int main(int argc, char** argv) {
   try {
-    cortado::run({argv + 1, argv + argc});
+    return cortado::run({argv + 1, argv + argc});
   } catch (const cortado::StartupError& error) {
-    cortado::exit_with_error(error.message);
+    cortado::print_error(error);
+    // A boot that failed halfway may have left threads running, so no destructor may run.
+    std::_Exit(EXIT_FAILURE);
   }
 }

@@ -11,6 +11,9 @@
 namespace cortado {
 namespace {
 
+namespace fs = std::filesystem;
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
 bool same_letter(unsigned char first, unsigned char second) {
   return std::tolower(first) == std::tolower(second);
 }
@@ -73,8 +76,7 @@ std::string nearest_word(std::string_view word, std::span<const std::string> can
 }
 
 std::optional<std::string> read_whole_file(const std::string& path) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"),
-                                                             std::fclose);
+  const File file(std::fopen(path.c_str(), "rbe"), std::fclose);
   if (!file) return std::nullopt;
 
   std::string content;
@@ -90,7 +92,31 @@ std::optional<std::string> read_whole_file(const std::string& path) {
   return content;
 }
 
+bool write_whole_file(const std::string& path, std::string_view content) {
+  const File file(std::fopen(path.c_str(), "wbe"), std::fclose);
+  return file && std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
+         std::fflush(file.get()) == 0;
+}
+
+bool is_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+std::vector<fs::path> sorted_files_in(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (fs::directory_iterator file(folder, error); file != end(file); file.increment(error)) {
+    files.push_back(file->path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+std::string last_os_error() { return std::generic_category().message(errno); }
+
 std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   return text;
 }

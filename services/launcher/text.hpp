@@ -1,6 +1,7 @@
 // Small helpers for the launcher's words and files.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <span>
 #include <string>
@@ -22,8 +23,14 @@ std::string nearest_word(std::string_view word, std::span<const std::string> can
 inline constexpr size_t max_input_file_size = size_t{64} << 20;
 std::optional<std::string> read_whole_file(const std::string& path);
 
-// Editors on Windows begin UTF-8 files with these bytes.
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+bool write_whole_file(const std::string& path, std::string_view content);
+bool is_file(const std::filesystem::path& path);
+// Empty if the folder cannot be listed.
+std::vector<std::filesystem::path> sorted_files_in(const std::filesystem::path& folder);
+// What errno says.
+std::string last_os_error();
+
+// Editors on Windows begin UTF-8 files with a mark that is no part of the text.
 std::string_view without_byte_order_mark(std::string_view text);
 
 // The word as one would type it to a shell, for commands that a message suggests.

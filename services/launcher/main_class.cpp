@@ -1,0 +1,128 @@
+#include "services/launcher/main_class.hpp"
+
+#include "services/launcher/program_files.hpp"
+#include "services/launcher/text.hpp"
+#include "vm/base/format.hpp"
+#include "vm/base/startup_error.hpp"
+#include "vm/classfile/class_loading.hpp"
+#include "vm/classfile/resolution.hpp"
+#include "vm/jdk/known_members.hpp"
+#include "vm/oops/symbol.hpp"
+#include "vm/runtime/allocation.hpp"
+#include "vm/runtime/engine.hpp"
+#include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/heap.hpp"
+#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/strings.hpp"
+#include "vm/runtime/vm.hpp"
+
+namespace cortado {
+namespace {
+
+// When one of these two finds a fault, it says so and calls System.exit(1).
+const JdkMethod check_and_load_main{launcher_helper, "checkAndLoadMain",
+                                    "(ZILjava/lang/String;)Ljava/lang/Class;"};
+const JdkMethod main_class_of_jar{launcher_helper, "getMainClassFromJar",
+                                  "(Ljava/lang/String;)Ljava/lang/String;"};
+const JdkMethod make_platform_string{launcher_helper, "makePlatformString",
+                                     "(Z[B)Ljava/lang/String;"};
+const JdkMethod system_class_loader{"java/lang/ClassLoader", "getSystemClassLoader",
+                                    "()Ljava/lang/ClassLoader;"};
+const JdkMethod class_for_name{"java/lang/Class", "forName",
+                               "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;"};
+
+constexpr bool errors_to_stderr = true;
+constexpr int32_t helper_class_mode = 1;
+constexpr int32_t helper_module_mode = 3;
+
+// The first lines are java's. Adding the remedy is why the class is not left to LauncherHelper.
+[[noreturn]] void explain_load_failure(const CommandLine& line, const std::string& name) {
+  const bool is_missing = pending_exception_is(errors::class_not_found);
+  const bool has_missing_part = pending_exception_is(errors::no_class_def);
+  const bool has_wrong_version = pending_exception_is("java/lang/UnsupportedClassVersionError");
+  const bool is_damaged = pending_exception_is(errors::class_format);
+  if (!is_missing && !pending_exception_is(errors::linkage)) throw JavaException{};
+  const std::string cause = describe_throwable(JavaThread::current().take_exception());
+
+  if (is_missing || has_missing_part) {
+    const bool is_misplaced = cause.find("(wrong name: ") != std::string::npos;
+    throw StartupError{
+        format("Could not find or load main class {}\nCaused by: {}\n{}", name, cause,
+               is_missing || is_misplaced
+                   ? advice_on_missing_class(line, name)
+                   : "It needs that class. Add its folder or jar to the class path.")};
+  }
+  std::string advice = "Its classes do not fit together. Compile them all again.";
+  if (is_damaged) advice = advice_on_damaged_class();
+  if (has_wrong_version) advice = advice_on_class_version();
+  if (cause.find("--enable-preview") != std::string::npos) advice = "Run cortado with that option.";
+  throw StartupError{
+      format("LinkageError occurred while loading main class {}\n\t{}\n{}", name, cause, advice)};
+}
+
+Klass* load_from_class_path(const CommandLine& line, const Handle& typed_name) {
+  const std::string name = replace_char(string_text(typed_name.get()), '/', '.');
+  const Handle binary_name = new_string(name);
+  const Handle loader = system_class_loader.call<Object*>();
+  try {
+    constexpr bool initialize = false;
+    return klass_of_mirror(class_for_name.call<Object*>(binary_name, initialize, loader));
+  } catch (const JavaException&) {
+    explain_load_failure(line, name);
+  }
+}
+
+// Null if the class neither declares nor inherits one.
+Method* main_method_of(Klass* klass) {
+  return lookup_method(klass, intern("main"), intern("([Ljava/lang/String;)V"));
+}
+
+Klass* load_main_class(const CommandLine& line) {
+  Handle target = argument_string(line.target);
+  if (line.mode == LaunchMode::Module) {
+    return klass_of_mirror(
+        check_and_load_main.call<Object*>(errors_to_stderr, helper_module_mode, target));
+  }
+  if (line.mode == LaunchMode::Jar) target = main_class_of_jar.call<Object*>(target);
+
+  Klass* klass = load_from_class_path(line, target);
+  if (!line.source_file.empty() && main_method_of(klass) == nullptr) {
+    throw StartupError{format(
+        "can't find main(String[]) method in class: {}\nThe first class in {} is the one that "
+        "runs, so it needs: public static void main(String[] args)",
+        line.target, line.source_file)};
+  }
+  return klass_of_mirror(
+      check_and_load_main.call<Object*>(errors_to_stderr, helper_class_mode, target));
+}
+
+Object* argument_array(const std::vector<std::string>& arguments) {
+  const ArrayHandle array = new_array_of(jdk::string.get(), static_cast<int32_t>(arguments.size()));
+  for (size_t index = 0; index < arguments.size(); index++) {
+    Object* argument = argument_string(arguments[index]);
+    array.put(index, argument);
+  }
+  return array.get();
+}
+
+}  // namespace
+
+Object* argument_string(const std::string& argument) {
+  const Handle bytes =
+      new_byte_array({reinterpret_cast<const uint8_t*>(argument.data()), argument.size()});
+  return make_platform_string.call<Object*>(errors_to_stderr, bytes);
+}
+
+void run_main_class(const CommandLine& line) {
+  Klass* main_class = load_main_class(line);
+  if (line.action == Action::DryRun) return;
+  Method* main = main_method_of(main_class);
+  const Handle arguments = argument_array(line.program_arguments);
+
+  vm().heap->end_boot();
+  initialize_class(main_class);
+  const Slot slots[] = {to_slot(arguments.get())};
+  vm().engine->call(main, slots);
+}
+
+}  // namespace cortado
