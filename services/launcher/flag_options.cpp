@@ -15,7 +15,6 @@ constexpr int64_t min_stack_kilobytes = 136;
 // HotSpot's flags that tools pass by habit. They tune speed or footprint in ways that have no
 // counterpart here. A flag of the same name in the flag table takes precedence.
 constexpr std::string_view ignored_flags[] = {
-    "AlwaysPreTouch",
     "AutoCreateSharedArchive",
     "BackgroundCompilation",
     "CICompilerCount",
@@ -33,7 +32,6 @@ constexpr std::string_view ignored_flags[] = {
     "UseCompressedClassPointers",
     "UseCompressedOops",
     "UseContainerSupport",
-    "UseGCOverheadLimit",
     "UsePerfData",
     "UseSharedSpaces",
     "UseStringDeduplication",
@@ -76,14 +74,32 @@ std::string scaled_text(const FlagDescription& flag, int64_t number) {
   return format("{}{}", number, suffixes[scale]);
 }
 
+std::string range_of(const FlagDescription& flag) {
+  const std::string minimum = scaled_text(flag, flag.minimum);
+  if (flag.maximum == Flags::unlimited) return format("from {} up", minimum);
+  return format("from {} to {}", minimum, scaled_text(flag, flag.maximum));
+}
+
 std::string allowed_values(const FlagDescription& flag) {
-  const std::string_view what =
-      flag.is_size() ? "a whole number of bytes, or of k, m or g (as in 64m)," : "a whole number";
-  if (flag.maximum == Flags::unlimited) {
-    return format("Give {} of at least {}.", what, scaled_text(flag, flag.minimum));
+  return format("Give a whole number{} {}.",
+                flag.is_size() ? " of bytes, or of k, m or g (as in 64m)," : "", range_of(flag));
+}
+
+std::string default_and_range(const FlagDescription& flag) {
+  const std::string initial = flag.value_in(Flags{});
+  if (flag.is_bool()) return initial == "true" ? "on by default" : "off by default";
+  if (flag.is_text()) return initial.empty() ? "empty by default" : "default " + initial;
+  return format("default {}; {}", scaled_text(flag, std::stoll(initial)), range_of(flag));
+}
+
+std::string wrapped_list(std::span<const std::string_view> names) {
+  constexpr size_t width = 96;
+  std::vector<std::string> lines(1);
+  for (const std::string_view name : names) {
+    if (lines.back().size() + name.size() > width) lines.emplace_back();
+    lines.back() += format("{}`{}`", lines.back().empty() ? "" : ", ", name);
   }
-  return format("Give {} from {} to {}.", what, scaled_text(flag, flag.minimum),
-                scaled_text(flag, flag.maximum));
+  return join_text(lines, ",\n");
 }
 
 bool try_assign(CommandLine& line, const FlagDescription& flag, std::string_view value,
@@ -186,15 +202,15 @@ std::string flag_usage(const FlagDescription& flag) {
   return format("-XX:{}={}", flag.name, flag.is_size() ? "SIZE" : "N");
 }
 
-std::string flag_help_text() {
+std::string flag_manual() {
   std::string text =
-      "-XX:+Name turns a flag on and -XX:-Name turns it off. A SIZE may end in k, m or g.\n\n";
+      "# Flags\n\n"
+      "`cortado --help-extra` prints this page, and `-XX:+PrintFlagsFinal` the values of one run.\n"
+      "`-XX:+Name` turns a flag on and `-XX:-Name` turns it off. A SIZE may end in k, m or g.\n\n";
   for (const FlagDescription& flag : flag_descriptions()) {
-    const std::string initial = flag.value_in(Flags{});
-    text += format("  {}{}\n      {}\n", flag_usage(flag),
-                   initial.empty() ? "" : format("  (default: {})", initial), flag.help);
+    text += format("- `{}` ({})\n  {}.\n", flag_usage(flag), default_and_range(flag), flag.help);
   }
-  return text;
+  return text + "\n## Accepted without effect\n\n" + wrapped_list(ignored_flags) + "\n";
 }
 
 }  // namespace cortado

@@ -19,7 +19,7 @@ void finish_flags(CommandLine& line);
 
 // How a flag is typed: "-XX:+UseTLAB", "-XX:MaxHeapSize=SIZE".
 std::string flag_usage(const FlagDescription& flag);
-// Every flag, with its default and its help.
-std::string flag_help_text();
+// Every flag, as Markdown that also reads well in a terminal: --help-extra, and docs/flags.md.
+std::string flag_manual();
 
 }  // namespace cortado

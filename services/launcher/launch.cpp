@@ -57,9 +57,10 @@ int perform(const CommandLine& line) {
   return 0;
 }
 
-void start_vm(const CommandLine& line) {
+void start_vm(const CommandLine& line, const std::function<void()>& clean_up) {
   // Never destroyed: daemon threads use it until the process ends.
   Vm& machine = *new Vm(line.flags);
+  at_vm_exit(clean_up);
   install_exit_reports();
   machine.heap = make_heap();
   machine.engine = make_interpreter();
@@ -88,17 +89,18 @@ void launch(const CommandLine& line, const std::function<void()>& clean_up) {
   const size_t stack_size = line.flags.ThreadStackSize * kilobyte + JavaThread::os_stack_reserve;
   run_on_new_stack(stack_size, [&] {
     try {
-      start_vm(line);
+      start_vm(line, clean_up);
     } catch (const StartupError& error) {
       failure = error;
       return;
     }
-    at_vm_exit(clean_up);
     destroy_vm(perform_and_report(line));
   });
   throw StartupError(failure);
 }
 
-void print_error(const StartupError& error) { print(stderr, "Error: {}\n", error.message); }
+void print_error(const StartupError& error) {
+  print(stderr, "{}{}\n", error.message.starts_with("Error") ? "" : "Error: ", error.message);
+}
 
 }  // namespace cortado

@@ -15,6 +15,7 @@
 #include "services/launcher/source_launch.hpp"
 #include "services/logging/log_configuration.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/os_thread.hpp"
 
 namespace cortado {
 namespace {
@@ -48,7 +49,7 @@ int run(const std::vector<std::string>& arguments) {
   CommandLine line = parse_command_line(arguments, LaunchEnvironment::of_this_process());
   for (const std::string& note : line.notes) print(stderr, "{}\n", note);
   if (line.action == Action::PrintHelp) return answer(line, usage_text());
-  if (line.action == Action::PrintFlagHelp) return answer(line, flag_help_text());
+  if (line.action == Action::PrintFlagHelp) return answer(line, flag_manual());
   if (!configure_logging(line.log_options)) return EXIT_SUCCESS;
 
   const Jdk jdk = find_jdk(JdkSearch::of_this_process());
@@ -66,7 +67,7 @@ int main(int argc, char** argv) {
     return cortado::run({argv + 1, argv + argc});
   } catch (const cortado::StartupError& error) {
     cortado::print_error(error);
-    // A boot that failed halfway may have left threads running, so no destructor may run.
-    std::_Exit(EXIT_FAILURE);
+    // A boot that failed halfway may have left threads running, so main must not just return.
+    cortado::exit_process(EXIT_FAILURE);
   }
 }
