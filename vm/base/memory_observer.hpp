@@ -21,13 +21,14 @@ enum class MemoryAction : uint8_t {
   Malloc,
   MallocArenaChunk,
   Free,
-  // Address space. All but the first two may name any part of a reservation.
+  // Address space. All but the first may name any part of a reservation.
   Reserve,
-  ReserveStack,  // a thread's stack, which is committed from the start
   Commit,
   Uncommit,
   Retag,
   Release,
+  // Not a change: the moment from which reports measure growth.
+  StartOfMain,
 };
 
 struct MemoryChange {
@@ -39,8 +40,9 @@ struct MemoryChange {
 
 class MemoryObserver {
  public:
-  // Runs in any thread state and under any lock. `caller` is the code that asked for the memory.
-  virtual void observe(const MemoryChange& change, const void* caller) = 0;
+  // Runs in any thread state and under any lock. `caller_stack` is the stack pointer of the code
+  // that asked for the memory, from which to find the call site.
+  virtual void observe(const MemoryChange& change, const void* caller_stack) = 0;
 
  protected:
   ~MemoryObserver() = default;
@@ -53,18 +55,16 @@ inline std::atomic<MemoryObserver*> memory_observer = nullptr;
                                                  size_t size = 0,
                                                  MemoryTag tag = MemoryTag::Internal) {
   if (MemoryObserver* observer = memory_observer.load(std::memory_order_acquire)) [[unlikely]] {
-    observer->observe({action, tag, address, size}, __builtin_return_address(0));
+    observer->observe({action, tag, address, size}, __builtin_dwarf_cfa());
   }
 }
 
-// Counts memory that other code has mapped, such as a library or pthread_create, for as long as
+// Counts memory that other code has mapped, such as a library, for as long as
 // this object lives. All of it counts as committed. Destroy it before the memory is unmapped.
 class ForeignMapping {
  public:
-  ForeignMapping(const void* start, size_t size, MemoryTag tag,
-                 MemoryAction kind = MemoryAction::Reserve)
-      : start_(start), size_(size) {
-    report_memory(kind, start, size, tag);
+  ForeignMapping(const void* start, size_t size, MemoryTag tag) : start_(start), size_(size) {
+    report_memory(MemoryAction::Reserve, start, size, tag);
     report_memory(MemoryAction::Commit, start, size);
   }
   ~ForeignMapping() { report_memory(MemoryAction::Release, start_, size_); }

@@ -12,6 +12,7 @@
 #include "vm/base/format.hpp"
 #include "vm/base/os_thread.hpp"
 #include "vm/base/reservation.hpp"
+#include "vm/base/signal_stack.hpp"
 #include "vm/base/startup_error.hpp"
 #include "vm/base/units.hpp"
 
@@ -39,6 +40,7 @@ void add_to_ended(OsThread* thread) {
 }
 
 void* run_body(void* argument) {
+  const SignalStack signal_stack;
   auto* self = static_cast<OsThread*>(argument);
   own_stack_bottom = self->stack.start() + guard_size;
   std::exchange(self->body, nullptr)();
@@ -55,7 +57,7 @@ void* run_body_and_end(void* argument) {
 }
 
 bool launch(OsThread& thread, size_t stack_size, void* (*entry)(void*), pthread_t& handle) {
-  stack_size = align_up(stack_size, page_size);
+  stack_size = align_up(stack_size + sizeof(SignalStack), page_size);
   thread.stack = Reservation::anywhere(guard_size + stack_size, MemoryTag::Thread);
   if (!thread.stack) return false;
   std::byte* bottom = thread.stack.start() + guard_size;

@@ -1,0 +1,50 @@
+// The live blocks from malloc, by address. A record of `free` has only an address, and this table
+// knows its size and category.
+//
+// Open addressing in one array, because a table with nodes would call malloc for every block, and
+// each of those calls would be another block.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "services/nmt/record.hpp"
+
+namespace cortado::nmt {
+
+struct Block {
+  uintptr_t address;  // 0 in an empty entry
+  size_t size : 44;
+  MemoryTag tag : 5;
+  bool is_arena_chunk : 1;
+  SiteId site : site_id_bits;
+};
+static_assert(sizeof(Block) == 16);
+
+class BlockTable {
+ public:
+  // Returns the block that had this address, if its free was never recorded.
+  std::optional<Block> insert(const Block& block);
+  std::optional<Block> remove(uintptr_t address);
+  const Block* find(uintptr_t address) const;
+
+  size_t size() const { return size_; }
+
+  template <typename Action>
+  void for_each(Action action) const {
+    for (const Block& block : entries_) {
+      if (block.address != 0) action(block);
+    }
+  }
+
+ private:
+  size_t home_of(uintptr_t address) const;
+  size_t index_of(uintptr_t address) const;
+  size_t wrap(size_t index) const { return index & (entries_.size() - 1); }
+  void grow();
+
+  std::vector<Block> entries_;
+  size_t size_ = 0;
+};
+
+}  // namespace cortado::nmt

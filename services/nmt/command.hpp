@@ -1,0 +1,35 @@
+// The diagnostic command VM.native_memory.
+//
+//   summary | detail | baseline | summary.diff | detail.diff | statistics | shutdown   scale=KB
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "services/nmt/report_text.hpp"
+#include "services/nmt/tracker.hpp"
+#include "vm/base/mutex.hpp"
+
+namespace cortado::nmt {
+
+class Command {
+ public:
+  explicit Command(Tracker& tracker) : tracker_(tracker) {}
+
+  // `arguments` is what follows the command's name. A mistake in them is explained in the result.
+  std::string run(std::string_view arguments);
+
+ private:
+  std::string perform(std::string_view action, Scale scale);
+  std::string describe(Level level, const MemoryReport* baseline, Scale scale);
+  std::string take_baseline();
+  std::string statistics();
+  std::string shut_down();
+
+  Tracker& tracker_;
+  Mutex mutex_;
+  std::optional<MemoryReport> baseline_;
+};
+
+}  // namespace cortado::nmt

@@ -1,0 +1,25 @@
+// One change to native memory, on its way from the thread that made it to the snapshot.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "vm/base/memory_observer.hpp"
+
+namespace cortado::nmt {
+
+// Names a native stack (call_sites.hpp).
+using SiteId = uint16_t;
+inline constexpr SiteId unknown_site = 0;
+inline constexpr int site_id_bits = 14;
+
+struct Record {
+  uint64_t sequence;
+  uintptr_t address;
+  size_t size;
+  MemoryAction action;
+  MemoryTag tag;
+  SiteId site;
+};
+
+}  // namespace cortado::nmt

@@ -1,0 +1,123 @@
+// How threads say what they allocate without waiting for each other.
+//
+// Each thread appends to a Recorder of its own. That loses the order between threads, which
+// matters, because malloc reuses addresses:
+//
+//   thread A   #7 malloc 0x5a0, 64 bytes                    #9 malloc 0x5a0, 48 bytes
+//   thread B                                #8 free 0x5a0
+//
+// Read thread by thread, B would free the wrong block. So every record takes the next number of one
+// global sequence, and records are put back in that order before anyone looks at them.
+//
+//   pool --> a thread's slot --full, or sync--> queue --drain--> records in order
+//     ^-----------------------------------------------------'
+//
+// A sync ends a generation. Threads in native code go on recording during a safepoint, so a
+// generation ends at a sequence number and not at the stop. The invariant: when a sync is over,
+// every record numbered below that end has been queued. It holds because a thread takes its number
+// and appends under its slot's lock, and the sync reads the end first and then takes every lock.
+//
+// This is the design of JDK 7. Since JDK 8, HotSpot puts a header before each block and updates
+// shared counters.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <span>
+#include <vector>
+
+#include "services/nmt/record.hpp"
+#include "services/nmt/spin_lock.hpp"
+#include "vm/base/function_ref.hpp"
+
+namespace cortado::nmt {
+
+struct Recorder {
+  static constexpr size_t capacity = 127;  // with the two words below, just under 4 KB
+
+  Recorder* next = nullptr;  // in the queue or the pool
+  size_t count = 0;
+  std::array<Record, capacity> records;
+};
+
+struct RecorderStatistics {
+  uint64_t records = 0;
+  uint64_t generations = 0;
+  size_t recorders = 0;
+  size_t queued = 0;
+  size_t most_queued = 0;
+};
+
+// What one sync gathered from the slots.
+struct SyncResult {
+  size_t recorders = 0;
+  size_t records = 0;
+};
+
+class Recorders {
+ public:
+  // Holds the Recorder that a thread is filling. Threads may share one, and then take turns.
+  class Slot {
+   public:
+    explicit Slot(Recorders& owner);
+    ~Slot();
+    Slot(const Slot&) = delete;
+    Slot& operator=(const Slot&) = delete;
+
+   private:
+    friend class Recorders;
+
+    Recorders& owner_;
+    SpinLock lock_;
+    Recorder* recorder_ = nullptr;
+    Slot* next_ = nullptr;
+    Slot** link_ = nullptr;  // the pointer to this slot
+  };
+
+  enum class Outcome : uint8_t { Recorded, TookRecorder, OutOfMemory };
+
+  Recorders() = default;
+  ~Recorders() { discard(); }
+
+  // Numbers the change and appends it. Any thread, in any state.
+  Outcome record(Slot& slot, const MemoryChange& change, SiteId site);
+
+  // Ends a generation. Any thread, in any state; it neither allocates nor waits for a drain.
+  SyncResult sync();
+
+  // Hands over the records of all generations that have ended, in order. One thread at a time.
+  void drain(FunctionRef<void(std::span<const Record>)> consume);
+
+  // Frees the queue and the pool. Nothing can be drained afterwards.
+  void discard();
+
+  size_t queued() const { return queued_.load(std::memory_order_relaxed); }
+  RecorderStatistics statistics();
+
+ private:
+  void append(Recorder& recorder, const MemoryChange& change, SiteId site);
+  Recorder* take_empty_recorder();
+  void enqueue(Slot& slot);
+  void put_in_order(const Recorder& recorder);
+
+  // Locks are taken in this order: slots_lock_, a slot's own, lists_lock_.
+  SpinLock slots_lock_;
+  Slot* slots_ = nullptr;
+
+  SpinLock lists_lock_;
+  Recorder* queue_ = nullptr;
+  Recorder* pool_ = nullptr;
+  uint64_t generation_end_ = 0;
+  std::atomic<size_t> queued_ = 0;
+  RecorderStatistics statistics_;
+
+  // The drain's own. Numbers have no gaps, so sorting is placing: record n is at n - drained_.
+  std::vector<Record> in_order_;
+  uint64_t drained_ = 0;
+  uint64_t placed_end_ = 0;
+
+  // In a cache line of its own, since every thread writes it.
+  alignas(64) std::atomic<uint64_t> next_sequence_ = 0;
+};
+
+}  // namespace cortado::nmt

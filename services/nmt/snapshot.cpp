@@ -1,0 +1,58 @@
+#include "services/nmt/snapshot.hpp"
+
+namespace cortado::nmt {
+namespace {
+
+static_assert(category_count <= 32, "Block::tag has five bits");
+
+BlockUsage& part_for(const Block& block, Usage& usage) {
+  return block.is_arena_chunk ? usage.arena : usage.malloc;
+}
+
+}  // namespace
+
+void Snapshot::merge(std::span<const Record> records) {
+  for (const Record& record : records) {
+    switch (record.action) {
+      case MemoryAction::Malloc:
+      case MemoryAction::MallocArenaChunk: add_block(record); break;
+      case MemoryAction::Free: remove_block(record.address); break;
+      case MemoryAction::StartOfMain: mark_start_of_main(); break;
+      default: address_map_.apply(record);
+    }
+  }
+}
+
+void Snapshot::add_block(const Record& record) {
+  const Block block{.address = record.address,
+                    .size = record.size,
+                    .tag = record.tag,
+                    .is_arena_chunk = record.action == MemoryAction::MallocArenaChunk,
+                    .site = record.site};
+  // JNI code may give a block of Unsafe's to free() itself. That shows when the address is reused.
+  if (const std::optional<Block> stale = blocks_.insert(block)) uncount(*stale);
+  totals_.update(block.tag, [&](Usage& usage) {
+    part_for(block, usage).add(block.size);
+    usage.note_peak();
+  });
+}
+
+void Snapshot::remove_block(uintptr_t address) {
+  if (const std::optional<Block> block = blocks_.remove(address)) {
+    uncount(*block);
+  } else {
+    unmatched_frees_++;
+  }
+}
+
+void Snapshot::uncount(const Block& block) {
+  totals_.update(block.tag, [&](Usage& usage) { part_for(block, usage).remove(block.size); });
+}
+
+void Snapshot::mark_start_of_main() {
+  totals_.has_main_started = true;
+  totals_.all.committed_at_main = totals_.all.committed();
+  for (Usage& usage : totals_.categories) usage.committed_at_main = usage.committed();
+}
+
+}  // namespace cortado::nmt

@@ -1,0 +1,178 @@
+#include "services/nmt/tracker.hpp"
+
+#include <new>
+
+#include "vm/base/events.hpp"
+#include "vm/base/format.hpp"
+
+namespace cortado::nmt {
+namespace {
+
+// A merging thread allocates too. That is recorded like anything else, but must not start a merge.
+thread_local bool is_merging = false;
+
+}  // namespace
+
+class Tracker::MergeLock {
+ public:
+  explicit MergeLock(Tracker& tracker) : lock_(tracker.merge_lock_) {
+    lock_.lock();
+    is_merging = true;
+  }
+  ~MergeLock() {
+    is_merging = false;
+    lock_.unlock();
+  }
+  MergeLock(const MergeLock&) = delete;
+  MergeLock& operator=(const MergeLock&) = delete;
+
+ private:
+  SpinLock& lock_;
+  MemoryTagScope tag_{MemoryTag::NMT};
+};
+
+void Tracker::start(Level level) {
+  const MemoryTagScope tag(MemoryTag::NMT);
+  level_ = level;
+  if (level == Level::Detail) {
+    owned_call_sites_ = std::make_unique_for_overwrite<CallSites>();
+    call_sites_ = owned_call_sites_.get();
+  }
+  State expected = State::Bootstrap;
+  state_.compare_exchange_strong(expected, State::Tracking);
+}
+
+void Tracker::record(Recorders::Slot& slot, const MemoryChange& change, const void* caller_stack) {
+  if (state_ == State::ShutDown) return;
+  const bool needs_site = change.action != MemoryAction::Free && caller_stack != nullptr;
+  CallSites* sites = needs_site ? call_sites_.load() : nullptr;
+  const SiteId site = sites == nullptr ? unknown_site : sites->number(sites->walk(caller_stack));
+  switch (recorders_.record(slot, change, site)) {
+    case Recorders::Outcome::Recorded: break;
+    case Recorders::Outcome::TookRecorder: tend_queue(); break;
+    case Recorders::Outcome::OutOfMemory: shut_down(ShutdownReason::OutOfMemory); break;
+  }
+}
+
+void Tracker::tend_queue() {
+  if (recorders_.queued() >= long_queue) wake_worker();
+  if (recorders_.queued() < queue_limit || is_merging) return;
+  const MergeLock lock(*this);
+  if (recorders_.queued() < queue_limit) return;  // another thread has seen to it
+  recorders_.sync();
+  merge();
+}
+
+void Tracker::wake_worker() {
+  if (Parker* worker = worker_) worker->unpark();
+}
+
+void Tracker::sync_at_safepoint() {
+  if (state_ != State::Tracking) return;
+  const SyncResult gathered = recorders_.sync();
+  has_synced_ = true;
+  wake_worker();
+  CORTADO_POST(NativeMemorySync, .recorders = static_cast<int64_t>(gathered.recorders),
+               .records = static_cast<int64_t>(gathered.records));
+}
+
+void Tracker::run_worker() {
+  worker_ = &Parker::current();
+  for (; state_ != State::ShutDown; Parker::current().park()) {
+    const bool after_safepoint = has_synced_.exchange(false);
+    if (!after_safepoint && recorders_.queued() < long_queue) continue;
+    if (!after_safepoint) recorders_.sync();
+    const int64_t start = clock::now();
+    const size_t merged = lock_and_merge();
+    CORTADO_POST(NativeMemoryMerge, .records = static_cast<int64_t>(merged),
+                 .duration = clock::now() - start,
+                 .cause = after_safepoint ? "of a safepoint" : "the queue was long");
+  }
+}
+
+size_t Tracker::lock_and_merge() {
+  const MergeLock lock(*this);
+  return merge();
+}
+
+// With the merge lock held. Returns the number of records.
+size_t Tracker::merge() {
+  size_t merged = 0;
+  try {
+    if (state_ == State::ShutDown) return 0;
+    recorders_.drain([&](std::span<const Record> records) {
+      snapshot_.merge(records);
+      merged = records.size();
+    });
+  } catch (const std::bad_alloc&) {
+    shut_down(ShutdownReason::OutOfMemory);
+  }
+  return merged;
+}
+
+// With the merge lock held. The second round takes in what the first one allocated.
+void Tracker::catch_up() {
+  for (int round = 0; round < 2; round++) {
+    recorders_.sync();
+    merge();
+  }
+}
+
+MemoryReport Tracker::report(Level level) {
+  const MergeLock lock(*this);
+  catch_up();
+  if (state_ != State::ShutDown) return MemoryReport::of(snapshot_, level);
+  return last_report_.value_or(MemoryReport{.totals = snapshot_.totals()});
+}
+
+TrackerStatistics Tracker::statistics() {
+  const MergeLock lock(*this);
+  catch_up();
+  return {recorders_.statistics(), snapshot_.blocks().size(), snapshot_.unmatched_frees(),
+          owned_call_sites_ ? owned_call_sites_->size() : 0};
+}
+
+void Tracker::shut_down(ShutdownReason reason) {
+  // A thread that ran out of memory may be in the middle of a merge, and one that crashed anywhere.
+  if (reason == ShutdownReason::OutOfMemory || reason == ShutdownReason::ErrorReport) {
+    if (end_recording(reason) && reason == ShutdownReason::OutOfMemory) {
+      write_text(stderr, "cortado: warning: out of native memory; its tracking has shut down.\n");
+    }
+    return;
+  }
+  const MergeLock lock(*this);
+  if (reason != ShutdownReason::NotWanted) catch_up();
+  if (reason == ShutdownReason::User && state_ != State::ShutDown) {
+    last_report_ = MemoryReport::of(snapshot_, level_);
+  }
+  end_recording(reason);
+  free_tables();
+}
+
+bool Tracker::end_recording(ShutdownReason reason) {
+  if (state_.exchange(State::ShutDown) == State::ShutDown) return false;
+  reason_ = reason;
+  wake_worker();
+  return true;
+}
+
+void Tracker::free_tables() {
+  snapshot_.forget_blocks();
+  recorders_.discard();
+}
+
+std::string_view Tracker::description() const {
+  if (state_ == State::Bootstrap) return "bootstrap";
+  if (state_ == State::Tracking) return level_ == Level::Detail ? "detail" : "summary";
+  switch (reason_) {
+    case ShutdownReason::NotWanted: break;
+    case ShutdownReason::User: return "shut down by the user";
+    case ShutdownReason::Exit: return "shut down at exit";
+    case ShutdownReason::OutOfMemory: return "shut down for lack of native memory";
+    case ShutdownReason::FailedStart: return "shut down after a failed start";
+    case ShutdownReason::ErrorReport: return "shut down for an error report";
+  }
+  return "off";
+}
+
+}  // namespace cortado::nmt

@@ -1,0 +1,102 @@
+// The tracker: it moves records from the recorders to the snapshot, and has a life cycle.
+//
+//   Bootstrap --start--> Tracking --shut_down--> ShutDown
+//       '---------------------shut_down------------^
+//
+// Bootstrap lasts from before the first static constructor until the flags are read. Nobody knows
+// yet whether tracking is wanted, so everything is recorded.
+//
+// Records are merged by the first of these that comes about:
+//
+//   a safepoint               its clean-up syncs, and the worker merges while the program runs on
+//   the queue grows long      the worker syncs and merges, with no safepoint
+//   the queue is at its limit the recording thread does both itself, rather than drop a record
+//   a report                  the thread that asks does both, so it sees all that came before
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "services/nmt/call_sites.hpp"
+#include "services/nmt/memory_report.hpp"
+#include "services/nmt/recorders.hpp"
+#include "services/nmt/snapshot.hpp"
+
+namespace cortado::nmt {
+
+enum class ShutdownReason : uint8_t {
+  NotWanted,
+  User,
+  Exit,
+  OutOfMemory,
+  FailedStart,
+  ErrorReport
+};
+
+struct TrackerStatistics : RecorderStatistics {
+  size_t live_blocks = 0;
+  size_t unmatched_frees = 0;
+  size_t call_sites = 0;
+};
+
+// Any thread may call any function, in any state.
+class Tracker {
+ public:
+  enum class State : uint8_t { Bootstrap, Tracking, ShutDown };
+
+  // In recorders.
+  static constexpr size_t long_queue = 32;
+  static constexpr size_t queue_limit = 128;
+
+  void start(Level level);
+  // Only the first call counts. For ErrorReport it takes no lock, and merges nothing more.
+  void shut_down(ShutdownReason reason);
+
+  void record(Recorders::Slot& slot, const MemoryChange& change, const void* caller_stack);
+  void sync_at_safepoint();
+  // The body of the worker thread. Returns after shut_down.
+  void run_worker();
+
+  // After shut_down, the last figures.
+  MemoryReport report(Level level);
+  TrackerStatistics statistics();
+  // As of the latest merge, and without a lock: for the crash report.
+  const Totals& latest_totals() const { return snapshot_.totals(); }
+
+  State state() const { return state_; }
+  Level level() const { return level_; }
+  // "summary", or "shut down by the user".
+  std::string_view description() const;
+
+  Recorders& recorders() { return recorders_; }
+  // Null below the level Detail.
+  const CallSites* call_sites() const { return call_sites_; }
+
+ private:
+  class MergeLock;
+
+  void tend_queue();
+  void wake_worker();
+  size_t lock_and_merge();
+  size_t merge();
+  void catch_up();
+  bool end_recording(ShutdownReason reason);
+  void free_tables();
+
+  Recorders recorders_;
+  std::atomic<State> state_ = State::Bootstrap;
+  Level level_ = Level::Summary;
+  std::atomic<ShutdownReason> reason_ = ShutdownReason::NotWanted;
+  std::atomic<Parker*> worker_ = nullptr;
+  std::atomic<bool> has_synced_ = false;
+  std::unique_ptr<CallSites> owned_call_sites_;
+  std::atomic<CallSites*> call_sites_ = nullptr;
+
+  SpinLock merge_lock_;  // for the two below
+  Snapshot snapshot_;
+  std::optional<MemoryReport> last_report_;
+};
+
+}  // namespace cortado::nmt
