@@ -14,7 +14,7 @@ namespace cortado::nmt {
 
 struct Block {
   uintptr_t address;  // 0 in an empty entry
-  size_t size : 44;
+  size_t size : 42;
   MemoryTag tag : 5;
   bool is_arena_chunk : 1;
   SiteId site : site_id_bits;

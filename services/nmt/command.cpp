@@ -5,9 +5,6 @@
 #include "services/logging/log_words.hpp"
 #include "vm/base/events.hpp"
 #include "vm/base/format.hpp"
-#include "vm/classfile/class_loading.hpp"
-#include "vm/runtime/thread_list.hpp"
-#include "vm/runtime/vm.hpp"
 
 namespace cortado::nmt {
 namespace {
@@ -67,15 +64,6 @@ Request parse_request(std::string_view arguments) {
   return request;
 }
 
-MemoryReport report_with_counts(Tracker& tracker, Level level) {
-  MemoryReport report = tracker.report(level);
-  if (Vm::exists()) {
-    report.classes = loaded_class_count();
-    report.threads = vm().threads->size();
-  }
-  return report;
-}
-
 }  // namespace
 
 std::string Command::run(std::string_view arguments) {
@@ -103,8 +91,14 @@ std::string Command::perform(std::string_view action, Scale scale) {
   return describe(level, &*baseline_, scale);
 }
 
+MemoryReport Command::make_report(Level level) {
+  MemoryReport report = tracker_.report(level);
+  if (add_counts != nullptr) add_counts(report);
+  return report;
+}
+
 std::string Command::describe(Level level, const MemoryReport* baseline, Scale scale) {
-  const MemoryReport report = report_with_counts(tracker_, level);
+  const MemoryReport report = make_report(level);
   std::string text;
   if (tracker_.state() == Tracker::State::ShutDown) {
     text = format("Native memory tracking was {}. These are its last figures.\n",
@@ -121,7 +115,7 @@ std::string Command::take_baseline() {
   if (tracker_.state() == Tracker::State::ShutDown) {
     return format("No baseline taken: native memory tracking was {}.\n", tracker_.description());
   }
-  baseline_ = report_with_counts(tracker_, tracker_.level());
+  baseline_ = make_report(tracker_.level());
   return "Baseline taken\n";
 }
 

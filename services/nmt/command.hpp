@@ -20,7 +20,11 @@ class Command {
   // `arguments` is what follows the command's name. A mistake in them is explained in the result.
   std::string run(std::string_view arguments);
 
+  // Fills in the numbers of classes and threads, once there is a Vm to ask.
+  void (*add_counts)(MemoryReport& report) = nullptr;
+
  private:
+  MemoryReport make_report(Level level);
   std::string perform(std::string_view action, Scale scale);
   std::string describe(Level level, const MemoryReport* baseline, Scale scale);
   std::string take_baseline();

@@ -7,9 +7,11 @@
 #include "vm/base/format.hpp"
 #include "vm/base/os_thread.hpp"
 #include "vm/base/startup_error.hpp"
+#include "vm/classfile/class_loading.hpp"
 #include "vm/jdk/threads.hpp"
 #include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/safepoint.hpp"
+#include "vm/runtime/thread_list.hpp"
 #include "vm/runtime/vm.hpp"
 #include "vm/runtime/vm_thread.hpp"
 
@@ -72,6 +74,12 @@ void start_worker() {
   });
 }
 
+void count_classes_and_threads(MemoryReport& report) {
+  report.classes = loaded_class_count();
+  report.threads = 0;
+  vm().threads->for_each([&](JavaThread& /*thread*/) { report.threads++; });
+}
+
 void write_crash_section() {
   tracking->tracker.shut_down(ShutdownReason::ErrorReport);
   const Totals& totals = tracking->tracker.latest_totals();
@@ -119,6 +127,7 @@ void apply_flags(const Flags& flags) {
 void join_vm() {
   if (!is_on()) return;
   CORTADO_POST(NativeMemoryState, .state = tracking->tracker.description());
+  tracking->command.add_counts = count_classes_and_threads;
   vm().vm_thread->safepoint().add_cleanup_task("sync native memory recorders",
                                                [] { tracking->tracker.sync_at_safepoint(); });
   at_vm_exit([] { end_tracking(ShutdownReason::Exit); });
