@@ -14,11 +14,15 @@
 #include "services/launcher/program_files.hpp"
 #include "services/launcher/source_launch.hpp"
 #include "services/logging/log_configuration.hpp"
+#include "services/nmt/native_memory_tracking.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/os_thread.hpp"
 
 namespace cortado {
 namespace {
+
+// Runs before every static constructor, so that their allocations are recorded too.
+[[gnu::constructor(101)]] void start_recording_allocations() { nmt::bootstrap(); }
 
 int answer(const CommandLine& line, std::string_view text) {
   write_text(line.action_stream == Stream::Out ? stdout : stderr, text);
@@ -39,6 +43,7 @@ int run_on(const Jdk& jdk, CommandLine& line) {
   line.boot.release = jdk.release;
   line.publish_target();
   install_crash_handler();
+  nmt::apply_flags(line.flags);
   launch(line, [&] {
     if (compiled) compiled->remove_if_temporary();
   });
@@ -67,6 +72,7 @@ int main(int argc, char** argv) {
     return cortado::run({argv + 1, argv + argc});
   } catch (const cortado::StartupError& error) {
     cortado::print_error(error);
+    cortado::nmt::note_failed_start();
     // A boot that failed halfway may have left threads running, so main must not just return.
     cortado::exit_process(EXIT_FAILURE);
   }

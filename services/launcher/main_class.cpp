@@ -2,6 +2,7 @@
 
 #include "services/launcher/program_files.hpp"
 #include "services/launcher/text.hpp"
+#include "services/nmt/native_memory_tracking.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/startup_error.hpp"
 #include "vm/classfile/class_loading.hpp"
@@ -120,6 +121,7 @@ void run_main_class(const CommandLine& line) {
   const Handle arguments = argument_array(line.program_arguments);
 
   vm().heap->end_boot();
+  nmt::mark_start_of_main();
   initialize_class(main_class);
   const Slot slots[] = {to_slot(arguments.get())};
   vm().engine->call(main, slots);

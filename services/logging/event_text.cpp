@@ -5,6 +5,7 @@
 #include "vm/base/check.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/units.hpp"
+#include "vm/base/utf8.hpp"
 
 namespace cortado {
 namespace {
@@ -53,7 +54,8 @@ std::string field_text(const PostedEvent& event, const FieldDescription& field,
     case FieldType::Bool: return formatted(specification, event.value<event::Bool>(field));
     case FieldType::Int: return formatted(specification, event.value<event::Int>(field));
     case FieldType::Real: return formatted(specification, event.value<event::Real>(field));
-    case FieldType::Text: return formatted(specification, event.value<event::Text>(field));
+    case FieldType::Text:
+      return formatted(specification, to_standard_utf8(event.value<event::Text>(field)));
     case FieldType::Bytes: return bytes_text(event.value<event::Bytes>(field), specification);
     case FieldType::Nanos: return nanos_text(event.value<event::Nanos>(field), specification);
   }

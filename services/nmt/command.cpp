@@ -5,6 +5,7 @@
 #include "services/logging/log_words.hpp"
 #include "vm/base/events.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/units.hpp"
 
 namespace cortado::nmt {
 namespace {

@@ -111,6 +111,7 @@ void bootstrap() {
 }
 
 void apply_flags(const Flags& flags) {
+  const MemoryTagScope tag(MemoryTag::NMT);
   const std::optional<Level> level = wanted_level(flags);
   if (!level) {
     memory_observer = nullptr;

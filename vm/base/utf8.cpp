@@ -1,5 +1,6 @@
 #include "vm/base/utf8.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 
@@ -7,6 +8,9 @@ namespace cortado {
 namespace {
 
 char continuation(unsigned bits) { return static_cast<char>(0x80 | (bits & 0x3f)); }
+
+bool is_high_surrogate(unsigned unit) { return (unit & 0xfc00) == 0xd800; }
+bool is_low_surrogate(unsigned unit) { return (unit & 0xfc00) == 0xdc00; }
 
 // The length of the sequence that starts `bytes`, or 0 if there is none.
 size_t sequence_length(std::string_view bytes) {
@@ -61,6 +65,27 @@ bool is_modified_utf8(std::string_view bytes) {
     bytes.remove_prefix(length);
   }
   return true;
+}
+
+std::string to_standard_utf8(std::string_view bytes) {
+  if (std::ranges::all_of(bytes, [](char byte) { return (byte & 0x80) == 0; })) {
+    return std::string(bytes);
+  }
+  const std::u16string units = decode_modified_utf8(bytes);
+  std::string text;
+  for (size_t i = 0; i < units.size(); i++) {
+    const unsigned unit = units[i];
+    if (is_high_surrogate(unit) && is_low_surrogate(units[i + 1])) {
+      const unsigned code = 0x10000 + ((unit & 0x3ff) << 10 | (units[++i] & 0x3ff));
+      text += {static_cast<char>(0xf0 | code >> 18), continuation(code >> 12),
+               continuation(code >> 6), continuation(code)};
+    } else if (is_high_surrogate(unit) || is_low_surrogate(unit)) {
+      text += "\ufffd";
+    } else {
+      text += unit == 0 ? std::string(1, '\0') : encode_modified_utf8({&units[i], 1});
+    }
+  }
+  return text;
 }
 
 }  // namespace cortado

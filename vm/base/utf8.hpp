@@ -14,4 +14,7 @@ std::u16string decode_modified_utf8(std::string_view bytes);
 
 bool is_modified_utf8(std::string_view bytes);
 
+// For the world outside the VM. A surrogate without its partner becomes U+FFFD.
+std::string to_standard_utf8(std::string_view bytes);
+
 }  // namespace cortado
