@@ -16,7 +16,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -g1")
 
 find_program(CCACHE ccache)
 if(CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+    env CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
 endif()
 
 # The build needs only the JDK's jni.h. The class library is chosen again at each run.
@@ -49,7 +50,8 @@ target_compile_definitions(cortado-settings INTERFACE CORTADO_VERSION="${PROJECT
 # Designated initializers leave out the fields that keep their defaults.
 target_compile_options(cortado-settings INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
-  -ftls-model=local-exec $<$<BOOL:${CORTADO_WERROR}>:-Werror>)
+  -ftls-model=local-exec $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>
+  $<$<BOOL:${CORTADO_WERROR}>:-Werror>)
 # At a fixed low address, a decoded instruction names its handler in 32 bits, and start-up has no
 # relocations to apply.
 target_compile_options(cortado-settings INTERFACE -fno-pie)
@@ -71,6 +73,11 @@ list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/services/launcher/main.cpp)
 add_library(cortado-objects OBJECT ${sources})
 target_link_libraries(cortado-objects PUBLIC cortado-settings)
 
+# Parsing these takes longer than compiling most files. The lint builds without them, so every file
+# still has to include what it uses.
+target_precompile_headers(cortado-objects PRIVATE
+  <algorithm> <array> <atomic> <filesystem> <functional> <map> <memory> <optional> <span> <string>
+  <unordered_map> <vector> <fmt/core.h>)
 # Left to itself, GCC merges the handlers' indirect jumps, which the processor then predicts badly.
 set_source_files_properties(interpreter/dispatch.cpp PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-vectorize>")
@@ -101,6 +108,7 @@ if(GTest_FOUND AND rapidcheck_FOUND)
   target_compile_options(cortado-tests PRIVATE -O0)
   target_link_libraries(cortado-tests PRIVATE
     cortado-objects GTest::gmock GTest::gtest_main rapidcheck)
+  target_precompile_headers(cortado-tests PRIVATE <gmock/gmock.h> <rapidcheck/gtest.h> <fmt/core.h>)
   add_test(NAME unit COMMAND cortado-tests --gtest_brief=1)
   set_tests_properties(unit PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 else()

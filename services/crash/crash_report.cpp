@@ -55,16 +55,6 @@ void write_headline(const Crash& crash) {
   write_raw("Unless the program misused JNI or Unsafe, this is a bug in cortado.\n");
 }
 
-std::string_view describe(ThreadState state) {
-  switch (state) {
-    case ThreadState::InJava: return "in Java";
-    case ThreadState::InVm: return "in the VM";
-    case ThreadState::InNative: return "in native code";
-    case ThreadState::Blocked: return "blocked";
-  }
-  return "in a corrupt state";
-}
-
 void write_thread() {
   if (const JavaThread* thread = JavaThread::current_or_null()) {
     write_crash_line(
