@@ -132,7 +132,8 @@ class Parser {
 
 }  // namespace
 
-void CommandLine::set_property(std::string name, std::string value) {
+// Inlined, it trips a false -Warray-bounds in g++ 12.
+[[gnu::noinline]] void CommandLine::set_property(std::string name, std::string value) {
   boot.properties.emplace_back(std::move(name), std::move(value));
 }
 
