@@ -57,6 +57,12 @@ class Census {
     if (non_daemons() <= 1) few_left_.notify_all();
   }
 
+  void change_to_daemon() {
+    const MutexLock lock(mutex_);
+    counts_.daemon++;
+    few_left_.notify_all();
+  }
+
   // `limit` is 0 or 1.
   void wait_until_non_daemons_are(int64_t limit) {
     const BlockedScope blocked;
@@ -125,15 +131,17 @@ void construct_own_thread_object(std::string_view name, const Handle& group, boo
   JavaThread& thread = JavaThread::current();
   const Handle object = new_instance(jdk::thread.initialized());
   jdk::thread_priority.set(object, normal_priority);
-  jdk::thread_is_daemon.set(object, is_daemon);
   bind_thread_object(thread, object.get());
-  census.add(is_daemon);
+  census.add(false);
   if (name.empty()) {
     new_numbered_thread.call(object, group, nullptr);
   } else {
     const Handle text = new_string(name);
     new_named_thread.call(object, group, text);
   }
+  // Only now, because the constructor clears the field.
+  jdk::thread_is_daemon.set(object, is_daemon);
+  if (is_daemon) census.change_to_daemon();
   post_thread_start(thread);
 }
 
