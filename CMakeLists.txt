@@ -81,6 +81,7 @@ target_precompile_headers(cortado-objects PRIVATE
 # Left to itself, GCC merges the handlers' indirect jumps, which the processor then predicts badly.
 set_source_files_properties(interpreter/dispatch.cpp PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-vectorize>")
+
 # The launcher carries one Java source file as a string.
 set(source_compiler ${PROJECT_SOURCE_DIR}/services/launcher/SourceCompiler.java)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source_compiler})
@@ -109,7 +110,13 @@ if(GTest_FOUND AND rapidcheck_FOUND)
   target_link_libraries(cortado-tests PRIVATE
     cortado-objects GTest::gmock GTest::gtest_main rapidcheck)
   target_precompile_headers(cortado-tests PRIVATE <gmock/gmock.h> <rapidcheck/gtest.h> <fmt/core.h>)
-  add_test(NAME unit COMMAND cortado-tests --gtest_brief=1)
+  # The launcher's tests read docs/, and run cortado beside the JDK's java.
+  add_dependencies(cortado-tests cortado)
+  file(GLOB launcher_tests tests/services/launcher/*_test.cpp)
+  set_source_files_properties(${launcher_tests} PROPERTIES COMPILE_DEFINITIONS
+    "CORTADO_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";CORTADO_TEST_JAVA_HOME=\"${CORTADO_JAVA_HOME}\"")
+  add_test(NAME launcher COMMAND cortado-tests --gtest_brief=1 --gtest_filter=*EndToEnd.*)
+  add_test(NAME unit COMMAND cortado-tests --gtest_brief=1 --gtest_filter=-*EndToEnd.*)
   set_tests_properties(unit PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 else()
   message(STATUS "GoogleTest or RapidCheck is missing, so the unit tests are left out")
