@@ -255,6 +255,7 @@ Klass* define_boot_class(const Symbol* name, const BootClassFile& file) {
   LoaderData* loader = LoaderData::boot();
   Klass* klass =
       build_class({.loader = loader, .expected_name = name}, file.bytes, file.is_from_image);
+  vm().modules->note_source(klass->package, file.source);
   Klass* winner = loader->record(name, klass);
   if (winner == klass) announce(klass, file.source, file.bytes.size());
   return winner;

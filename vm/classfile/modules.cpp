@@ -47,13 +47,9 @@ size_t Modules::KeyHash::operator()(const Key& key) const noexcept {
 Package* Modules::package_for_class(LoaderData* loader, std::string_view package_name) {
   const Symbol* name = intern(package_name);
   const TableLock lock(mutex_);
-  Package* package = package_named(loader, name);
-  if (package == nullptr) {
-    const Symbol* module_name = is_early_java_base(loader) ? java_base_name_ : nullptr;
-    package = add_package(module_named(loader, module_name), name);
-  }
-  package->has_classes = true;
-  return package;
+  if (Package* known = package_named(loader, name)) return known;
+  const Symbol* module_name = is_early_java_base(loader) ? java_base_name_ : nullptr;
+  return add_package(module_named(loader, module_name), name);
 }
 
 Package* Modules::find_package(LoaderData* loader, std::string_view package_name) {
@@ -62,11 +58,16 @@ Package* Modules::find_package(LoaderData* loader, std::string_view package_name
   return package_named(loader, name);
 }
 
+void Modules::note_source(Package* package, std::string_view source) {
+  const TableLock lock(mutex_);
+  if (package->source == nullptr) package->source = intern(source);
+}
+
 std::vector<const Package*> Modules::used_boot_packages() {
   const TableLock lock(mutex_);
   std::vector<const Package*> used;
   for (const auto& [key, package] : packages_) {
-    if (package->has_classes && package->module->loader->is_boot()) used.push_back(package);
+    if (package->source != nullptr) used.push_back(package);
   }
   return used;
 }

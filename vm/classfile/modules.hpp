@@ -38,9 +38,8 @@
 namespace cortado {
 
 struct Module {
-  const Symbol* name = nullptr;      // null for a loader's unnamed module
-  const Symbol* version = nullptr;   // may be null
-  const Symbol* location = nullptr;  // "jrt:/java.base"; may be null
+  const Symbol* name = nullptr;     // null for a loader's unnamed module
+  const Symbol* version = nullptr;  // may be null
   LoaderData* loader = nullptr;
   Object** root = nullptr;
   bool is_open = false;  // exports every package
@@ -57,7 +56,8 @@ struct Package {
   Module* module = nullptr;
   bool is_exported_to_all = false;
   bool is_exported_to_unnamed = false;
-  bool has_classes = false;
+  // Where the boot loader read its first class: "jrt:/java.base", or an -Xbootclasspath/a entry.
+  const Symbol* source = nullptr;
 };
 
 struct ModuleDefinition {
@@ -73,7 +73,9 @@ class Modules {
   Package* package_for_class(LoaderData* loader, std::string_view package_name);
   // Null if neither a class nor a module has brought it into being.
   Package* find_package(LoaderData* loader, std::string_view package_name);
-  // The boot loader's packages from which a class was loaded.
+  // The boot loader has read a class of this package from `source`.
+  void note_source(Package* package, std::string_view source);
+  // The packages that have a source.
   std::vector<const Package*> used_boot_packages();
 
   // The module of the class image in which the boot loader looks for this package, if any.

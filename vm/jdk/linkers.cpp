@@ -62,6 +62,7 @@ Method* make_linker(const Method* declared, const Symbol* descriptor) {
 
 Method* linker_method(const Method* declared, const Symbol* descriptor) {
   static Mutex mutex;
+  // Never destroyed: daemon threads may link until the process ends.
   static auto& linkers = *new std::map<std::pair<const Method*, const Symbol*>, Method*>;
 
   if (linker_named(declared->name->view()) == Linker::None) return nullptr;

@@ -1,6 +1,9 @@
 // Readability and exports, as the VM enforces them between modules that are defined at run time.
+// flags: -Xbootclasspath/a:.
+import java.io.IOException;
 import java.lang.module.*;
 import java.lang.reflect.*;
+import java.nio.file.*;
 import java.util.*;
 import java.util.stream.*;
 
@@ -15,14 +18,20 @@ public class Layers {
     static class Relocator extends ClassLoader {
         Relocator() { super("relocator", null); }
 
-        @Override protected Class<?> findClass(String name) throws ClassNotFoundException {
+        static byte[] classFile(String name) throws IOException {
             String original = "Layers$" + name.substring(name.indexOf('.') + 1);
             try (var in = Layers.class.getResourceAsStream(original + ".class")) {
-                byte[] bytes = new String(in.readAllBytes(), "ISO-8859-1")
+                return new String(in.readAllBytes(), "ISO-8859-1")
                     .replace("Layers$Target", "server/Target").replace("Layers$User", "client/User")
                     .getBytes("ISO-8859-1");
+            }
+        }
+
+        @Override protected Class<?> findClass(String name) throws ClassNotFoundException {
+            try {
+                byte[] bytes = classFile(name);
                 return defineClass(name, bytes, 0, bytes.length);
-            } catch (java.io.IOException e) {
+            } catch (IOException e) {
                 throw new ClassNotFoundException(name, e);
             }
         }
@@ -102,5 +111,9 @@ public class Layers {
         System.out.println(proxy + " in " + proxy.getClass().getModule().getName().replaceAll("\\d", "")); // expect: proxy in jdk.proxy
         System.out.println(String.class.getPackage() + " " + Arrays.asList(Package.getPackages()).contains(List.class.getPackage()));
         // expect: package java.lang true
+
+        Files.write(Files.createDirectory(Path.of("server")).resolve("Target.class"), Relocator.classFile("server.Target"));
+        Class<?> appended = Class.forName("server.Target", false, null);
+        System.out.println(appended.getPackage() + " " + appended.getModule().isNamed()); // expect: package server false
     }
 }

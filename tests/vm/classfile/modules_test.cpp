@@ -99,9 +99,12 @@ TEST_F(ModulesTest, EdgesToAllUnnamedModulesLeaveNamedOnesOut) {
   EXPECT_NE(access("app/A", "open/A"), "allowed");
 }
 
-TEST_F(ModulesTest, OnlyPackagesWithAClassCountAsUsed) {
+TEST_F(ModulesTest, APackageKeepsTheSourceOfItsFirstClass) {
   define("java.base", {"java/lang", "java/util"});
   const Klass* list = class_named("java/util/List");
+  modules().note_source(list->package, "first");
+  modules().note_source(list->package, "second");
+  EXPECT_EQ(list->package->source, intern("first"));
   EXPECT_EQ(modules().used_boot_packages(), std::vector<const Package*>{list->package});
 }
 

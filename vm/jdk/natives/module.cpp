@@ -95,13 +95,12 @@ Package* package_to_export(jobject from, jstring dotted_name) {
 }  // namespace
 
 CORTADO_ENTRY void JVM_DefineModule(JNIEnv*, jobject module, jboolean is_open, jstring version,
-                                    jstring location, jobjectArray packages) {
+                                    jstring /*location*/, jobjectArray packages) {
   enter_vm([&] {
     const Handle object = require_non_null(resolve(module));
     LoaderData* loader = LoaderData::of(module_loader.get(object));
     const Module wanted{.name = symbol_or_null(module_name.get(object)),
                         .version = symbol_or_null(resolve(version)),
-                        .location = symbol_or_null(resolve(location)),
                         .loader = loader,
                         .is_open = is_open != JNI_FALSE};
     define_module(object, {wanted, package_symbols(loader, resolve_array(packages))});
@@ -143,9 +142,8 @@ CORTADO_ENTRY jobject JVM_GetSystemPackage(JNIEnv*, jstring name) {
   return enter_vm([&]() -> Object* {
     const Package* package =
         vm().modules->find_package(LoaderData::boot(), package_name(resolve(name)));
-    if (package == nullptr || !package->has_classes) return nullptr;
-    const Symbol* location = package->module->location;
-    return location == nullptr ? nullptr : new_string(location->view());
+    if (package == nullptr || package->source == nullptr) return nullptr;
+    return new_string(package->source->view());
   });
 }
 
