@@ -92,7 +92,7 @@ void settle_name(Klass& klass, const ClassDefinition& definition) {
     const std::string_view name = (expected != nullptr ? expected : klass.name)->view();
     klass.name = intern(format("{}+0x{:016x}", name, narrow_pointer(&klass)));
   } else if (expected != nullptr && expected != klass.name) {
-    throw_new(errors::no_class_def, "{} (wrong name: {})", klass.name->view(), expected->view());
+    throw_new(errors::no_class_def, "{} (wrong name: {})", expected->view(), klass.name->view());
   }
   if (!definition.loader->is_privileged() && klass.name->view().starts_with("java/")) {
     throw_new("java/lang/SecurityException", "Prohibited package name: {}",

@@ -57,6 +57,7 @@ public class Permissions {
         type.getSigners()[0] = "forged";
         System.out.println(type.getSigners()[0] + " " + (type.getProtectionDomain() == UNTRUSTED));
         // expect: signer true
+        System.out.println(type.arrayType().getProtectionDomain() == UNTRUSTED); // expect: false
         var plugin = (Function<Callable<Object>, Object>) type.getConstructor().newInstance();
 
         Policy.setPolicy(new Policy() {

@@ -13,14 +13,16 @@ namespace {
 // The flags of Lookup.defineClass and defineHiddenClass.
 enum DefinitionFlag : uint8_t { Nestmate = 1, Hidden = 2, VmAnnotations = 8 };
 
-// Null for a name that no class can have. Programs pass any text here.
+// Programs pass any text as a name. Null if no class file could hold it.
 const Symbol* class_name_or_null(std::string_view name) {
   constexpr size_t longest_name = UINT16_MAX;
-  const bool is_valid = name.starts_with('[') ? is_field_descriptor(name) : is_class_name(name);
-  return is_valid && name.size() <= longest_name ? intern(name) : nullptr;
+  const bool is_bad_array = name.starts_with('[') && !is_field_descriptor(name);
+  return name.empty() || is_bad_array || name.size() > longest_name ? nullptr : intern(name);
 }
 
+// A loader written in Java is asked even for a malformed name, and words its own refusal.
 Klass* find_class_named(LoaderData* loader, std::string_view name) {
+  if (loader->is_boot() && !name.starts_with('[') && !is_class_name(name)) return nullptr;
   const Symbol* symbol = class_name_or_null(name);
   return symbol == nullptr ? nullptr : find_class(loader, symbol);
 }

@@ -100,10 +100,7 @@ const BuiltinTable access_controller_builtins{
     }};
 
 // Null for the classes of the boot loader, which may do anything.
-Object* domain_of(const Klass* klass) {
-  while (klass->is_array()) klass = klass->element;
-  return jdk::class_protection_domain.get(klass->mirror());
-}
+Object* domain_of(const Klass* klass) { return jdk::class_protection_domain.get(klass->mirror()); }
 
 // One class for each run of frames in the same domain, down to the newest doPrivileged.
 std::vector<const Klass*> classes_to_check() {
