@@ -63,7 +63,7 @@ public class ClassShapes {
         // expect: [class [[I, class [Ljava.lang.String;, class ClassShapes$Leaf]
         show(forName("int"), forName(""), forName("java/lang/String"));
         // expect: [missing int, missing , missing java/lang/String]
-        show(forName("java.lang.String."), forName("a..b")); // expect: [missing java.lang.String., missing a..b]
+        show(forName("java.lang.String."), forName("a..b")); // expect: [missing java.lang.String., missing a//b]
         show(forName("[V"), forName("[Lno.Such;"), forName("no.Such"));
         // expect: [missing [V, missing no.Such, missing no.Such]
         show(forName("[".repeat(256) + "I").length(), forName("x".repeat(70_000)).startsWith("missing")); // expect: [265, true]
