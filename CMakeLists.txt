@@ -72,6 +72,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS
 list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/services/launcher/main.cpp)
 add_library(cortado-objects OBJECT ${sources})
 target_link_libraries(cortado-objects PUBLIC cortado-settings)
+# A full collection counts bits for every reference that it adjusts.
+set_source_files_properties(gc/full_collection.cpp PROPERTIES
+  COMPILE_OPTIONS -mpopcnt SKIP_PRECOMPILE_HEADERS ON)
 
 # Parsing these takes longer than compiling most files. The lint builds without them, so every file
 # still has to include what it uses.

@@ -59,14 +59,25 @@ class CardTable {
       }
       std::byte* begin = std::max(card_start(first), bottom);
       Object* object = begin == bottom ? object_at(bottom) : object_covering(first);
-      action(object, begin, std::min(card_start(card), top));
+      std::byte* end = std::min(card_start(card), top);
       count += card - first;
       card = next_dirty(card, limit);
+      prefetch(card);
+      action(object, begin, end);
     }
     return count;
   }
 
  private:
+  // Dirty cards are scattered, so the processor cannot guess which comes next.
+  void prefetch(size_t card) const {
+    constexpr size_t cache_line = 64;
+    __builtin_prefetch(&covering_[card]);
+    for (size_t offset = 0; offset < cards::size; offset += cache_line) {
+      __builtin_prefetch(card_start(card) + offset);
+    }
+  }
+
   // memchr passes over the clean cards of a gigabyte of heap in some tens of microseconds.
   size_t next_dirty(size_t card, size_t limit) const {
     const auto* found = static_cast<const cards::State*>(

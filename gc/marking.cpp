@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "gc/object_graph.hpp"
+#include "gc/work_list.hpp"
 
 namespace cortado {
 namespace {
@@ -21,20 +22,16 @@ class Marker final : public Tracer {
   }
 
  private:
-  // An array is scanned this many elements at a time, or all of them would be on the stack at once.
+  // An array is scanned this many elements at a time, or all of them would be in the list at once.
   static constexpr size_t slice_length = 256;
 
   void reach(NarrowRef object) {
-    if (object != 0 && bitmap_.mark_first_word(decode(object))) unscanned_.push_back(object);
+    if (object != 0 && bitmap_.mark_first_word(decode(object))) unscanned_.push(object);
   }
 
   [[gnu::flatten]] void scan_reached() {
     for (;;) {
-      while (!unscanned_.empty()) {
-        Object* object = decode(unscanned_.back());
-        unscanned_.pop_back();
-        scan(object);
-      }
+      unscanned_.drain([&](NarrowRef object) { scan(decode(object)); });
       if (unscanned_elements_.empty()) return;
       const std::span<NarrowRef> elements = unscanned_elements_.back();
       unscanned_elements_.pop_back();
@@ -73,7 +70,7 @@ class Marker final : public Tracer {
 
   MarkBitmap& bitmap_;
   ReferenceProcessor& references_;
-  std::vector<NarrowRef> unscanned_;
+  WorkList<NarrowRef> unscanned_;
   std::vector<std::span<NarrowRef>> unscanned_elements_;
 };
 

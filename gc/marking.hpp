@@ -3,7 +3,7 @@
 // An object is in one of three states, and marking ends when none is left in the second:
 //
 //   not reached        no bit set
-//   reached            its first bit is set, and it waits on a stack
+//   reached            its first bit is set, and it waits in the work list
 //   reached, scanned   all its bits are set, and all that it refers to is reached
 #pragma once
 

@@ -4,11 +4,23 @@
 #include <vector>
 
 #include "gc/object_graph.hpp"
+#include "gc/work_list.hpp"
 #include "vm/base/clock.hpp"
 #include "vm/base/events.hpp"
 
 namespace cortado {
 namespace {
+
+// Most objects are a few words long, and a call to memcpy would cost more than copying them.
+void copy_words(std::byte* to, const std::byte* from, size_t size) {
+  constexpr size_t pair = 2 * object_alignment;
+  if (size >= pair && size <= 2 * pair) {
+    std::memcpy(to, from, pair);
+    std::memcpy(to + size - pair, from + size - pair, pair);
+  } else {
+    std::memcpy(to, from, size);
+  }
+}
 
 class YoungCollection final : public Tracer {
  public:
@@ -25,7 +37,7 @@ class YoungCollection final : public Tracer {
   YoungOutcome run() {
     phase("Scan dirty cards", &YoungCollection::scan_dirty_cards);
     phase("Scan roots", &YoungCollection::scan_roots);
-    phase("Copy reachable objects", &YoungCollection::scan_copies);
+    phase("Copy reachable objects", &YoungCollection::copy_reachable);
     phase("Process references", &YoungCollection::process_references);
     phase("Empty eden and swap survivors", &YoungCollection::finish);
     return outcome_;
@@ -77,20 +89,17 @@ class YoungCollection final : public Tracer {
     vm().strong_roots->visit_recent(visit_root);
   }
 
-  [[gnu::flatten]] void scan_copies() {
-    while (!unscanned_.empty()) {
-      Object* object = decode(unscanned_.back());
-      unscanned_.pop_back();
-      object->for_each_reference([&](NarrowRef* field) { visit(field); });
-      if (is_reference_object(object)) [[unlikely]] {
-        scan_referent(object);
-      }
-    }
+  [[gnu::flatten]] void copy_reachable() {
+    unvisited_.drain([&](NarrowRef* field) { visit(field); });
+  }
+
+  void remember(NarrowRef* field) {
+    if (*field >= first_young_) unvisited_.push(field);
   }
 
   [[gnu::noinline]] void scan_referent(Object* reference) {
     NarrowRef* field = referent_field(reference);
-    if (*field >= first_young_ && !references_.discover(reference)) visit(field);
+    if (*field >= first_young_ && !references_.discover(reference)) remember(field);
   }
 
   void process_references() {
@@ -135,9 +144,11 @@ class YoungCollection final : public Tracer {
 
   Object* evacuate(Object* object) {
     if (Object* forwardee = forwardee_of(object)) return forwardee;
-    const bool has_references = object->klass()->kind != KlassKind::PrimitiveArray;
     Object* moved = copy(object);
-    if (has_references) unscanned_.push_back(encode(moved));
+    moved->for_each_reference([&](NarrowRef* field) { remember(field); });
+    if (is_reference_object(moved)) [[unlikely]] {
+      scan_referent(moved);
+    }
     return moved;
   }
 
@@ -152,7 +163,7 @@ class YoungCollection final : public Tracer {
       place = allocate_in_old(size);
       if (place == nullptr) return leave_in_place(object);
     }
-    std::memcpy(place, object, size);
+    copy_words(place, address_of(object), size);
     object_at(place)->mark_bits = mark.bits;
     *object = {mark.with_lock_state(LockState::Forwarded).bits, encode(object_at(place))};
     outcome_.objects++;
@@ -177,7 +188,7 @@ class YoungCollection final : public Tracer {
 
   void keep_alive(NarrowRef* field) override {
     visit(field);
-    scan_copies();
+    copy_reachable();
   }
 
   const int64_t gc_id_;
@@ -186,8 +197,8 @@ class YoungCollection final : public Tracer {
   Space& to_;
   const NarrowRef first_young_;  // null is below it, like every old object
   const uint32_t tenuring_threshold_;
-  std::byte* const old_top_;  // before any promotion
-  std::vector<NarrowRef> unscanned_;
+  std::byte* const old_top_;        // before any promotion
+  WorkList<NarrowRef*> unvisited_;  // fields that still refer to an original
   std::vector<NarrowRef> left_in_place_;
   YoungOutcome outcome_;
 };

@@ -9,8 +9,8 @@
 //
 //   original   [ mark: Forwarded | the copy, in place of the Klass | stale fields ]
 //
-// Copies whose fields have not been visited yet wait on a stack. (HotSpot scans them in the order
-// it made them, which needs no stack but separates parents from their children.)
+// The copy's own fields then wait in a work list. (HotSpot scans the copies in the order it made
+// them, which needs no list but separates parents from their children.)
 //
 // Promotion failure: if neither `to` nor the old generation has room for an object, it stays where
 // it is, marked as forwarded to itself. The trace still finishes, so every reference is valid, but
