@@ -1,6 +1,7 @@
 #include "gc/age_table.hpp"
 
 #include "vm/base/events.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

@@ -1,5 +1,6 @@
 #include "gc/allocator.hpp"
 
+#include "vm/base/flags.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

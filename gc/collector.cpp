@@ -2,6 +2,7 @@
 
 #include "gc/heap_verifier.hpp"
 #include "vm/base/clock.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/runtime/pending_references.hpp"
 #include "vm/runtime/vm.hpp"
 

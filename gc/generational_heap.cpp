@@ -6,6 +6,7 @@
 
 #include "gc/collection_gate.hpp"
 #include "gc/collector.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/machine.hpp"
 #include "vm/base/startup_error.hpp"

@@ -14,6 +14,7 @@
 
 #include <memory>
 
+#include "vm/base/flags.hpp"
 #include "vm/runtime/heap.hpp"
 
 namespace cortado {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/startup_error.hpp"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/base/events.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

@@ -1,6 +1,7 @@
 #include "gc/space.hpp"
 
 #include "gc/huge_pages.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstring>
 
+#include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/jdk/jdk_members.hpp"
 #include "vm/runtime/vm.hpp"

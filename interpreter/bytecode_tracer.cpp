@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "interpreter/frames.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/utf8.hpp"
 #include "vm/classfile/access.hpp"

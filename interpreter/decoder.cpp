@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "interpreter/compiled_tier.hpp"
 #include "interpreter/dispatch.hpp"
 #include "vm/classfile/loader_data.hpp"
 
@@ -16,7 +17,7 @@ constexpr BasicType element_types[] = {BasicType::Int,    BasicType::Long,      
                                        BasicType::Double, BasicType::Reference, BasicType::Byte,
                                        BasicType::Char,   BasicType::Short};
 
-bool is_branch(Op op) { return (op >= Op::IfEq && op <= Op::GotoBack) || op == Op::Jsr; }
+bool is_branch(Op op) { return (op >= Op::IfEq && op <= Op::CountedGotoBack) || op == Op::Jsr; }
 
 class Decoder {
  public:
@@ -28,6 +29,7 @@ class Decoder {
 
   DecodedMethod* decode() {
     survey();
+    if (tier_ != nullptr) emit(Op::CountCall, 0, tier_->calls_per_report);
     if (result_->has_subroutines) emit(Op::ClearLocals);
     if (method_.access.is_synchronized()) emit(Op::LockMethod);
     const size_t prologue_size = code_.size();
@@ -35,7 +37,7 @@ class Decoder {
       bci_ = bytecode.bci;
       const size_t first = index_at_[bci_] = static_cast<int32_t>(code_.size());
       translate(bytecode);
-      code_[first].is_observed = is_observed_;
+      if (is_observed_) code_[first].watch = Watch::Observe;
     });
     const size_t body_size = code_.size() - prologue_size;
     for_each_target(
@@ -73,9 +75,16 @@ class Decoder {
 
   // Only GotoBack polls, so any other branch that goes backward is led through one.
   int32_t route(int32_t target_bci, const Instruction& from) {
-    if (target_bci > from.bci || from.op == Op::GotoBack) return index_at_[target_bci];
-    back_edges_.push_back({.op = Op::GotoBack, .bci = from.bci, .a = index_at_[target_bci]});
+    if (target_bci > from.bci || from.op == back_edge(0).op) return index_at_[target_bci];
+    back_edges_.push_back(back_edge(index_at_[target_bci]));
+    back_edges_.back().bci = from.bci;
     return static_cast<int32_t>(code_.size() + back_edges_.size() - 1);
+  }
+
+  Instruction back_edge(int32_t target) const {
+    const auto bci = static_cast<uint16_t>(bci_);
+    if (tier_ == nullptr) return {.op = Op::GotoBack, .bci = bci, .a = target};
+    return {.op = Op::CountedGotoBack, .bci = bci, .a = target, .b = tier_->back_edges_per_report};
   }
 
   void emit(Op op, int32_t a = 0, int32_t b = 0) {
@@ -115,7 +124,9 @@ class Decoder {
     switch (opcode) {
       case nop: return emit(Op::Nop);
       case iinc: return emit(Op::Increment, local_offset(bytecode.index), bytecode.value);
-      case goto_: return emit(bytecode.target > bci_ ? Op::Goto : Op::GotoBack, bytecode.target);
+      case goto_:
+        if (bytecode.target <= bci_) return code_.push_back(back_edge(bytecode.target));
+        return emit(Op::Goto, bytecode.target);
       case jsr: return emit(Op::Jsr, bytecode.target);
       case ret: return emit(Op::Ret, local_offset(bytecode.index));
       case tableswitch:
@@ -168,6 +179,8 @@ class Decoder {
   const Method& method_;
   MetadataArena& arena_;
   bool is_observed_;
+  // A method that is being watched stays in the interpreter.
+  const CompiledTier* tier_ = is_observed_ ? nullptr : CompiledTier::current;
   DecodedMethod* result_ = arena_.make<DecodedMethod>();
   bool takes_locks_ = false;
   int bci_ = 0;

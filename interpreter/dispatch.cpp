@@ -10,6 +10,8 @@
 #include "interpreter/operations/calls.hpp"
 #include "interpreter/operations/objects.hpp"
 #include "interpreter/operations/values.hpp"
+#include "interpreter/profile.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
@@ -47,8 +49,10 @@ CORTADO_OPERATION execute_all(Registers& r) {
     goto trapped;                      \
   goto* widen_pointer<void>(r.ip->handler);
 
-// The operations' handlers, then the superinstructions'. Only the loop itself can name its labels.
+// The operations' handlers, Profile's, then the superinstructions'. Only the loop itself can name
+// its labels.
 const void* const* handler_table;
+constexpr size_t profile_handler = static_cast<size_t>(Op::Count);
 
 // Without `saved`, it only sets handler_table. It must not be inlined or cloned, or they would
 // move.
@@ -57,6 +61,7 @@ const void* const* handler_table;
 #define OPERATION(name, ...) &&do_##name,
 #include "interpreter/operations.def"
 #undef OPERATION
+      &&profile,
 #define FUSE(...) &&CORTADO_LABEL(__LINE__),
 #include "interpreter/superinstructions.def"
 #undef FUSE
@@ -77,6 +82,10 @@ const void* const* handler_table;
 #include "interpreter/superinstructions.def"
 #undef FUSE
 
+profile:
+  record_profile(r.ip, r.sp, r.fp);
+  goto* labels[static_cast<size_t>(r.ip->op)];
+
 trapped:
   saved->ip = r.ip;
   saved->sp = r.sp;
@@ -91,7 +100,7 @@ class Fusions {
     loop(nullptr, 0);
     nodes_.reserve(UINT8_MAX);
     nodes_.emplace_back();
-    const void* const* handler = handler_table + static_cast<size_t>(Op::Count);
+    const void* const* handler = handler_table + profile_handler + 1;
 #define FUSE(...) add({__VA_ARGS__}, narrow_pointer(*handler++));
 #include "interpreter/superinstructions.def"
 #undef FUSE
@@ -103,7 +112,7 @@ class Fusions {
     size_t node = 0;
     for (Instruction& instruction : from) {
       node = nodes_[node].next[static_cast<size_t>(std::atomic_ref(instruction.op).load())];
-      if (node == 0) break;
+      if (node == 0 || instruction.watch != Watch::None) break;
       if (nodes_[node].handler != 0) handler = nodes_[node].handler;
     }
     return handler;
@@ -139,11 +148,24 @@ Trap run_until_trap(Registers& saved, uint32_t first_handler) {
 
 uint32_t handler_of(Op op) { return narrow_pointer(handler_table[static_cast<size_t>(op)]); }
 
+Instruction* entry_stub(Op op) {
+  constexpr auto first = static_cast<size_t>(Op::Decode);
+  static auto stubs = [] {
+    std::array<Instruction, static_cast<size_t>(Op::Count) - first> all{};
+    for (size_t i = 0; i < all.size(); i++)
+      all[i] = {.handler = handler_of(Op(first + i)), .op = Op(first + i)};
+    return all;
+  }();
+  return &stubs[static_cast<size_t>(op) - first];
+}
+
 void select_handler(std::span<Instruction> from) {
   Instruction& first = from.front();
   uint32_t handler = 0;
-  if (first.is_observed) {
+  if (first.watch == Watch::Observe) {
     handler = handler_of(Op::Observe);
+  } else if (first.watch == Watch::Profile) {
+    handler = narrow_pointer(handler_table[profile_handler]);
   } else if (vm().flags.UseSuperinstructions) {
     handler = fusions.longest_match(from);
   }

@@ -42,6 +42,10 @@ enum class Trap : uint8_t {
   Decode,
   CallAbstract,
   CallNative,
+
+  ReportCalls,
+  ReportBackEdges,
+  CallCompiled,
 };
 
 // Runs from the saved registers, starting at `first_handler`, until an operation traps. A builtin

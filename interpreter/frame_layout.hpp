@@ -30,6 +30,7 @@
 namespace cortado {
 
 class JavaThread;
+struct CompiledExit;  // codecache/compiled_frames.hpp
 
 namespace frame_layout {
 
@@ -91,9 +92,13 @@ struct Registers {
 
 // Each call from C++ into Java pushes one of these on its thread. Whenever the loop leaves for the
 // runtime it saves its registers here, so that the frames can be found.
+//
+// Each call out of compiled code pushes one too. Then `compiled` leads to the frames, which are on
+// the OS stack, and of the registers only sp counts: it passes on the top of the Java stack.
 struct FrameAnchor {
   FrameAnchor* previous;
   Registers registers;
+  CompiledExit* compiled = nullptr;
 };
 
 }  // namespace cortado

@@ -43,10 +43,13 @@ enum class Storage : uint8_t { Boolean, Char, Byte, Short, Int, Long, Ref };
 // The member of a group of memory operations, given its first, that moves this type.
 Op for_type(Op first_of_group, BasicType type);
 
+// A watched instruction has the handler Observe or Profile, which then goes on to its own.
+enum class Watch : uint8_t { None, Observe, Profile };
+
 struct Instruction {
   uint32_t handler;
   Op op;
-  bool is_observed;  // its handler stays that of Observe
+  Watch watch;
   uint16_t bci;
   int32_t a;
   int32_t b;
@@ -85,6 +88,7 @@ struct SwitchTable {
 inline constexpr Slot return_address_tag = 0x7ff4'6a73'0000'0000;
 
 struct ReferenceMap;
+struct SiteProfile;
 
 struct DecodedMethod {
   // Ordered by bci. A few have no bytecode of their own and share a neighbour's bci: those that
@@ -93,11 +97,16 @@ struct DecodedMethod {
   std::span<Instruction> instructions;
   std::span<Instruction> body;  // without the prologue and those back edges
   bool has_subroutines = false;
+  std::atomic<bool> is_profiling = false;
+  std::atomic<SiteProfile*> profile = nullptr;  // a row for each instruction
   ReferenceMap* reference_maps = nullptr;
 
   // The first instruction of the bytecode at `bci`.
   Instruction* at(int bci) const;
 };
+
+// The entry of methods that have no decoded code to start at. `op` is Decode or a later one.
+Instruction* entry_stub(Op op);
 
 // Throws InvalidBytecode. With `is_observed`, each bytecode traps before it runs, and none is
 // fused.

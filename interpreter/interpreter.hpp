@@ -1,6 +1,6 @@
 // The interpreter, as the rest of the VM sees it. To read it, follow one call:
 //
-//   interpreter.cpp    pushes the first frame (frame_layout.hpp) and starts the loop
+//   activation.cpp     pushes the first frame (frame_layout.hpp) and starts the loop
 //   dispatch.cpp       runs Instructions (instruction.hpp), each a function in operations/
 //   traps.cpp          takes over for all that is rare: decoding a method (decoder.cpp), linking
 //                      an instruction (quickening.cpp), exceptions (unwinding.cpp), safepoints
@@ -12,6 +12,9 @@
 
 namespace cortado {
 
-std::unique_ptr<Engine> make_interpreter();
+class CompiledTier;
+
+// Without a compiled tier, it only interprets.
+std::unique_ptr<Engine> make_interpreter(std::unique_ptr<CompiledTier> tier);
 
 }  // namespace cortado

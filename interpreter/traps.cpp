@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "interpreter/bytecode_tracer.hpp"
+#include "interpreter/compiled_tier.hpp"
 #include "interpreter/operations/calls.hpp"
 #include "interpreter/operations/objects.hpp"
 #include "interpreter/quickening.hpp"
@@ -22,15 +23,8 @@ using operations::consume;
 using operations::peek;
 using operations::produce;
 
-Continuation run_from(const Registers& r) { return {Continuation::Run, r.ip->handler}; }
-
 // Runs the current instruction as `op`, without stopping to observe it again.
 Continuation run_as(Op op) { return {Continuation::Run, handler_of(op)}; }
-
-// For the result of an operation's last step.
-Continuation finished(Trap outcome, const Registers& r) {
-  return outcome == Trap::Exit ? Continuation{Continuation::Exit} : run_from(r);
-}
 
 Continuation raise(const Registers& r, Object* exception) {
   r.thread->pending_exception = exception;
@@ -87,7 +81,26 @@ Instruction* decode_on_first_call(Method& method) {
                 invalid.problem);
     }
   }
-  return method.entry = method.decoded.load()->instructions.data();
+  Instruction* stub = entry_stub(Op::Decode);
+  method.entry.compare_exchange_strong(stub, method.decoded.load()->instructions.data());
+  return method.entry;
+}
+
+Continuation report_calls(Registers& r) {
+  Method& method = *r.frame().method();
+  r.ip->b = CompiledTier::current->calls_per_report;
+  CompiledTier::current->count_calls(method);
+  // If there is code by now, this very call can use it.
+  Instruction* entry = method.entry;
+  r.ip = entry->op == Op::CallCompiled ? entry : r.ip + 1;
+  return run_from(r);
+}
+
+Continuation report_back_edges(Registers& r) {
+  r.ip->b = CompiledTier::current->back_edges_per_report;
+  r.ip = r.ip->pointer_a<Instruction>();
+  if (r.thread->has_poll_request()) r.thread->answer_poll();
+  return CompiledTier::current->count_back_edges(r);
 }
 
 Continuation call_native(Registers& r) {
@@ -151,6 +164,10 @@ Continuation handle_trap(Trap trap, Registers& r) {
       select_method(from_slot<Object*>(*r.frame().local(0))->klass(), r.frame().method());
       throw_new(errors::abstract_method, "'{}'", r.frame().method()->declaration());
     case Trap::CallNative: return call_native(r);
+
+    case Trap::ReportCalls: return report_calls(r);
+    case Trap::ReportBackEdges: return report_back_edges(r);
+    case Trap::CallCompiled: return CompiledTier::current->call_compiled(r);
   }
   fatal("the loop ended without a trap");
 }

@@ -13,6 +13,13 @@ struct Continuation {
   uint32_t handler = 0;  // for Run: where to start
 };
 
+inline Continuation run_from(const Registers& r) { return {Continuation::Run, r.ip->handler}; }
+
+// For the result of an operation's last step.
+inline Continuation finished(Trap outcome, const Registers& r) {
+  return outcome == Trap::Exit ? Continuation{Continuation::Exit} : run_from(r);
+}
+
 // `r` is the anchor's, and the thread is in the VM. An exception is either left pending, with the
 // answer Unwind, or thrown as JavaException.
 Continuation handle_trap(Trap trap, Registers& r);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "interpreter/frames.hpp"
+#include "interpreter/profile.hpp"
 #include "vm/classfile/resolution.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/java_thread.hpp"
@@ -27,12 +28,13 @@ bool catches(Klass* holder, int catch_type, Handle& exception) {
 Instruction* find_handler(const Registers& r, Handle& exception) {
   if (is_at_stub(r)) return nullptr;
   const Method& method = *r.frame().method();
+  const DecodedMethod& decoded = *method.decoded;
   for (int i = 0; i < method.handler_count(); i++) {
     const ExceptionHandler handler = method.handler(i);
-    if (r.ip->bci >= handler.start_bci && r.ip->bci < handler.end_bci &&
-        catches(method.holder, handler.catch_type, exception)) {
-      return method.decoded.load()->at(handler.handler_bci);
-    }
+    if (r.ip->bci < handler.start_bci || r.ip->bci >= handler.end_bci) continue;
+    if (decoded.profile != nullptr) profile_of(method, r.ip).lose(Bet::NoException);
+    if (catches(method.holder, handler.catch_type, exception))
+      return decoded.at(handler.handler_bci);
   }
   return nullptr;
 }

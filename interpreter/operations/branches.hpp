@@ -23,6 +23,13 @@ CORTADO_OPERATION jump_back(Registers& r) {
   return Trap::None;
 }
 
+// b: how many more times until the compiled tier is told
+CORTADO_OPERATION count_and_jump_back(Registers& r) {
+  if (--r.ip->b <= 0) [[unlikely]]
+    return Trap::ReportBackEdges;
+  return jump_back(r);
+}
+
 CORTADO_OPERATION branch_if(Registers& r, int popped, bool condition) {
   if (!condition) return consume(r, popped);
   asm volatile(

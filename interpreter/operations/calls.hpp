@@ -118,6 +118,13 @@ CORTADO_OPERATION init_object(Registers& r) {
   return consume(r, 1);
 }
 
+// A method's first instruction. b: how many more times until the compiled tier is told.
+CORTADO_OPERATION count_call(Registers& r) {
+  if (--r.ip->b <= 0) [[unlikely]]
+    return Trap::ReportCalls;
+  return consume(r, 0);
+}
+
 CORTADO_OPERATION return_from_stub(Registers& r, Slot result) {
   return pop_frame(r, r.frame().caller_sp(), info(r.frame().method()->result_type).slots, result);
 }

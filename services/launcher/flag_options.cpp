@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "services/launcher/text.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/startup_error.hpp"
 

@@ -1,10 +1,12 @@
 #include "services/launcher/launch.hpp"
 
 #include "gc/generational_heap.hpp"
+#include "interpreter/compiled_tier.hpp"
 #include "interpreter/interpreter.hpp"
 #include "services/launcher/main_class.hpp"
 #include "services/launcher/options.hpp"
 #include "services/statistics/reports.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/os_thread.hpp"
 #include "vm/base/startup_error.hpp"
@@ -63,7 +65,7 @@ void start_vm(const CommandLine& line, const std::function<void()>& clean_up) {
   at_vm_exit(clean_up);
   install_exit_reports();
   machine.heap = make_heap();
-  machine.engine = make_interpreter();
+  machine.engine = make_interpreter(nullptr);
   if (machine.flags.PrintFlagsFinal) {
     write_text(stdout, format_flags(machine.flags, line.flag_origins));
   }

@@ -4,6 +4,7 @@
 #include "services/nmt/command.hpp"
 #include "services/nmt/tracker.hpp"
 #include "vm/base/events.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/os_thread.hpp"
 #include "vm/base/startup_error.hpp"

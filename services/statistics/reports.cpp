@@ -8,6 +8,7 @@
 #include "services/logging/log_file.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
 #include "services/statistics/sections.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/startup_error.hpp"
 #include "vm/jdk/threads.hpp"

@@ -9,6 +9,8 @@
 
 #include "tests/gc/test_heap.hpp"
 
+#include "vm/base/flags.hpp"
+
 namespace cortado {
 namespace {
 

@@ -7,6 +7,7 @@
 
 #include "gc/generational_heap.hpp"
 #include "gc/heap_statistics.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/oops/symbol_table.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/java_thread.hpp"

@@ -5,6 +5,7 @@
 
 #include "gc/tlab_list.hpp"
 #include "tests/gc/test_heap.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/runtime/vm_thread.hpp"
 
 namespace cortado {

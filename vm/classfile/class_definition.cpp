@@ -81,7 +81,8 @@ ParsedClass parse(const ClassDefinition& definition, Bytes class_file, bool is_t
          .has_vm_annotations = loader->is_privileged() || definition.has_vm_annotations,
          .is_boot_class = loader->is_boot()});
   } catch (const MalformedClass& error) {
-    if (error.message.starts_with("Truncated")) throw_new(errors::class_format, error.message);
+    if (error.message.find("class file") != std::string::npos)
+      throw_new(errors::class_format, error.message);
     throw_new(errors::class_format, "{} in class file {}", error.message, name);
   }
 }

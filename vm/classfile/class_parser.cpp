@@ -59,7 +59,7 @@ class ClassParser {
     read_fields();
     read_methods();
     klass_.attributes = in_.attributes();
-    if (!in_.at_end()) malformed("Extra bytes at the end");
+    if (!in_.at_end()) malformed("Extra bytes at the end of class file {}", klass_.name->view());
     if (!options_.is_trusted) check_class_format(klass_);
     return parsed;
   }

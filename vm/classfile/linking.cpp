@@ -45,6 +45,18 @@ void build_vtable(Klass& klass) {
   klass.vtable = klass.loader->arena.copy(vtable);
 }
 
+// Comes before the class is usable, and so before any call can reach one of its methods.
+void announce_overrides(const Klass& klass) {
+  for (const Method& method : klass.methods) {
+    if (!is_virtual(method)) continue;
+    for (Method* inherited : klass.super->vtable) {
+      if (inherited->name != method.name || inherited->descriptor != method.descriptor) continue;
+      inherited->is_overridden = true;
+      if (inherited->has_dependents) vm().engine->invalidate_dependents(*inherited);
+    }
+  }
+}
+
 void number_interface_methods(Klass& interface) {
   for (Method& method : interface.methods) {
     if (is_virtual(method))
@@ -66,6 +78,8 @@ void link_class(Klass* klass) {
   if (klass->state != ClassState::Loaded) return;
   if (klass->super != nullptr) link_class(klass->super);
   for (Klass* interface : klass->interfaces) link_class(interface);
+
+  if (klass->super != nullptr && !klass->is_interface()) announce_overrides(*klass);
 
   const MutexLock lock(vm().classes->state_mutex);
   if (klass->state != ClassState::Loaded) return;

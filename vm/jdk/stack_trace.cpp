@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vm/base/flags.hpp"
 #include "vm/classfile/loader_data.hpp"
 #include "vm/classfile/modules.hpp"
 #include "vm/jdk/class_queries.hpp"

@@ -54,9 +54,10 @@ using Builtin = Slot (*)(Slot* locals);
 // that it finds among them (vm/jdk/method_handles.hpp).
 enum class Linker : uint8_t { None, InvokeBasic, ToStatic, ToSpecial, ToVirtual, ToInterface };
 
-struct Instruction;    // interpreter/instruction.hpp
-struct DecodedMethod;  // interpreter/decoded_method.hpp
-struct NativeCall;     // vm/jdk/native_call.hpp
+struct Instruction;        // interpreter/instruction.hpp
+struct DecodedMethod;      // interpreter/decoded_method.hpp
+struct NativeCall;         // vm/jdk/native_call.hpp
+struct CompilationRecord;  // what codecache/ knows about a method
 
 struct Method : Member {
   static constexpr int32_t no_vtable_index = -1;
@@ -66,6 +67,8 @@ struct Method : Member {
   uint16_t max_stack = 0;
   // Where a call starts. Until the first call it is a stub that decodes or binds the method.
   std::atomic<Instruction*> entry = nullptr;
+  // Where a call from compiled code starts: an nmethod, or the adapter to the interpreter.
+  std::atomic<const void*> compiled_entry = nullptr;
   // In the vtable or, for an interface's method, in its itable. Set when the holder is linked, and
   // only if a call has to choose by the receiver.
   int32_t vtable_index = no_vtable_index;
@@ -78,6 +81,11 @@ struct Method : Member {
   bool is_lambda_form : 1 = false;
   bool is_force_inline : 1 = false;
   bool is_dont_inline : 1 = false;
+
+  // Compiled code may assume that a method is not overridden, for as long as that is true.
+  std::atomic<bool> is_overridden = false;
+  std::atomic<bool> has_dependents = false;
+  std::atomic<CompilationRecord*> compilation = nullptr;
 
   Bytes code;  // empty if the method is abstract or native
   std::atomic<DecodedMethod*> decoded = nullptr;

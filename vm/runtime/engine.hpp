@@ -28,6 +28,9 @@ class Engine {
 
   // Makes a new method callable.
   virtual void prepare(Method& method) = 0;
+  // A class that overrides this method is being linked. When this returns, no code relies on the
+  // method being the only one.
+  virtual void invalidate_dependents(Method& method) = 0;
 
   // Runs exactly this method on the current thread, which is in the VM. There is one Slot for each
   // argument, the receiver first; they are safely on the Java stack before anything can collect.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "vm/base/check.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/base/os_thread.hpp"
 #include "vm/base/parker.hpp"
 #include "vm/jdk/jni_environment.hpp"

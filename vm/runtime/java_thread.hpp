@@ -62,8 +62,9 @@ struct ThreadHeapState {
 
 // The stack of interpreter frames. It grows downward from `base`, and is all committed.
 struct JavaStack {
-  // Kept below the limit, for the few slots that are written before a frame is checked.
-  static constexpr size_t reserve = 8 * kilobyte;
+  // Kept below the limit, for what is written unchecked: arguments, and the frames that replace a
+  // deoptimized one.
+  static constexpr size_t reserve = 32 * kilobyte;
 
   Slot* limit = nullptr;
   Slot* base = nullptr;

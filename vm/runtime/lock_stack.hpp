@@ -61,7 +61,18 @@ class LockStack {
   void push(HeldLock lock);
   void erase(HeldLock* entry);
 
+  // For generated code.
+  static constexpr int bottom_offset = 0;
+  static constexpr int top_offset = 8;
+  static constexpr int end_offset = 16;
+
  private:
+  static void check_offsets() {
+    static_assert(offsetof(LockStack, bottom_) == bottom_offset &&
+                  offsetof(LockStack, top_) == top_offset &&
+                  offsetof(LockStack, end_) == end_offset);
+  }
+
   HeldLock* bottom_ = nullptr;
   HeldLock* top_ = nullptr;
   HeldLock* end_ = nullptr;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "vm/base/flags.hpp"
 #include "vm/base/os_thread.hpp"
 #include "vm/base/parker.hpp"
 #include "vm/runtime/java_thread.hpp"

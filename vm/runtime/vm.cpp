@@ -1,6 +1,7 @@
 #include "vm/runtime/vm.hpp"
 
 #include "vm/base/check.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/classfile/class_registry.hpp"
 #include "vm/classfile/modules.hpp"
 #include "vm/oops/symbol_table.hpp"
@@ -15,7 +16,9 @@
 
 namespace cortado {
 
-Vm::Vm(Flags initial_flags) : flags(std::move(initial_flags)) {
+Vm::Vm() : Vm(Flags()) {}
+
+Vm::Vm(const Flags& initial_flags) : flags(*new Flags(initial_flags)) {
   check(current_ == nullptr, "a second Vm");
   current_ = this;
   metaspace = std::make_unique<Metaspace>();
@@ -32,9 +35,11 @@ Vm::Vm(Flags initial_flags) : flags(std::move(initial_flags)) {
 }
 
 Vm::~Vm() {
-  // These two may use the others while they shut down.
+  // These may use the others while they shut down.
   vm_thread.reset();
   heap.reset();
+  engine.reset();
+  delete &flags;
   current_ = nullptr;
 }
 

@@ -7,8 +7,6 @@
 
 #include <memory>
 
-#include "vm/base/flags.hpp"
-
 namespace cortado {
 
 class ClassRegistry;
@@ -24,10 +22,12 @@ class SymbolTable;
 class ThreadList;
 class VmThread;
 struct BootOptions;
+struct Flags;
 
 class Vm {
  public:
-  explicit Vm(Flags initial_flags = {});
+  Vm();
+  explicit Vm(const Flags& initial_flags);
   ~Vm();
   Vm(const Vm&) = delete;
   Vm& operator=(const Vm&) = delete;
@@ -35,7 +35,7 @@ class Vm {
   static Vm& current() { return *current_; }
   static bool exists() { return current_ != nullptr; }
 
-  Flags flags;
+  Flags& flags;                          // owned
   const BootOptions* options = nullptr;  // set by boot
 
   std::unique_ptr<Metaspace> metaspace;

@@ -5,6 +5,7 @@
 #include <new>
 #include <optional>
 
+#include "vm/base/flags.hpp"
 #include "vm/base/os_thread.hpp"
 #include "vm/base/parker.hpp"
 #include "vm/runtime/java_thread.hpp"

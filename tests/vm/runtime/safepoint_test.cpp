@@ -1,6 +1,7 @@
 #include "vm/runtime/safepoint.hpp"
 
 #include "tests/vm/runtime/threaded_vm.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/runtime/thread_list.hpp"
 #include "vm/runtime/vm_thread.hpp"
 

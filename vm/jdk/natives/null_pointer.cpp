@@ -1,4 +1,5 @@
 // NullPointerException.getExtendedNPEMessage.
+#include "vm/base/flags.hpp"
 #include "vm/classfile/null_pointer_message.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/stack_trace.hpp"

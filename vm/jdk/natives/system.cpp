@@ -1,5 +1,6 @@
 // The natives of System and Runtime, and what else the class library asks about its process.
 #include "vm/base/clock.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/base/machine.hpp"
 #include "vm/jdk/boot.hpp"
 #include "vm/jdk/builtins.hpp"

@@ -1,0 +1,35 @@
+// The compiler.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "codecache/compiled_code.hpp"
+
+namespace cortado {
+
+struct CompileRequest {
+  static constexpr int no_osr = -1;
+
+  Method* method;  // decoded
+  int compile_id;
+  int osr_bci = no_osr;  // the loop at which the code takes over an interpreter's frame
+  FunctionRef<bool(const Method&)> may_inline;
+  bool print_inlining = false;
+  bool print_ir = false;
+  bool print_assembly = false;
+};
+
+struct CompileResult {
+  std::optional<CompiledCode> code;
+  // Without code: why the compiler gave up, as one of a few fixed phrases.
+  std::string_view bail_out;
+  bool may_succeed_later = false;
+  std::string listing;  // what the print_ options asked for
+};
+
+// The caller is a JavaThread in the VM, with or without a java.lang.Thread. It stops for safepoints
+// meanwhile, but runs no Java code, loads no class and allocates no object.
+CompileResult compile(const CompileRequest& request);
+
+}  // namespace cortado

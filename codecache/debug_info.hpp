@@ -1,0 +1,78 @@
+// How to read a compiled frame.
+//
+// Compiled code keeps its values wherever it likes, and one frame may stand for several inlined
+// methods. That is fine while it runs, but wherever it can stop (a call, a poll, a failed bet) the
+// VM must be able to see the Java frames behind it. So each such place has a PcRecord:
+//
+//   pc +0x5c   references: rbx, [sp+8]
+//              scope: Point.x @1       locals [rbx]
+//                called by Main.sum @14    locals [[sp+8], 0, r12]   stack [r13]
+//
+// The collector uses the first line, stack traces the methods, and deoptimization all of it.
+// HotSpot calls these PcDesc, OopMap and ScopeDesc.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "interpreter/profile.hpp"
+
+namespace cortado {
+
+// Where the value of one of the interpreter's slots is.
+struct ValueLocation {
+  enum class Kind : uint32_t {
+    Dead,      // never read again, or the unused half of a long
+    Register,  // index: in CompiledExit::registers
+    Stack,     // index: in slots from sp
+    Constant,  // index: in DebugInfo::constants
+    Root,      // the same, and the constant is the address of a root
+  };
+
+  Kind kind : 3;
+  uint32_t is_32_bits : 1;  // the upper half may hold anything
+  uint32_t index : 28;
+};
+
+struct ScopeRecord {
+  static constexpr int32_t no_caller = -1;
+
+  Method* method;
+  int32_t caller;        // in DebugInfo::scopes
+  uint32_t first_value;  // in DebugInfo::values: the locals, and then the operand stack
+  uint16_t bci;
+  uint16_t stack_size;
+  uint16_t depth;  // of inlining; 0 for the method that was compiled
+};
+
+// Where the interpreter takes over in the newest scope.
+enum class Resume : uint8_t {
+  Before,  // it runs the instruction
+  After,   // it pushes the result, if any, and runs the next one
+};
+
+struct PcRecord {
+  uint32_t offset;  // of the return address, from the start of the code
+  int32_t scope;
+  uint32_t landing_pad;  // the offset at which the code handles an exception from here, or 0
+  uint32_t first_reference_slot;
+  uint16_t reference_slot_count;
+  uint16_t reference_registers;  // a bit for each
+  Resume resume;
+  uint8_t result_slots;
+  Bet bet;  // at an uncommon trap
+};
+
+struct DebugInfo {
+  uint32_t frame_size = 0;        // in bytes, without the return address
+  std::vector<PcRecord> records;  // by offset
+  std::vector<ScopeRecord> scopes;
+  std::vector<ValueLocation> values;
+  std::vector<Slot> constants;
+  std::vector<uint16_t> reference_slots;
+
+  const PcRecord& record_at(uint32_t offset) const;
+};
+
+}  // namespace cortado

@@ -1,0 +1,103 @@
+#include "interpreter/profile.hpp"
+
+#include "interpreter/dispatch.hpp"
+#include "vm/classfile/loader_data.hpp"
+
+namespace cortado {
+namespace {
+
+bool is_conditional(Op op) { return op >= Op::IfEq && op <= Op::IfCmpLe; }
+
+bool is_worth_profiling(const Method& method, const Instruction& instruction) {
+  if (is_conditional(instruction.op)) return true;
+  if (instruction.op == Op::InvokeDirect) return false;
+  const Opcode opcode = Bytecode(method.code, instruction.bci).opcode;
+  return opcode == Opcode::invokevirtual || opcode == Opcode::invokeinterface ||
+         opcode == Opcode::checkcast || opcode == Opcode::
+      instanceof ;
+}
+
+void set_profiling(const Method& method, bool is_on) {
+  DecodedMethod& decoded = *method.decoded;
+  if (decoded.is_profiling.exchange(is_on) == is_on) return;
+  for (Instruction& instruction : decoded.body) {
+    if (instruction.watch != Watch::Observe && is_worth_profiling(method, instruction)) {
+      instruction.watch = is_on ? Watch::Profile : Watch::None;
+    }
+  }
+  for (size_t i = 0; i < decoded.instructions.size(); i++)
+    select_handler(decoded.instructions.subspan(i));
+}
+
+bool is_taken(Op op, const Slot* sp) {
+  const bool compares_pair = op >= Op::IfCmpEq;
+  const Slot left = compares_pair ? sp[1] : sp[0];
+  const Slot right = compares_pair ? sp[0] : 0;
+  const int32_t difference = left == right                                          ? 0
+                             : from_slot<int32_t>(left) < from_slot<int32_t>(right) ? -1
+                                                                                    : 1;
+  const bool outcomes[] = {difference == 0, difference != 0,
+                           difference<0, difference >= 0, difference> 0, difference <= 0};
+  return outcomes[static_cast<int>(op) - static_cast<int>(compares_pair ? Op::IfCmpEq : Op::IfEq)];
+}
+
+// Null if the instruction looks at no object's class.
+const Object* tested_object(const Instruction* ip, const Slot* sp) {
+  switch (ip->op) {
+    case Op::CheckCast:
+    case Op::InstanceOf: return from_slot<Object*>(sp[0]);
+    case Op::InvokeVirtual:
+    case Op::InvokeInterface: return from_slot<Object*>(sp[ip->b]);
+    case Op::InvokeSubinterface:
+      return from_slot<Object*>(sp[ip->pointer_a<Method>()->argument_slots - 1]);
+    default: return nullptr;
+  }
+}
+
+}  // namespace
+
+std::string_view name_of(Bet bet) {
+  constexpr std::string_view words[] = {
+#define BET(name, word, help) word,
+#include "interpreter/bets.def"
+#undef BET
+  };
+  return words[static_cast<size_t>(bet)];
+}
+
+SiteProfile& profile_of(const Method& method, const Instruction* instruction) {
+  DecodedMethod& decoded = *method.decoded;
+  if (decoded.profile == nullptr) {
+    SiteProfile* none = nullptr;
+    decoded.profile.compare_exchange_strong(
+        none,
+        method.holder->loader->arena.make_array<SiteProfile>(decoded.instructions.size()).data());
+  }
+  return decoded.profile.load()[instruction - decoded.instructions.data()];
+}
+
+void start_profiling(const Method& method) {
+  profile_of(method, method.decoded.load()->instructions.data());
+  set_profiling(method, true);
+}
+
+void stop_profiling(const Method& method) { set_profiling(method, false); }
+
+void record_profile(const Instruction* ip, const Slot* sp, Slot* fp) {
+  SiteProfile& site = profile_of(*InterpretedFrame{fp}.method(), ip);
+  if (site.count >= INT32_MAX) return;
+  if (is_conditional(ip->op)) {
+    site.count++;
+    site.taken += is_taken(ip->op, sp) ? 1 : 0;
+  } else if (const Object* object = tested_object(ip, sp)) {
+    site.count++;
+    for (SiteProfile::Receiver& row : site.receivers) {
+      if (row.klass == 0) row.klass = object->narrow_klass;
+      if (row.klass != object->narrow_klass) continue;
+      row.count++;
+      break;
+    }
+  }
+}
+
+}  // namespace cortado
