@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,6 +57,10 @@ public class SourceCompiler {
     try {
       Files.createFile(output.resolve("started"));
       new SourceCompiler(Path.of(arguments[1])).compile(options, output);
+    } catch (InvalidPathException unspellable) {
+      System.err.println("error: this locale cannot spell the path " + unspellable.getInput());
+      System.err.println("Choose one that can: export LC_ALL=C.UTF-8");
+      System.exit(REJECTED);
     } catch (IllegalArgumentException rejection) {
       System.err.println(rejection.getMessage());
       System.exit(REJECTED);

@@ -61,6 +61,9 @@ class Parser {
       if (line_.target.empty()) throw StartupError{"-jar requires jar file specification"};
       line_.class_path = line_.target;
     }
+    const bool defaults_to_here =
+        line_.mode == LaunchMode::Class || line_.mode == LaunchMode::SourceFile;
+    if (defaults_to_here && line_.class_path.empty()) line_.class_path = '.';
     if (line_.mode == LaunchMode::Module) {
       line_.set_property("jdk.module.main", line_.target.substr(0, line_.target.find('/')));
     }
@@ -97,17 +100,16 @@ class Parser {
 
   static std::string value_of(const OptionMatch& match, ArgumentReader& reader) {
     if (match.option->value != Option::Value::Separate) return match.value.value_or("");
-    const bool is_given = match.value || reader.has_next();
-    std::string value = match.value.value_or("");
-    if (is_given && !match.value) value = reader.next();
+    std::optional<std::string> value = match.value;
+    if (!value && reader.has_next()) value = reader.next();
 
     // An empty class path means the current folder. Nothing else makes sense when empty.
     const bool may_be_empty = match.option->names.starts_with("-cp");
-    if (!is_given || (!may_be_empty && (value.empty() || value.starts_with('-')))) {
+    if (!value || value->starts_with('-') || (value->empty() && !may_be_empty)) {
       throw StartupError{
           format("{0} requires a value: {0} {1}", match.name, match.option->value_name)};
     }
-    return value;
+    return *value;
   }
 
   void set_target(std::string target) {

@@ -1,11 +1,14 @@
 #include "services/launcher/compile_cache.hpp"
 
 #include <fcntl.h>
+#include <langinfo.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cctype>
+#include <clocale>
 #include <cstdlib>
 #include <functional>
 #include <utility>
@@ -93,6 +96,17 @@ int try_lock(const fs::path& path, int kind) {
   return -1;
 }
 
+// Java can open only those paths that the locale can spell, which in the C locale means ASCII.
+bool fits_on_class_path(const std::string& path) {
+  if (path.find(':') != std::string::npos) return false;
+  if (std::ranges::all_of(path, isascii)) return true;
+  const locale_t locale = newlocale(LC_ALL_MASK, "", nullptr);
+  if (locale == nullptr) return false;
+  const bool is_utf8 = std::string_view(nl_langinfo_l(CODESET, locale)) == "UTF-8";
+  freelocale(locale);
+  return is_utf8;
+}
+
 void mark_as_used(const fs::path& path) { utimensat(AT_FDCWD, path.c_str(), nullptr, 0); }
 
 size_t size_of_tree(const fs::path& root) {
@@ -168,8 +182,7 @@ std::optional<CompileCache> CompileCache::open(const fs::path& folder, Limits li
   struct stat status {};
   const bool is_private = stat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
                           status.st_uid == geteuid() && (status.st_mode & (S_IRWXG | S_IRWXO)) == 0;
-  const bool fits_on_class_path = folder.native().find(':') == std::string::npos;
-  if (!is_private || !fits_on_class_path) return std::nullopt;
+  if (!is_private || !fits_on_class_path(folder)) return std::nullopt;
   return CompileCache(folder, limits);
 }
 

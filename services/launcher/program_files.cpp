@@ -119,6 +119,9 @@ std::string advice_on_missing_class(const CommandLine& line, const std::string& 
   if (extension == ".java" || extension == ".class" || extension == ".jar") {
     return advice_on_file_name(line, line.target);
   }
+  if (!extension.empty() && is_file(line.target)) {
+    return "That is a file. If it holds Java source, its name must end in .java, in lower case.";
+  }
   const std::string simple_name = split_text(class_name, '.').back();
   for (const char* suffix : {".class", ".java"}) {
     if (const std::optional<fs::path> found =
@@ -127,7 +130,7 @@ std::string advice_on_missing_class(const CommandLine& line, const std::string& 
     }
   }
   return format("The class path is {}. Give the folder or jar that holds {}.class with -cp.",
-                line.class_path.empty() ? "the current folder" : line.class_path,
+                line.class_path == "." ? "the current folder" : line.class_path,
                 replace_char(class_name, '.', '/'));
 }
 

@@ -20,16 +20,11 @@ constexpr std::string_view compiler_text =
 constexpr std::string_view compiler_file = "SourceCompiler.java";
 constexpr int rejected_status = 10;  // SourceCompiler.REJECTED
 
-std::string user_class_path(const CommandLine& line) {
-  return line.class_path.empty() ? "." : line.class_path;
-}
-
 // The source file, then javac's options.
 std::vector<std::string> compiler_arguments(const CommandLine& line, const Jdk& jdk) {
   // A class file left over from an earlier `javac Foo.java` must not stand in for its source.
-  std::vector<std::string> arguments = {
-      line.target,       "-g",  "-proc:none",         "-Xprefer:source",
-      "-Xlint:-options", "-cp", user_class_path(line)};
+  std::vector<std::string> arguments = {line.target, "-g", "-Xprefer:source"};
+  arguments.insert(arguments.end(), {"-proc:none", "-Xlint:-options", "-cp", line.class_path});
   arguments.insert(arguments.end(), line.javac_options.begin(), line.javac_options.end());
   if (!line.source_release.empty()) {
     arguments.insert(arguments.end(), {"--release", line.source_release});
@@ -134,7 +129,7 @@ std::optional<ProgramFolder> compile_source_file(CommandLine& line, const Jdk& j
 
   std::error_code ignored;
   line.set_property("jdk.launcher.sourcefile", fs::absolute(line.target, ignored));
-  line.class_path = format("{}/classes:{}", folder->path().native(), user_class_path(line));
+  line.class_path = format("{}/classes:{}", folder->path().native(), line.class_path);
   line.mode = LaunchMode::Class;
   line.source_file = std::exchange(line.target, *main_class);
   return folder;

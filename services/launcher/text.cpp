@@ -63,8 +63,9 @@ std::string replace_char(std::string_view text, char from, char to) {
 }
 
 std::string nearest_word(std::string_view word, std::span<const std::string> candidates) {
+  if (word.empty()) return "";
   std::string nearest;
-  size_t too_far = word.size() / 3 + 2;
+  size_t too_far = std::min(word.size() / 3 + 2, word.size() - 1);
   for (const std::string& candidate : candidates) {
     const size_t distance = edit_distance(word, candidate);
     if (distance < too_far) {

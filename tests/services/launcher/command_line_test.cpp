@@ -52,7 +52,8 @@ TEST(CommandLine, WhatFollowsTheProgramBelongsToIt) {
 TEST(CommandLine, TheLastClassPathWinsAndAJarBeatsThemAll) {
   const LaunchEnvironment environment{.class_path = "env"};
   EXPECT_EQ(parse({"Main"}, environment).class_path, "env");
-  EXPECT_EQ(parse({"-cp", "", "Main"}, environment).class_path, "");
+  EXPECT_EQ(parse({"-cp", "", "Main"}, environment).class_path, ".");
+  EXPECT_EQ(parse({"-m", "app"}).class_path, "");
   EXPECT_EQ(parse({"-cp", "a", "--class-path=b", "Main"}, environment).class_path, "b");
   EXPECT_EQ(parse({"-cp", "a", "-Djava.class.path=c", "Main"}).class_path, "c");
   EXPECT_EQ(parse({"-jar", "-cp", "a", "app.jar"}, environment).class_path, "app.jar");
@@ -143,6 +144,8 @@ TEST(CommandLine, EachRefusalNamesTheRemedy) {
       {"@missing", "could not open `missing'"},
   };
   for (const auto& [argument, remedy] : cases) EXPECT_THAT(refusal({argument}), HasSubstr(remedy));
+  EXPECT_THAT(refusal({"-cp", "-version"}), HasSubstr("-cp requires a value"));
+  EXPECT_THAT(refusal({"-z"}), Not(HasSubstr("Did you mean")));
   EXPECT_THAT(refusal({"-XX:+NothingLikeAnyFlag"}), Not(HasSubstr("Did you mean")));
 }
 

@@ -98,6 +98,7 @@ TEST_F(LauncherEndToEnd, EveryWayToNameAProgram) {
   expect_as_java("$VM -cp out app.Echo 'a b' '' é😀 '*'", "[a b, , é😀, *]");
   expect_as_java("cd out && $VM app/Echo", "[]");
   expect_as_java("CLASSPATH='lib/*' $VM Property java.class.path", "lib/app.jar");
+  expect_as_java("cd out && $VM Property java.class.path", ".");
   expect_as_java("$VM -jar lib/app.jar -version", "[-version]");
   expect_as_java("$VM -p mods -m demo/app.Echo x", "[x]");
   expect_as_java("$VM -Xbootclasspath/a:out Property jdk.boot.class.path.append", "null");
@@ -173,6 +174,7 @@ TEST_F(LauncherEndToEnd, AProgramThatCannotBeLoadedGetsARemedy) {
   expect_advice("cd out/app && $VM Echo", "Try: cortado Echo.class");
   expect_advice("$VM -cp out echo", "Try: cortado out/app/Echo.class");
   expect_advice("$VM Echo.java", "Try: cortado src/Echo.java");
+  expect_advice("cp src/Echo.java ECHO.JAVA && $VM ECHO.JAVA", "must end in .java");
   expect_advice("$VM lib/app.jar", "cortado -jar lib/app.jar");
   expect_advice("$VM -jar cut.jar", "Invalid or corrupt jarfile");
   expect_advice("JAVA_HOME=out $VM Main", format("needs JDK {}", supported_release));
@@ -252,6 +254,13 @@ TEST_F(SourceEndToEnd, RunsWithoutACacheAndLeavesNothingBehind) {
   EXPECT_EQ(output_of("mkdir tmp && echo x | TMPDIR=tmp JAVA_TOOL_OPTIONS=-XX:GCALotInterval=0 $VM "
                       "Main.java; ls tmp"),
             "x");
+}
+
+TEST_F(SourceEndToEnd, PathsThatTheLocaleCannotSpell) {
+  files.write("Main.java", printing("class Main", "\"é\".length()"));
+  EXPECT_EQ(output_of("LC_ALL=C XDG_CACHE_HOME=\"$PWD/josé\" $VM Main.java"), "1");
+  EXPECT_THAT(run_in(files, "cp Main.java é.java && LC_ALL=C $VM é.java").error,
+              HasSubstr("export LC_ALL=C.UTF-8"));
 }
 
 TEST_F(SourceEndToEnd, AScriptWithPreviewFeatures) {
