@@ -122,7 +122,7 @@ void JavaThread::stop_if_asked(ThreadState safe) {
     }
     become_safe(safe);
     if (is_for_safepoint) {
-      Safepoint::wait_until_over(*this);
+      vm().vm_thread->safepoint().wait_until_over(*this);
     } else {
       while ((poll_word & poll_bits::suspend) != 0) Parker::current().park();
     }

@@ -88,11 +88,13 @@ void Safepoint::operate(SafepointRecord& record, FunctionRef<void()> operation) 
 
 void Safepoint::disarm(SafepointRecord& record) {
   is_world_stopped_ = false;
+  is_disarming_ = true;
   for (JavaThread* thread : record.threads) thread->poll_word &= ~poll_bits::safepoint;
   // Waking comes second, because a thread that wakes may take our processor.
   for (JavaThread* thread : record.threads) {
     if (thread->attendance.is_stopped) thread->wake();
   }
+  is_disarming_ = false;
   record.end_time = clock::now();
 }
 
@@ -104,10 +106,13 @@ void Safepoint::report_safe(JavaThread& thread) {
   if (--still_running_ == 0) vm_thread->unpark();
 }
 
-void Safepoint::wait_until_over(JavaThread& thread) {
+void Safepoint::wait_until_over(JavaThread& thread) const {
   thread.attendance.is_stopped = true;
   while ((thread.poll_word & poll_bits::safepoint) != 0) Parker::current().park();
   thread.attendance.is_stopped = false;
+  // With more threads than processors, running on now would keep the VM thread from waking the rest.
+  constexpr int most_yields = 100;
+  for (int yields = 0; yields < most_yields && is_disarming_; yields++) Parker::yield();
 }
 
 void Safepoint::add_cleanup_task(std::string name, std::function<void()> task) {

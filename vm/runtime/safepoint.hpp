@@ -62,7 +62,7 @@ class Safepoint {
 
   // A Java thread's side, once it has found its poll word set and has become safe.
   void report_safe(JavaThread& thread);
-  static void wait_until_over(JavaThread& thread);
+  void wait_until_over(JavaThread& thread) const;
 
  private:
   struct CleanupTask {
@@ -81,6 +81,7 @@ class Safepoint {
   Parker* vm_thread_parker_ = nullptr;
   std::atomic<int> still_running_ = 0;
   std::atomic<bool> is_world_stopped_ = false;
+  std::atomic<bool> is_disarming_ = false;
   Mutex cleanup_mutex_;
   std::vector<CleanupTask> cleanup_tasks_;
   SafepointLog log_;

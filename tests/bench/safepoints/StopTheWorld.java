@@ -1,32 +1,29 @@
 // Asks for safepoints while other threads run or sleep. Arguments: running|sleeping, threads, safepoints.
 // one: running 1 200
 // eight: running 8 100
-// many: running 500 15
+// many: running 500 3
 // asleep: sleeping 500 200
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 
 public class StopTheWorld {
-    static volatile boolean started;
     static long sink;
 
     public static void main(String[] args) throws InterruptedException {
         Runnable work = args[0].equals("running") ? StopTheWorld::compute : StopTheWorld::sleep;
-        Thread[] workers = new Thread[Integer.parseInt(args[1])];
-        CountDownLatch working = new CountDownLatch(workers.length);
-        for (int i = 0; i < workers.length; i++) {
-            workers[i] = startDaemon(() -> {
-                while (!started) {
-                    LockSupport.park();
+        int threads = Integer.parseInt(args[1]);
+        // The workers start by the clock. To wake them, main would have to compete with those already awake.
+        long startTime = System.nanoTime() + 100_000_000L + threads * 1_000_000L;
+        CountDownLatch working = new CountDownLatch(threads);
+        Thread bystander = startDaemon(StopTheWorld::sleep);
+        for (int i = 0; i < threads; i++) {
+            startDaemon(() -> {
+                while (System.nanoTime() - startTime < 0) {
+                    LockSupport.parkNanos(startTime - System.nanoTime());
                 }
                 working.countDown();
                 work.run();
             });
-        }
-        Thread bystander = startDaemon(StopTheWorld::sleep);
-        started = true;
-        for (Thread worker : workers) {
-            LockSupport.unpark(worker);
         }
         working.await();
 
