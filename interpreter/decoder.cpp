@@ -25,7 +25,10 @@ class Decoder {
       : method_(method),
         arena_(method.holder->loader->arena),
         is_observed_(is_observed),
-        index_at_(method.code.size()) {}
+        index_at_(method.code.size()) {
+    constexpr size_t longest_prologue = 2;
+    code_.reserve(longest_prologue + method.code.size());
+  }
 
   DecodedMethod* decode() {
     survey();
@@ -204,6 +207,7 @@ Instruction* DecodedMethod::at(int bci) const {
 }
 
 DecodedMethod* decode(const Method& method, bool is_observed) {
+  const MemoryTagScope tag(MemoryTag::Class);
   return Decoder(method, is_observed).decode();
 }
 

@@ -43,16 +43,18 @@ Quickened link_ldc(Klass* klass, int index) {
 
 void check_final_write(const Method& writer, const Field& field) {
   constexpr int first_strict_version = 53;
-  const std::string what =
-      format("Update to {}static final field {}.{} attempted from a different",
-             field.is_static() ? "" : "non-", field.holder->external_name(), field.name->view());
+  const auto what = [&] {
+    return format("Update to {}static final field {}.{} attempted from a different",
+                  field.is_static() ? "" : "non-", field.holder->external_name(),
+                  field.name->view());
+  };
   if (writer.holder != field.holder) {
-    throw_new(errors::illegal_access, "{} class ({}) than the field's declaring class", what,
+    throw_new(errors::illegal_access, "{} class ({}) than the field's declaring class", what(),
               writer.holder->external_name());
   }
   const std::string_view initializer = field.is_static() ? "<clinit>" : "<init>";
   if (writer.name->view() != initializer && writer.holder->major_version >= first_strict_version) {
-    throw_new(errors::illegal_access, "{} method ({}) than the initializer method {} ", what,
+    throw_new(errors::illegal_access, "{} method ({}) than the initializer method {} ", what(),
               writer.name->view(), initializer);
   }
 }

@@ -1,5 +1,6 @@
 #include <cxxabi.h>
 #include <dlfcn.h>
+#include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <unistd.h>
 #include <unwind.h>
@@ -18,7 +19,12 @@ void* libdw() {
   return library;
 }
 
-#define LIBDW(function) reinterpret_cast<decltype(&(function))>(dlsym(libdw(), #function))
+// Looks the function up once.
+#define LIBDW(function)                                      \
+  ([] {                                                      \
+    static void* const address = dlsym(libdw(), #function);  \
+    return reinterpret_cast<decltype(&(function))>(address); \
+  }())
 
 std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
@@ -50,12 +56,52 @@ std::string function_name(const char* symbol) {
   return name;
 }
 
+struct Position {
+  const char* file = nullptr;
+  int line = 0;
+
+  bool is_in_system_header() const {
+    return file != nullptr && std::string_view(file).find("/include/") != std::string_view::npos;
+  }
+};
+
+Dwarf_Word number_in(Dwarf_Die& entry, unsigned name) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word number = 0;
+  LIBDW(dwarf_formudata)(LIBDW(dwarf_attr)(&entry, name, &attribute), &number);
+  return number;
+}
+
+// Descends through the functions inlined at `address`, to the last call made from our own source.
+void find_inlined_call(Dwarf_Die parent, Dwarf_Addr address, Dwarf_Files* files, Position& found) {
+  Dwarf_Die entry;
+  int status = LIBDW(dwarf_child)(&parent, &entry);
+  for (; status == 0; status = LIBDW(dwarf_siblingof)(&entry, &entry)) {
+    if (LIBDW(dwarf_haspc)(&entry, address) != 1) continue;
+    const Position call{
+        LIBDW(dwarf_filesrc)(files, number_in(entry, DW_AT_call_file), nullptr, nullptr),
+        static_cast<int>(number_in(entry, DW_AT_call_line))};
+    if (call.file != nullptr && call.line != 0 && !call.is_in_system_header()) found = call;
+    return find_inlined_call(entry, address, files, found);
+  }
+}
+
+// A line in new_allocator.h says nothing, so this gives the line that used the container.
+void leave_system_header(Dwfl_Module* module, Dwarf_Addr address, Position& position) {
+  Dwarf_Addr bias = 0;
+  Dwarf_Die* unit = LIBDW(dwfl_module_addrdie)(module, address, &bias);
+  Dwarf_Files* files = nullptr;
+  if (unit == nullptr || LIBDW(dwarf_getsrcfiles)(unit, &files, nullptr) != 0) return;
+  find_inlined_call(*unit, address - bias, files, position);
+}
+
 std::string source_position(Dwfl_Module* module, Dwarf_Addr address) {
   Dwfl_Line* entry = LIBDW(dwfl_module_getsrc)(module, address);
-  int line = 0;
-  const char* file = LIBDW(dwfl_lineinfo)(entry, nullptr, &line, nullptr, nullptr, nullptr);
-  if (file == nullptr) return library_and_offset(reinterpret_cast<const void*>(address));
-  return format("{}:{}", base_name(file), line);
+  Position position;
+  position.file = LIBDW(dwfl_lineinfo)(entry, nullptr, &position.line, nullptr, nullptr, nullptr);
+  if (position.is_in_system_header()) leave_system_header(module, address, position);
+  if (position.file == nullptr) return library_and_offset(reinterpret_cast<const void*>(address));
+  return format("{}:{}", base_name(position.file), position.line);
 }
 
 struct StackCapture {

@@ -51,6 +51,7 @@ int run_on(const Jdk& jdk, CommandLine& line) {
 
 // Returns the exit status, unless the VM starts: then that ends the process.
 int run(const std::vector<std::string>& arguments) {
+  const MemoryTagScope tag(MemoryTag::Arguments);
   CommandLine line = parse_command_line(arguments, LaunchEnvironment::of_this_process());
   for (const std::string& note : line.notes) print(stderr, "{}\n", note);
   if (line.action == Action::PrintHelp) return answer(line, usage_text());

@@ -24,17 +24,16 @@ const Block* BlockTable::find(uintptr_t address) const {
   return entry.address == 0 ? nullptr : &entry;
 }
 
-std::optional<Block> BlockTable::insert(const Block& block) {
+Block BlockTable::insert(Block block) {
   if (3 * size_ >= 2 * entries_.size()) grow();
   const Block replaced = std::exchange(entries_[index_of(block.address)], block);
-  if (replaced.address != 0) return replaced;
-  size_++;
-  return std::nullopt;
+  if (replaced.is_empty()) size_++;
+  return replaced;
 }
 
-std::optional<Block> BlockTable::remove(uintptr_t address) {
+Block BlockTable::remove(uintptr_t address) {
   const Block* found = find(address);
-  if (found == nullptr) return std::nullopt;
+  if (found == nullptr) return {};
   const Block removed = *found;
   // A search stops at an empty entry, so move back each later block whose search passes the hole.
   size_t hole = found - entries_.data();

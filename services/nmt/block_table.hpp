@@ -5,7 +5,6 @@
 // each of those calls would be another block.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "services/nmt/record.hpp"
@@ -13,19 +12,21 @@
 namespace cortado::nmt {
 
 struct Block {
-  uintptr_t address;  // 0 in an empty entry
+  uintptr_t address;
   size_t size : 42;
   MemoryTag tag : 5;
   bool is_arena_chunk : 1;
   SiteId site : site_id_bits;
+
+  bool is_empty() const { return address == 0; }
 };
 static_assert(sizeof(Block) == 16);
 
 class BlockTable {
  public:
-  // Returns the block that had this address, if its free was never recorded.
-  std::optional<Block> insert(const Block& block);
-  std::optional<Block> remove(uintptr_t address);
+  // Both return the block that had this address, which is empty if there was none.
+  Block insert(Block block);
+  Block remove(uintptr_t address);
   const Block* find(uintptr_t address) const;
 
   size_t size() const { return size_; }
@@ -33,7 +34,7 @@ class BlockTable {
   template <typename Action>
   void for_each(Action action) const {
     for (const Block& block : entries_) {
-      if (block.address != 0) action(block);
+      if (!block.is_empty()) action(block);
     }
   }
 

@@ -41,7 +41,7 @@ class CallSites {
   std::atomic<uint64_t>& frame_size_entry(const void* return_address);
   std::atomic<SiteId>& index_entry(const CallStack& stack);
 
-  // Each is a return address and, in the low 16 bits, the size of its frame in words.
+  // Each is a return address and, in the low 16 bits, a flag and its frame's size in words.
   std::array<std::atomic<uint64_t>, 8192> frame_sizes_{};
 
   SpinLock numbering_lock_;

@@ -9,21 +9,39 @@ namespace {
 
 constexpr uint64_t golden_ratio = 0x9e3779b97f4a7c15;
 constexpr int size_bits = 16;
-constexpr uint64_t size_mask = (1 << size_bits) - 1;
+constexpr uint64_t frame_pointer_flag = 1 << (size_bits - 1);
+constexpr uint64_t size_mask = frame_pointer_flag - 1;
 constexpr int dwarf_rbp = 6;
 
 uint64_t as_number(const void* address) { return reinterpret_cast<uintptr_t>(address); }
+
+using StackPointer = const void* const*;
+
+// A frame with a frame pointer may vary in size, as with alloca. Its rbp lies two words below its
+// end, and some newer frame has saved that. So finding it there confirms the remembered size.
+[[gnu::no_sanitize_address]] bool has_saved(StackPointer newest, StackPointer frame,
+                                            const void* rbp) {
+  while (frame != newest) {
+    if (*--frame == rbp) return true;
+  }
+  return false;
+}
 
 }  // namespace
 
 CallStack CallSites::walk(const void* caller_stack) {
   CallStack stack{};
-  const auto* pointer = static_cast<const void* const*>(caller_stack);
+  const auto* own_frame = static_cast<StackPointer>(__builtin_frame_address(0));
+  const auto* pointer = static_cast<StackPointer>(caller_stack);
   stack[0] = pointer[-1];
   for (size_t depth = 1; depth < stack.size(); depth++) {
     const uint64_t entry = frame_size_entry(stack[depth - 1]).load(std::memory_order_relaxed);
     if (entry >> size_bits != as_number(stack[depth - 1])) return unwind_and_learn(caller_stack);
-    pointer += entry & size_mask;
+    const StackPointer frame_end = pointer + (entry & size_mask);
+    if ((entry & frame_pointer_flag) != 0 && !has_saved(own_frame, pointer, frame_end - 2)) {
+      return unwind_and_learn(caller_stack);
+    }
+    pointer = frame_end;
     stack[depth] = pointer[-1];
   }
   return stack;
@@ -61,11 +79,11 @@ struct CallSites::Unwinding {
 
   void learn_size(uintptr_t frame_end) const {
     const size_t words = (frame_end - stack_pointer) / sizeof(void*);
-    // A function keeps a frame pointer when its frame varies in size, as with alloca.
     const bool has_frame_pointer = rbp + 2 * sizeof(void*) == frame_end;
-    if (has_frame_pointer || words > size_mask) return;
+    if (words > size_mask) return;
     const void* address = stack[depth - 1];
-    sites.frame_size_entry(address) = as_number(address) << size_bits | words;
+    sites.frame_size_entry(address) =
+        as_number(address) << size_bits | (has_frame_pointer ? frame_pointer_flag : 0) | words;
   }
 };
 

@@ -23,7 +23,8 @@ std::map<std::string, size_t> measure_files(const ResidentPages& pages, const Sn
   std::map<std::string, size_t> resident;
   for (const Mapping& mapping : pages.mappings()) {
     const bool is_tracked = snapshot.address_map().find(mapping.start) != nullptr;
-    if (mapping.name.empty() || mapping.name == "[heap]" || is_tracked) continue;
+    const bool is_the_kernels = mapping.name.starts_with("[vvar");
+    if (mapping.name.empty() || mapping.name == "[heap]" || is_tracked || is_the_kernels) continue;
     size_t bytes = pages.bytes_in(mapping);
     const auto following = std::ranges::find(variables, mapping.end, &AddressRange::start);
     if (following != variables.end()) bytes += pages.bytes_in(*following);

@@ -44,6 +44,10 @@ Recorders::Outcome Recorders::record(Slot& slot, const MemoryChange& change, Sit
 }
 
 void Recorders::append(Recorder& recorder, const MemoryChange& change, SiteId site) {
+  // The worker read this memory last, and taking a lock waits for earlier stores to reach it.
+  constexpr size_t records_ahead = 8;
+  __builtin_prefetch(
+      &recorder.records[std::min(recorder.count + records_ahead, Recorder::capacity - 1)], 1);
   recorder.records[recorder.count++] = {.sequence = next_sequence_++,
                                         .address = reinterpret_cast<uintptr_t>(change.address),
                                         .size = change.size,

@@ -5,7 +5,7 @@ namespace {
 
 static_assert(category_count <= 32, "Block::tag has five bits");
 
-BlockUsage& part_for(const Block& block, Usage& usage) {
+BlockUsage& part_for(Block block, Usage& usage) {
   return block.is_arena_chunk ? usage.arena : usage.malloc;
 }
 
@@ -30,22 +30,22 @@ void Snapshot::add_block(const Record& record) {
                     .is_arena_chunk = record.action == MemoryAction::MallocArenaChunk,
                     .site = record.site};
   // JNI code may give a block of Unsafe's to free() itself. That shows when the address is reused.
-  if (const std::optional<Block> stale = blocks_.insert(block)) uncount(*stale);
-  totals_.update(block.tag, [&](Usage& usage) {
-    part_for(block, usage).add(block.size);
+  if (const Block stale = blocks_.insert(block); !stale.is_empty()) uncount(stale);
+  totals_.update(record.tag, [&](Usage& usage) {
+    part_for(block, usage).add(record.size);
     usage.note_peak();
   });
 }
 
 void Snapshot::remove_block(uintptr_t address) {
-  if (const std::optional<Block> block = blocks_.remove(address)) {
-    uncount(*block);
+  if (const Block block = blocks_.remove(address); !block.is_empty()) {
+    uncount(block);
   } else {
     unmatched_frees_++;
   }
 }
 
-void Snapshot::uncount(const Block& block) {
+void Snapshot::uncount(Block block) {
   totals_.update(block.tag, [&](Usage& usage) { part_for(block, usage).remove(block.size); });
 }
 

@@ -27,7 +27,7 @@ class Snapshot {
  private:
   void add_block(const Record& record);
   void remove_block(uintptr_t address);
-  void uncount(const Block& block);
+  void uncount(Block block);
   void mark_start_of_main();
 
   Totals totals_;

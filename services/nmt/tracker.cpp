@@ -50,7 +50,7 @@ void Tracker::record(Recorders::Slot& slot, const MemoryChange& change, const vo
   switch (recorders_.record(slot, change, site)) {
     case Recorders::Outcome::Recorded: break;
     case Recorders::Outcome::TookRecorder: tend_queue(); break;
-    case Recorders::Outcome::OutOfMemory: shut_down(ShutdownReason::OutOfMemory); break;
+    case Recorders::Outcome::OutOfMemory: end_recording(ShutdownReason::OutOfMemory); break;
   }
 }
 
@@ -97,15 +97,16 @@ size_t Tracker::lock_and_merge() {
 
 // With the merge lock held. Returns the number of records.
 size_t Tracker::merge() {
+  if (!can_merge_) return 0;
   size_t merged = 0;
   try {
-    if (state_ == State::ShutDown) return 0;
     recorders_.drain([&](std::span<const Record> records) {
       snapshot_.merge(records);
       merged = records.size();
     });
   } catch (const std::bad_alloc&) {
-    shut_down(ShutdownReason::OutOfMemory);
+    can_merge_ = false;
+    end_recording(ShutdownReason::OutOfMemory);
   }
   return merged;
 }
@@ -133,32 +134,28 @@ TrackerStatistics Tracker::statistics() {
 }
 
 void Tracker::shut_down(ShutdownReason reason) {
-  // A thread that ran out of memory may be in the middle of a merge, and one that crashed anywhere.
-  if (reason == ShutdownReason::OutOfMemory || reason == ShutdownReason::ErrorReport) {
-    if (end_recording(reason) && reason == ShutdownReason::OutOfMemory) {
-      write_text(stderr, "cortado: warning: out of native memory; its tracking has shut down.\n");
-    }
-    return;
+  // For the other reasons the process is about to end, or this thread may hold the merge lock.
+  if (reason != ShutdownReason::User && reason != ShutdownReason::NotWanted) {
+    return end_recording(reason);
   }
   const MergeLock lock(*this);
-  if (reason != ShutdownReason::NotWanted) catch_up();
   if (reason == ShutdownReason::User && state_ != State::ShutDown) {
+    catch_up();
     last_report_ = MemoryReport::of(snapshot_, level_);
   }
   end_recording(reason);
-  free_tables();
-}
-
-bool Tracker::end_recording(ShutdownReason reason) {
-  if (state_.exchange(State::ShutDown) == State::ShutDown) return false;
-  reason_ = reason;
-  wake_worker();
-  return true;
-}
-
-void Tracker::free_tables() {
+  can_merge_ = false;
   snapshot_.forget_blocks();
   recorders_.discard();
+}
+
+void Tracker::end_recording(ShutdownReason reason) {
+  if (state_.exchange(State::ShutDown) == State::ShutDown) return;
+  reason_ = reason;
+  wake_worker();
+  if (reason == ShutdownReason::OutOfMemory) {
+    write_text(stderr, "cortado: warning: out of native memory; its tracking has shut down.\n");
+  }
 }
 
 std::string_view Tracker::description() const {

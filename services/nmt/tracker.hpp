@@ -47,11 +47,11 @@ class Tracker {
   enum class State : uint8_t { Bootstrap, Tracking, ShutDown };
 
   // In recorders.
-  static constexpr size_t long_queue = 32;
-  static constexpr size_t queue_limit = 128;
+  static constexpr size_t long_queue = 16;
+  static constexpr size_t queue_limit = 64;
 
   void start(Level level);
-  // Only the first call counts. For ErrorReport it takes no lock, and merges nothing more.
+  // Only the first call counts. Except for User and NotWanted, it takes no lock.
   void shut_down(ShutdownReason reason);
 
   void record(Recorders::Slot& slot, const MemoryChange& change, const void* caller_stack);
@@ -82,8 +82,7 @@ class Tracker {
   size_t lock_and_merge();
   size_t merge();
   void catch_up();
-  bool end_recording(ShutdownReason reason);
-  void free_tables();
+  void end_recording(ShutdownReason reason);
 
   Recorders recorders_;
   std::atomic<State> state_ = State::Bootstrap;
@@ -94,7 +93,8 @@ class Tracker {
   std::unique_ptr<CallSites> owned_call_sites_;
   std::atomic<CallSites*> call_sites_ = nullptr;
 
-  SpinLock merge_lock_;  // for the two below
+  SpinLock merge_lock_;  // for the three below
+  bool can_merge_ = true;
   Snapshot snapshot_;
   std::optional<MemoryReport> last_report_;
 };

@@ -81,6 +81,7 @@ void link_class(Klass* klass) {
 
   if (klass->super != nullptr && !klass->is_interface()) announce_overrides(*klass);
 
+  const MemoryTagScope tag(MemoryTag::Class);
   const MutexLock lock(vm().classes->state_mutex);
   if (klass->state != ClassState::Loaded) return;
   if (klass->is_interface()) {

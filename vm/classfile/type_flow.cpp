@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "vm/base/format.hpp"
+#include "vm/base/native_memory.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/oops/klass.hpp"
 
@@ -243,6 +244,7 @@ FrameState FrameState::initial(const Method& method) {
 }
 
 TypeFlow::TypeFlow(const Method& method) : method_(method) {
+  const MemoryTagScope tag(MemoryTag::Class);
   find_blocks();
   flow_to(0, 0, FrameState::initial(method));
   while (!queue_.empty()) {

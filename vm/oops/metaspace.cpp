@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <new>
 
+#include "vm/base/memory_observer.hpp"
 #include "vm/base/startup_error.hpp"
 
 namespace cortado {
@@ -28,7 +29,12 @@ std::span<std::byte> Metaspace::carve(size_t size) {
     if (!range_.commit(range_.start() + committed_, more)) throw std::bad_alloc();
     committed_ += more;
   }
-  return {range_.start() + used_.fetch_add(size), size};
+  std::byte* chunk = range_.start() + used_.fetch_add(size);
+  // The range is reserved for classes, but the symbol table takes its chunks from it too.
+  if (MemoryTagScope::current() == MemoryTag::Symbol) {
+    report_memory(MemoryAction::Retag, chunk, size, MemoryTag::Symbol);
+  }
+  return {chunk, size};
 }
 
 void* MetadataArena::allocate(size_t size) {

@@ -15,6 +15,7 @@ const Symbol* SymbolTable::intern(std::string_view text) {
   Entry& entry = entry_for(hash, text);
   if (entry.symbol != 0) return widen_pointer<Symbol>(entry.symbol);
 
+  const MemoryTagScope tag(MemoryTag::Symbol);
   auto* symbol = new (arena_.allocate(sizeof(Symbol) + text.size() + 1))
       Symbol{hash, static_cast<uint32_t>(text.size())};
   text.copy(reinterpret_cast<char*>(symbol + 1), text.size());

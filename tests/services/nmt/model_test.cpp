@@ -151,10 +151,10 @@ TEST(BlockTableModel, AgreesWithAMapAsItGrowsAndShrinks) {
   std::map<uintptr_t, size_t> model;
   for (size_t step = 0; step < 50'000; step++) {
     const uintptr_t address = 16 * (1 + random() % 5000);
-    const std::optional<Block> removed = table.remove(address);
-    ASSERT_EQ(removed.has_value(), model.contains(address));
-    if (removed) {
-      ASSERT_EQ(removed->size, model.extract(address).mapped());
+    const Block removed = table.remove(address);
+    ASSERT_EQ(!removed.is_empty(), model.contains(address));
+    if (!removed.is_empty()) {
+      ASSERT_EQ(removed.size, model.extract(address).mapped());
     } else {
       table.insert({.address = address, .size = model[address] = step});
     }

@@ -151,28 +151,31 @@ TEST_F(TrackerTest, MistakesInACommandAreExplained) {
   EXPECT_THAT(command.run("baseline=false"), Not(HasSubstr("Baseline taken")));
 }
 
-// Optimized, because only frames without a frame pointer have their sizes remembered.
+// Some of these frames have a fixed size, and the one at depth 2 varies.
+// NOLINTBEGIN(clang-diagnostic-unknown-attributes)
 template <int Depth>
 [[gnu::noinline, gnu::optimize("O2", "omit-frame-pointer")]] void nest(CallSites& sites,
                                                                        CallStack& walked,
-                                                                       CallStack& actual) {
-  volatile char padding[1 + 40 * Depth];
+                                                                       CallStack& actual,
+                                                                       size_t extra) {
+  volatile char fixed[1 + 40 * Depth];
+  volatile char* padding = Depth == 2 ? static_cast<char*>(alloca(extra)) : fixed;
   if constexpr (Depth == 0) {
     walked = sites.walk(__builtin_dwarf_cfa());
   } else {
-    nest<Depth - 1>(sites, walked, actual);
+    nest<Depth - 1>(sites, walked, actual, extra);
   }
   actual[Depth] = __builtin_return_address(0);
   padding[0] = 0;
-  (void)padding[0];
 }
+// NOLINTEND(clang-diagnostic-unknown-attributes)
 
 TEST(CallSites, RememberedFrameSizesGiveTheSameStackAsTheUnwinder) {
   const auto sites = std::make_unique<CallSites>();
-  for (int round = 0; round < 3; round++) {
+  for (const size_t extra : {16, 16, 400, 400, 32, 16}) {
     CallStack walked{};
     CallStack actual{};
-    nest<3>(*sites, walked, actual);
+    nest<3>(*sites, walked, actual, extra);
     EXPECT_EQ(walked, actual);
     EXPECT_EQ(sites->stack_of(sites->number(walked)), actual);
   }
