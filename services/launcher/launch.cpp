@@ -3,6 +3,7 @@
 #include "gc/generational_heap.hpp"
 #include "interpreter/compiled_tier.hpp"
 #include "interpreter/interpreter.hpp"
+#include "services/attach/attach.hpp"
 #include "services/launcher/main_class.hpp"
 #include "services/launcher/options.hpp"
 #include "services/statistics/reports.hpp"
@@ -70,6 +71,7 @@ void start_vm(const CommandLine& line, const std::function<void()>& clean_up) {
     write_text(stdout, format_flags(machine.flags, line.flag_origins));
   }
   boot(line.boot);
+  attach::start(line.flag_origins);
 }
 
 // Returns the exit status.

@@ -13,14 +13,20 @@ namespace {
 
 const JdkMethod dispatch_signal{"jdk/internal/misc/Signal", "dispatch", "(I)V"};
 
+std::atomic<bool (*)()> claim_quit_signal = nullptr;
+
+void handle_quit_signal() {
+  const auto claim = claim_quit_signal.load();
+  if (claim == nullptr || !claim()) write_text(stdout, thread_dump());
+}
+
 void handle_signal(int32_t number) {
   const auto report = [&](std::string_view problem) {
     print(stderr, "cortado: could not handle signal {}: {}. SIGKILL still ends the program.\n",
           number, problem);
   };
   try {
-    signals::asks_for_thread_dump(number) ? write_text(stdout, thread_dump())
-                                          : dispatch_signal.call(number);
+    signals::asks_for_thread_dump(number) ? handle_quit_signal() : dispatch_signal.call(number);
   } catch (const JavaException&) {
     report(describe_throwable(JavaThread::current().take_exception()));
   } catch (const std::bad_alloc&) {
@@ -46,6 +52,8 @@ void start_signal_dispatcher() {
   vm().vm_thread->start();
   start_service_thread("Signal Dispatcher", dispatch_signals);
 }
+
+void offer_quit_signal_to(bool (*claim)()) { claim_quit_signal = claim; }
 
 CORTADO_ENTRY jint JVM_FindSignal(const char* name) { return signals::number_of(name); }
 

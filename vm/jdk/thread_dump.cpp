@@ -75,6 +75,14 @@ std::string stack_of(const ThreadSnapshot& thread) {
   return text;
 }
 
+std::string synchronizers_of(const ThreadSnapshot& thread) {
+  std::string text = "   Locked ownable synchronizers:\n";
+  for (const KeptObject& lock : thread.synchronizers) {
+    text += format("\t- <{}> (a {})\n", address_of(lock), type_of(lock));
+  }
+  return thread.synchronizers.empty() ? text + "\t- None\n" : text;
+}
+
 std::string heading_of(const ThreadSnapshot& thread) {
   const Object* object = thread.thread.get();
   const int64_t cpu_time =
@@ -124,11 +132,15 @@ std::string local_time() {
 }  // namespace
 
 // Nothing after the snapshot can collect, so an object has one address throughout the text.
-std::string thread_dump() {
-  const std::vector<ThreadSnapshot> threads = snapshot_all_threads({.with_monitors = true});
+std::string thread_dump(bool with_synchronizers) {
+  const std::vector<ThreadSnapshot> threads =
+      snapshot_all_threads({.with_monitors = true, .with_synchronizers = with_synchronizers});
   std::string text =
       format("{}\nFull thread dump cortado ({}):\n\n", local_time(), CORTADO_VERSION);
-  for (const ThreadSnapshot& thread : threads) text += heading_of(thread) + stack_of(thread) + "\n";
+  for (const ThreadSnapshot& thread : threads) {
+    text += heading_of(thread) + stack_of(thread) + "\n";
+    if (with_synchronizers) text += synchronizers_of(thread) + "\n";
+  }
 
   const std::vector<DeadlockCycle> cycles = find_deadlocks(threads, true);
   for (const DeadlockCycle& cycle : cycles) text += describe_deadlock(cycle);

@@ -1,0 +1,139 @@
+#include "services/attach/attach.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <new>
+#include <utility>
+
+#include "services/attach/operations.hpp"
+#include "services/attach/perf_data.hpp"
+#include "services/attach/rendezvous.hpp"
+#include "services/attach/server.hpp"
+#include "services/attach/vm_commands.hpp"
+#include "services/crash/crash_report.hpp"
+#include "services/launcher/text.hpp"
+#include "vm/base/flags.hpp"
+#include "vm/base/mutex.hpp"
+#include "vm/base/native_memory.hpp"
+#include "vm/jdk/thread_dump.hpp"
+#include "vm/jdk/threads.hpp"
+#include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/vm.hpp"
+
+namespace cortado::attach {
+namespace {
+
+// Never destroyed: the listener uses them until the process ends.
+const Rendezvous* rendezvous = nullptr;
+Server* server = nullptr;
+
+// Keeps the listener from making its socket just after the files were removed.
+Mutex files_mutex;
+bool is_ending = false;
+
+void remove_files_for_good() {
+  const MutexLock lock(files_mutex);
+  is_ending = true;
+  rendezvous->remove_files();
+}
+
+void remove_files_after_crash() {
+  rendezvous->remove_files();
+  write_crash_line("removed");
+}
+
+void publish_perf_data() {
+  const std::string command = initial_property("sun.java.command");
+  const std::string arguments = vm_arguments();
+  const PerfText texts[] = {
+      {"sun.rt.javaCommand", command},
+      {"sun.rt.jvmCapabilities", vm().flags.DisableAttachMechanism ? "0" : "1"},
+      {"java.rt.vmArgs", arguments},
+      {"java.rt.vmFlags", ""},
+      {"java.property.java.vm.name", "cortado"},
+      {"java.property.java.vm.version", CORTADO_VERSION},
+  };
+  rendezvous->publish_perf_data(encode_perf_data(texts));
+}
+
+Reply answer_in_vm(const Request& request) {
+  JavaThread& thread = JavaThread::current();
+  struct InVm {
+    JavaThread& thread;
+    ~InVm() { thread.become_safe(ThreadState::Blocked); }
+  };
+  thread.leave_safe_state();
+  const InVm in_vm{thread};
+  try {
+    return perform(request);
+  } catch (const JavaException&) {
+    return failure(format("The command threw {}", describe_throwable(thread.take_exception())));
+  } catch (const std::bad_alloc&) {
+    return failure("The VM has too little native memory left for this command.");
+  }
+}
+
+void open_socket() {
+  const MutexLock lock(files_mutex);
+  if (is_ending || server->listen_at(rendezvous->socket_path())) return;
+  const std::string cause = last_os_error();
+  print(stderr, "cortado: a tool cannot attach, because {} cannot be made: {}.\n",
+        rendezvous->socket_path(), cause);
+}
+
+void run_listener() {
+  const MemoryTagScope tag(MemoryTag::Serviceability);
+  const BlockedScope blocked;
+  while (true) {
+    try {
+      open_socket();
+      server->serve();
+    } catch (const std::bad_alloc&) {
+      // The program is not to die for a tool's sake, and memory may come free.
+      sleep(1);
+    }
+  }
+}
+
+// Only the signal dispatcher calls this.
+void ensure_listening() {
+  static bool has_listener = false;
+  const MemoryTagScope tag(MemoryTag::Serviceability);
+  if (!has_listener) {
+    delete std::exchange(server, new Server({.answer = answer_in_vm, .user = geteuid()}));
+    start_service_thread("Attach Listener", run_listener);
+    has_listener = true;
+  } else if (!rendezvous->has_socket()) {
+    server->interrupt();  // something that tidies /tmp has removed it
+  }
+}
+
+// Next to an old trigger file the signal may be Ctrl-\ as well as a tool's, so it does both jobs.
+bool claim_quit_signal() {
+  const Trigger trigger = rendezvous->find_trigger();
+  if (trigger != Trigger::None) ensure_listening();
+  return trigger == Trigger::Fresh;
+}
+
+}  // namespace
+
+void start(const FlagOrigins& flag_origins) {
+  const MemoryTagScope tag(MemoryTag::Serviceability);
+  const Flags& flags = vm().flags;
+  remember_flag_origins(flag_origins);
+  rendezvous = new Rendezvous;
+  rendezvous->remove_files();
+
+  at_vm_exit(remove_files_for_good);
+  std::atexit([] { rendezvous->remove_files(); });  // native code may call exit
+  add_crash_section("Files for the JDK's tools", remove_files_after_crash);
+
+  if (!flags.DisableAttachMechanism) offer_quit_signal_to(claim_quit_signal);
+  // A SIGTERM may have begun the exit already.
+  const MutexLock lock(files_mutex);
+  if (flags.UsePerfData && !flags.PerfDisableSharedMem && !is_ending) publish_perf_data();
+}
+
+}  // namespace cortado::attach

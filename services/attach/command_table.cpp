@@ -1,0 +1,45 @@
+#include "services/attach/commands.hpp"
+#include "services/attach/heap_commands.hpp"
+#include "services/attach/vm_commands.hpp"
+
+namespace cortado::attach {
+
+// Built at the first request, so that it costs other runs nothing, and never destroyed.
+std::span<const Command> command_table() {
+  // clang-format off
+  static const auto& table = *new std::vector<Command>{
+    {"help", help, "List the commands, or describe one",
+     {{"COMMAND", "The command to describe"},
+      {"-all", "List each command with its description"}}},
+
+    {"GC.class_histogram", class_histogram, "Count the live objects and their bytes, by class",
+     {{"-all", "Count dead objects too: do not collect first"}}},
+    {"GC.heap_info", heap_info, "Show how full the heap and each of its spaces is"},
+    {"GC.run", run_collection, "Run a full collection"},
+
+    {"Thread.print", print_threads, "Print each thread's stack and locks, and any deadlocks",
+     {{"-l", "Also list the java.util.concurrent locks held, which takes a search of the heap"},
+      {"-e", "Accepted as on HotSpot; adds nothing"}}},
+
+    {"VM.command_line", print_command_line, "Print the options and the program that were given"},
+    {"VM.flags", print_flags, "Print the flags that were set, by the user or by the VM",
+     {{"-all", "Print every flag"}}},
+    {"VM.native_memory", native_memory, "Report native memory; needs -XX:NativeMemoryTracking",
+     {{"summary", "Memory by category; the default"},
+      {"detail", "Also by call site, with the map of virtual memory"},
+      {"baseline", "Remember the figures of this moment"},
+      {"summary.diff", "The summary, with changes since the baseline"},
+      {"detail.diff", "The detail, with changes since the baseline"},
+      {"statistics", "Figures about the tracker itself"},
+      {"shutdown", "Stop tracking, and keep the last figures"},
+      {"scale=UNIT", "B, KB, MB or GB; the default is KB"}}},
+    {"VM.statistics", print_statistics, "Print the statistics so far, as JSON"},
+    {"VM.system_properties", print_system_properties, "Print the system properties"},
+    {"VM.uptime", print_uptime, "Print the seconds since the VM started"},
+    {"VM.version", print_version, "Print the versions of cortado and of the JDK"},
+  };
+  // clang-format on
+  return table;
+}
+
+}  // namespace cortado::attach

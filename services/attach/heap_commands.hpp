@@ -1,0 +1,14 @@
+// The GC.* commands. command_table.cpp says what each does.
+#pragma once
+
+#include <string>
+
+#include "services/attach/arguments.hpp"
+
+namespace cortado::attach {
+
+std::string class_histogram(const Arguments& arguments);
+std::string heap_info(const Arguments& arguments);
+std::string run_collection(const Arguments& arguments);
+
+}  // namespace cortado::attach
