@@ -20,6 +20,11 @@ constexpr BuiltinMethod unary(std::string_view name) {
 
 double square_root(double value) { return std::sqrt(value); }
 
+// The C library's log10 for doubles is off by one bit about as often as StrictMath's.
+double decimal_log(double value) {
+  return static_cast<double>(std::log10(static_cast<long double>(value)));
+}
+
 double power(double base, double exponent) {
   // C makes these 1.
   if (std::abs(base) == 1 && !std::isfinite(exponent)) {
@@ -40,7 +45,7 @@ const BuiltinTable math_builtins{"java/lang/Math",
                                      unary<::cos>("cos"),
                                      unary<::tan>("tan"),
                                      unary<::log>("log"),
-                                     unary<::log10>("log10"),
+                                     unary<decimal_log>("log10"),
                                      unary<::exp>("exp"),
                                      builtin<power>("pow", "(DD)D"),
                                  }};
