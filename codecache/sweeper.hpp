@@ -1,0 +1,138 @@
+// The sweeper: a garbage collector for compiled code.
+//
+// Code becomes garbage when a bet that it made has failed, or when the program has moved on. But
+// its memory cannot simply be freed, because three kinds of pointer may still lead into it:
+//
+//   the method's entry    one word, which we can change at once
+//   return addresses      on any thread's stack, and readable only while that thread is stopped
+//   inline caches         in any other nmethod, and nobody keeps a list of them
+//
+// So an nmethod dies in steps, and each step rules out one way of reaching it:
+//
+//   in use
+//     |   The method forgets it, and its entry is patched to send callers elsewhere.
+//   not entrant                No new frame can begin. Old frames run on, perhaps for ever.
+//     |   A scan of all stacks, begun after that, did not find it.
+//   zombie                     No frame is left. An inline cache may still jump to the patch.
+//     |   The sweeper has come round once, cleaning the inline caches of every nmethod it met.
+//   marked for reclamation     No pointer is left. A thread may just have loaded the last one.
+//     |   The next scan's safepoint has passed, and no thread stops halfway through a call.
+//   flushed                    Its block is a hole in the code heap.
+//
+// The invariant: no thread can reach an nmethod that is flushed. It holds because the last three
+// steps are taken in three different traversals. A traversal is one scan and one pass over the
+// cache. Only the scan stops the world; the pass is made in NmethodSweepFraction parts while the
+// program runs:
+//
+//   Java threads   ======|    |=================================|    |=========
+//   VM thread            |scan|                                 |scan|
+//   sweeper                     part 1   part 2   part 3   part 4      part 1 ...
+//                        |<----------- one traversal ---------->|
+//
+// That takes care of invalid code. Valid code that is no longer wanted is harder to tell, since
+// compiled code counts nothing, and a scan seldom catches a short method at work. So the sweeper
+// asks. It disconnects the nmethod: the code stays intact, but calls go to the interpreter.
+//
+//   in use  ---- looks cold, or the cache is full ---->  disconnected  -- no call -->  not entrant
+//           <--- called again: reconnected ------------
+//
+// A wrong guess costs one trip through the interpreter instead of a compilation. The fuller the
+// cache, the sooner code looks cold. If it fills up all the same, the compiler stops, the flush
+// policy picks code to disconnect, and the sweeper hurries until there is room to restart.
+//
+// The sweeper's time is the work that the interpreter reports, never the clock. So it is busiest
+// when the program most lacks code, and the same schedule gives the same sweeps.
+//
+// This is the design of JDK 7. JDK 17 has neither parts nor disconnection, and since JDK 20 the
+// Java heap's collector frees code too. docs/nmethods.md says why.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "codecache/flush_policy.hpp"
+#include "codecache/statistics.hpp"
+#include "vm/base/mutex.hpp"
+
+namespace cortado {
+
+class CodeCache;
+
+// Callers are JavaThreads in the VM, unless a function says otherwise.
+class Sweeper {
+ public:
+  // Traversals for which disconnected code waits for a call.
+  static constexpr int64_t grace_traversals = 2;
+
+  Sweeper(CodeCache& cache, int64_t compile_threshold);
+
+  // Adds `work` interpreted calls to the sweeper's time, and says whether a step is due. Never
+  // blocks, and may be called at a safepoint.
+  bool pass_time(int64_t work);
+  // Does the next scan or part, if it is due and no other thread is sweeping.
+  void step();
+  // Finishes the traversal in progress, if any, and then makes a whole one.
+  void traverse();
+  // For the clean-up of every safepoint. A scan that can use somebody else's needs none of its own.
+  void scan_stacks_if_wanted();
+
+  // Code of `asked` bytes did not fit. Stops for a safepoint.
+  void handle_full_cache(size_t asked);
+  bool is_compiler_stopped() const { return is_compiler_stopped_; }
+
+  SweeperStatistics statistics();
+  void count_recompile();
+
+ private:
+  enum class Phase : uint8_t { Idle, AwaitingScan, Sweeping };
+
+  struct Traversal {
+    size_t cursor = 0;  // an offset in the code heap
+    int64_t parts_done = 0;
+    int64_t nmethods_at_scan = 0;
+    int64_t tolerated_age = 0;
+    event::SweepCodeCache counts{};
+  };
+
+  // The traversal (sweeper.cpp).
+  void advance();
+  void sweep_fraction();
+  bool sweep_next();
+  void sweep(Nmethod& code);
+  void sweep_in_use(Nmethod& code);
+  void sweep_disconnected(Nmethod& code);
+  void sweep_not_entrant(Nmethod& code);
+  void end_traversal();
+  bool is_on_stack(const Nmethod& code) const;
+  void disconnect(Nmethod& code, std::string_view reason);
+  void evict(Nmethod& code, std::string_view reason);
+
+  // How hard to try, and what to do when the cache is full (sweeper_pressure.cpp).
+  bool has_work() const;
+  int64_t work_per_step() const;
+  bool is_aging() const;
+  int64_t tolerated_age() const;
+  void apply_flush_policy();
+  void reconsider_full_cache();
+  bool has_room_to_restart(bool is_round_over) const;
+
+  CodeCache& cache_;  // its lock guards all below that is not atomic
+  FlushPolicy policy_;
+  int64_t hurried_work_per_step_;
+
+  std::atomic<int64_t> work_ = 0;
+  std::atomic<bool> is_busy_ = false;  // a thread is sweeping
+  Condition became_free_;
+  std::atomic<Phase> phase_ = Phase::Idle;
+  Traversal current_;
+
+  std::atomic<bool> is_compiler_stopped_ = false;
+  size_t asked_ = 0;
+  std::atomic<int> flush_rounds_ = 0;  // since the compiler stopped
+  int64_t round_ends_in_ = 0;          // the traversal that flushes the latest round's victims
+
+  SweeperStatistics statistics_;
+};
+
+}  // namespace cortado
