@@ -42,7 +42,7 @@ class CallSites {
   std::atomic<SiteId>& index_entry(const CallStack& stack);
 
   // Each is a return address and, in the low 16 bits, a flag and its frame's size in words.
-  std::array<std::atomic<uint64_t>, 8192> frame_sizes_{};
+  std::array<std::atomic<uint64_t>, 4096> frame_sizes_{};
 
   SpinLock numbering_lock_;
   std::atomic<size_t> count_ = 1;

@@ -25,7 +25,7 @@ thread_local Recorders::Slot* current_slot = nullptr;
 
 class Tracking final : public MemoryObserver {
  public:
-  void observe(const MemoryChange& change, const void* caller_stack) override {
+  [[gnu::flatten]] void observe(const MemoryChange& change, const void* caller_stack) override {
     tracker.record(current_slot != nullptr ? *current_slot : choose_slot(), change, caller_stack);
   }
 
@@ -44,7 +44,7 @@ class Tracking final : public MemoryObserver {
     ~OwnSlot() { current_slot = &tracking.global_slot; }
   };
 
-  Recorders::Slot& choose_slot() {
+  [[gnu::noinline]] Recorders::Slot& choose_slot() {
     if (JavaThread::current_or_null() == nullptr) return global_slot;
     thread_local OwnSlot own{*this};
     return *(current_slot = &own.slot);

@@ -28,34 +28,6 @@ Recorders::Slot::~Slot() {
   if (next_ != nullptr) next_->link_ = link_;
 }
 
-Recorders::Outcome Recorders::record(Slot& slot, const MemoryChange& change, SiteId site) {
-  const std::lock_guard lock(slot.lock_);
-  // A thread that records little never fills a recorder, but queues one when it ends. So the
-  // queue is worth a look whenever a slot needs a new one.
-  Outcome outcome = Outcome::Recorded;
-  if (slot.recorder_ == nullptr) [[unlikely]] {
-    slot.recorder_ = take_empty_recorder();
-    if (slot.recorder_ == nullptr) return Outcome::OutOfMemory;
-    outcome = Outcome::TookRecorder;
-  }
-  append(*slot.recorder_, change, site);
-  if (slot.recorder_->count == Recorder::capacity) enqueue(slot);
-  return outcome;
-}
-
-void Recorders::append(Recorder& recorder, const MemoryChange& change, SiteId site) {
-  // The worker read this memory last, and taking a lock waits for earlier stores to reach it.
-  constexpr size_t records_ahead = 8;
-  __builtin_prefetch(
-      &recorder.records[std::min(recorder.count + records_ahead, Recorder::capacity - 1)], 1);
-  recorder.records[recorder.count++] = {.sequence = next_sequence_++,
-                                        .address = reinterpret_cast<uintptr_t>(change.address),
-                                        .size = change.size,
-                                        .action = change.action,
-                                        .tag = change.tag,
-                                        .site = site};
-}
-
 Recorder* Recorders::take_empty_recorder() {
   {
     const std::lock_guard lock(lists_lock_);

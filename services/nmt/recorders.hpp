@@ -21,8 +21,10 @@
 // shared counters.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -119,5 +121,34 @@ class Recorders {
   // In a cache line of its own, since every thread writes it.
   alignas(64) std::atomic<uint64_t> next_sequence_ = 0;
 };
+
+// These two run for every allocation.
+inline Recorders::Outcome Recorders::record(Slot& slot, const MemoryChange& change, SiteId site) {
+  const std::lock_guard lock(slot.lock_);
+  // A thread that records little never fills a recorder, but queues one when it ends. So the
+  // queue is worth a look whenever a slot needs a new one.
+  Outcome outcome = Outcome::Recorded;
+  if (slot.recorder_ == nullptr) [[unlikely]] {
+    slot.recorder_ = take_empty_recorder();
+    if (slot.recorder_ == nullptr) return Outcome::OutOfMemory;
+    outcome = Outcome::TookRecorder;
+  }
+  append(*slot.recorder_, change, site);
+  if (slot.recorder_->count == Recorder::capacity) enqueue(slot);
+  return outcome;
+}
+
+inline void Recorders::append(Recorder& recorder, const MemoryChange& change, SiteId site) {
+  // The worker read this memory last, and taking a lock waits for earlier stores to reach it.
+  constexpr size_t records_ahead = 8;
+  __builtin_prefetch(
+      &recorder.records[std::min(recorder.count + records_ahead, Recorder::capacity - 1)], 1);
+  recorder.records[recorder.count++] = {.sequence = next_sequence_++,
+                                        .address = reinterpret_cast<uintptr_t>(change.address),
+                                        .size = change.size,
+                                        .action = change.action,
+                                        .tag = change.tag,
+                                        .site = site};
+}
 
 }  // namespace cortado::nmt

@@ -99,4 +99,17 @@ class Tracker {
   std::optional<MemoryReport> last_report_;
 };
 
+inline void Tracker::record(Recorders::Slot& slot, const MemoryChange& change,
+                            const void* caller_stack) {
+  if (state_ == State::ShutDown) return;
+  const bool needs_site = change.action != MemoryAction::Free && caller_stack != nullptr;
+  CallSites* sites = needs_site ? call_sites_.load() : nullptr;
+  const SiteId site = sites == nullptr ? unknown_site : sites->number(sites->walk(caller_stack));
+  switch (recorders_.record(slot, change, site)) {
+    case Recorders::Outcome::Recorded: break;
+    case Recorders::Outcome::TookRecorder: tend_queue(); break;
+    case Recorders::Outcome::OutOfMemory: end_recording(ShutdownReason::OutOfMemory); break;
+  }
+}
+
 }  // namespace cortado::nmt

@@ -39,6 +39,7 @@ bool is_referent(const Field& field) {
 
 void lay_out_instance_fields(Klass& klass, MetadataArena& arena) {
   std::vector<Field*> fields;
+  fields.reserve(klass.fields.size());
   for (Field& field : klass.fields) {
     if (!field.is_static()) fields.push_back(&field);
   }
@@ -64,6 +65,8 @@ void lay_out_instance_fields(Klass& klass, MetadataArena& arena) {
 void lay_out_static_fields(Klass& klass, uint32_t start) {
   std::vector<Field*> references;
   std::vector<Field*> primitives;
+  references.reserve(klass.fields.size());
+  primitives.reserve(klass.fields.size());
   for (Field& field : klass.fields) {
     if (field.is_static())
       (field.type == BasicType::Reference ? references : primitives).push_back(&field);
