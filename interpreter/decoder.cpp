@@ -5,6 +5,7 @@
 #include "interpreter/compiled_tier.hpp"
 #include "interpreter/dispatch.hpp"
 #include "vm/classfile/loader_data.hpp"
+#include "vm/runtime/ticks.hpp"
 
 namespace cortado {
 namespace {
@@ -41,6 +42,7 @@ class Decoder {
       const size_t first = index_at_[bci_] = static_cast<int32_t>(code_.size());
       translate(bytecode);
       if (is_observed_) code_[first].watch = Watch::Observe;
+      code_[first].costs_tick = costs_ticks_;
     });
     const size_t body_size = code_.size() - prologue_size;
     for_each_target(
@@ -182,6 +184,7 @@ class Decoder {
   const Method& method_;
   MetadataArena& arena_;
   bool is_observed_;
+  bool costs_ticks_ = costs_ticks(method_);
   // A method that is being watched stays in the interpreter.
   const CompiledTier* tier_ = is_observed_ ? nullptr : CompiledTier::current;
   DecodedMethod* result_ = arena_.make<DecodedMethod>();

@@ -49,10 +49,18 @@ CORTADO_OPERATION execute_all(Registers& r) {
     goto trapped;                      \
   goto* widen_pointer<void>(r.ip->handler);
 
-// The operations' handlers, Profile's, then the superinstructions'. Only the loop itself can name
-// its labels.
+// Seeded runs enter each handler through one of these, so other runs pay nothing for ticks.
+#define CORTADO_TICK(label, handler)           \
+  label:                                       \
+  if (--r.thread->ticks_left < 0) [[unlikely]] \
+    goto out_of_ticks;                         \
+  goto handler;
+
+// The operations' handlers, Profile's, the same again for instructions that cost a tick, then the
+// superinstructions'. Only the loop itself can name its labels.
 const void* const* handler_table;
 constexpr size_t profile_handler = static_cast<size_t>(Op::Count);
+constexpr size_t ticking_handlers = profile_handler + 1;
 
 // Without `saved`, it only sets handler_table. It must not be inlined or cloned, or they would
 // move.
@@ -62,6 +70,10 @@ constexpr size_t profile_handler = static_cast<size_t>(Op::Count);
 #include "interpreter/operations.def"
 #undef OPERATION
       &&profile,
+#define OPERATION(name, ...) &&tick_##name,
+#include "interpreter/operations.def"
+#undef OPERATION
+      &&tick_profile,
 #define FUSE(...) &&CORTADO_LABEL(__LINE__),
 #include "interpreter/superinstructions.def"
 #undef FUSE
@@ -86,6 +98,15 @@ profile:
   record_profile(r.ip, r.sp, r.fp);
   goto* labels[static_cast<size_t>(r.ip->op)];
 
+#define OPERATION(name, ...) CORTADO_TICK(tick_##name, do_##name)
+#include "interpreter/operations.def"
+#undef OPERATION
+  CORTADO_TICK(tick_profile, profile)
+
+out_of_ticks:
+  r.thread->ticks_left++;
+  trap = Trap::OutOfTicks;
+
 trapped:
   saved->ip = r.ip;
   saved->sp = r.sp;
@@ -100,7 +121,7 @@ class Fusions {
     loop(nullptr, 0);
     nodes_.reserve(UINT8_MAX);
     nodes_.emplace_back();
-    const void* const* handler = handler_table + profile_handler + 1;
+    const void* const* handler = handler_table + 2 * ticking_handlers;
 #define FUSE(...) add({__VA_ARGS__}, narrow_pointer(*handler++));
 #include "interpreter/superinstructions.def"
 #undef FUSE
@@ -112,7 +133,7 @@ class Fusions {
     size_t node = 0;
     for (Instruction& instruction : from) {
       node = nodes_[node].next[static_cast<size_t>(std::atomic_ref(instruction.op).load())];
-      if (node == 0 || instruction.watch != Watch::None) break;
+      if (node == 0 || instruction.watch != Watch::None || instruction.costs_tick) break;
       if (nodes_[node].handler != 0) handler = nodes_[node].handler;
     }
     return handler;
@@ -140,6 +161,13 @@ class Fusions {
 
 const Fusions fusions;
 
+// An index into handler_table.
+size_t unfused_handler(Instruction& instruction) {
+  if (instruction.watch == Watch::Profile) return profile_handler;
+  if (instruction.watch == Watch::Observe) return static_cast<size_t>(Op::Observe);
+  return static_cast<size_t>(std::atomic_ref(instruction.op).load());
+}
+
 }  // namespace
 
 Trap run_until_trap(Registers& saved, uint32_t first_handler) {
@@ -159,17 +187,17 @@ Instruction* entry_stub(Op op) {
   return &stubs[static_cast<size_t>(op) - first];
 }
 
+uint32_t handler_after_tick(Instruction& instruction) {
+  return narrow_pointer(handler_table[unfused_handler(instruction)]);
+}
+
 void select_handler(std::span<Instruction> from) {
   Instruction& first = from.front();
-  uint32_t handler = 0;
-  if (first.watch == Watch::Observe) {
-    handler = handler_of(Op::Observe);
-  } else if (first.watch == Watch::Profile) {
-    handler = narrow_pointer(handler_table[profile_handler]);
-  } else if (vm().flags.UseSuperinstructions) {
-    handler = fusions.longest_match(from);
+  uint32_t handler = vm().flags.UseSuperinstructions ? fusions.longest_match(from) : 0;
+  if (handler == 0) {
+    handler = narrow_pointer(
+        handler_table[unfused_handler(first) + (first.costs_tick ? ticking_handlers : 0)]);
   }
-  if (handler == 0) handler = handler_of(std::atomic_ref(first.op).load());
   std::atomic_ref(first.handler).store(handler, std::memory_order_release);
 }
 

@@ -17,6 +17,7 @@ enum class Trap : uint8_t {
   None,
   Exit,  // the frame that C++ called has returned; its result is at sp
   Poll,
+  OutOfTicks,
 
   NullPointer,
   IndexOutOfBounds,
@@ -53,6 +54,8 @@ enum class Trap : uint8_t {
 Trap run_until_trap(Registers& saved, uint32_t first_handler);
 
 uint32_t handler_of(Op op);
+// Where to go on once the instruction's tick is paid for.
+uint32_t handler_after_tick(Instruction& instruction);
 
 // Chooses the handler for the first of these instructions: the longest superinstruction that fits.
 void select_handler(std::span<Instruction> from);

@@ -49,7 +49,8 @@ enum class Watch : uint8_t { None, Observe, Profile };
 struct Instruction {
   uint32_t handler;
   Op op;
-  Watch watch;
+  Watch watch : 2;
+  bool costs_tick : 1;  // in a seeded run, the first instruction of each bytecode does
   uint16_t bci;
   int32_t a;
   int32_t b;

@@ -14,6 +14,7 @@
 #include "vm/jdk/native_call.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/monitors.hpp"
+#include "vm/runtime/ticks.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
@@ -122,6 +123,9 @@ Continuation handle_trap(Trap trap, Registers& r) {
     case Trap::None: break;
     case Trap::Exit: return {Continuation::Exit};
     case Trap::Poll: r.thread->answer_poll(); return run_from(r);
+    case Trap::OutOfTicks:
+      take_tick_for_bytecode(r);
+      return {Continuation::Run, handler_after_tick(*r.ip)};
 
     case Trap::NullPointer: return raise(r, new_throwable(errors::null_pointer));
     case Trap::IndexOutOfBounds: return raise(r, index_error(r));

@@ -17,6 +17,7 @@
 #include "vm/runtime/heap.hpp"
 #include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/strings.hpp"
+#include "vm/runtime/ticks.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
@@ -63,6 +64,7 @@ int perform(const CommandLine& line) {
 void start_vm(const CommandLine& line, const std::function<void()>& clean_up) {
   // Never destroyed: daemon threads use it until the process ends.
   Vm& machine = *new Vm(line.flags);
+  start_seeded_run_if_asked();
   at_vm_exit(clean_up);
   install_exit_reports();
   machine.heap = make_heap();

@@ -15,6 +15,7 @@
 #include "vm/runtime/heap.hpp"
 #include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/strings.hpp"
+#include "vm/runtime/ticks.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
@@ -122,6 +123,7 @@ void run_main_class(const CommandLine& line) {
 
   vm().heap->end_boot();
   nmt::mark_start_of_main();
+  mark_start_of_main();
   initialize_class(main_class);
   const Slot slots[] = {to_slot(arguments.get())};
   vm().engine->call(main, slots);

@@ -11,6 +11,8 @@ inline constexpr int64_t forever = std::numeric_limits<int64_t>::max();
 
 // Nanoseconds on a clock that never jumps. Deadlines are on this clock.
 int64_t now();
+// The same clock, but the machine's own even in a seeded run. For waiting on the world outside.
+int64_t real_now();
 // Nanoseconds since the process started.
 int64_t uptime();
 // Nanoseconds since 1970.

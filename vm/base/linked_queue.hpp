@@ -10,6 +10,8 @@ class LinkedQueue {
 
   void push_front(Node& node) { insert(nullptr, node, first_); }
   void push_back(Node& node) { insert(last_, node, nullptr); }
+  // A null `next` is the end.
+  void insert_before(Node* next, Node& node) { insert(link_before(next), node, next); }
 
   void remove(Node& node) {
     link_after(node.previous) = node.next;

@@ -12,6 +12,7 @@
 #include "vm/base/format.hpp"
 #include "vm/base/os_thread.hpp"
 #include "vm/base/reservation.hpp"
+#include "vm/base/scheduler.hpp"
 #include "vm/base/signal_stack.hpp"
 #include "vm/base/startup_error.hpp"
 #include "vm/base/units.hpp"
@@ -26,6 +27,7 @@ struct OsThread {
   Reservation stack;
   pthread_t handle{};
   OsThread* next_ended = nullptr;
+  std::unique_ptr<ScheduledThread> scheduled;  // in a seeded run
 };
 
 thread_local const std::byte* own_stack_bottom = nullptr;
@@ -40,8 +42,9 @@ void add_to_ended(OsThread* thread) {
 }
 
 void* run_body(void* argument) {
-  const SignalStack signal_stack;
   auto* self = static_cast<OsThread*>(argument);
+  if (self->scheduled) Scheduler::get().begin(*self->scheduled);
+  const SignalStack signal_stack;
   own_stack_bottom = self->stack.start() + guard_size;
   std::exchange(self->body, nullptr)();
   return nullptr;
@@ -71,10 +74,25 @@ bool launch(OsThread& thread, size_t stack_size, void* (*entry)(void*), pthread_
   return started;
 }
 
+// In a seeded run the answer must not depend on how fast the thread takes its last steps.
+bool try_to_join(const OsThread& thread) {
+  if (!thread.scheduled) return pthread_tryjoin_np(thread.handle, nullptr) == 0;
+  return thread.scheduled->state == RunState::Ended && pthread_join(thread.handle, nullptr) == 0;
+}
+
+int64_t scheduled_time(int id) {
+  const Scheduler& scheduler = Scheduler::get();
+  for (const ScheduledThread* thread : scheduler.threads()) {
+    if (thread->id == id) return scheduler.ticks_used_by(*thread);
+  }
+  return -1;
+}
+
 // Linux names a thread's clocks by its id: the complement, a "per thread" bit and the kind.
 enum class CpuClock : unsigned { User = 1, UserAndSystem = 2 };
 
 int64_t read_cpu_clock(int id, CpuClock kind) {
+  if (Scheduler::caller() != nullptr) return scheduled_time(id);
   constexpr unsigned per_thread = 4;
   const unsigned name = ~static_cast<unsigned>(id) << 3 | per_thread | static_cast<unsigned>(kind);
   timespec time{};
@@ -99,16 +117,19 @@ bool os_thread::start(size_t stack_size, std::function<void()> body) {
   const MemoryTagScope tag(MemoryTag::Thread);
   free_ended_stacks();
   auto* thread = new OsThread{.body = std::move(body)};
+  ScheduledThread* scheduled = Scheduler::caller() != nullptr ? new ScheduledThread : nullptr;
+  thread->scheduled.reset(scheduled);
   pthread_t handle{};
   const bool started = launch(*thread, stack_size, run_body_and_end, handle);
   if (!started) delete thread;
+  if (started && scheduled != nullptr) Scheduler::get().add(*scheduled);
   return started;
 }
 
 void os_thread::free_ended_stacks() {
   for (OsThread* next = ended_threads.exchange(nullptr); next != nullptr;) {
     OsThread* thread = std::exchange(next, next->next_ended);
-    if (pthread_tryjoin_np(thread->handle, nullptr) == 0) {
+    if (try_to_join(*thread)) {
       delete thread;
     } else {
       add_to_ended(thread);
@@ -127,9 +148,13 @@ const std::byte* os_thread::stack_bottom() {
   return own_stack_bottom = static_cast<const std::byte*>(bottom);
 }
 
-int os_thread::current_id() { return gettid(); }
+int os_thread::current_id() {
+  const ScheduledThread* scheduled = Scheduler::caller();
+  return scheduled != nullptr ? scheduled->id : gettid();
+}
 
 void os_thread::set_current_name(std::string_view name) {
+  if (ScheduledThread* scheduled = Scheduler::caller()) scheduled->name = name;
   constexpr size_t longest_name = 15;
   pthread_setname_np(pthread_self(), std::string(name.substr(0, longest_name)).c_str());
 }

@@ -9,6 +9,7 @@
 
 #include "vm/base/native_memory.hpp"
 #include "vm/base/parker.hpp"
+#include "vm/base/scheduler.hpp"
 #include "vm/base/units.hpp"
 
 namespace cortado {
@@ -50,6 +51,24 @@ Parker& Parker::current() {
 }
 
 bool Parker::park(int64_t deadline) {
+  if (!is_seeded_run()) return park_in_os(deadline);
+  if (Scheduler::caller() != nullptr) return Scheduler::get().park(*this, deadline);
+  return park_in_os(deadline == clock::forever ? deadline
+                                               : clock::real_now() + (deadline - clock::now()));
+}
+
+void Parker::unpark() {
+  unpark_in_os();
+  if (!is_seeded_run()) return;
+  Scheduler::caller() != nullptr ? Scheduler::get().unparked(*this) : Scheduler::get().post_news();
+}
+
+void Parker::unpark_from_signal_handler() {
+  unpark_in_os();
+  if (is_seeded_run()) Scheduler::get().post_news();
+}
+
+bool Parker::park_in_os(int64_t deadline) {
   if (state_.fetch_sub(1) == Permitted) return true;
   deadline = std::max<int64_t>(deadline, 0);
   const timespec until{deadline / nanos_per_second, deadline % nanos_per_second};
@@ -61,10 +80,19 @@ bool Parker::park(int64_t deadline) {
   return !timed_out;
 }
 
-void Parker::unpark() {
+void Parker::sleep_until_permitted() {
+  state_--;
+  while (state_ == Sleeping) syscall(SYS_futex, &state_, FUTEX_WAIT_PRIVATE, Sleeping, nullptr);
+  state_ = Empty;
+}
+
+void Parker::unpark_in_os() {
   if (state_.exchange(Permitted) == Sleeping) syscall(SYS_futex, &state_, FUTEX_WAKE_PRIVATE, 1);
 }
 
-void Parker::yield() { sched_yield(); }
+void Parker::yield() {
+  if (Scheduler::caller() != nullptr) return Scheduler::get().yield();
+  sched_yield();
+}
 
 }  // namespace cortado

@@ -17,7 +17,7 @@ std::atomic<Parker*> listener = nullptr;
 void queue_signal(int number) {
   const int interrupted_errno = errno;
   queued[number]++;
-  if (Parker* parker = listener) parker->unpark();
+  if (Parker* parker = listener) parker->unpark_from_signal_handler();
   errno = interrupted_errno;
 }
 

@@ -7,12 +7,14 @@
 
 namespace cortado {
 
-BuiltinTable::BuiltinTable(std::string_view holder, std::initializer_list<BuiltinMethod> methods)
-    : next_(std::exchange(first_, this)), holder_(holder), methods_(methods) {}
+BuiltinTable::BuiltinTable(std::string_view holder, std::initializer_list<BuiltinMethod> methods,
+                           bool (*applies)())
+    : next_(std::exchange(first_, this)), holder_(holder), methods_(methods), applies_(applies) {}
 
 void BuiltinTable::bind(Klass& klass) {
   for (const BuiltinTable* table = first_; table != nullptr; table = table->next_) {
     if (table->holder_ != klass.name->view()) continue;
+    if (table->applies_ != nullptr && !table->applies_()) continue;
     for (const BuiltinMethod& entry : table->methods_) {
       Method* method = klass.declared_method(intern(entry.name), intern(entry.descriptor));
       if (method == nullptr) {

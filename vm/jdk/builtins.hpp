@@ -32,7 +32,9 @@ struct BuiltinMethod {
 // Declare one at namespace scope. A class may have several, in different files.
 class BuiltinTable {
  public:
-  BuiltinTable(std::string_view holder, std::initializer_list<BuiltinMethod> methods);
+  // With `applies`, only in the runs for which that is true.
+  BuiltinTable(std::string_view holder, std::initializer_list<BuiltinMethod> methods,
+               bool (*applies)() = nullptr);
 
   // Sets Method::builtin throughout a class of the boot loader.
   static void bind(Klass& klass);
@@ -42,6 +44,7 @@ class BuiltinTable {
   const BuiltinTable* next_;
   std::string_view holder_;
   std::vector<BuiltinMethod> methods_;
+  bool (*applies_)();
 };
 
 namespace detail {

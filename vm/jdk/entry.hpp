@@ -28,9 +28,9 @@ auto enter_vm(Body&& body) noexcept {
 
   struct Transition {
     JavaThread& thread = JavaThread::current();
-    Transition() { thread.leave_safe_state(); }
-    ~Transition() { thread.become_safe(ThreadState::InNative); }
-  } const transition;
+    bool was_outside = thread.enter_from_native();
+    ~Transition() { thread.return_to_native(was_outside); }
+  } const transition{};
 
   try {
     if constexpr (returns_object) {

@@ -7,6 +7,7 @@
 
 #include "vm/base/events.hpp"
 #include "vm/base/os_thread.hpp"
+#include "vm/base/scheduler.hpp"
 #include "vm/jdk/known_members.hpp"
 #include "vm/jdk/thread_fields.hpp"
 #include "vm/runtime/allocation.hpp"
@@ -167,6 +168,11 @@ void end_life(const Handle& object) {
 
 void announce_start(const JavaThread& thread) {
   os_thread::set_current_name(thread.name());
+  if (ScheduledThread* scheduled = Scheduler::caller()) {
+    // The JDK's cleaners are of this class, and wake once a minute to find nothing to do.
+    scheduled->is_housekeeper =
+        thread.thread_object->klass()->name->view() == "jdk/internal/misc/InnocuousThread";
+  }
   post_thread_start(thread);
 }
 

@@ -8,6 +8,7 @@
 #include "vm/base/flags.hpp"
 #include "vm/base/os_thread.hpp"
 #include "vm/base/parker.hpp"
+#include "vm/base/scheduler.hpp"
 #include "vm/jdk/jni_environment.hpp"
 #include "vm/jdk/thread_fields.hpp"
 #include "vm/runtime/engine.hpp"
@@ -65,11 +66,13 @@ void JavaThread::bind_to_os_thread() {
   os_stack_limit = find_os_stack_limit();
   os_id = os_thread::current_id();
   parker = &Parker::current();
+  if (is_seeded_run()) Scheduler::get().bind(this, &ticks_left);
   leave_safe_state();
 }
 
 JavaThread& JavaThread::attach(size_t java_stack_size) {
   check(current_ == nullptr, "this thread is already attached");
+  if (is_seeded_run() && Scheduler::caller() == nullptr) Scheduler::get().come_back();
   const MemoryTagScope tag(MemoryTag::Thread);
   JavaThread& thread =
       vm().threads->add(std::unique_ptr<JavaThread>(new JavaThread(java_stack_size)));
@@ -83,6 +86,7 @@ void JavaThread::detach() {
   // Native code may have left monitors locked.
   while (!locks.entries().empty()) vm().monitors->exit(locks.entries().back().object);
   const std::unique_ptr<JavaThread> self = vm().threads->remove(*this);
+  if (is_seeded_run()) Scheduler::get().bind(nullptr, nullptr);
   current_ = nullptr;
   HandleLink::current_list = nullptr;
 }
@@ -98,7 +102,10 @@ bool JavaThread::start(size_t stack_size, FunctionRef<void(JavaThread&)> prepare
       thread->bind_to_os_thread();
       body();
     };
-    if (os_thread::start(choose_stack_size(stack_size) + os_stack_reserve, run)) return true;
+    if (os_thread::start(choose_stack_size(stack_size) + os_stack_reserve, run)) {
+      if (is_seeded_run()) Scheduler::get().threads().back()->java = thread;
+      return true;
+    }
   } catch (const std::bad_alloc&) {
     // No memory for the thread is reported like no room for its stack.
   }
@@ -107,6 +114,16 @@ bool JavaThread::start(size_t stack_size, FunctionRef<void(JavaThread&)> prepare
     vm().threads->remove(*thread);
   }
   return false;
+}
+
+void JavaThread::go_outside() {
+  is_outside = true;
+  Scheduler::get().go_outside(Scheduler::caller()->errand);
+}
+
+void JavaThread::come_back() {
+  Scheduler::get().come_back();
+  is_outside = false;
 }
 
 void JavaThread::notify_safe() { vm().vm_thread->safepoint().report_safe(*this); }
@@ -164,6 +181,7 @@ std::string JavaThread::name() const {
 void JavaThread::set_status(ThreadStatus next) {
   status.change(next, clock::now());
   if (thread_object != nullptr) jdk::thread_status.set(thread_object, static_cast<int32_t>(next));
+  if (is_seeded_run()) Scheduler::get().note_change_of(*this);
 }
 
 bool JavaThread::is_interrupted() const {

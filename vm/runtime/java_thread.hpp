@@ -118,6 +118,23 @@ class JavaThread {
     if (poll_word.load() != 0) stop_if_asked(safe);
   }
 
+  // The same two for a call back from native code, which may need the turn as well.
+  bool enter_from_native() {
+    const bool was_outside = is_outside;
+    if (was_outside) [[unlikely]]
+      come_back();
+    leave_safe_state();
+    return was_outside;
+  }
+  void return_to_native(bool was_outside) {
+    become_safe(ThreadState::InNative);
+    if (was_outside) [[unlikely]]
+      go_outside();
+  }
+  // In native code in a seeded run: gives up the turn, and waits to have it again.
+  void go_outside();
+  void come_back();
+
   bool has_poll_request() const { return poll_word.load(std::memory_order_relaxed) != 0; }
   // Answers a poll from Java code. May collect, and throws what Thread.stop sent.
   void answer_poll();
@@ -161,10 +178,12 @@ class JavaThread {
   LockStack locks;
   Object* thread_object = nullptr;
   Object* pending_exception = nullptr;
+  int64_t ticks_left = 0;  // of its turn in a seeded run: see ticks.hpp
 
   JniEnvironment* jni = nullptr;
   std::unique_ptr<ThreadHeapState> heap_state;
   bool is_raising_out_of_memory = false;
+  bool is_outside = false;  // it has given up its turn in a seeded run, for a native call
 
   // What only the runtime's code for threads, monitors and safepoints uses.
   HandleLink handles;
@@ -200,6 +219,7 @@ inline constexpr int anchor = offsetof(JavaThread, anchor);
 inline constexpr int locks = offsetof(JavaThread, locks);
 inline constexpr int thread_object = offsetof(JavaThread, thread_object);
 inline constexpr int pending_exception = offsetof(JavaThread, pending_exception);
+inline constexpr int ticks_left = offsetof(JavaThread, ticks_left);
 }  // namespace thread_offsets
 
 // Takes the thread from the VM to a safe state for a scope. Objects may move meanwhile.

@@ -1,0 +1,35 @@
+// What most code needs to know about seeded runs. The mechanism is in scheduler.hpp.
+#pragma once
+
+#include <cstdint>
+
+namespace cortado {
+
+namespace detail {
+inline bool is_seeded = false;
+}
+
+// It is settled before the Vm is made, and never changes afterwards.
+inline bool is_seeded_run() { return detail::is_seeded; }
+
+// What a thread has left the schedule for.
+enum class Errand : uint8_t {
+  Input,  // it reads standard input; how long that takes is hidden from the program if it can be
+  Other,  // a socket, a child process: an idle clock follows real time until it is back
+  Listening,  // a service waits for a client that may never come, so the run can still be stuck
+};
+
+// Put one around a system call that may block for long. In a seeded run the thread gives up its
+// turn for the scope, in which it must touch nothing of the VM's. Otherwise it does nothing.
+class OutsideScope {
+ public:
+  explicit OutsideScope(Errand errand);
+  ~OutsideScope();
+  OutsideScope(const OutsideScope&) = delete;
+  OutsideScope& operator=(const OutsideScope&) = delete;
+
+ private:
+  bool had_turn_;
+};
+
+}  // namespace cortado
