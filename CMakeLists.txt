@@ -70,6 +70,7 @@ endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
   vm/*.cpp gc/*.cpp interpreter/*.cpp codecache/*.cpp services/*.cpp)
 list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/services/launcher/main.cpp)
+list(FILTER sources EXCLUDE REGEX "/services/(lab|viewer)/[^/]*$")
 add_library(cortado-objects OBJECT ${sources})
 target_link_libraries(cortado-objects PUBLIC cortado-settings)
 # A full collection counts bits for every reference that it adjusts.

@@ -1,0 +1,15 @@
+// The name of the JSON type, for headers. A file that looks inside one includes
+// <nlohmann/json.hpp>.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+namespace cortado::lab {
+
+using Json = nlohmann::json;
+
+// On one line. Bytes that are not UTF-8, which a program may well print, become U+FFFD.
+std::string to_text(const Json& value);
+
+}  // namespace cortado::lab

@@ -1,0 +1,27 @@
+// What to run: the part of the command line that `step`, `view` and `export` share.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "services/lab/subcommand.hpp"
+
+namespace cortado::lab {
+
+struct RunOptions {
+  int64_t seed = 1;
+  std::vector<std::string> vm_arguments;  // [VM flags] PROGRAM [args]
+  std::filesystem::path input;            // the program's standard input; empty for none
+};
+
+// `own`, then the options that read_run_options reads.
+std::vector<Option> with_run_options(std::vector<Option> own);
+// Throws Error.
+RunOptions read_run_options(const Invocation& invocation);
+
+// The `cortado` beside this executable.
+std::filesystem::path vm_executable();
+
+}  // namespace cortado::lab
