@@ -3,11 +3,13 @@
 #include <alloca.h>
 #include <ffi.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "vm/base/check.hpp"
 #include "vm/classfile/loader_data.hpp"
 #include "vm/jdk/jni/native_lookup.hpp"
+#include "vm/jdk/jni/register_call_x86.hpp"
 #include "vm/jdk/jni_environment.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/java_thread.hpp"
@@ -23,6 +25,7 @@ struct NativeCall {
 
   std::span<Parameter> parameters;  // the declared ones
   ffi_cif interface;
+  bool fits_registers;
 };
 
 namespace {
@@ -45,6 +48,13 @@ ffi_type* ffi_type_of(BasicType type) {
   }
 }
 
+bool fits_registers(std::span<const NativeCall::Parameter> parameters, BasicType result) {
+  const auto is_integer = [](auto parameter) { return jni::uses_integer_register(parameter.type); };
+  return hidden_parameters + parameters.size() <= jni::argument_registers &&
+         std::all_of(parameters.begin(), parameters.end(), is_integer) &&
+         jni::uses_integer_register(result);
+}
+
 NativeCall* describe_call(const Method* method) {
   std::vector<NativeCall::Parameter> parameters;
   std::vector<ffi_type*> c_types(hidden_parameters, &ffi_type_pointer);
@@ -59,6 +69,7 @@ NativeCall* describe_call(const Method* method) {
   MetadataArena& arena = method->holder->loader->arena;
   auto* call = arena.make<NativeCall>();
   call->parameters = arena.copy(parameters);
+  call->fits_registers = fits_registers(parameters, method->result_type);
   const ffi_status status =
       ffi_prep_cif(&call->interface, FFI_DEFAULT_ABI, c_types.size(),
                    ffi_type_of(method->result_type), arena.copy(c_types).data());
@@ -87,13 +98,15 @@ void gather_arguments(const Method* method, const NativeCall& call, Slot* locals
   }
 }
 
-uint64_t call_through_ffi(NativeCall& call, void* function, Slot* words) {
+uint64_t call_function(NativeCall& call, void* function, Slot* words) {
+  const NativeScope native;
+  if (call.fits_registers) return jni::call_in_registers(function, words);
+
   const size_t count = call.interface.nargs;
   auto** addresses = static_cast<void**>(alloca(count * sizeof(void*)));
   for (size_t index = 0; index < count; index++) addresses[index] = words + index;
 
   uint64_t result = 0;
-  const NativeScope native;
   ffi_call(&call.interface, FFI_FN(function), &result, addresses);
   return result;
 }
@@ -107,9 +120,11 @@ Slot call_native_method(Method* method, Slot* locals) {
 
   JavaThread& thread = JavaThread::current();
   const LocalReferences::CallScope scope(thread.jni->locals);
-  auto* words = static_cast<Slot*>(alloca(call.interface.nargs * sizeof(Slot)));
+  const size_t word_count = std::max<size_t>(call.interface.nargs, jni::argument_registers);
+  auto* words = static_cast<Slot*>(alloca(word_count * sizeof(Slot)));
+  std::fill_n(words, jni::argument_registers, 0);
   gather_arguments(method, call, locals, words);
-  const uint64_t result = call_through_ffi(call, function, words);
+  const uint64_t result = call_function(call, function, words);
 
   const BasicType type = method->result_type;
   if (type == BasicType::Void || thread.pending_exception != nullptr) return 0;
