@@ -77,9 +77,10 @@ T get_and_add(Object* /*unsafe*/, Object* base, int64_t offset, T amount) {
 #define OBJECT "Ljava/lang/Object;"
 #define PLACE "(" OBJECT "J"
 
-#define ACCESSORS(Name, T, D, Order, store)                                                       \
-  builtin<get<T>>("get" Name Order, PLACE ")" D), builtin<store<T>>("put" Name Order, PLACE D ")" \
-                                                                                              "V")
+#define ACCESSORS(Name, T, D, Order, store)                                                   \
+  builtin<get<T>>("get" Name Order, PLACE ")" D), builtin<store<T>>("put" Name Order, PLACE D \
+                                                                    ")"                       \
+                                                                    "V")
 
 #define ORDERED_ACCESSORS(Name, T, D)                                   \
   ACCESSORS(Name, T, D, "", put), ACCESSORS(Name, T, D, "Opaque", put), \
