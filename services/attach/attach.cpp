@@ -97,13 +97,25 @@ void run_listener() {
   }
 }
 
+// A full heap is just when one wants a histogram, so the listener can do without a Thread object.
+void start_listener() {
+  try {
+    start_service_thread("Attach Listener", run_listener);
+  } catch (const JavaException&) {
+    JavaThread::current().take_exception();
+    if (!JavaThread::start(
+            0, [](JavaThread&) {}, [] {}, run_listener))
+      throw std::bad_alloc();
+  }
+}
+
 // Only the signal dispatcher calls this.
 void ensure_listening() {
   static bool has_listener = false;
   const MemoryTagScope tag(MemoryTag::Serviceability);
   if (!has_listener) {
     delete std::exchange(server, new Server({.answer = answer_in_vm, .user = geteuid()}));
-    start_service_thread("Attach Listener", run_listener);
+    start_listener();
     has_listener = true;
   } else if (!rendezvous->has_socket()) {
     server->interrupt();  // something that tidies /tmp has removed it

@@ -4,6 +4,7 @@
 
 #include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
+#include "vm/runtime/java_thread.hpp"
 
 namespace cortado::attach {
 namespace {
@@ -56,6 +57,13 @@ std::string run_command(std::string_view line) {
   const std::string_view name = line.substr(0, line.find_first_of(blanks));
   const Command& command = find_command(name.empty() ? "help" : name);
   return command.run(parse_arguments(command, line.substr(name.size())));
+}
+
+void require_thread_object() {
+  if (JavaThread::current().thread_object != nullptr) return;
+  throw CommandError{
+      "This command runs Java code, and the heap was too full to make a thread for it. Try "
+      "GC.class_histogram, or a larger -Xmx."};
 }
 
 // The list has one name on each line, as HotSpot's has, for scripts and shell completion.

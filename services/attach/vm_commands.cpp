@@ -1,8 +1,8 @@
 #include "services/attach/vm_commands.hpp"
 
-#include <algorithm>
 #include <vector>
 
+#include "services/attach/commands.hpp"
 #include "services/launcher/text.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
 #include "services/statistics/sections.hpp"
@@ -55,6 +55,7 @@ std::string print_flags(const Arguments& arguments) {
 std::string print_statistics(const Arguments& /*arguments*/) { return statistics_json(); }
 
 std::string print_system_properties(const Arguments& /*arguments*/) {
+  require_thread_object();
   const std::span<char> bytes = serialize_properties.call<Object*>()->as_array()->elements<char>();
   return {bytes.begin(), bytes.end()};
 }
@@ -66,6 +67,7 @@ std::string print_uptime(const Arguments& /*arguments*/) {
 }
 
 std::string print_version(const Arguments& /*arguments*/) {
+  require_thread_object();
   const Handle version = java_version.call<Object*>();
   return format("cortado version {}\nJDK {}\n", CORTADO_VERSION,
                 string_text(to_string.call<Object*>(version)));
