@@ -19,6 +19,7 @@
 #include <cstdint>
 
 #include "vm/base/mutex.hpp"
+#include "vm/runtime/suspension.hpp"
 
 namespace cortado {
 
@@ -37,6 +38,7 @@ class CollectionGate {
     void close();
 
    private:
+    NoSuspensionScope no_suspension_;
     CollectionGate& gate_;
   };
 

@@ -16,6 +16,7 @@
 #include "vm/runtime/monitors.hpp"
 #include "vm/runtime/safepoint.hpp"
 #include "vm/runtime/strings.hpp"
+#include "vm/runtime/suspension.hpp"
 #include "vm/runtime/thread_list.hpp"
 #include "vm/runtime/vm.hpp"
 #include "vm/runtime/vm_thread.hpp"
@@ -131,8 +132,9 @@ void JavaThread::notify_safe() { vm().vm_thread->safepoint().report_safe(*this);
 // The thread calls itself InVm here but has touched nothing yet, so a safepoint that counted it as
 // safe a moment ago is still right.
 void JavaThread::stop_if_asked(ThreadState safe) {
-  for (uint32_t bits = poll_word; (bits & (poll_bits::safepoint | poll_bits::suspend)) != 0;
-       bits = poll_word) {
+  const uint32_t reasons =
+      poll_bits::safepoint | (NoSuspensionScope::is_active() ? 0 : poll_bits::suspend);
+  for (uint32_t bits = poll_word; (bits & reasons) != 0; bits = poll_word) {
     const bool is_for_safepoint = (bits & poll_bits::safepoint) != 0;
     if (!is_for_safepoint && awaited_monitor != nullptr) {
       vm().monitors->wake_next_contender(awaited_monitor);  // it may have been our turn
