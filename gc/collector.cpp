@@ -4,6 +4,7 @@
 #include "vm/base/clock.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/runtime/pending_references.hpp"
+#include "vm/runtime/ticks.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
@@ -52,7 +53,12 @@ bool Collector::is_thrashing() const {
   return vm().flags.UseGCOverheadLimit && futile_collections_ > max_futile_collections;
 }
 
-void Collector::collect_on_request(std::string_view cause) { run_full({.cause = cause}); }
+void Collector::collect_on_request(std::string_view cause) {
+  run_full({.cause = cause});
+  if (cause != start_mark_cause) return;
+  tlabs_.forget_sizes();
+  tenuring_threshold_ = vm().flags.MaxTenuringThreshold;
+}
 
 void Collector::collect_for_stress() {
   const Request request{.cause = "GCALot", .is_stress = true};

@@ -69,6 +69,7 @@ class Tlab {
   // A thread has no size until it first needs a buffer. It then expects this share of eden.
   bool has_size() const { return desired_size_ != 0; }
   void choose_first_size(double eden_share, size_t eden_capacity);
+  void forget_size() { desired_size_ = waste_limit_ = 0; }
   size_t desired_size() const { return desired_size_; }
 
   // Retires the buffer and starts on a new one, whose first `first_object_size` bytes are taken.

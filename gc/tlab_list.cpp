@@ -56,6 +56,11 @@ void TlabList::fold_smallest_exited_row() {
   exited_.erase(smallest);
 }
 
+void TlabList::forget_sizes() {
+  for (Tlab* tlab : live_) tlab->forget_size();
+  allocating_threads_ = 1;
+}
+
 void TlabList::make_walkable() {
   for (Tlab* tlab : live_) tlab->make_walkable();
 }

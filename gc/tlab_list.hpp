@@ -23,6 +23,7 @@ class TlabList {
   void make_walkable();
   void retire_for_collection(int64_t gc_id, size_t eden_used);
   void resize(int64_t gc_id, size_t eden_capacity);
+  void forget_sizes();
 
   TlabStatistics total() const;
   std::vector<ThreadTlabStatistics> rows() const;

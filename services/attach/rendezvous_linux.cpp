@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <ctime>
 #include <optional>
 
 #include "services/attach/descriptor.hpp"
 #include "services/attach/rendezvous.hpp"
-#include "vm/base/clock.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/units.hpp"
 
@@ -45,7 +45,7 @@ bool is_private_folder(const std::string& path) {
 Trigger trigger_in(std::string_view folder, int process_id) {
   const auto status = own_file(format("{}/.attach_pid{}", folder, process_id), S_IFREG);
   if (!status) return Trigger::None;
-  const int64_t age = clock::wall_time() / nanos_per_second - status->st_mtime;
+  const int64_t age = std::time(nullptr) - status->st_mtime;  // real even in a seeded run
   return age < trigger_lifetime_seconds ? Trigger::Fresh : Trigger::Old;
 }
 

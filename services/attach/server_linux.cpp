@@ -11,6 +11,7 @@
 
 #include "services/attach/server.hpp"
 #include "vm/base/clock.hpp"
+#include "vm/base/seeded.hpp"
 
 namespace cortado::attach {
 namespace {
@@ -161,7 +162,10 @@ bool Server::wait_and_advance() {
     events.push_back(connection.awaited_event());
     deadline = std::min(deadline, connection.deadline());
   }
-  poll(events.data(), events.size(), poll_timeout(deadline));
+  {
+    const OutsideScope outside(connections_.empty() ? Errand::Listening : Errand::Other);
+    poll(events.data(), events.size(), poll_timeout(deadline));
+  }
 
   for (Connection& connection : connections_) connection.advance();
   connections_.remove_if([](const Connection& connection) { return connection.is_closed(); });

@@ -6,6 +6,7 @@
 #include "services/attach/attach.hpp"
 #include "services/launcher/main_class.hpp"
 #include "services/launcher/options.hpp"
+#include "services/logging/events_file.hpp"
 #include "services/statistics/reports.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
@@ -66,6 +67,7 @@ void start_vm(const CommandLine& line, const std::function<void()>& clean_up) {
   Vm& machine = *new Vm(line.flags);
   start_seeded_run_if_asked();
   at_vm_exit(clean_up);
+  start_events_file(machine.flags.EventsFile);
   install_exit_reports();
   machine.heap = make_heap();
   machine.engine = make_interpreter(nullptr);

@@ -11,6 +11,8 @@
 #include "services/logging/log_words.hpp"
 #include "vm/base/clock.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/os_thread.hpp"
+#include "vm/base/seeded.hpp"
 #include "vm/base/units.hpp"
 
 namespace cortado {
@@ -54,8 +56,8 @@ constexpr LogDecorator decorators[] = {
     {"timenanos", "tn", [](Event) { return format("{}ns", clock::now()); }},
     {"uptimenanos", "un", [](Event) { return format("{}ns", clock::uptime()); }},
     {"hostname", "hn", [](Event) { return host_name(); }},
-    {"pid", "p", [](Event) { return std::to_string(getpid()); }},
-    {"tid", "ti", [](Event) { return std::to_string(gettid()); }},
+    {"pid", "p", [](Event) { return std::to_string(is_seeded_run() ? 1 : getpid()); }},
+    {"tid", "ti", [](Event) { return std::to_string(os_thread::current_id()); }},
     {"level", "l", [](Event event) { return std::string(name_of(event.level)); }},
     {"tags", "tg", [](Event event) { return std::string(event.tags); }},
 };

@@ -64,7 +64,8 @@ Rotation Rotation::parse(std::string_view options) {
   return rotation;
 }
 
-LogFile::LogFile(const std::string& name, Rotation rotation) : name_(name), rotation_(rotation) {
+LogFile::LogFile(const std::string& name, Rotation rotation, std::string_view option)
+    : name_(name), rotation_(rotation) {
   is_standard_stream_ = !name.starts_with("file=");
   if (is_standard_stream_) {
     descriptor_ = name == "stdout" ? STDOUT_FILENO : STDERR_FILENO;
@@ -75,8 +76,8 @@ LogFile::LogFile(const std::string& name, Rotation rotation) : name_(name), rota
   if (!is_plain_file_or_absent(name_)) rotation_.file_count = 0;
   next_archive_ = oldest_archive();
   if (!open_new_file()) {
-    throw StartupError{format("Cannot write the log file '{}': {}. Give -Xlog another path.", name_,
-                              std::strerror(errno))};
+    throw StartupError{format("Cannot write the log file '{}': {}. Give {} another path.", name_,
+                              std::strerror(errno), option)};
   }
 }
 

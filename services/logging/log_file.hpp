@@ -25,7 +25,7 @@ struct Rotation {
 class LogFile {
  public:
   // `name` is "stdout", "stderr", or "file=" and a path. Throws StartupError.
-  LogFile(const std::string& name, Rotation rotation);
+  LogFile(const std::string& name, Rotation rotation, std::string_view option = "-Xlog");
   ~LogFile();
   LogFile(const LogFile&) = delete;
   LogFile& operator=(const LogFile&) = delete;

@@ -5,9 +5,17 @@
 #include "services/crash/native_symbols.hpp"
 #include "services/nmt/report_text.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/seeded.hpp"
 
 namespace cortado::nmt {
 namespace {
+
+// Linux puts libraries at random near the top, so a seeded run shows what is there as starting at
+// 0.
+uintptr_t origin_for(uintptr_t address) {
+  constexpr uintptr_t random_area = uintptr_t{0x70} << 40;
+  return is_seeded_run() && address >= random_area ? address : 0;
+}
 
 struct SiteRow {
   Site site;
@@ -68,7 +76,9 @@ class DetailWriter {
 
  private:
   void write_range(uintptr_t start, uintptr_t end, std::string_view state) {
-    text_ += format("[{:#018x} - {:#018x}] {} {}", start, end, state, scale_.amount(end - start));
+    const uintptr_t origin = origin_for(start);
+    text_ += format("[{:#018x} - {:#018x}] {} {}", start - origin, end - origin, state,
+                    scale_.amount(end - start));
   }
 
   // The parts are adjacent, and of one reservation and category.
@@ -112,7 +122,8 @@ class DetailWriter {
       if (address == nullptr) break;
       std::string& name = names_[address];
       if (name.empty()) name = symbols_.describe_call(address);
-      text_ += format("{}[{:#018x}] {}\n", indent, reinterpret_cast<uintptr_t>(address), name);
+      const auto number = reinterpret_cast<uintptr_t>(address);
+      text_ += format("{}[{:#018x}] {}\n", indent, number - origin_for(number), name);
     }
   }
 

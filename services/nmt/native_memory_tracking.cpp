@@ -122,12 +122,12 @@ void apply_flags(const Flags& flags) {
   tracking->is_wanted = true;
   tracking->prints_at_end = flags.PrintNMTStatistics;
   tracking->tracker.start(*level);
-  start_worker();
   add_crash_section("Native memory, as of the last merge", write_crash_section);
 }
 
 void join_vm() {
   if (!is_on()) return;
+  start_worker();  // no sooner, or a seeded run would not schedule it
   CORTADO_POST(NativeMemoryState, .state = tracking->tracker.description());
   tracking->command.add_counts = count_classes_and_threads;
   vm().vm_thread->safepoint().add_cleanup_task("sync native memory recorders",

@@ -5,17 +5,24 @@
 #include <fstream>
 
 #include "vm/base/machine.hpp"
+#include "vm/base/seeded.hpp"
 #include "vm/base/units.hpp"
 
 namespace cortado::machine {
 
+// What a seeded run sees, so that pools and the heap have one size everywhere.
+constexpr int seeded_processors = 4;
+constexpr size_t seeded_memory = 4 * gigabyte;
+
 int processor_count() {
+  if (is_seeded_run()) return seeded_processors;
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return 1;
   return CPU_COUNT(&allowed);
 }
 
 size_t physical_memory() {
+  if (is_seeded_run()) return seeded_memory;
   const size_t installed = sysconf(_SC_PHYS_PAGES) * page_size;
   // The file says "max", which is no number, when the container has no limit.
   size_t limit = 0;

@@ -24,10 +24,11 @@ namespace os_thread {
 // A thread cannot free the stack that it stands on, so later threads do it, with this.
 void free_ended_stacks();
 
-// These three are about the calling thread, whoever started it.
+// These are about the calling thread, whoever started it.
 const std::byte* stack_bottom();
 int current_id();
 void set_current_name(std::string_view name);
+std::string_view current_name();
 
 // Nanoseconds that a thread of this process has run for, or -1 if there is none with that id.
 int64_t cpu_time(int id);

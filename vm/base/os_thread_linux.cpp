@@ -31,6 +31,8 @@ struct OsThread {
 };
 
 thread_local const std::byte* own_stack_bottom = nullptr;
+// An array has no destructor, so the name lasts to the thread's very end.
+thread_local char own_name[128] = "main";
 
 // Threads whose body has returned. They may still be running the C library's last steps.
 std::atomic<OsThread*> ended_threads = nullptr;
@@ -155,9 +157,12 @@ int os_thread::current_id() {
 
 void os_thread::set_current_name(std::string_view name) {
   if (ScheduledThread* scheduled = Scheduler::caller()) scheduled->name = name;
+  own_name[name.copy(own_name, sizeof own_name - 1)] = 0;
   constexpr size_t longest_name = 15;
   pthread_setname_np(pthread_self(), std::string(name.substr(0, longest_name)).c_str());
 }
+
+std::string_view os_thread::current_name() { return own_name; }
 
 int64_t os_thread::cpu_time(int id) { return read_cpu_clock(id, CpuClock::UserAndSystem); }
 int64_t os_thread::user_time(int id) { return read_cpu_clock(id, CpuClock::User); }

@@ -1,10 +1,12 @@
 #include <sys/mman.h>
 
+#include <atomic>
 #include <utility>
 
 #include "vm/base/check.hpp"
 #include "vm/base/memory_observer.hpp"
 #include "vm/base/reservation.hpp"
+#include "vm/base/seeded.hpp"
 #include "vm/base/units.hpp"
 
 namespace cortado {
@@ -17,6 +19,14 @@ void* map_inaccessible(void* address, size_t size, int placement) {
   void* start = mmap(address, size, PROT_NONE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | placement, -1, 0);
   return start == MAP_FAILED ? nullptr : start;
+}
+
+// Null lets the kernel choose, at random. A seeded run asks for one range after another instead.
+void* preferred_address(size_t size) {
+  static std::atomic<uintptr_t> next = uintptr_t{0x40} << 40;
+  constexpr size_t largest_step = 64 * gigabyte;
+  if (!is_seeded_run() || size > largest_step) return nullptr;
+  return reinterpret_cast<void*>(next.fetch_add(align_up(size, 2 * megabyte)));
 }
 
 }  // namespace
@@ -43,7 +53,7 @@ Reservation::~Reservation() {
 
 Reservation Reservation::anywhere(size_t size, MemoryTag tag) {
   size = align_up(size, page_size);
-  void* start = map_inaccessible(nullptr, size, 0);
+  void* start = map_inaccessible(preferred_address(size), size, 0);
   return start == nullptr ? Reservation() : Reservation(start, size, tag);
 }
 

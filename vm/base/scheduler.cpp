@@ -1,11 +1,11 @@
 #include "vm/base/scheduler.hpp"
 
 #include <algorithm>
-#include <new>
 #include <utility>
 
 #include "vm/base/events.hpp"
 #include "vm/base/os_thread.hpp"
+#include "vm/base/startup_error.hpp"
 #include "vm/base/units.hpp"
 
 namespace cortado {
@@ -22,7 +22,8 @@ thread_local ScheduledThread* own_thread = nullptr;
 // Made before the thread's other thread_locals, so that it has the turn while those are destroyed.
 struct LastWords {
   ~LastWords() {
-    if (Scheduler::caller() != nullptr) Scheduler::get().end();
+    if (Scheduler::caller() == nullptr) Scheduler::get().come_back();
+    Scheduler::get().end();
   }
 };
 
@@ -35,8 +36,11 @@ Scheduler::Scheduler(uint64_t seed, std::function<void()> report_stuck)
 
 void Scheduler::start(uint64_t seed, std::function<void()> report_stuck) {
   Scheduler& self = *(instance_ = new Scheduler(seed, std::move(report_stuck)));
-  constexpr size_t idler_stack_size = megabyte;
-  if (!os_thread::start(idler_stack_size, [&self] { self.idle(); })) throw std::bad_alloc();
+  constexpr size_t stack_size = megabyte;
+  if (!os_thread::start(stack_size, [&self] { self.idle(); }) ||
+      !os_thread::start(stack_size, [&self] { self.watch_kept_turns(); })) {
+    throw StartupError{"Could not start the threads of the scheduler. Raise `ulimit -u`."};
+  }
   detail::is_seeded = true;
 
   auto* first = new ScheduledThread{.name = "main"};
@@ -50,11 +54,11 @@ ScheduledThread* Scheduler::caller() {
 }
 
 int64_t Scheduler::time() const {
-  return caller() != nullptr ? time_at_tick_zero_ + tick() : time_of_last_switch_.load();
+  return caller() != nullptr ? exact_time() : time_of_last_switch_.load();
 }
 
 void Scheduler::restart() {
-  const int64_t seconds = (time_at_tick_zero_ + tick() + nanos_per_second - 1) / nanos_per_second;
+  const int64_t seconds = (exact_time() + nanos_per_second - 1) / nanos_per_second;
   time_at_tick_zero_ = seconds * nanos_per_second;
   counted_until_ = turn_start_ = *running_->ticks_left = 0;
   for (ScheduledThread* thread : threads_) thread->ticks_used = 0;
@@ -88,7 +92,7 @@ void Scheduler::begin_turn() {
   is_alone_ = ready_count_ == 0;
   int64_t length = is_alone_ ? lone_turn_length : draw_turn_length();
   if (const ScheduledThread* sleeper = sleepers_.first()) {
-    length = std::clamp<int64_t>(sleeper->deadline - (time_at_tick_zero_ + tick()), 1, length);
+    length = std::clamp<int64_t>(sleeper->deadline - exact_time(), 1, length);
   }
   end_turn_at(tick() + length);
 }
@@ -126,11 +130,18 @@ bool Scheduler::end_turn_if_over() {
 void Scheduler::spend(int64_t ticks) {
   if (observer_ != nullptr) observer_->thread_changed(*running_);
   while (ticks > 0) {
-    const int64_t start = time();
+    const int64_t start = exact_time();
     *running_->ticks_left -= std::clamp<int64_t>(turn_end_ - tick(), 0, ticks);
     end_turn_if_over();
-    ticks -= time() - start;
+    ticks -= exact_time() - start;
   }
+}
+
+void Scheduler::charge_for_clock_reading() {
+  constexpr int64_t reading_nanos = 100;
+  pass_time(reading_nanos);
+  if (sleepers_.first() != nullptr && sleepers_.first()->deadline <= exact_time())
+    end_turn_at(tick());
 }
 
 // Yielding takes time, or a loop of free code that yields would never see a sleeper wake.
@@ -176,7 +187,7 @@ ScheduledThread& Scheduler::pick() {
   return *thread;
 }
 
-// The caller no longer has the turn afterwards, even if it is the one picked.
+// The turn is gone afterwards, even if the same thread is picked again.
 void Scheduler::pass_turn(RunState state) {
   ScheduledThread& self = *running_;
   const int64_t now = tick();
@@ -192,7 +203,7 @@ void Scheduler::pass_turn(RunState state) {
   *next.ticks_left = 0;
   begin_turn();
   set_state(next, RunState::Running);
-  self.has_turn = false;
+  if (&self == own_thread) self.has_turn = false;
   next.gate.unpark_in_os();
 }
 
@@ -245,7 +256,7 @@ void Scheduler::unparked(const Parker& parker) {
 }
 
 void Scheduler::wake_sleepers() {
-  while (sleepers_.first() != nullptr && sleepers_.first()->deadline <= time()) {
+  while (sleepers_.first() != nullptr && sleepers_.first()->deadline <= exact_time()) {
     make_ready(*sleepers_.first());
   }
 }
@@ -259,7 +270,7 @@ const ScheduledThread* Scheduler::first_sleeper_that_matters() const {
 bool Scheduler::skip_to_next_deadline() {
   const ScheduledThread* sleeper = first_sleeper_that_matters();
   if (sleeper == nullptr || follows_real_time()) return false;
-  pass_time(sleeper->deadline - time());
+  pass_time(sleeper->deadline - exact_time());
   wake_sleepers();
   return true;
 }
@@ -287,6 +298,7 @@ void Scheduler::end() {
 
 void Scheduler::adopt_caller() {
   static thread_local ScheduledThread self;
+  has_met_stranger_ = true;
   for (ScheduledThread* none = nullptr; !stranger_.compare_exchange_strong(none, &self);) {
     none = nullptr;
     Parker::yield();
@@ -313,14 +325,32 @@ void Scheduler::note_change_of(const JavaThread& java) const {
 
 void Scheduler::go_outside(Errand errand) {
   running_->errand = errand;
-  pass_turn(RunState::Outside);
+  if (errand != Errand::Unknown || has_met_stranger_) return pass_turn(RunState::Outside);
+  time_of_last_switch_ = exact_time();
+  running_->has_turn = false;
+  running_->kept_turn = ++turns_kept_;
+  kept_turn_ = running_->kept_turn;
 }
 
 void Scheduler::come_back() {
   if (own_thread == nullptr) return adopt_caller();
+  if (int64_t kept = std::exchange(own_thread->kept_turn, 0);
+      kept != 0 && kept_turn_.compare_exchange_strong(kept, 0)) {
+    own_thread->has_turn = true;
+    return;
+  }
   own_thread->wants_in = true;
   post_news();
   await_turn(*own_thread);
+}
+
+// Runs on a thread that is not scheduled.
+void Scheduler::watch_kept_turns() {
+  Parker alarm;
+  for (int64_t seen = 0;; seen = kept_turn_) {
+    alarm.park_in_os(clock::real_now() + nanos_per_second);
+    if (seen != 0 && kept_turn_.compare_exchange_strong(seen, 0)) pass_turn(RunState::Outside);
+  }
 }
 
 void Scheduler::post_news() {
@@ -346,7 +376,7 @@ bool Scheduler::is_anyone_outside(Errand errand) const {
 
 // Otherwise every timeout would expire before the world outside could answer.
 bool Scheduler::follows_real_time() const {
-  return is_anyone_outside(Errand::Other) ||
+  return is_anyone_outside(Errand::Other) || is_anyone_outside(Errand::Unknown) ||
          (first_sleeper_that_matters() != nullptr && is_anyone_outside(Errand::Input));
 }
 
@@ -354,20 +384,29 @@ void Scheduler::wait_for_news() {
   const int64_t start = clock::real_now();
   int64_t limit = clock::forever;
   if (sleepers_.first() != nullptr && follows_real_time()) {
-    limit = start + (sleepers_.first()->deadline - time());
+    limit = start + (sleepers_.first()->deadline - exact_time());
   }
   if (!has_news_) news_bell_.park_in_os(limit);
   if (follows_real_time()) pass_time(clock::real_now() - start);
+}
+
+// A thread that native code started is unknown here until it attaches.
+bool Scheduler::wait_for_strangers() {
+  const int64_t limit = clock::real_now() + nanos_per_second;
+  while (expects_strangers_ && !has_news_ && news_bell_.park_in_os(limit)) {
+  }
+  return has_news_;
 }
 
 void Scheduler::idle() {
   own_thread = &idler_;
   for (await_turn(idler_);; switch_away(RunState::Waiting)) {
     if (has_news_) continue;
-    if (is_anyone_outside(Errand::Input) || is_anyone_outside(Errand::Other)) {
+    if (is_anyone_outside(Errand::Input) || follows_real_time()) {
       wait_for_news();
       continue;
     }
+    if (wait_for_strangers()) continue;
     if (observer_ != nullptr) observer_->stuck();
     if (ready_count_ == 0) report_stuck_();
   }

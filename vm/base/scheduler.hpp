@@ -57,6 +57,7 @@ struct ScheduledThread {
   // The rest is the scheduler's own.
   int64_t own_ticks_left = 0;
   int64_t* ticks_left = &own_ticks_left;  // a Java thread counts down in its JavaThread
+  int64_t kept_turn = 0;
   Parker* parker = nullptr;
   Parker gate;            // where it sleeps until it has the turn
   bool has_turn = false;  // only the thread itself uses this
@@ -132,7 +133,8 @@ class Scheduler {
   bool end_turn_if_over();
   // Stays busy until `ticks` more have passed, whoever spends them.
   void spend(int64_t ticks);
-  void pass_time(int64_t nanos) { time_at_tick_zero_ += nanos; }
+  // For the running thread's look at a clock, which must take time if it is to see any pass.
+  void charge_for_clock_reading();
   // Starts the ticks, the schedule and the entropy afresh, and moves the clock to a whole second.
   void restart();
   // Lets the others run until they all wait, or have had a fair chance to.
@@ -149,12 +151,18 @@ class Scheduler {
   // Tells the observer that the thread's status has changed.
   void note_change_of(const JavaThread& java) const;
 
+  // Native code has been loaded that may start threads of its own.
+  void expect_strangers() { expects_strangers_ = true; }
+
   // See OutsideScope. `come_back` is called without the turn, and returns with it.
   void go_outside(Errand errand);
   void come_back();
 
  private:
   Scheduler(uint64_t seed, std::function<void()> report_stuck);
+
+  int64_t exact_time() const { return time_at_tick_zero_ + tick(); }
+  void pass_time(int64_t nanos) { time_at_tick_zero_ += nanos; }
 
   void set_state(ScheduledThread& thread, RunState state);
   void make_ready(ScheduledThread& thread);
@@ -177,6 +185,8 @@ class Scheduler {
 
   [[noreturn]] void idle();
   void wait_for_news();
+  bool wait_for_strangers();
+  [[noreturn]] void watch_kept_turns();
 
   static inline Scheduler* instance_ = nullptr;
 
@@ -210,6 +220,13 @@ class Scheduler {
   std::atomic<bool> has_news_ = false;
   Parker news_bell_;                                  // wakes the idler
   std::atomic<ScheduledThread*> stranger_ = nullptr;  // waits to be adopted
+  std::atomic<bool> has_met_stranger_ = false;
+
+  bool expects_strangers_ = false;
+
+  // An Errand::Unknown is numbered, and whoever takes its number out of here has the turn.
+  std::atomic<int64_t> kept_turn_ = 0;
+  int64_t turns_kept_ = 0;
 };
 
 }  // namespace cortado

@@ -14,8 +14,9 @@ inline bool is_seeded_run() { return detail::is_seeded; }
 
 // What a thread has left the schedule for.
 enum class Errand : uint8_t {
-  Input,  // it reads standard input; how long that takes is hidden from the program if it can be
-  Other,  // a socket, a child process: an idle clock follows real time until it is back
+  Input,    // it reads standard input; how long that takes is hidden from the program if it can be
+  Other,    // a socket, a child process: an idle clock follows real time until it is back
+  Unknown,  // the program's own native code: the turn is kept for it for a second or two
   Listening,  // a service waits for a client that may never come, so the run can still be stuck
 };
 

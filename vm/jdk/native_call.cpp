@@ -7,10 +7,12 @@
 #include <vector>
 
 #include "vm/base/check.hpp"
+#include "vm/base/scheduler.hpp"
 #include "vm/classfile/loader_data.hpp"
 #include "vm/jdk/jni/native_lookup.hpp"
 #include "vm/jdk/jni/register_call_x86.hpp"
 #include "vm/jdk/jni_environment.hpp"
+#include "vm/jdk/seeded_natives.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/java_thread.hpp"
 
@@ -25,6 +27,7 @@ struct NativeCall {
 
   std::span<Parameter> parameters;  // the declared ones
   ffi_cif interface;
+  const SystemCall* system_call = nullptr;  // only in a seeded run
   bool fits_registers;
 };
 
@@ -70,6 +73,7 @@ NativeCall* describe_call(const Method* method) {
   auto* call = arena.make<NativeCall>();
   call->parameters = arena.copy(parameters);
   call->fits_registers = fits_registers(parameters, method->result_type);
+  if (is_seeded_run()) call->system_call = find_system_call(*method);
   const ffi_status status =
       ffi_prep_cif(&call->interface, FFI_DEFAULT_ABI, c_types.size(),
                    ffi_type_of(method->result_type), arena.copy(c_types).data());
@@ -99,7 +103,6 @@ void gather_arguments(const Method* method, const NativeCall& call, Slot* locals
 }
 
 uint64_t call_function(NativeCall& call, void* function, Slot* words) {
-  const NativeScope native;
   if (call.fits_registers) return jni::call_in_registers(function, words);
 
   const size_t count = call.interface.nargs;
@@ -109,6 +112,30 @@ uint64_t call_function(NativeCall& call, void* function, Slot* words) {
   uint64_t result = 0;
   ffi_call(&call.interface, FFI_FN(function), &result, addresses);
   return result;
+}
+
+uint64_t call_in_native(NativeCall& call, void* function, Slot* words) {
+  const NativeScope native;
+  return call_function(call, function, words);
+}
+
+uint64_t call_outside(Errand errand, NativeCall& call, void* function, Slot* words) {
+  JavaThread& thread = JavaThread::current();
+  const NativeScope native;
+  Scheduler::caller()->errand = errand;
+  thread.go_outside();
+  const uint64_t result = call_function(call, function, words);
+  thread.come_back();
+  return result;
+}
+
+[[gnu::noinline]] uint64_t call_seeded(NativeCall& call, void* function, Slot* words,
+                                       const Slot* locals) {
+  const SeededCall seeded(*call.system_call, locals);
+  const std::optional<Errand> errand = seeded.errand();
+  const uint64_t result =
+      errand ? call_outside(*errand, call, function, words) : call_in_native(call, function, words);
+  return JavaThread::current().pending_exception == nullptr ? seeded.finish(result) : result;
 }
 
 }  // namespace
@@ -124,7 +151,8 @@ Slot call_native_method(Method* method, Slot* locals) {
   auto* words = static_cast<Slot*>(alloca(word_count * sizeof(Slot)));
   std::fill_n(words, jni::argument_registers, 0);
   gather_arguments(method, call, locals, words);
-  const uint64_t result = call_function(call, function, words);
+  const uint64_t result = call.system_call == nullptr ? call_in_native(call, function, words)
+                                                      : call_seeded(call, function, words, locals);
 
   const BasicType type = method->result_type;
   if (type == BasicType::Void || thread.pending_exception != nullptr) return 0;

@@ -5,6 +5,7 @@
 
 #include "vm/base/format.hpp"
 #include "vm/base/os_thread.hpp"
+#include "vm/base/seeded.hpp"
 #include "vm/jdk/stack_trace.hpp"
 #include "vm/jdk/thread_fields.hpp"
 #include "vm/jdk/thread_snapshot.hpp"
@@ -94,7 +95,8 @@ std::string heading_of(const ThreadSnapshot& thread) {
       name_of(thread.thread), thread.id, jdk::thread_is_daemon.get(object) ? "daemon " : "",
       jdk::thread_priority.get(object), static_cast<double>(cpu_time) / nanos_per_milli,
       static_cast<double>(clock::now() - thread.start_time) / nanos_per_second,
-      jdk::thread_address.get(object), thread.os_id, status.activity, status.state);
+      is_seeded_run() ? thread.os_id : jdk::thread_address.get(object), thread.os_id,
+      status.activity, status.state);
 }
 
 std::string describe_need(const ThreadSnapshot& thread) {

@@ -143,6 +143,7 @@ void construct_own_thread_object(std::string_view name, const Handle& group, boo
   // Only now, because the constructor clears the field.
   jdk::thread_is_daemon.set(object, is_daemon);
   if (is_daemon) census.change_to_daemon();
+  os_thread::set_current_name(thread.name());
   post_thread_start(thread);
 }
 

@@ -6,6 +6,7 @@
 #include "vm/base/events.hpp"
 #include "vm/base/linked_queue.hpp"
 #include "vm/base/parker.hpp"
+#include "vm/base/seeded.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
@@ -26,6 +27,7 @@ bool change_lock_state(Object* object, LockState from, LockState to) {
 
 // Most locks are held for less time than it takes to fall asleep and be woken.
 bool spin_to_lock(Object* object, LockState locked) {
+  if (is_seeded_run()) return change_lock_state(object, LockState::Unlocked, locked);
   constexpr int attempts = 6;
   for (int attempt = 0; attempt < attempts; attempt++) {
     if (change_lock_state(object, LockState::Unlocked, locked)) return true;

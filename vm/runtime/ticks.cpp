@@ -106,7 +106,7 @@ void mark_start_of_main() {
 }
 
 void mark_start() {
-  vm().heap->collect("Start Mark");
+  vm().heap->collect(start_mark_cause);
   if (is_seeded_run()) restart("the program's mark");
 }
 
@@ -134,7 +134,8 @@ std::string describe_wait(const ScheduledThread& thread) {
 
 void run_on_helper_thread(std::string name, std::function<void()> task) {
   constexpr size_t stack_size = megabyte;
-  const auto body = [task = std::move(task)] {
+  const auto body = [name, task = std::move(task)] {
+    os_thread::set_current_name(name);
     JavaThread& thread = JavaThread::attach();
     task();
     thread.detach();

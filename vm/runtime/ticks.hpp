@@ -38,8 +38,10 @@ void start_seeded_run_if_asked();
 
 // Starts a seeded run's ticks, schedule, entropy and identity hashes afresh.
 void mark_start_of_main();
-// The same for the part of a program that a lab asks about. It first empties the young generation.
+// The same for the part of a program that a lab asks about. It first runs a full collection,
+// after which the heap forgets what it has learned about TLAB sizes and tenuring.
 void mark_start();
+inline constexpr std::string_view start_mark_cause = "Start Mark";
 // A native call that lasts this many ticks, or without a seed as many nanoseconds.
 void stay_in_native(int64_t ticks);
 

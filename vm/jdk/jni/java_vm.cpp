@@ -1,6 +1,7 @@
 // JNI: the JavaVM, through which a thread that native code started becomes a Java thread.
 #include <algorithm>
 
+#include "vm/base/scheduler.hpp"
 #include "vm/jdk/jni/function_table.hpp"
 #include "vm/jdk/threads.hpp"
 
@@ -21,6 +22,11 @@ jint get_environment(JavaVM* /*vm*/, void** result, jint version) {
   return JNI_OK;
 }
 
+// The thread goes back to code that the scheduler of a seeded run knows nothing of.
+void leave_schedule_after_detaching() {
+  if (is_seeded_run()) Scheduler::get().go_outside(Errand::Listening);
+}
+
 bool attach_current_thread(const JavaVMAttachArgs* options, bool is_daemon) {
   const bool has_options = options != nullptr && is_supported(options->version);
   const char* name = has_options && options->name != nullptr ? options->name : "";
@@ -29,9 +35,11 @@ bool attach_current_thread(const JavaVMAttachArgs* options, bool is_daemon) {
     create_attached_thread_object(name, has_options ? resolve(options->group) : nullptr, is_daemon);
   } catch (const JavaException&) {
     thread.detach();
+    leave_schedule_after_detaching();
     return false;
   }
-  thread.become_safe(ThreadState::InNative);
+  if (is_seeded_run()) Scheduler::caller()->errand = Errand::Other;
+  thread.return_to_native(is_seeded_run());
   return true;
 }
 
@@ -52,8 +60,9 @@ jint detach(JavaVM* /*vm*/) noexcept {
   JavaThread* thread = JavaThread::current_or_null();
   if (thread == nullptr) return JNI_OK;
   if (thread->anchor != nullptr) return JNI_ERR;  // Java frames are waiting for it to return
-  thread->leave_safe_state();
+  thread->enter_from_native();
   exit_current_thread();
+  leave_schedule_after_detaching();
   return JNI_OK;
 }
 

@@ -1,5 +1,6 @@
 // The class library's questions about class data sharing (CDS), HotSpot's archive of parsed classes
 // and ready-made objects. cortado has no such archive, like `java -Xshare:off`.
+#include "vm/base/scheduler.hpp"
 #include "vm/jdk/entry.hpp"
 
 namespace cortado {
@@ -16,8 +17,11 @@ CORTADO_ENTRY jboolean JVM_IsSharingEnabled() { return JNI_FALSE; }
 CORTADO_ENTRY jboolean JVM_IsCDSDumpingEnabled() { return JNI_FALSE; }
 CORTADO_ENTRY jboolean JVM_IsDumpingClassList() { return JNI_FALSE; }
 
-// Zero means "not dumping", and the library then seeds its hash sets from the clock.
-CORTADO_ENTRY jlong JVM_GetRandomSeedForDumping() { return 0; }
+// Zero means "not dumping", and the library then seeds its hash sets from the clock. In a seeded
+// run that would make their order depend on how long the boot had taken.
+CORTADO_ENTRY jlong JVM_GetRandomSeedForDumping() {
+  return is_seeded_run() ? static_cast<jlong>(RandomStream(Scheduler::get().seed()).next() | 1) : 0;
+}
 
 // The class finds its static fields still null, and computes them.
 CORTADO_ENTRY void JVM_InitializeFromArchive() {}

@@ -2,6 +2,7 @@
 #include "vm/base/clock.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/machine.hpp"
+#include "vm/base/scheduler.hpp"
 #include "vm/jdk/boot.hpp"
 #include "vm/jdk/builtins.hpp"
 #include "vm/jdk/entry.hpp"
@@ -18,7 +19,24 @@ namespace {
 const JdkMethod set_property{"java/util/Properties", "setProperty",
                              "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/Object;"};
 
-int64_t current_time_millis() { return clock::wall_time() / nanos_per_milli; }
+void charge_for_clock_reading() {
+  if (is_seeded_run() && Scheduler::caller() != nullptr)
+    Scheduler::get().charge_for_clock_reading();
+}
+
+int64_t wall_time() {
+  charge_for_clock_reading();
+  return clock::wall_time();
+}
+
+int64_t current_time_millis() { return wall_time() / nanos_per_milli; }
+
+// Its origin is arbitrary. Taking that from the seed gives `new Random()` other numbers for each.
+int64_t nano_time() {
+  if (!is_seeded_run()) return clock::now();
+  charge_for_clock_reading();
+  return clock::now() + RandomStream(Scheduler::get().seed()).below(1000 * nanos_per_second);
+}
 
 Array* new_string_array(const std::vector<std::string>& texts) {
   const ArrayHandle array = new_array_of(jdk::string.get(), static_cast<int32_t>(texts.size()));
@@ -56,14 +74,14 @@ const BuiltinTable system_builtins{
     "java/lang/System",
     {
         builtin<copy_array>("arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V"),
-        builtin<clock::now>("nanoTime", "()J"),
+        builtin<nano_time>("nanoTime", "()J"),
         builtin<current_time_millis>("currentTimeMillis", "()J"),
     }};
 
 }  // namespace
 
 // libjava links against these three, although calls go to the builtins above.
-CORTADO_ENTRY jlong JVM_NanoTime() { return clock::now(); }
+CORTADO_ENTRY jlong JVM_NanoTime() { return nano_time(); }
 CORTADO_ENTRY jlong JVM_CurrentTimeMillis() { return current_time_millis(); }
 CORTADO_ENTRY void JVM_ArrayCopy(JNIEnv* /*env*/, jclass /*system*/, jobject source,
                                  jint source_index, jobject target, jint target_index,
@@ -75,7 +93,7 @@ CORTADO_ENTRY void JVM_ArrayCopy(JNIEnv* /*env*/, jclass /*system*/, jobject sou
 // The nanoseconds since `base_seconds`, or -1 to make the caller pick a nearer base.
 CORTADO_ENTRY jlong JVM_GetNanoTimeAdjustment(JNIEnv* /*env*/, jclass /*vm*/, jlong base_seconds) {
   constexpr int64_t max_distance = int64_t{1} << 32;
-  const int64_t now = clock::wall_time();
+  const int64_t now = wall_time();
   const int64_t seconds = now / nanos_per_second;
   if (base_seconds <= seconds - max_distance || base_seconds >= seconds + max_distance) return -1;
   return (seconds - base_seconds) * nanos_per_second + now % nanos_per_second;

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "vm/base/native_memory.hpp"
+#include "vm/base/seeded.hpp"
+#include "vm/base/seeded_memory.hpp"
 #include "vm/jdk/builtins.hpp"
 #include "vm/jdk/jdk_members.hpp"
 #include "vm/jdk/natives/array_copy.hpp"
@@ -19,13 +21,18 @@
 namespace cortado {
 namespace {
 
-void* allocate(Object* /*unsafe*/, int64_t size) { return allocate_native(size, MemoryTag::Other); }
-
-void* reallocate(Object* /*unsafe*/, int64_t address, int64_t size) {
-  return reallocate_native(reinterpret_cast<void*>(address), size, MemoryTag::Other);
+void* allocate(Object* /*unsafe*/, int64_t size) {
+  return (is_seeded_run() ? seeded_memory::allocate : allocate_native)(size, MemoryTag::Other);
 }
 
-void release(Object* /*unsafe*/, int64_t address) { free_native(reinterpret_cast<void*>(address)); }
+void* reallocate(Object* /*unsafe*/, int64_t address, int64_t size) {
+  return (is_seeded_run() ? seeded_memory::reallocate : reallocate_native)(
+      reinterpret_cast<void*>(address), size, MemoryTag::Other);
+}
+
+void release(Object* /*unsafe*/, int64_t address) {
+  (is_seeded_run() ? seeded_memory::free : free_native)(reinterpret_cast<void*>(address));
+}
 
 void fill(Object* /*unsafe*/, Object* base, int64_t offset, int64_t size, int8_t value) {
   std::memset(unsafe_address<void>(base, offset), value, size);

@@ -1,0 +1,190 @@
+#include <poll.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "vm/base/flags.hpp"
+#include "vm/base/format.hpp"
+#include "vm/base/scheduler.hpp"
+#include "vm/classfile/access.hpp"
+#include "vm/jdk/builtins.hpp"
+#include "vm/jdk/jdk_members.hpp"
+#include "vm/jdk/seeded_natives.hpp"
+#include "vm/runtime/allocation.hpp"
+#include "vm/runtime/vm.hpp"
+
+namespace cortado {
+
+struct SystemCall {
+  // Those that read or write have a FileDescriptor, or a stream with one, as their first argument.
+  enum Kind : uint8_t { Blocks, Unknown, Writes, ReadsByte, ReadsArray, ReadsMemory, ReadsVector };
+
+  std::string_view holder;
+  std::string_view name;
+  Kind kind;
+};
+
+namespace {
+
+using enum SystemCall::Kind;
+
+constexpr SystemCall system_calls[] = {
+    {"java/io/FileInputStream", "read0", ReadsByte},
+    {"java/io/FileInputStream", "readBytes", ReadsArray},
+    {"java/io/FileOutputStream", "write", Writes},
+    {"java/io/FileOutputStream", "writeBytes", Writes},
+    {"java/io/RandomAccessFile", "read0", ReadsByte},
+    {"java/io/RandomAccessFile", "readBytes", ReadsArray},
+    {"java/lang/ProcessHandleImpl", "waitForProcessExit0", Blocks},
+    {"java/net/Inet4AddressImpl", "isReachable0", Blocks},
+    {"java/net/Inet4AddressImpl", "lookupAllHostAddr", Blocks},
+    {"java/net/Inet6AddressImpl", "isReachable0", Blocks},
+    {"java/net/Inet6AddressImpl", "lookupAllHostAddr", Blocks},
+    {"java/net/PlainDatagramSocketImpl", "receive0", Blocks},
+    {"java/net/PlainSocketImpl", "socketAccept", Blocks},
+    {"java/net/PlainSocketImpl", "socketConnect", Blocks},
+    {"java/net/SocketInputStream", "socketRead0", Blocks},
+    {"java/net/SocketOutputStream", "socketWrite0", Blocks},
+    {"sun/nio/ch/DatagramChannelImpl", "receive0", Blocks},
+    {"sun/nio/ch/DatagramDispatcher", "read0", ReadsMemory},
+    {"sun/nio/ch/DatagramDispatcher", "readv0", ReadsVector},
+    {"sun/nio/ch/EPoll", "wait", Blocks},
+    {"sun/nio/ch/FileChannelImpl", "transferTo0", Blocks},
+    {"sun/nio/ch/FileDispatcherImpl", "lock0", Blocks},
+    {"sun/nio/ch/FileDispatcherImpl", "pread0", ReadsMemory},
+    {"sun/nio/ch/FileDispatcherImpl", "read0", ReadsMemory},
+    {"sun/nio/ch/FileDispatcherImpl", "readv0", ReadsVector},
+    {"sun/nio/ch/FileDispatcherImpl", "write0", Writes},
+    {"sun/nio/ch/FileDispatcherImpl", "writev0", Writes},
+    {"sun/nio/ch/Net", "accept", Blocks},
+    {"sun/nio/ch/Net", "connect0", Blocks},
+    {"sun/nio/ch/Net", "poll", Blocks},
+    {"sun/nio/ch/Net", "pollConnect", Blocks},
+    {"sun/nio/ch/PollSelectorImpl", "poll", Blocks},
+    {"sun/nio/ch/SocketDispatcher", "read0", ReadsMemory},
+    {"sun/nio/ch/SocketDispatcher", "readv0", ReadsVector},
+    {"sun/nio/ch/UnixDomainSockets", "accept0", Blocks},
+    {"sun/nio/ch/UnixDomainSockets", "connect0", Blocks},
+    {"sun/nio/fs/LinuxWatchService", "poll", Blocks},
+};
+
+constexpr SystemCall programs_own_native{.kind = Unknown};
+
+const JdkField<int32_t> descriptor_number{"java/io/FileDescriptor", "fd"};
+const JdkClass descriptor_class{"java/io/FileDescriptor"};
+
+int descriptor_of(const SystemCall& call, const Object* object) {
+  if (object != nullptr && !descriptor_class.is_exactly(object->klass())) {
+    object = object->get<Object*>(find_jdk_field(object, call.holder, "fd"));
+  }
+  return object == nullptr ? -1 : descriptor_number.get(object);
+}
+
+bool is_random_device(const struct stat& file) {
+  return S_ISCHR(file.st_mode) && (file.st_rdev == makedev(1, 8) || file.st_rdev == makedev(1, 9));
+}
+
+bool has_input(int descriptor, int patience_millis) {
+  pollfd wanted{descriptor, POLLIN};
+  return poll(&wanted, 1, patience_millis) > 0;
+}
+
+// In `producer | cortado`, which of the two gets there first must not change the schedule.
+std::optional<Errand> errand_to_read(int descriptor) {
+  constexpr int patience_with_a_pipe = 250;
+  const bool is_input = descriptor == STDIN_FILENO;
+  if (has_input(descriptor, is_input && isatty(descriptor) == 0 ? patience_with_a_pipe : 0)) {
+    return std::nullopt;
+  }
+  return is_input ? Errand::Input : Errand::Other;
+}
+
+void fill_from_seed(void* start, size_t size) {
+  static bool has_warned = false;
+  if (!std::exchange(has_warned, true)) {
+    print(stderr,
+          "cortado: warning: with -XX:Seed, SecureRandom and /dev/urandom are predictable. "
+          "Keep no secret that this run makes.\n");
+  }
+  std::generate_n(static_cast<uint8_t*>(start), size, clock::entropy);
+}
+
+void fill_vector_from_seed(const iovec* part, size_t size) {
+  for (; size > 0; part++) {
+    const size_t length = std::min(part->iov_len, size);
+    fill_from_seed(part->iov_base, length);
+    size -= length;
+  }
+}
+
+// The JDK's own version stirs in the names in /tmp and the network's addresses.
+Array* system_entropy() {
+  std::array<uint8_t, 20> digest{};
+  fill_from_seed(digest.data(), digest.size());
+  return new_byte_array(digest);
+}
+
+const BuiltinTable seed_generator_builtins{"sun/security/provider/SeedGenerator",
+                                           {builtin<system_entropy>("getSystemEntropy", "()[B")},
+                                           is_seeded_run};
+
+// A spin in code that costs no ticks would never let the awaited thread run.
+const BuiltinTable spin_builtins{"java/lang/Thread",
+                                 {builtin<Parker::yield>("onSpinWait", "()V")},
+                                 [] { return is_seeded_run() && vm().flags.FreeJdkCode; }};
+
+}  // namespace
+
+const SystemCall* find_system_call(const Method& method) {
+  if (!is_jdk_class(method.holder)) {
+    Scheduler::get().expect_strangers();
+    return &programs_own_native;
+  }
+  const auto* found = std::ranges::find_if(system_calls, [&](const SystemCall& call) {
+    return call.holder == method.holder->name->view() && call.name == method.name->view();
+  });
+  return found == std::end(system_calls) ? nullptr : found;
+}
+
+SeededCall::SeededCall(const SystemCall& call, const Slot* locals) : call_(call), locals_(locals) {
+  if (call.kind == Blocks || call.kind == Unknown) {
+    errand_ = call.kind == Blocks ? Errand::Other : Errand::Unknown;
+    return;
+  }
+  const int descriptor = descriptor_of(call, from_slot<Object*>(*locals));
+  const bool is_output = descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO;
+  struct stat file {};
+  if (is_output || fstat(descriptor, &file) != 0 || S_ISREG(file.st_mode)) return;
+  if (call.kind == Writes) {
+    if (!S_ISCHR(file.st_mode)) errand_ = Errand::Other;
+    return;
+  }
+  reads_random_device_ = is_random_device(file);
+  if (!reads_random_device_) errand_ = errand_to_read(descriptor);
+}
+
+Slot SeededCall::finish(Slot result) const {
+  const auto count = from_slot<int32_t>(result);
+  if (!reads_random_device_ || count < 0) return result;
+  if (call_.kind == ReadsByte) {
+    uint8_t byte = 0;
+    fill_from_seed(&byte, 1);
+    return byte;
+  }
+  // Both an array's offset and an address, which is a long, are in local 2.
+  const Slot place = locals_[-2];
+  if (call_.kind == ReadsArray) {
+    fill_from_seed(from_slot<Array*>(locals_[-1])->data() + from_slot<int32_t>(place), count);
+  } else if (call_.kind == ReadsMemory) {
+    fill_from_seed(from_slot<std::byte*>(place), count);
+  } else {
+    fill_vector_from_seed(from_slot<iovec*>(place), count);
+  }
+  return result;
+}
+
+}  // namespace cortado
