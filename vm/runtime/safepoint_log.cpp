@@ -24,7 +24,7 @@ std::string describe_place(const JavaFrame& frame) {
 
 // The newest frame that a stack trace would show.
 std::string location_of(const JavaThread& thread) {
-  std::string location = "no Java frame";
+  std::string location = "(no Java frame)";
   if (!vm().engine) return location;
   vm().engine->walk_stack(thread, [&](const JavaFrame& frame) {
     const bool is_hidden = frame.method->is_hidden || frame.method->holder->is_hidden;
