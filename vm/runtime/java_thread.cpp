@@ -34,9 +34,9 @@ size_t choose_stack_size(size_t requested) {
 JavaStack make_java_stack(size_t size) {
   Reservation memory = Reservation::anywhere(JavaStack::reserve + size, MemoryTag::Thread);
   if (!memory || !memory.commit(memory.start(), memory.size())) throw std::bad_alloc();
-  return {.limit = reinterpret_cast<Slot*>(memory.start() + JavaStack::reserve),
-          .base = reinterpret_cast<Slot*>(memory.end()),
-          .memory = std::move(memory)};
+  auto* limit = reinterpret_cast<Slot*>(memory.start() + JavaStack::reserve);
+  auto* base = reinterpret_cast<Slot*>(memory.end());
+  return {.limit = limit, .base = base, .memory = std::move(memory)};
 }
 
 // Native code may attach a thread whose whole stack is smaller than the usual reserve.

@@ -110,7 +110,7 @@ void Safepoint::wait_until_over(JavaThread& thread) const {
   thread.attendance.is_stopped = true;
   while ((thread.poll_word & poll_bits::safepoint) != 0) Parker::current().park();
   thread.attendance.is_stopped = false;
-  // With more threads than processors, running on now would keep the VM thread from waking the rest.
+  // On a busy machine, running on now would keep the VM thread from waking the others.
   constexpr int most_yields = 100;
   for (int yields = 0; yields < most_yields && is_disarming_; yields++) Parker::yield();
 }

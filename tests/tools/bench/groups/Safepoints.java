@@ -13,7 +13,8 @@ import java.util.regex.Pattern;
 /** Reads each VM's own measure of the time to reach a safepoint from its -Xlog:safepoint lines. */
 public final class Safepoints implements Group {
     private static final String OURS = "cortado -Xlog:safepoint";
-    private static final String PEER = "java -XX:+UseSerialGC -XX:+UseCountedLoopSafepoints -Xlog:safepoint";
+    private static final String PEER = "java -XX:+UseSerialGC -XX:+UseCountedLoopSafepoints -Xlog:safepoint"
+            + " -XX:+UnlockDiagnosticVMOptions -XX:GuaranteedSafepointInterval=0";
     private static final Pattern REACHING = Pattern.compile("\"ThreadDump\".*Reaching safepoint: (\\d+) ns");
 
     @Override
