@@ -56,17 +56,18 @@ class MallocWalk {
 
   // Returns how many bytes that deals with.
   size_t add_if_mallocs(AddressRange range) {
-    const auto fits = [&](size_t size) {
-      return size != 0 && size % page_size == 0 && size <= range.end - range.start;
+    const auto fits = [](size_t size, size_t limit) {
+      return size != 0 && size % page_size == 0 && size <= limit;
     };
     const size_t block_size = memory_.word_at(range.start + word) ^ own_mapping;
-    if (memory_.word_at(range.start) == 0 && fits(block_size)) {
+    if (memory_.word_at(range.start) == 0 && fits(block_size, range.end - range.start)) {
       add_used({range.start, range.start + block_size}, range.start + header_size, found_);
       return block_size;
     }
-    // A thread's heap starts with its arena, the previous heap, and its size.
+    // A thread's heap starts with its arena, the previous heap, and its size. It may have grown
+    // past the end of `range` since the mappings were read.
     const auto heap_size = [&] { return memory_.word_at(range.start + 2 * word); };
-    if (range.start % thread_heap_alignment == 0 && fits(heap_size())) {
+    if (range.start % thread_heap_alignment == 0 && fits(heap_size(), thread_heap_alignment)) {
       const size_t size = heap_size();
       add_heap(range.start, [&] { return range.start + heap_size(); });
       return size;

@@ -11,6 +11,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
+import java.util.zip.Deflater;
 
 public class ExitReports {
     static final Path JSON = Path.of("my statistics.json");
@@ -37,7 +38,7 @@ public class ExitReports {
     }
 
     static void footprints() throws Exception {
-        for (String job : List.of("hello", "threads", "javac", "buffers")) {
+        for (String job : List.of("hello", "threads", "javac", "zlib", "buffers")) {
             String text = run(job, "-XX:+PrintNMTStatistics");
             String json = Files.readString(JSON);
             double share = Math.abs(number(json, "unexplained\": ")) / (double) number(json, "rss\": ");
@@ -46,6 +47,7 @@ public class ExitReports {
         // expect: hello is explained
         // expect: threads is explained
         // expect: javac is explained
+        // expect: zlib is explained
         // expect: buffers is explained
         String other = Files.readString(JSON).split("\"Other\"")[1];
         System.out.println(number(other, "committed\": ") >> 20); // expect: 200
@@ -72,6 +74,12 @@ public class ExitReports {
             case "buffers" -> {
                 for (int i = 0; i < 200; i++) {
                     kept.add(ByteBuffer.allocateDirect(1 << 20));
+                }
+            }
+            case "zlib" -> {
+                // More than fits in one of malloc's 64 MB heaps, and none of it tracked.
+                for (int i = 0; i < 300; i++) {
+                    kept.add(new Deflater());
                 }
             }
             case "javac" -> {
