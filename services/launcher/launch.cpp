@@ -63,9 +63,9 @@ int perform(const CommandLine& line) {
 }
 
 void start_vm(const CommandLine& line, const std::function<void()>& clean_up) {
+  if (line.flags.Seed >= 0) start_seeded_run(line.flags.Seed);
   // Never destroyed: daemon threads use it until the process ends.
   Vm& machine = *new Vm(line.flags);
-  start_seeded_run_if_asked();
   at_vm_exit(clean_up);
   start_events_file(machine.flags.EventsFile);
   install_exit_reports();

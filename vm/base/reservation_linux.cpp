@@ -21,6 +21,16 @@ void* map_inaccessible(void* address, size_t size, int placement) {
   return start == MAP_FAILED ? nullptr : start;
 }
 
+void* map_between(uintptr_t lowest, uintptr_t limit, size_t size) {
+  for (uintptr_t wish = lowest; wish + size <= limit; wish += low_range_spacing) {
+    void* start = map_inaccessible(reinterpret_cast<void*>(wish), size, 0);
+    // The address is only a hint: if it is taken, the kernel picks a high one instead.
+    if (start == nullptr || reinterpret_cast<uintptr_t>(start) + size <= limit) return start;
+    munmap(start, size);
+  }
+  return nullptr;
+}
+
 // Null lets the kernel choose, at random. A seeded run asks for one range after another instead.
 void* preferred_address(size_t size) {
   static std::atomic<uintptr_t> next = uintptr_t{0x40} << 40;
@@ -60,14 +70,11 @@ Reservation Reservation::anywhere(size_t size, MemoryTag tag) {
 Reservation Reservation::below(uintptr_t limit, size_t size, MemoryTag tag) {
   if (size > limit) return {};
   size = align_up(size, page_size);
-  for (uintptr_t wish = low_range_spacing; wish + size <= limit; wish += low_range_spacing) {
-    void* start = map_inaccessible(reinterpret_cast<void*>(wish), size, 0);
-    if (start == nullptr) break;
-    // The address is only a hint: if it is taken, the kernel picks a high one instead.
-    if (reinterpret_cast<uintptr_t>(start) + size <= limit) return {start, size, tag};
-    munmap(start, size);
-  }
-  return {};
+  // Linux starts malloc's heap anywhere in the first gigabyte, so a seeded run looks above that.
+  constexpr uintptr_t above_malloc = gigabyte + 4 * low_range_spacing;
+  void* start = is_seeded_run() ? map_between(above_malloc, limit, size) : nullptr;
+  if (start == nullptr) start = map_between(low_range_spacing, limit, size);
+  return start == nullptr ? Reservation() : Reservation(start, size, tag);
 }
 
 bool Reservation::commit(std::byte* start, size_t size) {

@@ -91,7 +91,9 @@ void settle_name(Klass& klass, const ClassDefinition& definition) {
   const Symbol* expected = definition.expected_name;
   if (definition.is_hidden) {
     const std::string_view name = (expected != nullptr ? expected : klass.name)->view();
-    klass.name = intern(format("{}+0x{:016x}", name, narrow_pointer(&klass)));
+    // HotSpot appends the Klass's address. A count is as unique, and the same in every run.
+    static std::atomic<uint64_t> hidden_classes = 0;
+    klass.name = intern(format("{}+0x{:016x}", name, ++hidden_classes));
   } else if (expected != nullptr && expected != klass.name) {
     throw_new(errors::no_class_def, "{} (wrong name: {})", expected->view(), klass.name->view());
   }

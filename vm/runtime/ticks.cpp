@@ -90,10 +90,8 @@ bool costs_ticks(const Method& method) {
   return is_seeded_run() && !(vm().flags.FreeJdkCode && is_jdk_class(method.holder));
 }
 
-void start_seeded_run_if_asked() {
-  if (vm().flags.Seed < 0) return;
-  Scheduler::start(vm().flags.Seed,
-                   [] { run_on_helper_thread("Stuck Reporter", report_stuck_and_halt); });
+void start_seeded_run(uint64_t seed) {
+  Scheduler::start(seed, [] { run_on_helper_thread("Stuck Reporter", report_stuck_and_halt); });
 }
 
 void mark_start_of_main() {

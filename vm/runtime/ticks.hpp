@@ -31,8 +31,8 @@ void take_tick_for_bytecode(const Registers& registers);
 // Whether this method's bytecodes are counted: in a seeded run, unless -XX:+FreeJdkCode exempts it.
 bool costs_ticks(const Method& method);
 
-// Makes the run a seeded one, if the flags ask for it. Call it first thing after making the Vm.
-void start_seeded_run_if_asked();
+// Call it just before making the Vm, on the same thread. Throws StartupError.
+void start_seeded_run(uint64_t seed);
 
 // The caller of these three is in the VM. They may be called in any run.
 
