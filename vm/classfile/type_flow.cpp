@@ -120,8 +120,10 @@ class Step {
     const bool stores_return_address = kind == SlotKind::Reference && !state_.stack.empty() &&
                                        state_.stack.back().kind == SlotKind::ReturnAddress;
     const SlotState value = stores_return_address ? pop_slot() : SlotState{pop(kind).kind};
-    // Overwriting half of a long spoils the other half.
-    if (local(0).kind == SlotKind::SecondHalf) state_.locals[bytecode_.index - 1] = {};
+    // Overwriting half of a long spoils the other half, unless that was overwritten already.
+    if (local(0).kind == SlotKind::SecondHalf && is_wide(state_.locals[bytecode_.index - 1].kind)) {
+      state_.locals[bytecode_.index - 1] = {};
+    }
     local(0) = value;
     if (is_wide(kind)) local(1) = {SlotKind::SecondHalf};
   }
