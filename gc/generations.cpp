@@ -12,6 +12,11 @@ size_t span_of(size_t max_capacity) { return align_up(max_capacity, space_alignm
 
 std::byte* after(const Space& space) { return space.start() + span_of(space.max_capacity()); }
 
+std::array<Space, 2> two_spaces_after(const Space& space, HeapMemory& memory, size_t max_capacity) {
+  const Space first(memory, after(space), max_capacity);
+  return {first, Space(memory, after(first), max_capacity)};
+}
+
 }  // namespace
 
 std::unique_ptr<Generations> Generations::reserve(const HeapSizes& sizes) {
@@ -28,8 +33,7 @@ Generations::Generations(const HeapSizes& heap_sizes, std::unique_ptr<HeapMemory
       boot(*memory, memory->range.start(), max_boot_size),
       old(*memory, after(boot), sizes.old.max),
       eden(*memory, after(old), sizes.split(sizes.young.max).eden),
-      survivors_{Space(*memory, after(eden), sizes.split(sizes.young.max).survivor),
-                 Space(*memory, after(survivors_[0]), survivors_[0].max_capacity())} {
+      survivors_(two_spaces_after(eden, *memory, sizes.split(sizes.young.max).survivor)) {
   if (!old.resize(sizes.old.initial) || !resize_young(sizes.young.initial)) {
     throw StartupError{"There is not enough memory for the initial heap. Lower -Xms and -Xmn."};
   }
