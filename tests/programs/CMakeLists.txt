@@ -24,3 +24,4 @@ foreach(row IN LISTS rows)
 endforeach()
 
 add_tool_test(tools "${tools}/tools-test")
+add_tool_test(random-methods "${tools}/random-methods" --count 250 --mode batch --mode comp --mode java)

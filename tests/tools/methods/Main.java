@@ -1,0 +1,162 @@
+package methods;
+
+import common.Command;
+import common.Program;
+import common.Project;
+import common.ToolError;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+
+/** Runs generated methods in the interpreter and in other modes, and reports where they differ. */
+public final class Main {
+    private static final String USAGE = """
+            Usage: tests/tools/random-methods [OPTION...]
+            Generates one Java method for each seed and checks that every mode agrees with cortado -Xint.
+
+              --first SEED     the first seed (default: 1)
+              --count N        how many methods (default: 250)
+              --mode NAME      batch (-Xbatch -XX:CompileThreshold=50), comp (-Xcomp), or java (the JDK's
+                               own VM); may be repeated (default: batch and comp)
+              --flags 'FLAGS'  more flags for the modes batch and comp
+              --limit SECONDS  the time allowed for one process, which runs up to 250 methods (default: 120)
+              --failures N     stop after this many differences (default: 3)
+            """;
+
+    private int first = 1;
+    private int count = Batch.MAX_COUNT;
+    private final List<String> modes = new ArrayList<>();
+    private String flags = "";
+    private Duration limit = Duration.ofSeconds(120);
+    private int maxFailures = 3;
+    private int failures;
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        if (List.of(args).contains("--help")) {
+            System.out.print(USAGE);
+            return;
+        }
+        try {
+            System.exit(new Main(args).run() ? 0 : 1);
+        } catch (ToolError error) {
+            System.err.println("random-methods: " + error.getMessage());
+            System.exit(2);
+        }
+    }
+
+    private Main(String[] args) {
+        for (Iterator<String> rest = List.of(args).iterator(); rest.hasNext(); ) {
+            String option = rest.next();
+            if (!rest.hasNext()) {
+                throw new ToolError(option + " is unknown or needs a value; see --help");
+            }
+            String value = rest.next();
+            switch (option) {
+                case "--first" -> first = ToolError.requirePositive(option, value);
+                case "--count" -> count = ToolError.requirePositive(option, value);
+                case "--mode" -> modes.add(value);
+                case "--flags" -> flags = value;
+                case "--limit" -> limit = Duration.ofSeconds(ToolError.requirePositive(option, value));
+                case "--failures" -> maxFailures = ToolError.requirePositive(option, value);
+                default -> throw new ToolError("unknown option " + option + "; see --help");
+            }
+        }
+        if (modes.isEmpty()) {
+            modes.addAll(List.of("batch", "comp"));
+        }
+    }
+
+    private boolean run() throws IOException, InterruptedException {
+        int seed = first;
+        while (seed < first + count && failures < maxFailures) {
+            Batch batch = new Batch(seed, Math.min(Batch.MAX_COUNT, first + count - seed));
+            check(batch);
+            seed = batch.end();
+        }
+        System.out.printf("Seeds %d to %d in %s: %d differences%n", first, seed - 1, modes, failures);
+        return failures == 0;
+    }
+
+    /** The batch's files are kept if it shows a difference. */
+    private void check(Batch batch) throws IOException, InterruptedException {
+        batch.compile();
+        Command reference = batch.command(cortado("-Xint"), batch.first());
+        Command.Outcome outcome = reference.run(limit);
+        List<String> expected = results(outcome);
+        if (outcome.status() != 0 || expected.size() != batch.count()) {
+            throw new ToolError("the interpreter " + ending(outcome) + "\n" + reference);
+        }
+        int failuresBefore = failures;
+        for (String mode : modes) {
+            for (int seed = batch.first(); seed < batch.end() && failures < maxFailures; ) {
+                seed = compare(batch, seed, mode, expected);
+            }
+        }
+        if (failures == failuresBefore) {
+            batch.delete();
+        }
+    }
+
+    /** Returns the seed to go on from, which is the batch's end unless the VM died. */
+    private int compare(Batch batch, int from, String mode, List<String> expected)
+            throws IOException, InterruptedException {
+        Command command = batch.command(vm(mode), from);
+        Command.Outcome outcome = command.run(limit);
+        List<String> found = results(outcome);
+        for (int seed = from; seed < batch.end() && failures < maxFailures; seed++) {
+            String wanted = expected.get(seed - batch.first());
+            if (seed - from == found.size()) {
+                report(seed, mode, wanted, "the VM " + ending(outcome), command);
+                return seed + 1;
+            }
+            if (!found.get(seed - from).equals(wanted)) {
+                report(seed, mode, wanted, found.get(seed - from), command);
+            }
+        }
+        if (outcome.status() != 0 && failures < maxFailures) {
+            report(batch.end() - 1, mode, "status 0", "the VM " + ending(outcome), command);
+        }
+        return batch.end();
+    }
+
+    /** Leaves out what flags such as -XX:+PrintCompilation print. */
+    private static List<String> results(Command.Outcome outcome) {
+        return outcome.stdout().lines().filter(line -> line.matches("\\d+: digest .*")).toList();
+    }
+
+    private static String ending(Command.Outcome outcome) {
+        String how = outcome.killedFor() != null ? outcome.killedFor() : "ended with status " + outcome.status();
+        return how + "\n" + String.join("\n", outcome.stderr().lines().limit(25).toList());
+    }
+
+    private void report(int seed, String mode, String expected, String found, Command command) {
+        failures++;
+        Command alone = new Command(List.of("tests/tools/random-methods", "--first", Integer.toString(seed),
+                "--count", "1", "--mode", mode, "--flags", flags), "");
+        System.out.printf("""
+                Seed %d differs in mode %s.
+                %s  -Xint: %s
+                  %s: %s
+                  Repeat it alone: %s
+                  Repeat its batch: %s
+
+                """, seed, mode, Generator.source(seed), expected, mode, found, alone, command);
+    }
+
+    private List<String> vm(String mode) {
+        return switch (mode) {
+            case "batch" -> cortado("-Xbatch -XX:CompileThreshold=50 " + flags);
+            case "comp" -> cortado("-Xcomp " + flags);
+            case "java" -> List.of(Project.vm("java").toString(), "-Xint");
+            default -> throw new ToolError("unknown mode '" + mode + "': use batch, comp or java");
+        };
+    }
+
+    private static List<String> cortado(String flags) {
+        List<String> words = new ArrayList<>(List.of(Project.vm("cortado").toString()));
+        words.addAll(Program.splitWords(flags));
+        return words;
+    }
+}
