@@ -26,10 +26,10 @@ namespace cortado {
 
 class CodeCache {
  public:
-  enum class Installation : uint8_t { Done, NoRoom, DependencyBroken };
+  enum class Installation : uint8_t { Done, NoRoom, NoMemory, DependencyBroken };
 
   // The number of the sweeper's latest traversal: the clock by which nmethods age.
-  int64_t traversal = 0;
+  std::atomic<int64_t> traversal = 0;
 
   CodeCache();
 
@@ -54,10 +54,12 @@ class CodeCache {
   void invalidate_dependents(Method& method);
   CodeCacheStatistics statistics();
 
-  // The rest needs the lock held, as does `traversal`.
+  // The rest needs the lock held.
   Mutex& mutex() { return mutex_; }
   // To Flushed, it destroys the nmethod.
   void change_state(Nmethod& code, NmethodState next, std::string_view reason);
+  // Makes entrant code not entrant, for being wrong and not for want of room.
+  void invalidate(Nmethod& code, std::string_view reason);
   // Makes the call sites in `caller` forget code that is not in use. Returns how many did.
   int clean_inline_caches(const Nmethod& caller);
   // By address. `action` must not flush.
@@ -72,10 +74,11 @@ class CodeCache {
   int64_t count(NmethodState state) const { return counts_[static_cast<size_t>(state)]; }
 
  private:
+  static bool has_entrant_code(const Method& method, int osr_bci);
   static Nmethod* entrant_code(const Method& method, int osr_bci);
   static bool claim_dependencies(const Nmethod& code);
   static void attach(Nmethod& code);
-  static void detach(Nmethod& code);
+  void detach(Nmethod& code);
   void announce(const Nmethod& code, NmethodState next, std::string_view reason) const;
   void flush(Nmethod& code);
 

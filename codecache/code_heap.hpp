@@ -56,7 +56,10 @@ class CodeHeap {
   size_t largest_hole() const;
 
  private:
+  using Holes = std::map<size_t, size_t>;  // from offset to size; no two touch
+
   Nmethod** owners() const { return reinterpret_cast<Nmethod**>(owner_table_.start()); }
+  void join_with_next(Holes::iterator hole);
   bool reserve();
   bool commit_up_to(size_t end);
   void set_owner(size_t offset, size_t size, Nmethod* owner);
@@ -64,7 +67,7 @@ class CodeHeap {
   size_t capacity_;
   std::atomic<size_t> used_ = 0;
   std::atomic<size_t> committed_ = 0;
-  std::map<size_t, size_t> holes_;  // from offset to size; no two touch
+  Holes holes_;
   Reservation executable_;
   Reservation writable_;
   Reservation owner_table_;

@@ -15,7 +15,6 @@
 #include <cstdint>
 #include <memory>
 #include <string_view>
-#include <vector>
 
 #include "codecache/code_cache.hpp"
 #include "codecache/compilation_policy.hpp"
@@ -57,12 +56,14 @@ class CompileBroker {
  private:
   struct Outcome;
 
+  bool admit_report(Method& method, int osr_bci, int64_t work);
   void pass_time(int64_t work);
   void deoptimize_a_lot(int64_t work);
   void at_safepoint();
   void request(const CompileTask& task);
   bool has_background_thread();
   void run_in_background();
+  void serve(const CompileTask& task);
   void run(const CompileTask& task);
   Outcome compile_and_install(const CompileTask& task, int compile_id);
   Outcome install(std::unique_ptr<Nmethod> code);

@@ -4,6 +4,7 @@
 // program has finished with does not hold up the one that it is running now.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,8 @@ struct CompileTask {
   Method* method;
   int osr_bci;
   std::string_view cause;
+
+  int64_t heat() const;
 };
 
 class CompileQueue {

@@ -40,7 +40,8 @@ class Nmethod {
  public:
   static constexpr int no_osr = -1;
 
-  Nmethod(Method& method, int compile_id, int osr_bci, CompiledCode code);
+  // Takes over the roots in `code.references`.
+  Nmethod(Method& method, int compile_id, int osr_bci, const CompiledCode& code);
   ~Nmethod();
   Nmethod(const Nmethod&) = delete;
   Nmethod& operator=(const Nmethod&) = delete;
@@ -68,6 +69,7 @@ class Nmethod {
   int64_t state_changed_in = 0;
   int64_t last_on_stack_in = -1;
   int64_t last_wanted_in = 0;  // installed, reconnected or on a stack
+  std::string held_by;         // if not entrant: a thread on whose stack the latest scan found it
 
   std::atomic<int32_t> lost_bets = 0;
 
@@ -81,8 +83,8 @@ class Nmethod {
   const std::byte* start_ = nullptr;
   size_t size_;
   size_t inline_cache_count_;
-  CompiledCode code_;            // without the bytes, once they are in the code heap
-  Nmethod* next_osr_ = nullptr;  // of the same method
+  CompiledCode code_;  // without the bytes, once they are in the code heap
+  std::atomic<Nmethod*> next_of_method_ = nullptr;  // the code for another of its loops
 };
 
 }  // namespace cortado

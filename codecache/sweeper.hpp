@@ -77,7 +77,7 @@ class Sweeper {
   // For the clean-up of every safepoint. A scan that can use somebody else's needs none of its own.
   void scan_stacks_if_wanted();
 
-  // Code of `asked` bytes did not fit. Stops for a safepoint.
+  // Code of `asked` bytes did not fit.
   void handle_full_cache(size_t asked);
   bool is_compiler_stopped() const { return is_compiler_stopped_; }
 
@@ -96,6 +96,7 @@ class Sweeper {
   };
 
   // The traversal (sweeper.cpp).
+  void stop_being_busy();
   void advance();
   void sweep_fraction();
   bool sweep_next();
@@ -115,7 +116,7 @@ class Sweeper {
   int64_t tolerated_age() const;
   void apply_flush_policy();
   void reconsider_full_cache();
-  bool has_room_to_restart(bool is_round_over) const;
+  void restart_compiler();
 
   CodeCache& cache_;  // its lock guards all below that is not atomic
   FlushPolicy policy_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "codecache/compile_commands.hpp"
+#include "codecache/flush_policy.hpp"
 #include "services/launcher/text.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
@@ -17,13 +19,11 @@ constexpr int64_t min_stack_kilobytes = 136;
 // counterpart here. A flag of the same name in the flag table takes precedence.
 constexpr std::string_view ignored_flags[] = {
     "AutoCreateSharedArchive",
-    "BackgroundCompilation",
     "CICompilerCount",
     "CompressedClassSpaceSize",
     "MaxMetaspaceSize",
     "MetaspaceSize",
     "OmitStackTraceInFastThrow",
-    "ReservedCodeCacheSize",
     "SharedArchiveFile",
     "TieredCompilation",
     "TieredStopAtLevel",
@@ -115,6 +115,19 @@ void set_size(CommandLine& line, const OptionUse& use, std::string_view name,
   }
 }
 
+void set_bool(CommandLine& line, const OptionUse& use, std::string_view name, bool value) {
+  try_assign(line, *find_flag(name), value ? "true" : "false", use.origin);
+}
+
+// A mistake is reported now, even if the run would never get as far as compiling.
+void finish_compiler_flags(CommandLine& line) {
+  Flags& flags = line.flags;
+  const CompileCommands checked(flags.CompileCommand);
+  flags.CodeCacheFlushPolicy = name_of(flush_policy_of(flags));
+  if (!flags.UseInterpreter || flags.SweepALot) flags.BackgroundCompilation = false;
+  if (flags.PrintMethodFlushing) line.log_options.emplace_back("-Xlog:codecache+sweep");
+}
+
 [[noreturn]] void throw_unrecognized(const std::string& name) {
   std::vector<std::string> names;
   for (const FlagDescription& flag : flag_descriptions()) names.emplace_back(flag.name);
@@ -147,7 +160,10 @@ void set_flag(CommandLine& line, const OptionUse& use) {
   if (!has_right_form) {
     throw StartupError{format("{}\nWrite it as {}.", complaint, flag_usage(*flag))};
   }
-  const std::string value = setting.value.value_or(setting.sign == true ? "true" : "false");
+  std::string value = setting.value.value_or(setting.sign == true ? "true" : "false");
+  if (flag->name == "CompileCommand" && !line.flags.CompileCommand.empty()) {
+    value = line.flags.CompileCommand + "\n" + value;
+  }
   if (!try_assign(line, *flag, value, use.origin)) {
     throw StartupError{format("{}\n{}", complaint, allowed_values(*flag))};
   }
@@ -179,7 +195,17 @@ void set_stack_size(CommandLine& line, const OptionUse& use) {
   }
 }
 
+void set_execution_mode(CommandLine& line, const OptionUse& use) {
+  set_bool(line, use, "UseCompiler", use.name != "-Xint");
+  set_bool(line, use, "UseInterpreter", use.name != "-Xcomp");
+}
+
+void set_batch_compilation(CommandLine& line, const OptionUse& use) {
+  set_bool(line, use, "BackgroundCompilation", false);
+}
+
 void finish_flags(CommandLine& line) {
+  finish_compiler_flags(line);
   Flags& flags = line.flags;
   if (flags.ThreadStackSize == 0) flags.ThreadStackSize = Flags{}.ThreadStackSize;
   if (flags.ThreadStackSize < min_stack_kilobytes) {

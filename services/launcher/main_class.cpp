@@ -1,5 +1,6 @@
 #include "services/launcher/main_class.hpp"
 
+#include "codecache/compile_broker.hpp"
 #include "services/launcher/program_files.hpp"
 #include "services/launcher/text.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
@@ -124,6 +125,7 @@ void run_main_class(const CommandLine& line) {
   vm().heap->end_boot();
   nmt::mark_start_of_main();
   mark_start_of_main();
+  enable_compilation();
   initialize_class(main_class);
   const Slot slots[] = {to_slot(arguments.get())};
   vm().engine->call(main, slots);

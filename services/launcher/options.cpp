@@ -167,11 +167,6 @@ void refuse_patch(CommandLine& /*line*/, const OptionUse& use) {
              use.name)};
 }
 
-void refuse_compiling(CommandLine& /*line*/, const OptionUse& use) {
-  throw StartupError{
-      format("{} is not supported: cortado interprets. Remove the option.", use.name)};
-}
-
 // ArgumentReader has to know at once, so the parser does the work.
 constexpr auto* disable_argument_files = ignore;
 
@@ -201,7 +196,10 @@ constexpr Option options[] = {
   {"-Xms", Attached, Vm, set_initial_heap_size, "SIZE", "First size of the heap"},
   {"-Xmn", Attached, Vm, set_young_size, "SIZE", "Size of the young generation"},
   {"-Xss", Attached, Vm, set_stack_size, "SIZE", "Size of each thread's stack"},
-  {"-Xint", None, Vm, ignore, "", "Only interpret"},
+  {"-Xint", None, Vm, set_execution_mode, "", "Only interpret"},
+  {"-Xcomp", None, Vm, set_execution_mode, "", "Compile each method at its first call"},
+  {"-Xmixed", None, Vm, set_execution_mode, "", ""},
+  {"-Xbatch", None, Vm, set_batch_compilation, "", "Wait for the compiler instead of interpreting on"},
   {"-XX:", Attached, Vm, set_flag, "[+|-]FLAG[=VALUE]", "Set a VM flag; --help-extra lists them"},
   {"-Xlog", AfterColon, Vm, add_log, "[:WHAT]", "Log what the VM does; -Xlog:help says how"},
   {"-verbose", AfterColon, Vm, add_verbose_log, "[:gc|:class]",
@@ -250,13 +248,12 @@ constexpr Option options[] = {
 
   // IDEs and build tools pass these. They choose among ways to run that a program cannot tell apart.
   {"-server -client -Xdiag", None, Launcher, ignore, "", ""},
-  {"-Xmixed -Xbatch -Xnoclassgc -Xdebug -Xfuture -noverify -verify", None, Vm, ignore, "", ""},
+  {"-Xnoclassgc -Xdebug -Xfuture -noverify -verify", None, Vm, ignore, "", ""},
   {"-Xshare -Xverify", AfterColon, Vm, ignore, "", ""},
   {"--illegal-access", Separate, Vm, ignore_illegal_access, "MODE", ""},
 
   {"-javaagent: -agentlib: -agentpath: -Xrun", Attached, Vm, refuse_agent, "", ""},
   {"--patch-module", Separate, Vm, refuse_patch, "MODULE=PATH", ""},
-  {"-Xcomp", None, Vm, refuse_compiling, "", ""},
 };
 // clang-format on
 
@@ -287,13 +284,25 @@ std::string nearest_option(std::string_view argument) {
   return nearest_word(typed_name, candidates);
 }
 
-std::string help_line(const Option& option) {
+constexpr std::string_view featured_flags[] = {"PrintMethodFlushingStatistics",
+                                               "PrintNMTStatistics",
+                                               "PrintTLABStatistics",
+                                               "PrintSafepointStatistics",
+                                               "PrintCodeCache",
+                                               "StatisticsFile",
+                                               "SweepALot"};
+
+std::string help_line(std::string_view head, std::string_view help) {
   constexpr size_t column = 30;
+  if (head.size() < column) return format("  {:<{}}{}\n", head, column, help);
+  return format("  {}\n  {:<{}}{}\n", head, "", column, help);
+}
+
+std::string help_line(const Option& option) {
   const std::string names = join_text(split_text(option.names, ' '), ", ");
   const std::string head =
       names + (option.value == Separate ? " " : "") + std::string(option.value_name);
-  if (head.size() < column) return format("  {:<{}}{}\n", head, column, option.help);
-  return format("  {}\n  {:<{}}{}\n", head, "", column, option.help);
+  return help_line(head, option.help);
 }
 
 }  // namespace
@@ -323,7 +332,12 @@ std::string usage_text() {
       "       cortado [options] pkg.Main [arguments]            run a class on the class path\n"
       "       cortado [options] -jar app.jar [arguments]        run a jar\n"
       "       cortado [options] -m module[/class] [arguments]   run a module\n"
-      "\nOptions, as for java:\n";
+      "\nTo see what the VM did:\n";
+  for (const std::string_view name : featured_flags) {
+    const FlagDescription& flag = *find_flag(name);
+    text += help_line(flag_usage(flag), flag.help);
+  }
+  text += "\nOptions, as for java:\n";
   for (const Option& option : options) {
     if (!option.help.empty()) text += help_line(option);
   }

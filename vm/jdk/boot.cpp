@@ -7,6 +7,7 @@
 
 #include "vm/base/clock.hpp"
 #include "vm/base/events.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/base/startup_error.hpp"
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/class_registry.hpp"
@@ -114,6 +115,11 @@ std::string native_library_path() {
       from_environment != nullptr ? from_environment : "", from_environment != nullptr ? ":" : "");
 }
 
+const char* execution_mode(const Flags& flags) {
+  if (!flags.UseCompiler) return "interpreted mode";
+  return flags.UseInterpreter ? "mixed mode" : "compiled mode";
+}
+
 }  // namespace
 
 void boot(const BootOptions& options) {
@@ -136,7 +142,7 @@ std::vector<std::pair<std::string, std::string>> initial_properties() {
       {"java.vm.name", "cortado"},
       {"java.vm.version", CORTADO_VERSION},
       {"java.vm.vendor", "The cortado project"},
-      {"java.vm.info", "interpreted mode"},
+      {"java.vm.info", execution_mode(vm().flags)},
       {"java.vm.specification.name", "Java Virtual Machine Specification"},
       {"java.vm.specification.vendor", "Oracle Corporation"},
       {"java.vm.specification.version", format("{}", options.release)},

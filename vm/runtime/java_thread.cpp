@@ -177,7 +177,7 @@ void JavaThread::wake() const {
 
 std::string JavaThread::name() const {
   const Object* text = thread_object == nullptr ? nullptr : jdk::thread_name.get(thread_object);
-  return text == nullptr ? "<no-name - thread is attaching>" : string_text(text);
+  return text == nullptr ? name_without_object : string_text(text);
 }
 
 void JavaThread::set_status(ThreadStatus next) {

@@ -193,6 +193,7 @@ class JavaThread {
   uint32_t hash_state = 0;                    // see identity_hash
   Object* awaited_monitor = nullptr;          // it is queued for this one, or in its `wait`
   Object* stop_exception = nullptr;
+  const char* name_without_object = "<no-name - thread is attaching>";
   int64_t start_time = 0;
   StatusHistory status;
   SafepointAttendance attendance;
