@@ -20,7 +20,8 @@ if(CCACHE)
     env CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
 endif()
 
-# The build needs only the JDK's jni.h. The class library is chosen again at each run.
+# The build needs only the JDK's jni.h, javac and jar.
+# The class library is chosen again at each run.
 if(NOT CORTADO_JAVA_HOME)
   if(NOT "$ENV{JAVA_HOME}" STREQUAL "")
     set(CORTADO_JAVA_HOME $ENV{JAVA_HOME})
@@ -102,6 +103,14 @@ target_link_libraries(cortado PRIVATE cortado-objects)
 target_link_options(cortado PRIVATE
   LINKER:-E LINKER:-soname,libjvm.so "LINKER:--version-script=${exports}")
 set_target_properties(cortado PROPERTIES LINK_DEPENDS ${exports})
+
+# The class cortado.VM. The executable looks for it in ../lib.
+set(vm_class ${PROJECT_SOURCE_DIR}/services/management/cortado/VM.java)
+add_custom_command(OUTPUT lib/cortado.jar DEPENDS ${vm_class} VERBATIM
+  COMMAND ${CORTADO_JAVA_HOME}/bin/javac -d generated/classes ${vm_class}
+  COMMAND ${CORTADO_JAVA_HOME}/bin/jar -c -f lib/cortado.jar -C generated/classes cortado)
+add_custom_target(cortado-jar DEPENDS lib/cortado.jar)
+add_dependencies(cortado cortado-jar)
 
 enable_testing()
 find_package(GTest CONFIG QUIET)

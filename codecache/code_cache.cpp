@@ -202,7 +202,9 @@ bool CodeCache::claim_dependencies(const Nmethod& code) {
 }
 
 void CodeCache::attach(Nmethod& code) {
-  CompilationRecord::Target& target = CompilationRecord::of(code.method()).target(code.osr_bci());
+  CompilationRecord& record = CompilationRecord::of(code.method());
+  record.newest_compile_id = code.compile_id();
+  CompilationRecord::Target& target = record.target(code.osr_bci());
   code.next_of_method_ = target.code.load();
   target.code = &code;
 }

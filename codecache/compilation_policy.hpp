@@ -46,6 +46,7 @@ struct CompilationRecord {
   Target loops;
   std::atomic<bool> has_reported = false;
   std::atomic<bool> was_compiled = false;
+  int newest_compile_id = 0;  // of installed code; under the code cache's lock
 };
 
 class CompilationPolicy {

@@ -1,5 +1,6 @@
 #include "codecache/compile_broker.hpp"
 
+#include <optional>
 #include <utility>
 
 #include "codecache/compiled_frames.hpp"
@@ -63,9 +64,17 @@ CompileBroker::CompileBroker(CodeCache& cache)
 }
 
 CompileBroker::~CompileBroker() {
+  shut_down();
   current_ = nullptr;
+}
+
+void CompileBroker::shut_down() {
+  is_enabled_ = false;
   queue_.close();
-  while (has_thread_) Parker::yield();
+  std::optional<BlockedScope> blocked;
+  if (JavaThread::current_or_null() != nullptr) blocked.emplace();
+  awaits_thread_ = &Parker::current();
+  while (has_thread_) Parker::current().park();
 }
 
 void CompileBroker::enable() {
@@ -170,9 +179,12 @@ void CompileBroker::request(const CompileTask& task) {
 // The first call starts the thread. If the system has no room for it, we go on as under -Xbatch.
 bool CompileBroker::has_background_thread() {
   if (wants_thread_ && wants_thread_.exchange(false)) {
-    has_thread_ = JavaThread::start(
-        thread_stack_size, [](JavaThread& thread) { thread.name_without_object = thread_name; },
-        [] {}, [this] { run_in_background(); });
+    const auto prepare = [&](JavaThread& thread) {
+      thread.name_without_object = thread_name;
+      has_thread_ = true;
+    };
+    JavaThread::start(
+        thread_stack_size, prepare, [&] { has_thread_ = false; }, [this] { run_in_background(); });
   }
   return has_thread_;
 }
@@ -185,6 +197,7 @@ void CompileBroker::run_in_background() {
   }
   JavaThread::current().detach();
   has_thread_ = false;
+  if (Parker* parker = awaits_thread_) parker->unpark();
 }
 
 // While the task waited, the cache may have filled up, or the method may have got its code.

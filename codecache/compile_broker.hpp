@@ -25,6 +25,8 @@
 
 namespace cortado {
 
+class Parker;
+
 class CompileBroker {
  public:
   explicit CompileBroker(CodeCache& cache);
@@ -33,6 +35,8 @@ class CompileBroker {
   // Null under -Xint.
   static CompileBroker* current() { return current_; }
   void enable();
+  // Takes no more reports, and waits for the background thread to finish what it is doing.
+  void shut_down();
 
   // The interpreter reports after this many. A report may stop for a safepoint.
   int32_t calls_per_report() const { return policy_.calls_per_report(); }
@@ -80,6 +84,7 @@ class CompileBroker {
   std::atomic<bool> is_enabled_ = false;
   std::atomic<bool> wants_thread_;
   std::atomic<bool> has_thread_ = false;
+  std::atomic<Parker*> awaits_thread_ = nullptr;
   std::atomic<int> last_compile_id_ = 0;
   std::atomic<int64_t> work_until_deoptimization_ = 0;
   std::atomic<int64_t> deoptimization_rounds_ = 0;

@@ -1,4 +1,5 @@
 #include "services/attach/commands.hpp"
+#include "services/attach/compiler_commands.hpp"
 #include "services/attach/heap_commands.hpp"
 #include "services/attach/vm_commands.hpp"
 
@@ -11,6 +12,12 @@ std::span<const Command> command_table() {
     {"help", help, "List the commands, or describe one",
      {{"COMMAND", "The command to describe"},
       {"-all", "List each command with its description"}}},
+
+    {"Compiler.codecache", print_code_cache, "Show how full the code cache is, and with what"},
+    {"Compiler.codelist", print_code_list, "List each nmethod with its state and addresses"},
+    {"Compiler.queue", print_compile_queue, "List the methods that wait for the compiler"},
+    {"Compiler.sweep", sweep_code_cache,
+     "Make one traversal of the code cache, and print the sweeper's statistics"},
 
     {"GC.class_histogram", class_histogram, "Count the live objects and their bytes, by class",
      {{"-all", "Count dead objects too: do not collect first"}}},

@@ -31,6 +31,7 @@ struct Section {
 std::array<Section, 8> added_sections;
 std::atomic<size_t> added_section_count = 0;
 RecentEvents* recent_events = nullptr;
+RecentEvents* recent_sweeps = nullptr;
 
 // Not through stdio, whose lock another thread may hold.
 void write_raw(std::string_view text) {
@@ -97,6 +98,15 @@ void write_native_frames(std::span<const void*> frames) {
   });
 }
 
+void write_events(RecentEvents& events) {
+  int count = 0;
+  events.for_each_line([&](std::string_view line) {
+    write_crash_line(line);
+    count++;
+  });
+  if (count == 0) write_crash_line("(none)");
+}
+
 void write_report(const Crash& crash) {
   attempt([&] { write_headline(crash); });
   write_section("Thread", [] { write_thread(); });
@@ -104,9 +114,8 @@ void write_report(const Crash& crash) {
     write_section("Java frames", [] { write_java_frames(); });
   }
   write_native_frames(crash.frames);
-  write_section("Recent events", [] {
-    recent_events->for_each_line([](std::string_view line) { write_crash_line(line); });
-  });
+  write_section("Recent events", [] { write_events(*recent_events); });
+  write_section("Recent sweeper activity", [] { write_events(*recent_sweeps); });
   for (const Section& section : std::span(added_sections).first(added_section_count)) {
     write_section(section.title, [&] { section.write(); });
   }
@@ -117,6 +126,7 @@ void write_report(const Crash& crash) {
 void install_crash_handler() {
   const MemoryTagScope tag(MemoryTag::Tracing);
   if (recent_events == nullptr) recent_events = new RecentEvents;
+  if (recent_sweeps == nullptr) recent_sweeps = new RecentEvents(RecentEvents::Topic::Sweeper);
   handle_fatal_signals(write_report);
 }
 

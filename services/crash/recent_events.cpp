@@ -20,10 +20,11 @@ constexpr size_t struct_sizes[] = {
 
 }  // namespace
 
-RecentEvents::RecentEvents() {
+RecentEvents::RecentEvents(Topic topic) {
   static_assert(std::ranges::max(struct_sizes) < sizeof(Slot::data));
   for (const EventDescription& event : event_descriptions()) {
-    if (event.level >= LogLevel::Info) subscribe(event.id);
+    const Topic its_topic = event.tags == "codecache,sweep" ? Topic::Sweeper : Topic::General;
+    if (event.level >= LogLevel::Info && its_topic == topic) subscribe(event.id);
   }
 }
 

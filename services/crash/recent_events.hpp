@@ -19,8 +19,10 @@ class RecentEvents final : public EventSink {
  public:
   static constexpr size_t capacity = 32;
 
-  // Subscribes to the events at the level Info and above.
-  RecentEvents();
+  // Subscribes to the events at the level Info and above. The sweeper posts so many that they would
+  // crowd out the rest, so they go to a ring of their own.
+  enum class Topic : uint8_t { General, Sweeper };
+  explicit RecentEvents(Topic topic = Topic::General);
 
   void receive(const PostedEvent& event) override;
 

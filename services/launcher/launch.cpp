@@ -6,6 +6,7 @@
 #include "services/attach/attach.hpp"
 #include "services/launcher/main_class.hpp"
 #include "services/launcher/options.hpp"
+#include "services/logging/compilation_log.hpp"
 #include "services/logging/events_file.hpp"
 #include "services/statistics/reports.hpp"
 #include "vm/base/flags.hpp"
@@ -68,6 +69,7 @@ void start_vm(const CommandLine& line, const std::function<void()>& clean_up) {
   Vm& machine = *new Vm(line.flags);
   at_vm_exit(clean_up);
   start_events_file(machine.flags.EventsFile);
+  if (machine.flags.PrintCompilation) start_compilation_log();
   install_exit_reports();
   machine.heap = make_heap();
   machine.engine = make_interpreter(nullptr);

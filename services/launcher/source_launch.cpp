@@ -7,6 +7,7 @@
 #include "services/launcher/child_process.hpp"
 #include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/installation.hpp"
 #include "vm/base/startup_error.hpp"
 
 namespace cortado {
@@ -24,7 +25,8 @@ constexpr int rejected_status = 10;  // SourceCompiler.REJECTED
 std::vector<std::string> compiler_arguments(const CommandLine& line, const Jdk& jdk) {
   // A class file left over from an earlier `javac Foo.java` must not stand in for its source.
   std::vector<std::string> arguments = {line.target, "-g", "-Xprefer:source"};
-  arguments.insert(arguments.end(), {"-proc:none", "-Xlint:-options", "-cp", line.class_path});
+  arguments.insert(arguments.end(),
+                   {"-proc:none", "-Xlint:-options", "-cp", line.class_path + ":" + cortado_jar()});
   arguments.insert(arguments.end(), line.javac_options.begin(), line.javac_options.end());
   if (!line.source_release.empty()) {
     arguments.insert(arguments.end(), {"--release", line.source_release});

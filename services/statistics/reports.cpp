@@ -5,8 +5,10 @@
 #include <cstdio>
 #include <cstring>
 
+#include "codecache/compile_broker.hpp"
 #include "services/logging/log_file.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
+#include "services/statistics/code_reports.hpp"
 #include "services/statistics/sections.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
@@ -26,6 +28,7 @@ struct PrintFlag {
 constexpr PrintFlag print_flags[] = {
     {"tlab", &Flags::PrintTLABStatistics},
     {"safepoints", &Flags::PrintSafepointStatistics},
+    {"compiler", &Flags::PrintCompilerStatistics},
 };
 
 bool is_printed(const StatisticsSection& section) {
@@ -59,6 +62,14 @@ struct StatisticsFile {
   }
 };
 
+// The compiler's thread would otherwise go on changing the figures between one report and the next.
+void write_code_reports() {
+  const Flags& flags = vm().flags;
+  if (CompileBroker* broker = CompileBroker::current()) broker->shut_down();
+  if (flags.PrintCodeCache) print(stdout, "\n{}", code_cache_report());
+  if (flags.PrintMethodFlushingStatistics) print(stdout, "\n{}", sweeper_report());
+}
+
 // One collection serves both, so the text and the file agree to the byte.
 void write_reports(const StatisticsFile& file) {
   const std::vector<StatisticsSection> sections = collect_statistics();
@@ -77,6 +88,11 @@ void install_exit_reports() {
   const bool prints = std::ranges::any_of(
       print_flags, [](const PrintFlag& flag) { return vm().flags.*flag.is_set; });
   if (prints || file.stream != nullptr) at_vm_exit([file] { write_reports(file); });
+  const Flags& flags = vm().flags;
+  if (prints || file.stream != nullptr || flags.PrintCodeCache ||
+      flags.PrintMethodFlushingStatistics) {
+    at_vm_exit(write_code_reports);
+  }
 }
 
 }  // namespace cortado

@@ -1,5 +1,6 @@
 #include "services/statistics/sections.hpp"
 
+#include "codecache/compile_broker.hpp"
 #include "gc/heap_statistics.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
 #include "vm/base/native_memory.hpp"
@@ -31,6 +32,24 @@ Figures figures_of(const SafepointStatistics& counters) {
   };
 }
 
+Figures figures_of(const CompilerStatistics& counters) {
+  return {
+#include "vm/base/tables/compiler_statistics.def"
+  };
+}
+
+Figures figures_of(const CodeCacheStatistics& counters) {
+  return {
+#include "vm/base/tables/codecache_statistics.def"
+  };
+}
+
+Figures figures_of(const SweeperStatistics& counters) {
+  return {
+#include "vm/base/tables/sweeper_statistics.def"
+  };
+}
+
 #undef STATISTIC
 
 Figure bytes(std::string_view name, size_t value, std::string_view help = {}) {
@@ -58,6 +77,23 @@ StatisticsSection safepoint_section(const SafepointReport& report) {
     operations.rows.push_back({operation.name, figures_of(operation.statistics)});
   }
   return {"safepoints", "Safepoint statistics", figures_of(report.total), {operations}};
+}
+
+StatisticsTable tally_table(std::string_view key, std::string_view row_title,
+                            const std::map<std::string_view, int64_t>& tally) {
+  StatisticsTable table{key, row_title, StatisticsTable::Shape::Map};
+  for (const auto& [name, count] : tally) {
+    table.rows.push_back({std::string(name), {{FieldType::Int, "count", count}}});
+  }
+  return table;
+}
+
+StatisticsSection compiler_section(const CompilerStatistics& compiler) {
+  return {"compiler",
+          "Compiler statistics",
+          figures_of(compiler),
+          {tally_table("bail_out_reasons", "reason to bail out", compiler.bail_outs_by_reason),
+           tally_table("lost_bet_kinds", "lost bet", compiler.lost_bets_by_kind)}};
 }
 
 Figures figures_of(const nmt::Usage& usage, size_t resident) {
@@ -98,6 +134,11 @@ std::vector<StatisticsSection> collect_statistics() {
   const HeapStatistics heap = heap_statistics();
   std::vector<StatisticsSection> sections{gc_section(heap), tlab_section(heap),
                                           safepoint_section(safepoint_statistics())};
+  if (CompileBroker* broker = CompileBroker::current()) {
+    sections.push_back(compiler_section(broker->statistics()));
+    sections.push_back({"codecache", "Code cache", figures_of(broker->code_cache().statistics())});
+    sections.push_back({"sweeper", "Sweeper", figures_of(broker->sweeper().statistics())});
+  }
   if (const auto report = nmt::summary_report()) sections.push_back(nmt_section(*report));
   return sections;
 }

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "vm/base/format.hpp"
+#include "vm/base/installation.hpp"
 #include "vm/base/startup_error.hpp"
 
 namespace cortado {
@@ -110,7 +111,7 @@ class BootClassPath::AppendedEntry {
 };
 
 BootClassPath::BootClassPath(const std::string& java_home, std::string_view appended)
-    : image_(std::make_unique<Image>(java_home)) {
+    : java_home_(java_home), image_(std::make_unique<Image>(java_home)) {
   while (!appended.empty()) {
     const std::string_view path = appended.substr(0, appended.find(':'));
     if (!path.empty()) appended_.emplace_back(java_home, path);
@@ -127,6 +128,11 @@ std::optional<BootClassFile> BootClassPath::read(const Symbol* module, std::stri
     const std::optional<Bytes> bytes = image_->read(module->c_str(), file, arena);
     if (!bytes) return std::nullopt;
     return BootClassFile{*bytes, std::string("jrt:/") + module->c_str(), true};
+  }
+  if (class_name == "cortado/VM") {
+    // The source leaves out the path, so that a run does not depend on where cortado is installed.
+    const std::optional<Bytes> bytes = AppendedEntry(java_home_, cortado_jar()).read(file, arena);
+    if (bytes) return BootClassFile{*bytes, "cortado.jar", false};
   }
   for (const AppendedEntry& entry : appended_) {
     if (const auto bytes = entry.read(file, arena))

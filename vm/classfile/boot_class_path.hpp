@@ -1,5 +1,6 @@
 // Where the boot loader finds class files: the JDK's image, lib/modules, and then the folders and
-// jars of -Xbootclasspath/a. The JDK's own libjimage and libzip do the reading.
+// jars of -Xbootclasspath/a. The class cortado.VM comes from cortado.jar.
+// The JDK's own libjimage and libzip do the reading.
 #pragma once
 
 #include <memory>
@@ -32,6 +33,7 @@ class BootClassPath {
   class Image;
   class AppendedEntry;
 
+  std::string java_home_;
   std::unique_ptr<Image> image_;
   std::vector<AppendedEntry> appended_;
 };

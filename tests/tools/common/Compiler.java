@@ -98,7 +98,8 @@ public final class Compiler {
     private static void compileJava(Program program, Path classPath, Path output) {
         List<String> args = new ArrayList<>(List.of("-g", "-nowarn", "-proc:none", "-encoding", "UTF-8"));
         args.addAll(program.words("javac"));
-        args.addAll(List.of("-cp", classPath.toString(), "-d", output.toString(), program.source().toString()));
+        args.addAll(List.of("-cp", classPath + ":" + Project.VM_JAR));
+        args.addAll(List.of("-d", output.toString(), program.source().toString()));
         StringWriter messages = new StringWriter();
         PrintWriter writer = new PrintWriter(messages);
         if (ToolProvider.findFirst("javac").orElseThrow().run(writer, writer, args.toArray(String[]::new)) != 0) {

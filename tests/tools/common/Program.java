@@ -81,7 +81,8 @@ public record Program(String name, Path source, List<String> lines) {
         if (Files.exists(sibling("c"))) {
             words.add("-Djava.library.path=" + classes);
         }
-        words.addAll(List.of("-cp", classes.toString(), mainClass()));
+        boolean usesVmClass = lines.contains("import cortado.VM;");
+        words.addAll(List.of("-cp", classes + (usesVmClass ? ":" + Project.VM_JAR : ""), mainClass()));
         words.addAll(args);
         return new Command(words, String.join("", values("stdin").stream().map(line -> line + "\n").toList()));
     }

@@ -8,6 +8,7 @@ public final class Project {
     public static final Path ROOT = Path.of(System.getProperty("cortado.root"));
     public static final Path BUILD = Path.of(System.getProperty("cortado.build"));
     public static final Path JDK = Path.of(System.getProperty("java.home"));
+    public static final Path VM_JAR = BUILD.resolve("lib/cortado.jar");
 
     private Project() {}
 

@@ -1,0 +1,47 @@
+package cortado;
+
+/**
+ * Lets a test or a lab tell cortado what to do, and ask what it did.
+ *
+ * <p>cortado finds this class by itself, and replaces the bodies below with its own code. For javac
+ * and for other JVMs, put lib/cortado.jar on the class path; there the calls do nothing.
+ *
+ * <p>A method is given by its class and its name. If the name is overloaded, add the descriptor, as
+ * in {@code "max(II)I"}. A name that fits no method, or several, is an IllegalArgumentException.
+ */
+public final class VM {
+  private VM() {}
+
+  /**
+   * Compiles a method now, and says whether it has code. Call the method first: the compiler knows
+   * only the paths that have run.
+   */
+  public static boolean compile(Class<?> holder, String method) {
+    return false;
+  }
+
+  /** Makes a method's code not entrant, that of its loops too. Says whether it had any. */
+  public static boolean invalidate(Class<?> holder, String method) {
+    return false;
+  }
+
+  /**
+   * The state of a method's newest nmethod: "in use", "disconnected", "not entrant", "zombie",
+   * "marked for reclamation" or "flushed". It is "interpreted" if there has never been one, and
+   * "unknown" on another JVM.
+   */
+  public static String state(Class<?> holder, String method) {
+    return "unknown";
+  }
+
+  /** Makes one whole traversal of the code cache, after finishing any that is in progress. */
+  public static void sweep() {}
+
+  /** The bytes of the code cache that are in use. */
+  public static long codeCacheUsed() {
+    return 0;
+  }
+
+  /** Runs a full collection. */
+  public static void collect() {}
+}

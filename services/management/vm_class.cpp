@@ -1,0 +1,86 @@
+// The methods of cortado.VM. cortado/VM.java describes them.
+#include <string>
+
+#include "codecache/compile_broker.hpp"
+#include "vm/jdk/builtins.hpp"
+#include "vm/oops/klass.hpp"
+#include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/heap.hpp"
+#include "vm/runtime/strings.hpp"
+#include "vm/runtime/vm.hpp"
+
+namespace cortado {
+namespace {
+
+Method& named_method(Object* mirror, Object* name_string) {
+  Klass* holder = klass_of_mirror(require_non_null(mirror));
+  const std::string name = string_text(require_non_null(name_string));
+  Method* found = nullptr;
+  for (Method& method : holder->methods) {
+    const std::string full_name = format("{}{}", method.name->view(), method.descriptor->view());
+    if (name != method.name->view() && name != full_name) continue;
+    if (found != nullptr) {
+      throw_new(errors::illegal_argument, "{} is overloaded: add a descriptor, as in \"{}\"",
+                method.qualified_name(), full_name);
+    }
+    found = &method;
+  }
+  if (found == nullptr) {
+    throw_new(errors::illegal_argument, "{} declares no method {}", holder->external_name(), name);
+  }
+  return *found;
+}
+
+std::string_view newest_state(CodeCache& cache, const Method& method) {
+  const MutexLock lock(cache.mutex());
+  const CompilationRecord* record = method.compilation;
+  if (record == nullptr || record->newest_compile_id == 0) return "interpreted";
+  NmethodState state = NmethodState::Flushed;
+  cache.for_each([&](const Nmethod& code) {
+    if (code.compile_id() == record->newest_compile_id) state = code.state();
+  });
+  return name_of(state);
+}
+
+bool compile_method(Object* mirror, Object* name) {
+  Method& method = named_method(mirror, name);
+  CompileBroker* broker = CompileBroker::current();
+  return broker != nullptr && method.decoded != nullptr && broker->compile_now(method);
+}
+
+bool invalidate(Object* mirror, Object* name) {
+  const Method& method = named_method(mirror, name);
+  CompileBroker* broker = CompileBroker::current();
+  return broker != nullptr && broker->code_cache().invalidate(method, "the program asked for it");
+}
+
+Object* state(Object* mirror, Object* name) {
+  const Method& method = named_method(mirror, name);
+  CompileBroker* broker = CompileBroker::current();
+  return new_string(broker == nullptr ? "interpreted" : newest_state(broker->code_cache(), method));
+}
+
+void sweep() {
+  if (CompileBroker* broker = CompileBroker::current()) broker->sweeper().traverse();
+}
+
+int64_t code_cache_used() {
+  CompileBroker* broker = CompileBroker::current();
+  return broker == nullptr ? 0 : static_cast<int64_t>(broker->code_cache().heap().used());
+}
+
+void collect() { vm().heap->collect("VM.collect()"); }
+
+const BuiltinTable vm_builtins{
+    "cortado/VM",
+    {
+        builtin<compile_method>("compile", "(Ljava/lang/Class;Ljava/lang/String;)Z"),
+        builtin<invalidate>("invalidate", "(Ljava/lang/Class;Ljava/lang/String;)Z"),
+        builtin<state>("state", "(Ljava/lang/Class;Ljava/lang/String;)Ljava/lang/String;"),
+        builtin<sweep>("sweep", "()V"),
+        builtin<code_cache_used>("codeCacheUsed", "()J"),
+        builtin<collect>("collect", "()V"),
+    }};
+
+}  // namespace
+}  // namespace cortado

@@ -1,0 +1,11 @@
+// The files that come with the executable: bin/cortado has lib/ beside its folder.
+#pragma once
+
+#include <string>
+
+namespace cortado {
+
+// The path of lib/cortado.jar, which holds the class cortado.VM. The file may be missing.
+std::string cortado_jar();
+
+}  // namespace cortado
