@@ -9,6 +9,7 @@
 #include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/startup_error.hpp"
+#include "vm/jdk/release/release.hpp"
 
 namespace cortado {
 namespace {
@@ -72,21 +73,21 @@ std::map<std::string, Jdk> installed_jdks(const JdkSearch& search) {
   std::string remedy = format(
       "Install JDK {0} (on Debian or Ubuntu: sudo apt install openjdk-{0}-jdk-headless) and set "
       "JAVA_HOME to its folder.",
-      supported_release);
+      release::numbers.front());
   for (const auto& [home, jdk] : installed_jdks(search)) {
     listing += format("  {:<10} {}\n", jdk.version, home);
-    if (jdk.release == supported_release)
+    if (release::is_supported(jdk.release))
       remedy = "To choose one: export JAVA_HOME=" + shell_word(home);
   }
   if (!listing.empty()) listing = "JDKs on this machine:\n" + listing;
   throw StartupError{
-      format("{} cortado needs JDK {}.\n{}{}", cause, supported_release, listing, remedy)};
+      format("{} cortado needs JDK {}.\n{}{}", cause, release::list_supported(), listing, remedy)};
 }
 
 Jdk require_supported(const fs::path& folder, const std::string& who, const JdkSearch& search) {
   const std::optional<Jdk> jdk = jdk_at(folder);
   if (!jdk) refuse(format("{} leads to {}, which is not a JDK.", who, folder.string()), search);
-  if (jdk->release != supported_release) {
+  if (!release::is_supported(jdk->release)) {
     refuse(format("{} leads to JDK {}, in {}.", who, jdk->release, jdk->home), search);
   }
   return *jdk;

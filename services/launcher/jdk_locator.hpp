@@ -6,8 +6,6 @@
 
 namespace cortado {
 
-inline constexpr int supported_release = 17;
-
 struct Jdk {
   std::string home;     // absolute, with symbolic links resolved
   std::string version;  // "17.0.9"

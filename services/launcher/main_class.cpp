@@ -9,6 +9,8 @@
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/resolution.hpp"
 #include "vm/jdk/known_members.hpp"
+#include "vm/jdk/release/release.hpp"
+#include "vm/jdk/release/upcalls.hpp"
 #include "vm/oops/symbol.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/engine.hpp"
@@ -22,11 +24,9 @@
 namespace cortado {
 namespace {
 
-// When one of these two finds a fault, it says so and calls System.exit(1).
+// When it finds a fault, it says so and calls System.exit(1).
 const JdkMethod check_and_load_main{launcher_helper, "checkAndLoadMain",
                                     "(ZILjava/lang/String;)Ljava/lang/Class;"};
-const JdkMethod main_class_of_jar{launcher_helper, "getMainClassFromJar",
-                                  "(Ljava/lang/String;)Ljava/lang/String;"};
 const JdkMethod make_platform_string{launcher_helper, "makePlatformString",
                                      "(Z[B)Ljava/lang/String;"};
 const JdkMethod system_class_loader{"java/lang/ClassLoader", "getSystemClassLoader",
@@ -57,7 +57,7 @@ constexpr int32_t helper_module_mode = 3;
   }
   std::string advice = "Its classes do not fit together. Compile them all again.";
   if (is_damaged) advice = advice_on_damaged_class();
-  if (has_wrong_version) advice = advice_on_class_version();
+  if (has_wrong_version) advice = advice_on_class_version(line.boot.release);
   if (cause.find("--enable-preview") != std::string::npos) advice = "Run cortado with that option.";
   throw StartupError{
       format("LinkageError occurred while loading main class {}\n\t{}\n{}", name, cause, advice)};
@@ -76,8 +76,23 @@ Klass* load_from_class_path(const CommandLine& line, const Handle& typed_name) {
 }
 
 // Null if the class neither declares nor inherits one.
-Method* main_method_of(Klass* klass) {
-  return lookup_method(klass, intern("main"), intern("([Ljava/lang/String;)V"));
+Method* main_method_of(Klass* klass, bool takes_arguments) {
+  return lookup_method(klass, intern("main"),
+                       intern(takes_arguments ? "([Ljava/lang/String;)V" : "()V"));
+}
+
+// LauncherHelper checks the rest, such as whether this release takes a `main` that is not static.
+bool has_main_method(Klass* klass) {
+  return main_method_of(klass, true) != nullptr ||
+         (release::main_note() != release::MainNote::None &&
+          main_method_of(klass, false) != nullptr);
+}
+
+Object* new_main_object(Klass* klass) {
+  const Handle object = new_instance(klass);
+  const Slot receiver[] = {to_slot(object.get())};
+  vm().engine->call(klass->declared_method(intern("<init>"), intern("()V")), receiver);
+  return object.get();
 }
 
 Klass* load_main_class(const CommandLine& line) {
@@ -86,10 +101,10 @@ Klass* load_main_class(const CommandLine& line) {
     return klass_of_mirror(
         check_and_load_main.call<Object*>(errors_to_stderr, helper_module_mode, target));
   }
-  if (line.mode == LaunchMode::Jar) target = main_class_of_jar.call<Object*>(target);
+  if (line.mode == LaunchMode::Jar) target = release::main_class_of_jar(target);
 
   Klass* klass = load_from_class_path(line, target);
-  if (!line.source_file.empty() && main_method_of(klass) == nullptr) {
+  if (!line.source_file.empty() && !has_main_method(klass)) {
     throw StartupError{format(
         "can't find main(String[]) method in class: {}\nThe first class in {} is the one that "
         "runs, so it needs: public static void main(String[] args)",
@@ -119,7 +134,8 @@ Object* argument_string(const std::string& argument) {
 void run_main_class(const CommandLine& line) {
   Klass* main_class = load_main_class(line);
   if (line.action == Action::DryRun) return;
-  Method* main = main_method_of(main_class);
+  const release::MainForm form = release::form_of_main();
+  Method* main = main_method_of(main_class, form.takes_arguments);
   const Handle arguments = argument_array(line.program_arguments);
 
   vm().heap->end_boot();
@@ -127,7 +143,12 @@ void run_main_class(const CommandLine& line) {
   mark_start_of_main();
   enable_compilation();
   initialize_class(main_class);
-  const Slot slots[] = {to_slot(arguments.get())};
+  std::vector<Slot> slots;
+  if (!form.is_static) {
+    slots.push_back(to_slot(new_main_object(main_class)));
+    main = select_method(main_class, main);
+  }
+  if (form.takes_arguments) slots.push_back(to_slot(arguments.get()));
   vm().engine->call(main, slots);
 }
 

@@ -138,9 +138,11 @@ std::string advice_on_damaged_class() {
   return "The class file is cut short or damaged. Compile it again.";
 }
 
-std::string advice_on_class_version() {
-  return format("cortado runs Java {0}. Compile it again with: javac --release {0}",
-                supported_release);
+std::string advice_on_class_version(int release) {
+  return format(
+      "cortado is running on JDK {0}. Set JAVA_HOME to a newer one, or compile it again with: "
+      "javac --release {0}",
+      release);
 }
 
 }  // namespace cortado

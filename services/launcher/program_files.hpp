@@ -21,6 +21,6 @@ void check_jar_file(const std::string& path);
 // What to do about a main class that is not on the class path, or not under this name.
 std::string advice_on_missing_class(const CommandLine& line, const std::string& class_name);
 std::string advice_on_damaged_class();
-std::string advice_on_class_version();
+std::string advice_on_class_version(int release);
 
 }  // namespace cortado

@@ -1,17 +1,15 @@
 // The table of functions that libmanagement and libmanagement_ext call.
 #include <algorithm>
-#include <array>
+#include <vector>
 
 #include "services/management/management.hpp"
 #include "vm/jdk/entry.hpp"
+#include "vm/jdk/release/release.hpp"
 
 namespace cortado::management {
 namespace {
 
-// The order of the slots depends on the version. This is JDK 17's.
-constexpr jint interface_version = 0x20030000;
-
-jint version() { return interface_version; }
+jint version() { return release::management_version(); }
 
 // The library asks once what it may use, and refuses the rest itself.
 jint report_optional_features(uint32_t* features) {
@@ -57,7 +55,8 @@ void* unsupported() {
   return slot<refuse<Name>>();
 }
 
-std::array<void*, 40> make_table() {
+// In the order of the oldest version.
+std::vector<void*> list_slots() {
   return {
       nullptr,  // 0
       nullptr,
@@ -102,12 +101,21 @@ std::array<void*, 40> make_table() {
   };
 }
 
+std::vector<void*> make_table() {
+  constexpr int place_of_total_bytes = 9;
+  std::vector<void*> table = list_slots();
+  if (release::management_inserts_total_bytes()) {
+    table.insert(table.begin() + place_of_total_bytes, slot<total_allocated_bytes>());
+  }
+  return table;
+}
+
 }  // namespace
 
 // Null for a version that the VM does not speak, which the library reports.
 CORTADO_ENTRY void* JVM_GetManagement(jint wanted_version) {
   static auto table = make_table();
-  return wanted_version == interface_version ? table.data() : nullptr;
+  return wanted_version == version() ? table.data() : nullptr;
 }
 
 }  // namespace cortado::management

@@ -7,5 +7,6 @@ namespace cortado::machine {
 
 int processor_count();
 size_t physical_memory();
+bool is_limited_by_container();
 
 }  // namespace cortado::machine

@@ -14,6 +14,12 @@ namespace cortado::machine {
 constexpr int seeded_processors = 4;
 constexpr size_t seeded_memory = 4 * gigabyte;
 
+namespace {
+
+size_t installed_memory() { return sysconf(_SC_PHYS_PAGES) * page_size; }
+
+}  // namespace
+
 int processor_count() {
   if (is_seeded_run()) return seeded_processors;
   cpu_set_t allowed;
@@ -23,11 +29,17 @@ int processor_count() {
 
 size_t physical_memory() {
   if (is_seeded_run()) return seeded_memory;
-  const size_t installed = sysconf(_SC_PHYS_PAGES) * page_size;
+  const size_t installed = installed_memory();
   // The file says "max", which is no number, when the container has no limit.
   size_t limit = 0;
   std::ifstream("/sys/fs/cgroup/memory.max") >> limit;
   return limit == 0 ? installed : std::min(installed, limit);
+}
+
+bool is_limited_by_container() {
+  if (is_seeded_run()) return false;
+  return physical_memory() < installed_memory() ||
+         processor_count() < sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 }  // namespace cortado::machine

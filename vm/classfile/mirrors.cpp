@@ -4,6 +4,7 @@
 #include "vm/classfile/field_layout.hpp"
 #include "vm/classfile/modules.hpp"
 #include "vm/jdk/known_members.hpp"
+#include "vm/jdk/release/upcalls.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/vm.hpp"
 
@@ -69,6 +70,7 @@ void create_mirror(Klass* klass, const Handle& protection_domain, const Handle& 
   jdk::class_loader_of_class.set(mirror, klass->loader->object());
   jdk::class_module.set(mirror, klass->package->module->object());
   jdk::class_protection_domain.set(mirror, protection_domain.get());
+  release::describe_in_mirror(mirror, klass, protection_domain.get());
   class_data_field.set(mirror, class_data.get());
   if (klass->is_array()) component_type.set(mirror, klass->element->mirror());
   klass->mirror_root = klass->loader->keep(mirror);

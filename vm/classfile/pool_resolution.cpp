@@ -7,6 +7,7 @@
 #include "vm/classfile/loader_data.hpp"
 #include "vm/classfile/resolution.hpp"
 #include "vm/jdk/method_handles.hpp"
+#include "vm/jdk/release/release.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/strings.hpp"
@@ -44,7 +45,7 @@ T* resolve_once(Klass* accessor, int index, Resolver resolver) {
 // A security manager may forbid a whole package to a protection domain.
 void ask_security_manager(const Klass* accessor, const Klass* target) {
   const Handle domain = jdk::class_protection_domain.get(accessor->mirror());
-  if (!domain || accessor->loader->is_boot()) return;
+  if (!domain || accessor->loader->is_boot() || !release::has_security_manager()) return;
   const Klass* system = system_class.get();
   if (system->mirror()->get<Object*>(jdk_field(system, "security").offset) == nullptr) return;
   check_package_access.call(Handle(accessor->loader->object()), Handle(target->mirror()), domain);

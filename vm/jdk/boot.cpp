@@ -13,6 +13,7 @@
 #include "vm/classfile/class_registry.hpp"
 #include "vm/jdk/known_members.hpp"
 #include "vm/jdk/native_call.hpp"
+#include "vm/jdk/release/release.hpp"
 #include "vm/jdk/threads.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/java_thread.hpp"
@@ -84,6 +85,10 @@ void initialize_system() {
   initialize({errors::out_of_memory, errors::stack_overflow, errors::null_pointer,
               errors::class_cast, errors::array_store, errors::arithmetic,
               errors::illegal_monitor_state, errors::illegal_argument});
+  if (release::reflects_with_method_handles()) {
+    initialize({"java/lang/invoke/MethodHandle", "java/lang/invoke/MemberName",
+                "java/lang/invoke/MethodHandleNatives"});
+  }
   start_signal_dispatcher();
 }
 
@@ -124,6 +129,7 @@ const char* execution_mode(const Flags& flags) {
 
 void boot(const BootOptions& options) {
   vm().options = &options;
+  release::choose(options.release);
   JavaThread::attach();
   run_phase("Load the core classes", load_core_classes);
   run_phase("Create the main thread", create_main_thread);

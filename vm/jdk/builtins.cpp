@@ -4,6 +4,7 @@
 
 #include "vm/base/check.hpp"
 #include "vm/base/format.hpp"
+#include "vm/jdk/release/release.hpp"
 
 namespace cortado {
 
@@ -16,10 +17,12 @@ void BuiltinTable::bind(Klass& klass) {
     if (table->holder_ != klass.name->view()) continue;
     if (table->applies_ != nullptr && !table->applies_()) continue;
     for (const BuiltinMethod& entry : table->methods_) {
-      Method* method = klass.declared_method(intern(entry.name), intern(entry.descriptor));
+      const auto [name, descriptor] =
+          release::respell(table->holder_, {entry.name, entry.descriptor});
+      if (name.empty()) continue;
+      Method* method = klass.declared_method(intern(name), intern(descriptor));
       if (method == nullptr) {
-        fatal(
-            format("this JDK has no method {}.{}{}", table->holder_, entry.name, entry.descriptor));
+        fatal(format("this JDK has no method {}.{}{}", table->holder_, name, descriptor));
       }
       method->builtin = entry.function;
     }

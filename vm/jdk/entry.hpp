@@ -46,4 +46,9 @@ auto enter_vm(Body&& body) noexcept {
   return NativeResult();
 }
 
+// The body of an entry point that a library links against, but has no reason to call.
+inline void refuse_entry(std::string_view reason, const char* entry_point = __builtin_FUNCTION()) {
+  enter_vm([&] { throw_new(errors::unsupported, "{}: {}", entry_point, reason); });
+}
+
 }  // namespace cortado

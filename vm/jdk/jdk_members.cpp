@@ -4,6 +4,7 @@
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/loader_data.hpp"
 #include "vm/classfile/resolution.hpp"
+#include "vm/jdk/release/release.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/engine.hpp"
 #include "vm/runtime/exceptions.hpp"
@@ -50,9 +51,10 @@ uint32_t find_jdk_field(const Object* object, std::string_view holder, std::stri
 Method* JdkMethod::get() const {
   const Klass* holder = holder_.initialized();
   if (method_ == nullptr) {
-    method_ = lookup_method(holder_.get(), intern(name_), intern(descriptor_));
+    const auto [name, descriptor] = release::respell(holder->name->view(), {name_, descriptor_});
+    method_ = lookup_method(holder_.get(), intern(name), intern(descriptor));
     if (method_ == nullptr) {
-      fatal(format("this JDK has no method {}.{}{}", holder->external_name(), name_, descriptor_));
+      fatal(format("this JDK has no method {}.{}{}", holder->external_name(), name, descriptor));
     }
   }
   return method_;

@@ -38,6 +38,8 @@ inline constexpr InjectedField injected_fields[] = {
     {"java/lang/ClassLoader", "vm_loader_data", "J"},
     {"java/lang/Module", "vm_module", "J"},
     {"java/lang/invoke/MemberName", "vm_member", "I"},
+    {"java/lang/invoke/ResolvedMethodName", "vm_method", "I"},
+    {"java/lang/Thread$FieldHolder", "vm_scoped_value_cache", "Ljava/lang/Object;"},
 };
 
 inline const JdkField<Object*> class_protection_domain{"java/lang/Class", "vm_protection_domain"};

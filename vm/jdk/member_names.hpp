@@ -27,6 +27,7 @@ inline constexpr int32_t is_constructor = 0x20000;
 inline constexpr int32_t is_field = 0x40000;
 inline constexpr int32_t caller_sensitive = 0x100000;
 inline constexpr int32_t trusted_final = 0x200000;
+inline constexpr int32_t hidden = 0x400000;  // only in the frames of a StackWalker
 inline constexpr int32_t kind_shift = 24;
 inline constexpr int32_t kind_mask = 0xF;
 }  // namespace member_flags

@@ -1,10 +1,12 @@
 #include "vm/jdk/method_handles.hpp"
 
+#include "vm/base/function_ref.hpp"
 #include "vm/classfile/access.hpp"
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/loader_data.hpp"
 #include "vm/jdk/boxing.hpp"
 #include "vm/jdk/member_names.hpp"
+#include "vm/jdk/release/upcalls.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/exceptions.hpp"
@@ -26,13 +28,6 @@ const JdkMethod link_handle_constant{holder, "linkMethodHandleConstant",
 const JdkMethod link_method{holder, "linkMethod",
                             "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;"
                             "Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;"};
-const JdkMethod link_call_site{
-    holder, "linkCallSite",
-    "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
-    "Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;"};
-const JdkMethod link_dynamic_constant{holder, "linkDynamicConstant",
-                                      "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;"
-                                      "Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;"};
 }  // namespace upcall
 
 Klass* load_accessible_type(Klass* caller, std::string_view descriptor) {
@@ -148,30 +143,21 @@ class BootstrapSpecifier {
 
 // Resolves a Dynamic or InvokeDynamic entry's parts, in the order of JVMS 5.4.3.6, and passes them
 // to `link`. An Error goes through as it is; anything else becomes a BootstrapMethodError.
-template <typename Link>
-Object* run_bootstrap(Klass* caller, int pool_index, Link&& link) {
+Object* run_bootstrap(Klass* caller, int pool_index,
+                      FunctionRef<Object*(const release::Bootstrap&)> link) {
   check_os_stack();  // a dynamic constant may be among its own arguments
   try {
     const BootstrapSpecifier specifier(caller, pool_index);
     const Handle method = specifier.resolve_method();
     const Request request(caller, caller->pool.name_and_type(pool_index));
     const Handle arguments = specifier.resolve_arguments();
-    return link(method, request, arguments);
+    return link({request.caller, pool_index, method, request.name, request.type, arguments});
   } catch (const JavaException&) {
     if (pending_exception_is("java/lang/Error")) throw;
     const Handle cause = JavaThread::current().take_exception();
     throw_object(
         new_throwable("java/lang/BootstrapMethodError", describe_throwable(cause.get()), cause));
   }
-}
-
-Object* link_dynamic_constant(Klass* caller, int pool_index) {
-  return run_bootstrap(caller, pool_index,
-                       [&](const Handle& method, const Request& request, const Handle& arguments) {
-                         return upcall::link_dynamic_constant.call<Object*>(
-                             request.caller, pool_index, method, request.name, request.type,
-                             arguments);
-                       });
 }
 
 // An upcall returns the adapter's MemberName, and leaves the appendix in an array of one.
@@ -189,12 +175,9 @@ LinkedCall accept_answer(Klass* caller, const Object* member_name, const Handle&
 LinkedCall link_call_site(Klass* caller, int pool_index) {
   const Handle appendix_box = new_appendix_box();
   const Object* adapter =
-      run_bootstrap(caller, pool_index,
-                    [&](const Handle& method, const Request& request, const Handle& arguments) {
-                      return upcall::link_call_site.call<Object*>(
-                          request.caller, pool_index, method, request.name, request.type, arguments,
-                          appendix_box);
-                    });
+      run_bootstrap(caller, pool_index, [&](const release::Bootstrap& bootstrap) {
+        return release::link_call_site(bootstrap, appendix_box);
+      });
   return accept_answer(caller, adapter, appendix_box);
 }
 
@@ -220,7 +203,10 @@ Object* link_constant(Klass* caller, int pool_index) {
     case ConstantTag::MethodType:
       return make_method_type(caller, pool.text(pool.first_link(pool_index)));
     case ConstantTag::MethodHandle: return link_method_handle(caller, pool_index);
-    default: return link_dynamic_constant(caller, pool_index);
+    default:
+      return run_bootstrap(caller, pool_index, [](const release::Bootstrap& bootstrap) {
+        return release::link_dynamic_constant(bootstrap);
+      });
   }
 }
 

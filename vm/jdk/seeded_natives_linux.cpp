@@ -32,6 +32,7 @@ namespace {
 
 using enum SystemCall::Kind;
 
+// Of all releases together.
 constexpr SystemCall system_calls[] = {
     {"java/io/FileInputStream", "read0", ReadsByte},
     {"java/io/FileInputStream", "readBytes", ReadsArray},
@@ -39,6 +40,7 @@ constexpr SystemCall system_calls[] = {
     {"java/io/FileOutputStream", "writeBytes", Writes},
     {"java/io/RandomAccessFile", "read0", ReadsByte},
     {"java/io/RandomAccessFile", "readBytes", ReadsArray},
+    {"java/io/RandomAccessFile", "readBytes0", ReadsArray},
     {"java/lang/ProcessHandleImpl", "waitForProcessExit0", Blocks},
     {"java/net/Inet4AddressImpl", "isReachable0", Blocks},
     {"java/net/Inet4AddressImpl", "lookupAllHostAddr", Blocks},
@@ -58,6 +60,8 @@ constexpr SystemCall system_calls[] = {
     {"sun/nio/ch/FileDispatcherImpl", "pread0", ReadsMemory},
     {"sun/nio/ch/FileDispatcherImpl", "read0", ReadsMemory},
     {"sun/nio/ch/FileDispatcherImpl", "readv0", ReadsVector},
+    {"sun/nio/ch/FileDispatcherImpl", "transferFrom0", Blocks},
+    {"sun/nio/ch/FileDispatcherImpl", "transferTo0", Blocks},
     {"sun/nio/ch/FileDispatcherImpl", "write0", Writes},
     {"sun/nio/ch/FileDispatcherImpl", "writev0", Writes},
     {"sun/nio/ch/Net", "accept", Blocks},
@@ -67,8 +71,16 @@ constexpr SystemCall system_calls[] = {
     {"sun/nio/ch/PollSelectorImpl", "poll", Blocks},
     {"sun/nio/ch/SocketDispatcher", "read0", ReadsMemory},
     {"sun/nio/ch/SocketDispatcher", "readv0", ReadsVector},
+    {"sun/nio/ch/SocketDispatcher", "write0", Writes},
+    {"sun/nio/ch/SocketDispatcher", "writev0", Writes},
     {"sun/nio/ch/UnixDomainSockets", "accept0", Blocks},
     {"sun/nio/ch/UnixDomainSockets", "connect0", Blocks},
+    {"sun/nio/ch/UnixFileDispatcherImpl", "lock0", Blocks},
+    {"sun/nio/ch/UnixFileDispatcherImpl", "pread0", ReadsMemory},
+    {"sun/nio/ch/UnixFileDispatcherImpl", "read0", ReadsMemory},
+    {"sun/nio/ch/UnixFileDispatcherImpl", "readv0", ReadsVector},
+    {"sun/nio/ch/UnixFileDispatcherImpl", "write0", Writes},
+    {"sun/nio/ch/UnixFileDispatcherImpl", "writev0", Writes},
     {"sun/nio/fs/LinuxWatchService", "poll", Blocks},
 };
 

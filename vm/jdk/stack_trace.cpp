@@ -125,8 +125,11 @@ void fill_in_stack_trace(const Handle& throwable) {
 }
 
 std::vector<JavaFrame> backtrace_of(const Object* throwable) {
+  return decode_backtrace(throwable_backtrace.get(throwable));
+}
+
+std::vector<JavaFrame> decode_backtrace(const Array* backtrace) {
   std::vector<JavaFrame> frames;
-  const Array* backtrace = throwable_backtrace.get(throwable);
   if (backtrace == nullptr) return frames;
   const auto words = backtrace->elements<uint32_t>().subspan(BacktraceBuilder::first_frame);
   for (size_t i = 0; i < words.size(); i += BacktraceBuilder::words_per_frame) {

@@ -35,6 +35,8 @@ void fill_in_stack_trace(const Handle& throwable);
 
 // The frames that a throwable recorded; they have no `id`. Never collects.
 std::vector<JavaFrame> backtrace_of(const Object* throwable);
+// The same, from the value of its `backtrace` field.
+std::vector<JavaFrame> decode_backtrace(const Array* backtrace);
 // Where a throwable was made; nothing if that frame was hidden or not recorded. Never collects.
 std::optional<JavaFrame> origin_of(const Object* throwable);
 

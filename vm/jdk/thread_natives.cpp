@@ -127,10 +127,6 @@ CORTADO_ENTRY jobject JVM_CurrentThread(JNIEnv*, jclass) { return enter_vm(curre
 
 CORTADO_ENTRY void JVM_Yield(JNIEnv*, jclass) { Parker::yield(); }
 
-CORTADO_ENTRY void JVM_Sleep(JNIEnv*, jclass, jlong millis) {
-  enter_vm([&] { sleep_for(millis); });
-}
-
 // The class library has set the thread's `interrupted` field. It remains to make it look.
 CORTADO_ENTRY void JVM_Interrupt(JNIEnv*, jobject thread) {
   enter_vm([&] { give_park_permit(resolve(thread)); });

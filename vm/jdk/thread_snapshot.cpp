@@ -4,6 +4,7 @@
 
 #include "vm/base/os_thread.hpp"
 #include "vm/jdk/known_members.hpp"
+#include "vm/jdk/release/upcalls.hpp"
 #include "vm/jdk/stack_trace.hpp"
 #include "vm/jdk/thread_fields.hpp"
 #include "vm/runtime/allocation.hpp"
@@ -185,7 +186,10 @@ void reset_contention_times() {
 
 Array* all_thread_objects() {
   std::vector<KeptObject> threads;
-  for_each_live_thread([&](JavaThread& thread) { threads.emplace_back(thread.thread_object); });
+  for_each_live_thread([&](JavaThread& thread) {
+    if (!release::is_virtual_thread(thread.thread_object))
+      threads.emplace_back(thread.thread_object);
+  });
   Array* array = new_array_of(jdk::thread.get(), static_cast<int32_t>(threads.size()));
   for (size_t i = 0; i < threads.size(); i++) array->put(i, threads[i].get());
   return array;

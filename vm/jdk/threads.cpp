@@ -9,6 +9,7 @@
 #include "vm/base/os_thread.hpp"
 #include "vm/base/scheduler.hpp"
 #include "vm/jdk/known_members.hpp"
+#include "vm/jdk/release/upcalls.hpp"
 #include "vm/jdk/thread_fields.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/exceptions.hpp"
@@ -25,9 +26,6 @@ constexpr int32_t normal_priority = 5;
 constexpr int32_t service_priority = 9;
 
 const JdkMethod new_system_group{"java/lang/ThreadGroup", "<init>", "()V"};
-const JdkMethod new_group{"java/lang/ThreadGroup", "<init>",
-                          "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
-const JdkMethod add_to_group{"java/lang/ThreadGroup", "add", "(Ljava/lang/Thread;)V"};
 const JdkMethod new_named_thread{"java/lang/Thread", "<init>",
                                  "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
 const JdkMethod new_numbered_thread{"java/lang/Thread", "<init>",
@@ -91,6 +89,9 @@ class Census {
 
 Census census;
 
+// Virtual threads are daemons, and the management beans leave them out.
+bool is_counted(const Handle& thread) { return !release::is_virtual_thread(thread.get()); }
+
 Mutex exit_mutex;
 std::vector<std::function<void()>> exit_actions;
 std::atomic<JavaThread*> halting_thread = nullptr;
@@ -140,7 +141,8 @@ void construct_own_thread_object(std::string_view name, const Handle& group, boo
     const Handle text = new_string(name);
     new_named_thread.call(object, group, text);
   }
-  // Only now, because the constructor clears the field.
+  // Only now, because the constructor clears these fields, or makes the object that holds them.
+  jdk::thread_status.set(object, static_cast<int32_t>(ThreadStatus::Runnable));
   jdk::thread_is_daemon.set(object, is_daemon);
   if (is_daemon) census.change_to_daemon();
   os_thread::set_current_name(thread.name());
@@ -162,7 +164,7 @@ void report_uncaught_exception(const Handle& object) {
 // Thread.join waits on the Thread object until it is no longer alive.
 void end_life(const Handle& object) {
   const SynchronizedScope lock(object);
-  census.remove(jdk::thread_is_daemon.get(object));
+  if (is_counted(object)) census.remove(jdk::thread_is_daemon.get(object));
   unbind_thread_object(object, ThreadStatus::Terminated);
   vm().monitors->notify_all(object.get());
 }
@@ -183,7 +185,8 @@ void run_thread_object() {
     announce_start(thread);
     thread.throw_if_stopped();
     const Handle object = thread.thread_object;
-    if (!jdk::thread_is_stillborn.get(object)) thread_run.call(object);
+    const bool is_stillborn = release::has_thread_stop() && jdk::thread_is_stillborn.get(object);
+    if (!is_stillborn) thread_run.call(object);
   } catch (const JavaException&) {
     // It stays pending, and is reported below.
   } catch (const std::bad_alloc&) {
@@ -196,10 +199,10 @@ void start_with_body(const Handle& object, std::function<void()> body) {
   const bool is_daemon = jdk::thread_is_daemon.get(object);
   const auto prepare = [&](JavaThread& thread) {
     bind_thread_object(thread, object.get());
-    census.add(is_daemon);
+    if (is_counted(object)) census.add(is_daemon);
   };
   const auto undo = [&] {
-    census.remove(is_daemon);
+    if (is_counted(object)) census.remove(is_daemon);
     unbind_thread_object(object, ThreadStatus::New);
   };
   const size_t stack_size = std::max<int64_t>(jdk::thread_stack_size.get(object), 0);
@@ -223,7 +226,7 @@ std::function<void()> take_exit_action() {
 void create_main_thread_object() {
   const Handle system = new_system_group.construct();
   const Handle name = new_string("main");
-  const Handle group = new_group.construct(nullptr, system, name);
+  const Handle group = release::new_main_thread_group(system, name);
   system_group = vm().strong_roots->add(system.get());
   main_group = vm().strong_roots->add(group.get());
   // System.initPhase1 adds this one to its group.
@@ -233,7 +236,7 @@ void create_main_thread_object() {
 void create_attached_thread_object(std::string_view name, const Handle& group, bool is_daemon) {
   const Handle chosen_group = group ? group.get() : *main_group;
   construct_own_thread_object(name, chosen_group, is_daemon);
-  add_to_group.call(chosen_group, Handle(JavaThread::current().thread_object));
+  release::add_to_thread_group(chosen_group, Handle(JavaThread::current().thread_object));
 }
 
 void start_thread(const Handle& thread_object) {
@@ -248,7 +251,7 @@ void start_service_thread(std::string_view name, void (*body)()) {
   const Handle object = new_named_thread.construct(group, text);
   jdk::thread_is_daemon.set(object, true);
   jdk::thread_priority.set(object, service_priority);
-  add_to_group.call(group, object);
+  release::add_to_thread_group(group, object);
   start_with_body(object, [body] {
     announce_start(JavaThread::current());
     body();

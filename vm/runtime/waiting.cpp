@@ -10,8 +10,8 @@
 namespace cortado {
 namespace {
 
-int64_t millis_to_nanos(int64_t millis) {
-  return std::min(millis, clock::forever / nanos_per_milli) * nanos_per_milli;
+int64_t to_nanos(int64_t count, int64_t unit) {
+  return std::min(count, clock::forever / unit) * unit;
 }
 
 std::string describe_park_blocker(const JavaThread& thread) {
@@ -23,15 +23,18 @@ std::string describe_park_blocker(const JavaThread& thread) {
 
 }  // namespace
 
-int64_t deadline_in_millis(int64_t millis) { return clock::deadline_in(millis_to_nanos(millis)); }
+int64_t deadline_in_millis(int64_t millis) {
+  return clock::deadline_in(to_nanos(millis, nanos_per_milli));
+}
 
-void sleep_for(int64_t millis) {
+void sleep_for(int64_t count, int64_t unit) {
   JavaThread& thread = JavaThread::current();
-  if (millis < 0) throw_new(errors::illegal_argument, "timeout value is negative");
-  if (millis > 0) {
+  if (count < 0) throw_new(errors::illegal_argument, "timeout value is negative");
+  if (count > 0) {
+    const int64_t nanos = to_nanos(count, unit);
     const StatusScope sleeping(ThreadStatus::Sleeping);
-    thread.block_until([&] { return thread.is_interrupted(); }, deadline_in_millis(millis));
-    CORTADO_POST(ThreadSleep, .thread = thread.name(), .timeout = millis_to_nanos(millis),
+    thread.block_until([&] { return thread.is_interrupted(); }, clock::deadline_in(nanos));
+    CORTADO_POST(ThreadSleep, .thread = thread.name(), .timeout = nanos,
                  .duration = sleeping.duration());
   } else {
     const BlockedScope blocked;

@@ -8,8 +8,8 @@
 
 namespace cortado {
 
-// Throws InterruptedException.
-void sleep_for(int64_t millis);
+// For `count` times `unit` nanoseconds. Throws InterruptedException.
+void sleep_for(int64_t count, int64_t unit);
 
 // Returns when the thread has its permit, which it uses up, or is interrupted, or at the deadline.
 void park_until(std::optional<int64_t> deadline);

@@ -151,7 +151,7 @@ TEST_F(LauncherEndToEnd, AProgramThatCannotBeLoadedGetsARemedy) {
   expect_advice("cp src/Echo.java ECHO.JAVA && $VM ECHO.JAVA", "must end in .java");
   expect_advice("$VM lib/app.jar", "cortado -jar lib/app.jar");
   expect_advice("$VM -jar cut.jar", "Invalid or corrupt jarfile");
-  expect_advice("JAVA_HOME=out $VM Main", format("needs JDK {}", supported_release));
+  expect_advice("JAVA_HOME=out $VM Main", "needs JDK 17, 21 or 25");
 }
 
 class SourceEndToEnd : public testing::Test {

@@ -31,7 +31,16 @@
 
 namespace cortado::jni {
 
-using FunctionTable = JNINativeInterface_;
+// The table only ever grows at its end, so the newest serves every release. The jni.h that cortado
+// is built with may be older.
+struct FunctionTable : JNINativeInterface_ {
+#ifndef JNI_VERSION_19
+  jboolean (*IsVirtualThread)(JNIEnv*, jobject);
+#endif
+#ifndef JNI_VERSION_24
+  jlong (*GetStringUTFLengthAsLong)(JNIEnv*, jstring);
+#endif
+};
 
 void install_array_functions(FunctionTable& table);
 void install_call_functions(FunctionTable& table);

@@ -3,15 +3,20 @@
 
 #include "vm/base/scheduler.hpp"
 #include "vm/jdk/jni/function_table.hpp"
+#include "vm/jdk/release/release.hpp"
 #include "vm/jdk/threads.hpp"
 
 namespace cortado::jni {
 namespace {
 
+// From 9 on, a version has the release that introduced it in its upper half.
 constexpr jint versions[] = {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6,
-                             JNI_VERSION_1_8, JNI_VERSION_9,   JNI_VERSION_10};
+                             JNI_VERSION_1_8, 9 << 16,         10 << 16,        19 << 16,
+                             20 << 16,        21 << 16,        24 << 16};
 
-bool is_supported(jint version) { return std::ranges::count(versions, version) != 0; }
+bool is_supported(jint version) {
+  return version <= release::newest_jni_version() && std::ranges::count(versions, version) != 0;
+}
 
 jint get_environment(JavaVM* /*vm*/, void** result, jint version) {
   *result = nullptr;
@@ -82,7 +87,7 @@ JavaVM the_java_vm{&invoke_interface};
 }  // namespace
 
 void install_vm_functions(FunctionTable& table) {
-  table.GetVersion = [](JNIEnv*) { return std::ranges::max(versions); };
+  table.GetVersion = [](JNIEnv*) { return release::newest_jni_version(); };
   table.GetJavaVM = [](JNIEnv*, JavaVM** result) {
     *result = &the_java_vm;
     return JNI_OK;

@@ -7,16 +7,12 @@
 #include "vm/classfile/loader_data.hpp"
 #include "vm/jdk/boot.hpp"
 #include "vm/jdk/entry.hpp"
-#include "vm/jdk/jdk_members.hpp"
 #include "vm/jdk/native_call.hpp"
-#include "vm/runtime/strings.hpp"
+#include "vm/jdk/release/upcalls.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
 namespace {
-
-const JdkMethod find_in_loader{"java/lang/ClassLoader", "findNative",
-                               "(Ljava/lang/ClassLoader;Ljava/lang/String;)J"};
 
 // The class library loads every other library, but it needs this one to do so.
 void* java_library = nullptr;
@@ -26,12 +22,11 @@ void* find_in_java_library(const std::string& symbol) {
   return dlsym(java_library, symbol.c_str());
 }
 
-void* find_symbol(const LoaderData* loader, const std::string& symbol) {
-  if (loader->is_boot()) {
+void* find_symbol(const Method* method, const std::string& symbol) {
+  if (method->holder->loader->is_boot()) {
     if (void* function = find_in_java_library(symbol)) return function;
   }
-  const Handle name = new_string(symbol);
-  return reinterpret_cast<void*>(find_in_loader.call<int64_t>(Handle(loader->object()), name));
+  return release::find_native_symbol(method, symbol);
 }
 
 bool is_letter_or_digit(char16_t unit) {
@@ -64,14 +59,13 @@ std::string jni::mangle(std::string_view text) {
 }
 
 void* jni::find_native_function(const Method* method) {
-  const LoaderData* loader = method->holder->loader;
   const std::string short_name =
       format("Java_{}_{}", mangle(method->holder->name->view()), mangle(method->name->view()));
-  if (void* function = find_symbol(loader, short_name)) return function;
+  if (void* function = find_symbol(method, short_name)) return function;
 
   const std::string_view descriptor = method->descriptor->view();
   const std::string parameters = mangle(descriptor.substr(1, descriptor.find(')') - 1));
-  if (void* function = find_symbol(loader, short_name + "__" + parameters)) return function;
+  if (void* function = find_symbol(method, short_name + "__" + parameters)) return function;
   throw_new(errors::unsatisfied_link, "'{}'", method->declaration());
 }
 
@@ -81,7 +75,7 @@ void load_java_library() {
   if (java_library == nullptr) {
     throw StartupError{
         format("Could not load the JDK's native library: {}\n"
-               "Set JAVA_HOME to a complete JDK 17 for x86-64 Linux.",
+               "Set JAVA_HOME to a complete JDK for x86-64 Linux.",
                dlerror())};
   }
 }

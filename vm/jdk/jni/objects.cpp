@@ -2,6 +2,7 @@
 #include "vm/classfile/class_loading.hpp"
 #include "vm/jdk/jdk_members.hpp"
 #include "vm/jdk/jni/function_table.hpp"
+#include "vm/jdk/release/upcalls.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/monitors.hpp"
 #include "vm/runtime/vm.hpp"
@@ -73,6 +74,10 @@ bool is_instance_of(jobject reference, const Klass* type) {
 void enter_monitor(jobject object) { vm().monitors->enter(require_non_null(resolve(object))); }
 void exit_monitor(jobject object) { vm().monitors->exit(require_non_null(resolve(object))); }
 
+bool is_virtual_thread(jobject thread) {
+  return thread != nullptr && release::is_virtual_thread(resolve(thread));
+}
+
 bool is_direct_buffer(jobject buffer) {
   return buffer != nullptr && is_instance_of(buffer, direct_buffer.get());
 }
@@ -117,6 +122,8 @@ void install_object_functions(FunctionTable& table) {
   install<is_instance_of>(table.IsInstanceOf);
   install_with_status<enter_monitor>(table.MonitorEnter);
   install_with_status<exit_monitor>(table.MonitorExit);
+
+  install<is_virtual_thread>(table.IsVirtualThread);
 
   install<new_direct_buffer>(table.NewDirectByteBuffer);
   install<direct_address>(table.GetDirectBufferAddress);

@@ -15,9 +15,7 @@ Object* from_utf16(const jchar* chars, jsize length) {
 Object* from_utf8(const char* text) { return text == nullptr ? nullptr : new_string(text); }
 
 jsize utf16_length(jstring string) { return string_length(resolve(string)); }
-jsize utf8_length(jstring string) {
-  return static_cast<jsize>(string_text(resolve(string)).size());
-}
+size_t utf8_length(jstring string) { return string_text(resolve(string)).size(); }
 
 const jchar* lend_utf16(jstring string, jboolean* is_copy) {
   const std::u16string chars = string_chars(resolve(string));
@@ -64,6 +62,7 @@ void install_string_functions(FunctionTable& table) {
 
   install<from_utf8>(table.NewStringUTF);
   install<utf8_length>(table.GetStringUTFLength);
+  install<utf8_length>(table.GetStringUTFLengthAsLong);
   install<get_utf8_region>(table.GetStringUTFRegion);
   install<lend_utf8>(table.GetStringUTFChars);
   table.ReleaseStringUTFChars = release;

@@ -7,9 +7,7 @@ namespace cortado {
 namespace {
 
 // For what the library calls only after it was told that there is an archive.
-void refuse(const char* entry_point = __builtin_FUNCTION()) {
-  enter_vm([&] { throw_new(errors::unsupported, "{}: cortado has no CDS archive", entry_point); });
-}
+constexpr std::string_view no_archive = "cortado has no CDS archive";
 
 }  // namespace
 
@@ -26,14 +24,14 @@ CORTADO_ENTRY jlong JVM_GetRandomSeedForDumping() {
 // The class finds its static fields still null, and computes them.
 CORTADO_ENTRY void JVM_InitializeFromArchive() {}
 
-CORTADO_ENTRY void JVM_DefineArchivedModules() { refuse(); }
-CORTADO_ENTRY void JVM_DumpClassListToFile() { refuse(); }
-CORTADO_ENTRY void JVM_DumpDynamicArchive() { refuse(); }
-CORTADO_ENTRY void JVM_LogLambdaFormInvoker() { refuse(); }
-CORTADO_ENTRY void JVM_RegisterLambdaProxyClassForArchiving() { refuse(); }
+CORTADO_ENTRY void JVM_DefineArchivedModules() { refuse_entry(no_archive); }
+CORTADO_ENTRY void JVM_DumpClassListToFile() { refuse_entry(no_archive); }
+CORTADO_ENTRY void JVM_DumpDynamicArchive() { refuse_entry(no_archive); }
+CORTADO_ENTRY void JVM_LogLambdaFormInvoker() { refuse_entry(no_archive); }
+CORTADO_ENTRY void JVM_RegisterLambdaProxyClassForArchiving() { refuse_entry(no_archive); }
 
 CORTADO_ENTRY jclass JVM_LookupLambdaProxyClassFromArchive() {
-  refuse();
+  refuse_entry(no_archive);
   return nullptr;
 }
 

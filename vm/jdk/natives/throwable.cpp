@@ -2,6 +2,7 @@
 
 #include "vm/jdk/builtins.hpp"
 #include "vm/jdk/entry.hpp"
+#include "vm/jdk/release/release.hpp"
 #include "vm/jdk/stack_trace.hpp"
 
 namespace cortado {
@@ -22,10 +23,11 @@ CORTADO_ENTRY void JVM_FillInStackTrace(JNIEnv*, jobject throwable) {
   enter_vm([&] { fill_in_stack_trace(resolve(throwable)); });
 }
 
-CORTADO_ENTRY void JVM_InitStackTraceElementArray(JNIEnv*, jobjectArray elements,
-                                                  jobject throwable) {
+CORTADO_ENTRY void JVM_InitStackTraceElementArray(JNIEnv*, jobjectArray elements, jobject source) {
   enter_vm([&] {
-    const std::vector<JavaFrame> frames = backtrace_of(require_non_null(resolve(throwable)));
+    const std::vector<JavaFrame> frames = release::traces_come_from_backtraces()
+                                              ? decode_backtrace(resolve_array(source))
+                                              : backtrace_of(require_non_null(resolve(source)));
     if (static_cast<size_t>(require_non_null(resolve_array(elements))->length()) != frames.size()) {
       throw_new("java/lang/IndexOutOfBoundsException");
     }

@@ -1,0 +1,34 @@
+#include "vm/jdk/release/release.hpp"
+
+#include <algorithm>
+
+#include "vm/base/check.hpp"
+
+namespace cortado::release {
+
+bool is_supported(int number) { return std::ranges::count(numbers, number) != 0; }
+
+std::string list_supported() {
+  std::string list;
+  for (const int number : numbers) {
+    if (!list.empty()) list += number == numbers.back() ? " or " : ", ";
+    list += std::to_string(number);
+  }
+  return list;
+}
+
+void choose(int number) {
+  check(is_supported(number), "the launcher let an unsupported JDK through");
+  chosen_column = std::ranges::find(numbers, number) - numbers.begin();
+}
+
+Spelling respell(std::string_view holder, Spelling in_17) {
+  for (const Respelling& row : respellings) {
+    if (row.name != in_17.name || row.holder != holder) continue;
+    const Spelling& current = row.spelling();
+    return {current.name, current.descriptor.empty() ? in_17.descriptor : current.descriptor};
+  }
+  return in_17;
+}
+
+}  // namespace cortado::release
