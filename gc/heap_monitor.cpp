@@ -3,9 +3,17 @@
 #include <algorithm>
 
 #include "vm/base/clock.hpp"
+#include "vm/base/seeded.hpp"
 
 namespace cortado {
 namespace {
+
+// Not a model of a real pause. It stands in for the allocation too, which took next to no ticks.
+int64_t seeded_pause(size_t eden_used) {
+  constexpr int64_t least_nanos = 20'000;
+  constexpr size_t bytes_per_nano = 16;
+  return least_nanos + static_cast<int64_t>(eden_used / bytes_per_nano);
+}
 
 std::string_view name_of(CollectionKind kind) {
   return kind == CollectionKind::Young ? "Young" : "Full";
@@ -65,6 +73,7 @@ void HeapMonitor::end_collection(int64_t pending_references) {
   const bool is_young = kind_ == CollectionKind::Young;
   CollectorReport& collector = current_collector();
   collector.last_after = sample_pools();
+  take_virtual_time(seeded_pause(collector.last_before[Eden].used));
   collector.last_end = clock::uptime();
   const int64_t duration = collector.last_end - collector.last_start;
   collector.collections++;

@@ -137,9 +137,8 @@ void Scheduler::spend(int64_t ticks) {
   }
 }
 
-void Scheduler::charge_for_clock_reading() {
-  constexpr int64_t reading_nanos = 100;
-  pass_time(reading_nanos);
+void Scheduler::take_time(int64_t nanos) {
+  pass_time(nanos);
   if (sleepers_.first() != nullptr && sleepers_.first()->deadline <= exact_time())
     end_turn_at(tick());
 }
@@ -410,6 +409,10 @@ void Scheduler::idle() {
     if (observer_ != nullptr) observer_->stuck();
     if (ready_count_ == 0) report_stuck_();
   }
+}
+
+void take_virtual_time(int64_t nanos) {
+  if (Scheduler::caller() != nullptr) Scheduler::get().take_time(nanos);
 }
 
 OutsideScope::OutsideScope(Errand errand) : had_turn_(Scheduler::caller() != nullptr) {

@@ -133,8 +133,8 @@ class Scheduler {
   bool end_turn_if_over();
   // Stays busy until `ticks` more have passed, whoever spends them.
   void spend(int64_t ticks);
-  // For the running thread's look at a clock, which must take time if it is to see any pass.
-  void charge_for_clock_reading();
+  // See take_virtual_time.
+  void take_time(int64_t nanos);
   // Starts the ticks, the schedule and the entropy afresh, and moves the clock to a whole second.
   void restart();
   // Lets the others run until they all wait, or have had a fair chance to.

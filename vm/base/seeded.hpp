@@ -12,6 +12,10 @@ inline bool is_seeded = false;
 // It is settled before the Vm is made, and never changes afterwards.
 inline bool is_seeded_run() { return detail::is_seeded; }
 
+// Moves a seeded run's clock on, for work that is not made of bytecodes. It costs no ticks. Without
+// it, a loop of such work would be very slow to reach a deadline.
+void take_virtual_time(int64_t nanos);
+
 // What a thread has left the schedule for.
 enum class Errand : uint8_t {
   Input,    // it reads standard input; how long that takes is hidden from the program if it can be

@@ -12,11 +12,12 @@ public final class Project {
 
     private Project() {}
 
-    /** The executable of the VM called "java" or "cortado". */
+    /** The executable of the VM called "java", "cortado" or "baseline", which is another build of cortado. */
     public static Path vm(String name) {
         Path executable = switch (name) {
             case "java" -> JDK.resolve("bin/java");
             case "cortado" -> BUILD.resolve("bin/cortado");
+            case "baseline" -> Path.of(System.getenv("CORTADO_BASELINE"));
             default -> throw new ToolError("unknown VM '" + name + "': use java or cortado");
         };
         if (!Files.isExecutable(executable)) {

@@ -13,7 +13,7 @@ namespace {
 
 using testing::HasSubstr;
 
-class SeededRun : public testing::Test {
+class SeededEndToEnd : public testing::Test {
  protected:
   Outcome run(const std::string& command) const { return run_in(folder_, command); }
 
@@ -50,14 +50,14 @@ class SeededRun : public testing::Test {
   const ScratchFolder folder_;
 };
 
-TEST_F(SeededRun, SomeSeedsLoseAnUpdate) { expect_both_outcomes("Race.java", "were lost"); }
-TEST_F(SeededRun, SomeSeedsDeadlock) { expect_both_outcomes("LockOrder.java", "Cycle: "); }
-TEST_F(SeededRun, SomeSeedsMissANotify) {
+TEST_F(SeededEndToEnd, SomeSeedsLoseAnUpdate) { expect_both_outcomes("Race.java", "were lost"); }
+TEST_F(SeededEndToEnd, SomeSeedsDeadlock) { expect_both_outcomes("LockOrder.java", "Cycle: "); }
+TEST_F(SeededEndToEnd, SomeSeedsMissANotify) {
   expect_both_outcomes("MissedNotify.java", "\"main\" waits to be notified");
 }
 
 // The runs are one another's load.
-TEST_F(SeededRun, TwentyAtOnceLogTheSame) {
+TEST_F(SeededEndToEnd, TwentyAtOnceLogTheSame) {
   copy_sample("Race.java");
   const Outcome outcome =
       run("$VM Race.java >/dev/null && for i in $(seq 20); do "
@@ -68,7 +68,7 @@ TEST_F(SeededRun, TwentyAtOnceLogTheSame) {
   EXPECT_THAT(folder_.read("log1"), HasSubstr("Pause Young"));
 }
 
-TEST_F(SeededRun, ChanceFollowsTheSeed) {
+TEST_F(SeededEndToEnd, ChanceFollowsTheSeed) {
   write_program(R"(
       System.out.println(new Object().hashCode());
       System.out.println(Set.of(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16));
@@ -93,7 +93,7 @@ TEST_F(SeededRun, ChanceFollowsTheSeed) {
   }
 }
 
-TEST_F(SeededRun, HidesTheMachine) {
+TEST_F(SeededEndToEnd, HidesTheMachine) {
   write_program(R"(
       var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
       field.setAccessible(true);
@@ -111,14 +111,14 @@ TEST_F(SeededRun, HidesTheMachine) {
             first.out);
 }
 
-TEST_F(SeededRun, HidesHowLongInputTakes) {
+TEST_F(SeededEndToEnd, HidesHowLongInputTakes) {
   write_program("System.out.println(new Scanner(System.in).nextLine() + System.nanoTime());");
   const Outcome prompt = run("echo word | $VM -XX:Seed=1 Main.java");
   EXPECT_THAT(prompt.out, testing::StartsWith("word"));
   EXPECT_EQ(run("(sleep 1; echo word) | $VM -XX:Seed=1 Main.java").out, prompt.out);
 }
 
-TEST_F(SeededRun, EndsOnASignal) {
+TEST_F(SeededEndToEnd, EndsOnASignal) {
   write_program(R"(
       Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.print("hook")));
       new ProcessBuilder("sh", "-c", "kill $PPID").start();
@@ -128,7 +128,7 @@ TEST_F(SeededRun, EndsOnASignal) {
   EXPECT_EQ(outcome.status, 143);
 }
 
-TEST_F(SeededRun, EventsFileKeepsTextAsTextAndHasTicksOnlyWithASeed) {
+TEST_F(SeededEndToEnd, EventsFileKeepsTextAsTextAndHasTicksOnlyWithASeed) {
   write_program(R"(new Thread(() -> {}, "a\"b\n\ud83d\ude00").start();)");
   const std::string name = "a\"b\n\U0001F600";
   for (const int seed : {-1, 1}) {
@@ -144,7 +144,7 @@ TEST_F(SeededRun, EventsFileKeepsTextAsTextAndHasTicksOnlyWithASeed) {
   }
 }
 
-TEST_F(SeededRun, AnEventsFileThatCannotBeWrittenIsRefused) {
+TEST_F(SeededEndToEnd, AnEventsFileThatCannotBeWrittenIsRefused) {
   const Outcome outcome = run("$VM -XX:Seed=1 -XX:EventsFile=no/such/folder -version");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.error, HasSubstr("Give -XX:EventsFile another path"));

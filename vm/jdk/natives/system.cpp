@@ -19,13 +19,10 @@ namespace {
 const JdkMethod set_property{"java/util/Properties", "setProperty",
                              "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/Object;"};
 
-void charge_for_clock_reading() {
-  if (is_seeded_run() && Scheduler::caller() != nullptr)
-    Scheduler::get().charge_for_clock_reading();
-}
+constexpr int64_t clock_reading_nanos = 100;
 
 int64_t wall_time() {
-  charge_for_clock_reading();
+  if (is_seeded_run()) take_virtual_time(clock_reading_nanos);
   return clock::wall_time();
 }
 
@@ -34,7 +31,7 @@ int64_t current_time_millis() { return wall_time() / nanos_per_milli; }
 // Its origin is arbitrary. Taking that from the seed gives `new Random()` other numbers for each.
 int64_t nano_time() {
   if (!is_seeded_run()) return clock::now();
-  charge_for_clock_reading();
+  take_virtual_time(clock_reading_nanos);
   return clock::now() + RandomStream(Scheduler::get().seed()).below(1000 * nanos_per_second);
 }
 

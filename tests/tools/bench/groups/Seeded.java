@@ -4,7 +4,7 @@ import bench.Group;
 import bench.Race;
 import bench.Settings;
 
-/** Compares cortado with itself. The aim is a speed-up of at least 0.33x. */
+/** Compares cortado with itself. With a seed, the aim is a speed-up of at least 0.33x. */
 public final class Seeded implements Group {
     @Override
     public String description() {
@@ -13,7 +13,12 @@ public final class Seeded implements Group {
 
     @Override
     public void run(Settings settings) throws Exception {
-        new Race("cortado -Xint -XX:Seed=1", "cortado -Xint", "small", settings.runs().orElse(3))
-                .run(settings.workloads("throughput"));
+        int runs = settings.runs().orElse(3);
+        Race seeded = new Race("cortado -Xint -XX:Seed=1", "cortado -Xint", "small", runs);
+        seeded.run(settings.workloads("throughput"));
+        seeded.run(settings.workloads("threads"));
+        if (System.getenv("CORTADO_BASELINE") != null) {
+            new Race("cortado -Xint", "baseline -Xint", "small", runs).run(settings.workloads("throughput"));
+        }
     }
 }
