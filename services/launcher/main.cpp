@@ -16,6 +16,7 @@
 #include "services/logging/log_configuration.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/memory_observer.hpp"
 #include "vm/base/os_thread.hpp"
 
 namespace cortado {
@@ -29,11 +30,20 @@ int answer(const CommandLine& line, std::string_view text) {
   return EXIT_SUCCESS;
 }
 
+// This work depends on what the cache holds, which must not show in a seeded run's NMT events.
+std::optional<ProgramFolder> compile(CommandLine& line, const Jdk& jdk) {
+  MemoryObserver* const tracker = memory_observer;
+  if (line.flags.Seed >= 0) memory_observer = nullptr;
+  std::optional<ProgramFolder> compiled = compile_source_file(line, jdk);
+  memory_observer = tracker;
+  return compiled;
+}
+
 // Returns only if the program does not compile.
 int run_on(const Jdk& jdk, CommandLine& line) {
   std::optional<ProgramFolder> compiled;
   if (line.mode == LaunchMode::SourceFile) {
-    compiled = compile_source_file(line, jdk);
+    compiled = compile(line, jdk);
     if (!compiled) return EXIT_FAILURE;
   }
   if (line.mode == LaunchMode::ClassFile) locate_class_file(line);

@@ -7,6 +7,7 @@
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/os_thread.hpp"
+#include "vm/base/scheduler.hpp"
 #include "vm/base/startup_error.hpp"
 #include "vm/classfile/class_loading.hpp"
 #include "vm/jdk/threads.hpp"
@@ -71,6 +72,7 @@ void start_worker() {
   // If the system has no room for it, the recording threads do its work.
   std::ignore = os_thread::start(worker_stack_size, [] {
     os_thread::set_current_name("NMT Worker");
+    if (ScheduledThread* scheduled = Scheduler::caller()) scheduled->is_unobtrusive = true;
     tracking->tracker.run_worker();
   });
 }

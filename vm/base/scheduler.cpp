@@ -89,6 +89,10 @@ int64_t Scheduler::draw_turn_length() {
 }
 
 void Scheduler::begin_turn() {
+  if (running_->is_unobtrusive) {
+    is_alone_ = false;
+    return end_turn_at(tick());
+  }
   is_alone_ = ready_count_ == 0;
   int64_t length = is_alone_ ? lone_turn_length : draw_turn_length();
   if (const ScheduledThread* sleeper = sleepers_.first()) {
@@ -98,7 +102,7 @@ void Scheduler::begin_turn() {
 }
 
 void Scheduler::meet_rival() {
-  if (is_alone_ && chosen_ == nullptr) begin_turn();
+  if (is_alone_ && ready_count_ > 0 && chosen_ == nullptr) begin_turn();
 }
 
 // While bytecodes are watched the thread is lent no ticks, so it asks before each one.
@@ -167,12 +171,17 @@ void Scheduler::set_state(ScheduledThread& thread, RunState state) {
 
 void Scheduler::make_ready(ScheduledThread& thread) {
   if (std::exchange(thread.deadline, clock::forever) != clock::forever) sleepers_.remove(thread);
-  ready_.push_back(thread);
-  ready_count_++;
+  (thread.is_unobtrusive ? unobtrusive_ : ready_).push_back(thread);
+  if (!thread.is_unobtrusive) ready_count_++;
   set_state(thread, RunState::Ready);
 }
 
 ScheduledThread& Scheduler::pick() {
+  if (ScheduledThread* thread = unobtrusive_.first()) {
+    unobtrusive_.remove(*thread);
+    if (chosen_ == thread) chosen_ = nullptr;
+    return *thread;
+  }
   if (ready_count_ == 0 && !skip_to_next_deadline()) return idler_;
   ScheduledThread* thread = std::exchange(chosen_, nullptr);
   if (thread == nullptr) {
@@ -211,7 +220,7 @@ void Scheduler::switch_away(RunState state) {
   if (state == RunState::Ready) {
     take_in_news();
     wake_sleepers();
-    if (ready_count_ == 0) return begin_turn();
+    if (ready_count_ == 0 && unobtrusive_.first() == nullptr) return begin_turn();
   }
   pass_turn(state);
   await_turn(self);
@@ -290,6 +299,8 @@ void Scheduler::begin(ScheduledThread& self) {
 }
 
 void Scheduler::end() {
+  // The first thread ends only if the VM failed to start. The launcher says why, and exits.
+  if (running_ == threads_.front()) return go_outside(Errand::Other);
   std::erase(threads_, running_);
   pass_turn(RunState::Ended);
   own_thread = nullptr;

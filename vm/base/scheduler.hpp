@@ -53,6 +53,9 @@ struct ScheduledThread {
   Errand errand = Errand::Other;      // while Outside
   int64_t ticks_used = 0;             // in the turns that are over
   bool is_housekeeper = true;  // its deadlines are routine, and do not keep a run from being stuck
+  // It runs between two turns, and takes no tick and no random choice. So the others' schedule is
+  // the same whenever it wakes, and whether or not it exists. Only the thread itself sets this.
+  bool is_unobtrusive = false;
 
   // The rest is the scheduler's own.
   int64_t own_ticks_left = 0;
@@ -200,7 +203,8 @@ class Scheduler {
   // The queues are linked through the threads: allocating could wake NMT's worker in mid-step.
   std::vector<ScheduledThread*> threads_;
   LinkedQueue<ScheduledThread> ready_;
-  LinkedQueue<ScheduledThread> sleepers_;  // Waiting, with a deadline; the earliest is first
+  LinkedQueue<ScheduledThread> unobtrusive_;  // Ready too, but not counted
+  LinkedQueue<ScheduledThread> sleepers_;     // Waiting, with a deadline; the earliest is first
   size_t ready_count_ = 0;
   int last_id_ = 0;
   ScheduledThread idler_;  // has the turn when nobody else can

@@ -60,12 +60,32 @@ TEST_F(SeededEndToEnd, SomeSeedsMissANotify) {
 TEST_F(SeededEndToEnd, TwentyAtOnceLogTheSame) {
   copy_sample("Race.java");
   const Outcome outcome =
-      run("$VM Race.java >/dev/null && for i in $(seq 20); do "
+      run("$VM Race.java >/dev/null; for i in $(seq 20); do "
           "$VM -XX:Seed=7 -Xmn64k -XX:NativeMemoryTracking=summary "
           "-Xlog:all=trace:stdout:time,uptimenanos,pid,tid Race.java >log$i & done; wait; "
           "for i in $(seq 20); do cmp log1 log$i; done");
   EXPECT_EQ(outcome.out + outcome.error, "");
   EXPECT_THAT(folder_.read("log1"), HasSubstr("Pause Young"));
+}
+
+// So a seed that a search found shows the same bug under any tool.
+TEST_F(SeededEndToEnd, TrackingAndLoggingLeaveTheScheduleAlone) {
+  write_program(R"(
+      StringBuffer order = new StringBuffer();
+      for (char letter : "abc".toCharArray()) {
+        new Thread(() -> {
+          for (int i = 0; i < 3000; i++) order.append(new char[] {letter});
+        }).start();
+      }
+      Thread.sleep(1000);
+      System.out.print(order);)");
+  const std::string plain = run("$VM -XX:Seed=4 -Xmn64k Main.java").out;
+  ASSERT_EQ(plain.size(), 9000);
+  EXPECT_NE(run("$VM -XX:Seed=5 -Xmn64k Main.java").out, plain);
+  EXPECT_EQ(
+      run("$VM -XX:Seed=4 -Xmn64k -XX:NativeMemoryTracking=detail -XX:EventsFile=events Main.java")
+          .out,
+      plain);
 }
 
 TEST_F(SeededEndToEnd, ChanceFollowsTheSeed) {
