@@ -42,7 +42,7 @@ void post_deoptimization(const Nmethod& code, const Method& where, int bci, std:
   CORTADO_POST(Deoptimization, .compile_id = code.compile_id(), .compiler = compiler_name,
                .method = compiled_name(where), .line_number = where.line_at(bci), .bci = bci,
                .instruction = info(Bytecode(where.code, bci).opcode).name, .reason = reason,
-               .action = action);
+               .action = action, .java_method = &where);
 }
 
 }  // namespace
@@ -225,7 +225,7 @@ void CompileBroker::run(const CompileTask& task) {
       .is_osr = task.osr_bci != Nmethod::no_osr, .code_size = outcome.code_size,
       .inlined_bytes = outcome.inlined_bytes, .duration = duration, .osr_bci = task.osr_bci,
       .attributes = compile_attributes(method, task.osr_bci), .bytecode_size = method.code.size(),
-      .outcome = outcome.failure.empty() ? "installed" : outcome.failure);
+      .outcome = outcome.failure.empty() ? "installed" : outcome.failure, .java_method = &method);
 }
 
 CompileBroker::Outcome CompileBroker::compile_and_install(const CompileTask& task, int compile_id) {

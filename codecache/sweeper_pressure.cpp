@@ -86,7 +86,7 @@ void Sweeper::handle_full_cache(size_t asked) {
   CORTADO_POST(CodeCacheFull, .asked = asked, .unallocated_capacity = heap.free(),
                .largest_hole = heap.largest_hole(), .policy = name_of(policy_),
                .method_count = cache_.size(), .full_count = statistics_.full_count,
-               .code_cache_max_capacity = heap.capacity());
+               .code_cache_max_capacity = heap.capacity(), .start = heap.start());
   apply_flush_policy();
 }
 

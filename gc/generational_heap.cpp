@@ -4,12 +4,14 @@
 #include <atomic>
 #include <cstring>
 
+#include "gc/allocation_sampler.hpp"
 #include "gc/collection_gate.hpp"
 #include "gc/collector.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/machine.hpp"
 #include "vm/base/startup_error.hpp"
+#include "vm/runtime/ticks.hpp"
 #include "vm/runtime/vm.hpp"
 #include "vm/runtime/vm_thread.hpp"
 
@@ -20,6 +22,7 @@ struct ThreadRecord : ThreadHeapState {
   ThreadRecord(JavaThread& thread, const Filler& filler) : tlab(thread, filler) {}
 
   Tlab tlab;
+  SamplingState sampling;
   int critical_depth = 0;
 };
 
@@ -47,9 +50,16 @@ class GenerationalHeap final : public Heap {
     return block.start;
   }
 
+  void note_slow_allocation(JavaThread& thread, Object* object) override {
+    if (allocator_.is_booting()) return;
+    ThreadRecord& record = record_of(thread);
+    sampler_.look_at(object, record.tlab, record.sampling);
+  }
+
   void collect(std::string_view cause) override {
     if (cause == "System.gc()" && vm().flags.DisableExplicitGC) return;
     collect_if_possible("GenCollectFull", [&] { collector_.collect_on_request(cause); });
+    if (cause == start_mark_cause) sampler_.restart();
   }
 
   void end_boot() override {
@@ -125,6 +135,11 @@ class GenerationalHeap final : public Heap {
     }
   }
 
+  std::span<const std::byte> address_range() const override {
+    const Reservation& range = generations_->memory->range;
+    return {range.start(), range.size()};
+  }
+
   size_t offset_of(const Object* object) const override {
     return address_of(object) - generations_->memory->range.start();
   }
@@ -182,6 +197,7 @@ class GenerationalHeap final : public Heap {
   HeapMonitor monitor_;
   Collector collector_;
   CollectionGate gate_;
+  AllocationSampler sampler_;
   std::atomic<int64_t> stress_allocations_ = 0;
 };
 

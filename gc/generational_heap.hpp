@@ -3,6 +3,7 @@
 //   generations.hpp          the spaces, and where they lie
 //   tlab.hpp                 allocation without a lock, and the bytes each thread allocated
 //   allocator.hpp            the slow path: refill the TLAB or bypass it
+//   allocation_sampler.hpp   picking a few objects to stand for all, for the profilers
 //   young_collection.hpp     copying, ages and promotion
 //   card_table.hpp           finding the references from old objects to young ones
 //   full_collection.hpp      marking and sliding

@@ -54,6 +54,7 @@ int64_t HeapMonitor::begin_collection(CollectionKind kind, std::string_view caus
   cause_ = cause;
   used_before_ = generations_.used();
   CORTADO_POST(CollectionStart, .gc_id = gc_id_, .kind = name_of(kind), .cause = cause);
+  report_usage("Before GC");
   current_collector().last_start = clock::uptime();
   current_collector().last_before = sample_pools();
   return gc_id_;
@@ -89,9 +90,15 @@ void HeapMonitor::end_collection(int64_t pending_references) {
   totals_.pending_references += pending_references;
 
   report_generations(collector);
+  report_usage("After GC");
   CORTADO_POST(CollectionEnd, .gc_id = gc_id_, .kind = name_of(kind_), .cause = cause_,
                .used_before = used_before_, .used_after = generations_.used(),
                .capacity = generations_.capacity(), .duration = duration);
+}
+
+void HeapMonitor::report_usage(std::string_view when) const {
+  CORTADO_POST(HeapSummary, .gc_id = gc_id_, .when = when, .used = generations_.used(),
+               .capacity = generations_.capacity());
 }
 
 void HeapMonitor::report_generations(const CollectorReport& collector) const {

@@ -36,6 +36,7 @@ class HeapMonitor {
 
   std::vector<MemoryUsage> sample_pools();
   CollectorReport& current_collector() { return kind_ == CollectionKind::Young ? young_ : full_; }
+  void report_usage(std::string_view when) const;
   void report_generations(const CollectorReport& collector) const;
 
   Generations& generations_;

@@ -33,6 +33,7 @@ struct ThreadTlabStatistics {
   int64_t id = 0;  // Thread.getId(); 0 if there is no java.lang.Thread
   bool has_exited = false;
   TlabStatistics counters;
+  int os_id = 0;
 };
 
 struct HeapStatistics {

@@ -70,6 +70,11 @@ void Tlab::make_walkable() {
   thread_.tlab.end = thread_.tlab.top;  // the filler's header is not zero
 }
 
+void Tlab::interrupt_after(size_t bytes) {
+  TlabPointers& pointers = thread_.tlab;
+  pointers.end = pointers.top + std::min<size_t>(bytes, pointers.end - pointers.top);
+}
+
 void Tlab::count_bypass() { waste_limit_ += vm().flags.TLABWasteIncrement * object_alignment; }
 
 void Tlab::count_direct(event::Bytes TlabStatistics::*place, size_t size) {
@@ -126,7 +131,8 @@ TlabStatistics Tlab::counters() const {
 }
 
 ThreadTlabStatistics Tlab::row() const {
-  return {.name = thread_.name(), .id = thread_id(), .counters = counters()};
+  return {
+      .name = thread_.name(), .id = thread_id(), .counters = counters(), .os_id = thread_.os_id};
 }
 
 int64_t Tlab::thread_id() const {

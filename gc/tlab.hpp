@@ -62,6 +62,8 @@ class Tlab {
   // Zeroed memory from the free part of the buffer, or null.
   std::byte* try_allocate(size_t size);
 
+  const std::byte* start() const { return start_; }
+  size_t size() const { return limit_ - start_; }
   size_t free() const { return limit_ - thread_.tlab.top; }
   size_t waste_limit() const { return waste_limit_; }
   bool is_worth_keeping() const { return free() > waste_limit_; }
@@ -77,6 +79,9 @@ class Tlab {
   void count_bypass();
   // `place` is the counter of the space that the object went to.
   void count_direct(event::Bytes TlabStatistics::*place, size_t size);
+
+  // Ends the fast path after at most this many more bytes. No object lands elsewhere for it.
+  void interrupt_after(size_t bytes);
 
   // Plugs the free part with filler, but keeps the buffer.
   void make_walkable();

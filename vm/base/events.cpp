@@ -14,6 +14,8 @@ template <typename Event>
 struct FieldsOf;
 
 #define FIELD(type, name) {#name, FieldType::type, offsetof(Event, name)},
+#define RAW(type, name)
+#define RECORD(...)
 #define EVENT(name, tags, level, help, line, fields)     \
   template <>                                            \
   struct FieldsOf<event::name> {                         \
@@ -22,6 +24,8 @@ struct FieldsOf;
   };
 #include "vm/base/tables/events.def"
 #undef EVENT
+#undef RECORD
+#undef RAW
 #undef FIELD
 
 constexpr EventDescription descriptions[] = {
@@ -32,7 +36,7 @@ constexpr EventDescription descriptions[] = {
 };
 
 Mutex sinks_mutex;
-std::array<EventSink*, 8> sinks;  // indexed by the bit in event_subscribers
+std::array<EventSink*, 16> sinks;  // indexed by the bit in event_subscribers
 
 size_t index_of(const EventSink* sink) { return std::ranges::find(sinks, sink) - sinks.begin(); }
 
@@ -49,6 +53,11 @@ void EventSink::subscribe(EventId id) {
     sinks[index] = this;
   }
   detail::event_subscribers[static_cast<size_t>(id)] |= 1U << index;
+}
+
+void EventSink::unsubscribe(EventId id) {
+  const MutexLock lock(sinks_mutex);
+  detail::event_subscribers[static_cast<size_t>(id)] &= ~(1U << index_of(this));
 }
 
 EventSink::~EventSink() {

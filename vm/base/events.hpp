@@ -13,6 +13,10 @@
 // In the log line, {field} prints the value as it is. Bytes also take {field:K} and {field:M},
 // Nanos {field:ms} and {field:s}, which scale and print no unit. Anything else after the colon,
 // or after a second colon, is a fmt specification. A newline starts another log line.
+//
+// Two more things may follow the FIELDs. RAW(type, name) is a member that is not described, such as
+// a pointer for the sinks that need more than text. RECORD(...) says how the event appears in a
+// flight recording: see services/recorder/event_types.hpp.
 #pragma once
 
 #include <atomic>
@@ -29,6 +33,14 @@
   } while (false)
 
 namespace cortado {
+
+class JavaThread;
+struct Klass;
+struct Method;
+struct Object;
+namespace leaks {
+struct Finding;
+}
 
 enum class EventId : uint16_t {
 #define EVENT(name, ...) name,
@@ -51,6 +63,8 @@ using Real = double;
 using Text = std::string_view;  // valid only while the event is being delivered
 
 #define FIELD(type, name) type name;
+#define RAW(type, name) type name;
+#define RECORD(...)
 #define EVENT(name, tags, level, help, line, fields)   \
   struct name {                                        \
     static constexpr EventId event_id = EventId::name; \
@@ -58,6 +72,8 @@ using Text = std::string_view;  // valid only while the event is being delivered
   };
 #include "vm/base/tables/events.def"
 #undef EVENT
+#undef RECORD
+#undef RAW
 #undef FIELD
 
 }  // namespace event
@@ -104,6 +120,8 @@ class EventSink {
   virtual void receive(const PostedEvent& event) = 0;
 
   void subscribe(EventId id);
+  // Events that are on their way may still arrive.
+  void unsubscribe(EventId id);
 
  protected:
   EventSink() = default;
@@ -113,7 +131,7 @@ class EventSink {
 
 namespace detail {
 // For each event, one bit per sink that wants it.
-inline std::atomic<uint8_t> event_subscribers[event_count];
+inline std::atomic<uint16_t> event_subscribers[event_count];
 void deliver(EventId id, const void* data);
 }  // namespace detail
 

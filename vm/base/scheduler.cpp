@@ -70,6 +70,7 @@ void Scheduler::restart() {
   constexpr int spread = 14;
   first_turn_bits_ = fewest_bits + static_cast<int>(choices_.below(spread));
   contested_turns_ = 0;
+  if (sample_period_ != 0) next_sample_ = sample_period_;
   begin_turn();
   if (observer_ != nullptr) observer_->restarted();
 }
@@ -109,13 +110,25 @@ void Scheduler::meet_rival() {
 void Scheduler::end_turn_at(int64_t end) {
   const int64_t now = tick();
   turn_end_ = end;
-  counted_until_ = is_watching_ ? now : end;
+  counted_until_ = is_watching_ ? now : std::min(end, std::max(now, next_sample_));
   *running_->ticks_left = counted_until_ - now;
 }
 
 void Scheduler::watch_bytecodes(bool is_on) {
   is_watching_ = is_on;
   end_turn_at(turn_end_);
+}
+
+void Scheduler::sample_every(int64_t ticks) {
+  sample_period_ = ticks;
+  next_sample_ = ticks == 0 ? clock::forever : tick() + ticks;
+  end_turn_at(turn_end_);
+}
+
+bool Scheduler::take_due_sample() {
+  if (tick() < next_sample_) return false;
+  sample_every(sample_period_);
+  return true;
 }
 
 bool Scheduler::run_next(ScheduledThread& thread) {

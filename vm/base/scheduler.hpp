@@ -127,6 +127,12 @@ class Scheduler {
   // Ends this turn before the next bytecode, in favour of `thread`. False if that cannot run.
   bool run_next(ScheduledThread& thread);
 
+  // For a profiler: the running thread comes by every so many ticks, though its turn goes on. That
+  // does not change the run. 0 turns it off.
+  void sample_every(int64_t ticks);
+  // True once for each such period.
+  bool take_due_sample();
+
   // What the Parker does in a seeded run.
   bool park(Parker& parker, int64_t deadline);
   void unparked(const Parker& parker);
@@ -215,7 +221,9 @@ class Scheduler {
   int64_t turn_start_ = 0;
   int64_t turn_end_ = 0;
   int64_t counted_until_ = 0;  // the tick at which the running thread's `ticks_left` is 0
-  bool is_alone_ = false;      // nobody else was Ready when the turn began
+  int64_t sample_period_ = 0;
+  int64_t next_sample_ = clock::forever;
+  bool is_alone_ = false;  // nobody else was Ready when the turn began
   int first_turn_bits_ = 0;
   int64_t contested_turns_ = 0;
 

@@ -221,7 +221,8 @@ Klass* build_class(const ClassDefinition& definition, Bytes class_file, bool is_
 
 void announce(Klass* klass, std::string_view source, size_t file_size) {
   publish_class(klass);
-  CORTADO_POST(ClassLoad, .name = klass->external_name(), .source = source, .file_size = file_size);
+  CORTADO_POST(ClassLoad, .name = klass->external_name(), .source = source, .file_size = file_size,
+               .klass = klass);
 }
 
 void add_interface(std::vector<ItableEntry>& itable, Klass* interface) {

@@ -22,6 +22,7 @@ LoaderData* attached_data(const Object* loader) {
 LoaderData::LoaderData(Metaspace& space, Object* loader) : arena(space) {
   if (loader == nullptr) return;
   root_ = keep(loader);
+  object_class_ = loader->klass();
   is_platform_ = platform_loader.is_exactly(loader->klass());
   is_reflection_loader_ = reflection_loader.is_exactly(loader->klass());
 }

@@ -23,6 +23,8 @@ class LoaderData {
   static LoaderData* boot();
 
   Object* object() const { return root_ == nullptr ? nullptr : *root_; }
+  // The object's class, for a caller that may not look at the heap. Null for the boot loader.
+  const Klass* object_class() const { return object_class_; }
   bool is_boot() const { return root_ == nullptr; }
   bool is_platform() const { return is_platform_; }
   // The boot and platform loaders, whose classes may use the JDK's internal annotations.
@@ -43,6 +45,7 @@ class LoaderData {
 
  private:
   Object** root_ = nullptr;
+  const Klass* object_class_ = nullptr;
   bool is_platform_ = false;
   bool is_reflection_loader_ = false;
   Mutex mutex_;

@@ -6,6 +6,8 @@
 #include "vm/jdk/known_members.hpp"
 #include "vm/jdk/release/upcalls.hpp"
 #include "vm/runtime/allocation.hpp"
+#include "vm/runtime/heap.hpp"
+#include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
@@ -74,6 +76,7 @@ void create_mirror(Klass* klass, const Handle& protection_domain, const Handle& 
   class_data_field.set(mirror, class_data.get());
   if (klass->is_array()) component_type.set(mirror, klass->element->mirror());
   klass->mirror_root = klass->loader->keep(mirror);
+  vm().heap->note_slow_allocation(JavaThread::current(), mirror);
 }
 
 void load_first_classes() {

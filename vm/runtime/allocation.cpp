@@ -18,6 +18,16 @@ void check_length(int32_t length) {
   if (length < 0) throw_new(errors::negative_array_size, "{}", length);
 }
 
+// `install` turns the memory into an object.
+template <typename Install>
+auto* allocate_object(size_t size, Install install) {
+  JavaThread& thread = JavaThread::current();
+  if (std::byte* memory = thread.tlab.try_allocate(size)) return install(memory);
+  auto* object = install(allocate_in_heap(size));
+  vm().heap->note_slow_allocation(thread, object);
+  return object;
+}
+
 }  // namespace
 
 std::byte* allocate_in_heap(size_t size) {
@@ -29,7 +39,8 @@ std::byte* allocate_in_heap(size_t size) {
 }
 
 Object* new_instance(Klass* klass) {
-  return install_header(allocate_in_heap(klass->layout.instance_size()), klass);
+  return allocate_object(klass->layout.instance_size(),
+                         [&](std::byte* memory) { return install_header(memory, klass); });
 }
 
 void check_instantiable(const Klass* klass, bool as_error) {
@@ -46,8 +57,9 @@ void check_instantiable(const Klass* klass, bool as_error) {
 Array* new_array(Klass* array_klass, int32_t length) {
   check_length(length);
   if (length > Array::max_length) throw_out_of_memory("Requested array size exceeds VM limit");
-  return install_array_header(allocate_in_heap(array_size(array_klass->element_size(), length)),
-                              array_klass, length);
+  return allocate_object(array_size(array_klass->element_size(), length), [&](std::byte* memory) {
+    return install_array_header(memory, array_klass, length);
+  });
 }
 
 Array* new_array_of(Klass* element, int32_t length) { return new_array(array_of(element), length); }
@@ -78,10 +90,11 @@ Object* clone_object(const Handle& original) {
     throw_new("java/lang/CloneNotSupportedException", klass->external_name());
   }
   const size_t size = original->size();
-  const Handle copy = install_header(allocate_in_heap(size), klass);
-  constexpr size_t start = object_offsets::header_size;
-  std::memcpy(copy->address_of<std::byte>(start), original->address_of<std::byte>(start),
-              size - start);
+  const Handle copy = allocate_object(size, [&](std::byte* memory) {
+    constexpr size_t start = object_offsets::header_size;
+    std::memcpy(memory + start, original->address_of<std::byte>(start), size - start);
+    return install_header(memory, klass);
+  });
   // A large object is born in the old generation.
   if (klass->kind != KlassKind::PrimitiveArray)
     cards::mark(copy->address_of<NarrowRef>(0), size / sizeof(NarrowRef));

@@ -78,6 +78,7 @@ void throw_out_of_memory(std::string_view message) {
   JavaThread& thread = JavaThread::current();
   if (thread.is_raising_out_of_memory) throw_object(*spare_heap_error);
   CORTADO_POST(ExceptionRaised, .type = errors::out_of_memory, .message = message);
+  if (before_out_of_memory != nullptr) before_out_of_memory();
 
   struct Raising {
     bool& flag;

@@ -66,6 +66,8 @@ template <typename First, typename... Rest>
 
 // Works when the heap is full, too.
 [[noreturn]] void throw_out_of_memory(std::string_view message);
+// Runs first in there, on the thread that ran out, while its frames still hold what they held.
+inline void (*before_out_of_memory)() = nullptr;
 // Makes the errors that throw_out_of_memory falls back on. Called once, by boot.
 void preallocate_errors();
 // Makes OutOfMemoryError the pending exception, after a std::bad_alloc. Never throws.

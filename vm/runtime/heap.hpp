@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -48,6 +49,8 @@ class Heap {
   // collecting first if need be, or null when the heap is exhausted. The caller writes the header
   // before it next polls.
   virtual std::byte* allocate_slowly(JavaThread& thread, size_t size) = 0;
+  // Shows the profilers an object that got its memory from there, and now has its header.
+  virtual void note_slow_allocation(JavaThread& thread, Object* object) = 0;
   // A full collection. `cause` is for the log: "System.gc()".
   virtual void collect(std::string_view cause) = 0;
 
@@ -74,6 +77,8 @@ class Heap {
 
   // At a safepoint: every object, live or not, but no filler.
   virtual void for_each_object(FunctionRef<void(Object*)> action) = 0;
+  // Every object lies in here, for as long as the heap exists. Any thread may ask.
+  virtual std::span<const std::byte> address_range() const = 0;
   // Addresses are shown as offsets, which do not depend on where the OS put the heap.
   virtual size_t offset_of(const Object* object) const = 0;
 };

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "vm/base/check.hpp"
+#include "vm/base/events.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/os_thread.hpp"
 #include "vm/base/parker.hpp"
@@ -150,6 +151,10 @@ void JavaThread::stop_if_asked(ThreadState safe) {
 }
 
 void JavaThread::answer_poll() {
+  if ((poll_word & poll_bits::sample) != 0) {
+    poll_word &= ~poll_bits::sample;
+    CORTADO_POST(ExecutionSample, .thread = name());
+  }
   const ThreadState running = state.load(std::memory_order_relaxed);
   stop_if_asked(ThreadState::Blocked);
   set_running_state(running);

@@ -77,6 +77,7 @@ inline constexpr uint32_t safepoint = 1;  // do not run until the safepoint is o
 inline constexpr uint32_t awaited = 2;    // the VM thread is waiting to hear from this thread
 inline constexpr uint32_t suspend = 4;    // Thread.suspend
 inline constexpr uint32_t stop = 8;       // Thread.stop has sent an exception
+inline constexpr uint32_t sample = 16;    // the profiler wants to know where this thread is
 }  // namespace poll_bits
 
 // One thread's part in the latest safepoint.

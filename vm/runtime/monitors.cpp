@@ -111,7 +111,8 @@ void Monitors::enter(const Handle& object, const void* frame) {
   contend(self);
   thread.locks.push({object.get(), frame, false});
   CORTADO_POST(MonitorContended, .thread = thread.name(),
-               .monitor_class = object->klass()->external_name(), .duration = blocked.duration());
+               .monitor_class = object->klass()->external_name(), .duration = blocked.duration(),
+               .monitor = object.get());
 }
 
 // Returns with the mark locked.
@@ -175,7 +176,8 @@ void Monitors::wait(const Handle& object, int64_t millis) {
     contend(self);
     CORTADO_POST(MonitorWait, .thread = thread.name(),
                  .monitor_class = object->klass()->external_name(), .duration = waiting.duration(),
-                 .outcome = was_notified ? "notified" : why_woken_early(thread));
+                 .outcome = was_notified ? "notified" : why_woken_early(thread),
+                 .monitor = object.get(), .timeout = to_nanos(millis, nanos_per_milli));
   }
   // A thread that used up a notification must act on it, so its interrupt stays pending.
   was_notified ? thread.throw_if_stopped() : thread.throw_if_interrupted();

@@ -29,15 +29,17 @@ uint32_t RootTable::take_free_index() {
       (used == table_capacity || !range_.commit(range_.start() + used, commit_step))) {
     throw std::bad_alloc();
   }
+  is_for_jni_.resize(is_recent_.size() + 1);
   is_recent_.push_back(false);
   return is_recent_.size() - 1;
 }
 
-Object** RootTable::add(Object* object) {
+Object** RootTable::add(Object* object, bool is_for_jni) {
   const MemoryTagScope tag(MemoryTag::Internal);
   const MutexLock lock(mutex_);
   const uint32_t index = take_free_index();
   slots()[index] = object;
+  is_for_jni_[index] = is_for_jni;
   if (!is_recent_[index]) {
     recent_.push_back(index);
     is_recent_[index] = true;

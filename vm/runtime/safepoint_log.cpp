@@ -134,7 +134,9 @@ void SafepointLog::end(const SafepointRecord& record) {
                .at_safepoint = record.end_time - record.stopped_time - record.cleanup_time,
                .total = record.end_time - record.start_time,
                .threads_waited_for = record.threads_waited_for,
-               .thread_count = std::ssize(record.threads), .last_to_arrive = record.last_to_arrive);
+               .thread_count = std::ssize(record.threads), .last_to_arrive = record.last_to_arrive,
+               .start = record.start_time, .operation_time = record.operation_time,
+               .requester = record.requester);
   last_end_time_ = record.end_time;
 
   const MutexLock lock(mutex_);

@@ -21,8 +21,13 @@
 namespace cortado {
 namespace {
 
+void sample_if_due(const JavaThread& thread) {
+  if (Scheduler::get().take_due_sample()) CORTADO_POST(ExecutionSample, .thread = thread.name());
+}
+
 bool switch_out_in_java_if_due() {
   JavaThread& thread = JavaThread::current();
+  sample_if_due(thread);
   const ThreadState running = thread.state;
   thread.set_running_state(ThreadState::InJava);
   const bool was_due = Scheduler::get().end_turn_if_over();
@@ -77,6 +82,7 @@ void take_tick_for_bytecode(const Registers& registers) {
   JavaThread& thread = JavaThread::current();
   Scheduler& scheduler = Scheduler::get();
   thread.set_running_state(ThreadState::InJava);
+  sample_if_due(thread);
   scheduler.end_turn_if_over();
   // The observer may end the turn, and then hears of the same bytecode again.
   while (scheduler.is_watching_bytecodes()) {

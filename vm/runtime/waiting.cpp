@@ -10,18 +10,21 @@
 namespace cortado {
 namespace {
 
-int64_t to_nanos(int64_t count, int64_t unit) {
-  return std::min(count, clock::forever / unit) * unit;
+const Object* park_blocker(const JavaThread& thread) {
+  const Object* object = thread.thread_object;
+  return object == nullptr ? nullptr : jdk::thread_park_blocker.get(object);
 }
 
 std::string describe_park_blocker(const JavaThread& thread) {
-  const Object* blocker = thread.thread_object == nullptr
-                              ? nullptr
-                              : jdk::thread_park_blocker.get(thread.thread_object);
+  const Object* blocker = park_blocker(thread);
   return blocker == nullptr ? "nothing" : blocker->klass()->external_name();
 }
 
 }  // namespace
+
+int64_t to_nanos(int64_t count, int64_t unit) {
+  return std::min(count, clock::forever / unit) * unit;
+}
 
 int64_t deadline_in_millis(int64_t millis) {
   return clock::deadline_in(to_nanos(millis, nanos_per_milli));
@@ -51,9 +54,12 @@ void park_until(std::optional<int64_t> deadline) {
     thread.block_until([&] { return thread.has_park_permit || thread.is_interrupted(); },
                        deadline.value_or(clock::forever));
     const bool was_unparked = thread.has_park_permit.exchange(false) && !thread.is_interrupted();
-    CORTADO_POST(ThreadPark, .thread = thread.name(),
-                 .blocker_class = describe_park_blocker(thread), .duration = parked.duration(),
-                 .outcome = was_unparked ? "unparked" : why_woken_early(thread));
+    CORTADO_POST(
+        ThreadPark, .thread = thread.name(), .blocker_class = describe_park_blocker(thread),
+        .duration = parked.duration(),
+        .outcome = was_unparked ? "unparked" : why_woken_early(thread),
+        .blocker = park_blocker(thread),
+        .timeout = deadline ? *deadline - (clock::now() - parked.duration()) : clock::forever);
   }
   thread.throw_if_stopped();
 }

@@ -8,6 +8,9 @@
 
 namespace cortado {
 
+// A time too long to count in nanoseconds becomes the longest that can be.
+int64_t to_nanos(int64_t count, int64_t unit);
+
 // For `count` times `unit` nanoseconds. Throws InterruptedException.
 void sleep_for(int64_t count, int64_t unit);
 

@@ -44,7 +44,8 @@ Object* pop_frame(jobject result) {
 template <auto Table>
 jobject new_root(jobject reference) {
   Object* object = resolve(reference);
-  return object == nullptr ? nullptr : reinterpret_cast<jobject>((vm().*Table)->add(object));
+  if (object == nullptr) return nullptr;
+  return reinterpret_cast<jobject>((vm().*Table)->add(object, /*is_for_jni=*/true));
 }
 
 template <auto Table>
