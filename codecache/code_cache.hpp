@@ -44,7 +44,7 @@ class CodeCache {
   // These take the lock.
   Nmethod* osr_code_for(const Method& method, int bci) const;
   // Puts the code to use, in place of any older code for the same method or loop.
-  Installation install(std::unique_ptr<Nmethod> code);
+  Installation install(std::unique_ptr<Nmethod> owned);
   // Says whether there is code for the method or loop, and puts it back to use if need be.
   bool reconnect(const Method& method, int osr_bci);
   // Makes all the method's own code not entrant. Says whether it had any.
