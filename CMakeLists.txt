@@ -39,6 +39,8 @@ endif()
 find_path(FMT_INCLUDE_DIR fmt/core.h REQUIRED)
 find_path(FFI_INCLUDE_DIR ffi.h REQUIRED)
 find_library(FFI_LIBRARY NAMES libffi_pic.a ffi REQUIRED)
+find_path(ASMJIT_INCLUDE_DIR asmjit/x86.h REQUIRED)
+find_library(ASMJIT_LIBRARY NAMES libasmjit.a asmjit REQUIRED)
 find_package(Threads REQUIRED)
 
 add_library(cortado-settings INTERFACE)
@@ -73,7 +75,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS
 list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/services/launcher/main.cpp)
 list(FILTER sources EXCLUDE REGEX "/services/(lab|viewer)/[^/]*$")
 add_library(cortado-objects OBJECT ${sources})
-target_link_libraries(cortado-objects PUBLIC cortado-settings)
+target_link_libraries(cortado-objects PUBLIC ${ASMJIT_LIBRARY} cortado-settings)
 # A full collection counts bits for every reference that it adjusts.
 set_source_files_properties(gc/full_collection.cpp PROPERTIES
   COMPILE_OPTIONS -mpopcnt SKIP_PRECOMPILE_HEADERS ON)

@@ -22,7 +22,7 @@ namespace cortado {
 
 // Where the value of one of the interpreter's slots is.
 struct ValueLocation {
-  enum class Kind : uint32_t {
+  enum class Kind : uint8_t {
     Dead,      // never read again, or the unused half of a long
     Register,  // index: in CompiledExit::registers
     Stack,     // index: in slots from sp
@@ -30,9 +30,11 @@ struct ValueLocation {
     Root,      // the same, and the constant is the address of a root
   };
 
-  Kind kind : 3;
-  uint32_t is_32_bits : 1;  // the upper half may hold anything
-  uint32_t index : 28;
+  Kind kind;
+  BasicType type;
+  uint16_t index;
+
+  bool operator==(const ValueLocation&) const = default;
 };
 
 struct ScopeRecord {
@@ -43,7 +45,7 @@ struct ScopeRecord {
   uint32_t first_value;  // in DebugInfo::values: the locals, and then the operand stack
   uint16_t bci;
   uint16_t stack_size;
-  uint16_t depth;  // of inlining; 0 for the method that was compiled
+  uint8_t depth;  // of inlining; 0 for the method that was compiled
 };
 
 // Where the interpreter takes over in the newest scope.
@@ -73,6 +75,14 @@ struct DebugInfo {
   std::vector<uint16_t> reference_slots;
 
   const PcRecord& record_at(uint32_t offset) const;
+  std::span<const ValueLocation> values_of(const ScopeRecord& scope) const {
+    return std::span(values).subspan(scope.first_value,
+                                     scope.method->max_locals + scope.stack_size);
+  }
+  std::span<const uint16_t> references_of(const PcRecord& record) const {
+    return std::span(reference_slots)
+        .subspan(record.first_reference_slot, record.reference_slot_count);
+  }
 };
 
 }  // namespace cortado

@@ -13,11 +13,6 @@ namespace {
 int distance(Opcode from, Opcode to) { return static_cast<int>(to) - static_cast<int>(from); }
 Op advanced(Op op, int steps) { return static_cast<Op>(static_cast<int>(op) + steps); }
 
-// The order of the array opcodes.
-constexpr BasicType element_types[] = {BasicType::Int,    BasicType::Long,      BasicType::Float,
-                                       BasicType::Double, BasicType::Reference, BasicType::Byte,
-                                       BasicType::Char,   BasicType::Short};
-
 bool is_branch(Op op) { return (op >= Op::IfEq && op <= Op::CountedGotoBack) || op == Op::Jsr; }
 
 class Decoder {
@@ -115,9 +110,9 @@ class Decoder {
     if (bytecode.is_between(aconst_null, ldc)) return translate_constant(bytecode);
     if (bytecode.is_load() || bytecode.is_store()) return translate_local(bytecode);
     if (bytecode.is_between(iaload, saload))
-      return emit(for_type(Op::GetElementBoolean, element_types[distance(iaload, opcode)]));
+      return emit(for_type(Op::GetElementBoolean, bytecode.element_type()));
     if (bytecode.is_between(iastore, sastore))
-      return emit(for_type(Op::PutElementBoolean, element_types[distance(iastore, opcode)]));
+      return emit(for_type(Op::PutElementBoolean, bytecode.element_type()));
     if (bytecode.is_between(pop, lxor)) return emit(in_order(pop, Op::Pop));
     if (bytecode.is_between(i2l, if_icmple))
       return emit(in_order(i2l, Op::IntToLong), bytecode.target);

@@ -65,6 +65,17 @@ static_assert(local_index_at(0, 1) == 2 && expr_index_at(0) == -2 && header_slot
 struct InterpretedFrame {
   Slot* fp;
 
+  // Where the frame goes for a call whose first argument is just below `caller_sp`.
+  static InterpretedFrame below(Slot* caller_sp, const Method* method) {
+    return {caller_sp - frame_layout::local_index_at(-1, method->max_locals)};
+  }
+
+  void write_header(const Method* method, Slot return_address, Slot* caller_fp) const {
+    fp[frame_layout::return_address_index] = return_address;
+    fp[frame_layout::saved_fp_index] = to_slot(caller_fp);
+    fp[frame_layout::method_index] = to_slot(method);
+  }
+
   Method* method() const { return from_slot<Method*>(fp[frame_layout::method_index]); }
   Slot* saved_fp() const { return from_slot<Slot*>(fp[frame_layout::saved_fp_index]); }
   Slot return_address() const { return fp[frame_layout::return_address_index]; }

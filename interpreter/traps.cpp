@@ -44,17 +44,6 @@ Array* allocate_multi_array(const Registers& r) {
   return new_multi_array(r.ip->pointer_a<Klass>(), lengths);
 }
 
-// A frame may unlock only what it locked itself.
-void exit_monitor(const Registers& r) {
-  auto* object = peek<Object*>(r);
-  const auto is_this_lock = [&](const HeldLock& lock) {
-    return lock.object == object && lock.frame == r.fp;
-  };
-  if (std::ranges::none_of(r.thread->locks.entries(), is_this_lock))
-    throw_new(errors::illegal_monitor_state);
-  vm().monitors->exit(object);
-}
-
 // Fills in the receiver's itable, or throws.
 void select_for_call(const Registers& r) {
   if (r.ip->op == Op::CallLinker) {
@@ -129,14 +118,10 @@ Continuation handle_trap(Trap trap, Registers& r) {
 
     case Trap::NullPointer: return raise(r, new_throwable(errors::null_pointer));
     case Trap::IndexOutOfBounds: return raise(r, index_error(r));
-    case Trap::DivideByZero: return raise(r, new_throwable(errors::arithmetic, "/ by zero"));
+    case Trap::DivideByZero: return raise(r, new_division_error());
     case Trap::ClassCast:
-      return raise(r,
-                   new_throwable(errors::class_cast, class_cast_message(peek<Object*>(r)->klass(),
-                                                                        r.ip->pointer_a<Klass>())));
-    case Trap::ArrayStore:
-      return raise(r,
-                   new_throwable(errors::array_store, peek<Object*>(r)->klass()->external_name()));
+      return raise(r, new_cast_error(peek<Object*>(r)->klass(), r.ip->pointer_a<Klass>()));
+    case Trap::ArrayStore: return raise(r, new_store_error(peek<Object*>(r)->klass()));
     case Trap::StackOverflow: return raise(r, new_stack_overflow_error());
     case Trap::Throw:
       return raise(r, *r.sp != 0 ? peek<Object*>(r) : new_throwable(errors::null_pointer));
@@ -151,7 +136,9 @@ Continuation handle_trap(Trap trap, Registers& r) {
     case Trap::MonitorEnter:
       vm().monitors->enter(peek<Object*>(r), r.fp);
       return finished(consume(r, 1), r);
-    case Trap::MonitorExit: exit_monitor(r); return finished(consume(r, 1), r);
+    case Trap::MonitorExit:
+      exit_monitor_of_frame(peek<Object*>(r), r.fp);
+      return finished(consume(r, 1), r);
     case Trap::LockMethod:
       vm().monitors->enter(operations::monitor_of(r.frame()), r.fp);
       return finished(consume(r, 0), r);

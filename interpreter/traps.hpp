@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interpreter/dispatch.hpp"
+#include "vm/runtime/java_thread.hpp"
 
 namespace cortado {
 
@@ -14,6 +15,10 @@ struct Continuation {
 };
 
 inline Continuation run_from(const Registers& r) { return {Continuation::Run, r.ip->handler}; }
+
+inline Continuation run_or_unwind(const Registers& r) {
+  return r.thread->pending_exception != nullptr ? Continuation{Continuation::Unwind} : run_from(r);
+}
 
 // For the result of an operation's last step.
 inline Continuation finished(Trap outcome, const Registers& r) {

@@ -31,7 +31,7 @@ Instruction* find_handler(const Registers& r, Handle& exception) {
   const DecodedMethod& decoded = *method.decoded;
   for (int i = 0; i < method.handler_count(); i++) {
     const ExceptionHandler handler = method.handler(i);
-    if (r.ip->bci < handler.start_bci || r.ip->bci >= handler.end_bci) continue;
+    if (!handler.covers(r.ip->bci)) continue;
     if (decoded.profile != nullptr) profile_of(method, r.ip).lose(Bet::NoException);
     if (catches(method.holder, handler.catch_type, exception))
       return decoded.at(handler.handler_bci);

@@ -1,4 +1,11 @@
-// The compiler.
+// The compiler: from one method's bytecode and profile to x86-64 code.
+//
+//   bytecode --parser/--> graph (ir.hpp) --passes/--> graph --linear_scan--> --x86/--> code
+//
+// It compiles the program that it has seen rather than the one that could be. A call that has
+// always reached one method is replaced by that method's body; a branch never taken, an instruction
+// never run and an exception never thrown are left out. Each such bet is guarded by a cheap check,
+// and losing it is an "uncommon trap": the frame goes on in the interpreter.
 #pragma once
 
 #include <optional>

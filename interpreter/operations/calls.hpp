@@ -11,14 +11,12 @@ namespace cortado::operations {
 // Builds a frame below the arguments, whose last one is at `arguments`, and goes to its entry.
 CORTADO_OPERATION push_frame(Registers& r, Method* method, Slot* arguments, Slot return_address,
                              Slot* caller_fp) {
-  using namespace frame_layout;
-  Slot* fp = arguments + method->argument_slots - local_index_at(-1, method->max_locals);
-  if (fp - method->max_stack < r.thread->java_stack.limit) [[unlikely]]
+  const InterpretedFrame frame =
+      InterpretedFrame::below(arguments + method->argument_slots, method);
+  if (frame.fp - method->max_stack < r.thread->java_stack.limit) [[unlikely]]
     return Trap::StackOverflow;
-  fp[return_address_index] = return_address;
-  fp[saved_fp_index] = to_slot(caller_fp);
-  fp[method_index] = to_slot(method);
-  r.fp = fp;
+  frame.write_header(method, return_address, caller_fp);
+  r.fp = frame.fp;
   r.sp = r.frame().empty_sp();
   r.ip = method->entry.load(std::memory_order_relaxed);
   return Trap::None;

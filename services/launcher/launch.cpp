@@ -1,7 +1,7 @@
 #include "services/launcher/launch.hpp"
 
+#include "codecache/tier.hpp"
 #include "gc/generational_heap.hpp"
-#include "interpreter/compiled_tier.hpp"
 #include "interpreter/interpreter.hpp"
 #include "services/attach/attach.hpp"
 #include "services/launcher/main_class.hpp"
@@ -72,7 +72,7 @@ void start_vm(const CommandLine& line, const std::function<void()>& clean_up) {
   if (machine.flags.PrintCompilation) start_compilation_log();
   install_exit_reports();
   machine.heap = make_heap();
-  machine.engine = make_interpreter(nullptr);
+  machine.engine = make_interpreter(make_compiled_tier());
   if (machine.flags.PrintFlagsFinal) {
     write_text(stdout, format_flags(machine.flags, line.flag_origins));
   }

@@ -162,6 +162,13 @@ bool Bytecode::has_receiver() const {
   return is_between(Opcode::getfield, Opcode::invokespecial) || opcode == Opcode::invokeinterface;
 }
 
+BasicType Bytecode::element_type() const {
+  using enum BasicType;
+  constexpr BasicType types[] = {Int, Long, Float, Double, Reference, Byte, Char, Short};
+  return types[static_cast<int>(opcode) -
+               static_cast<int>(opcode < Opcode::iastore ? Opcode::iaload : Opcode::iastore)];
+}
+
 bool Bytecode::falls_through() const {
   return !is_between(Opcode::goto_, Opcode::return_) && opcode != Opcode::athrow;
 }

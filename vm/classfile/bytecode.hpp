@@ -81,6 +81,8 @@ struct Bytecode {
   bool is_field_access() const { return is_between(Opcode::getstatic, Opcode::putfield); }
   bool is_invoke() const { return is_between(Opcode::invokevirtual, Opcode::invokedynamic); }
   bool has_receiver() const;
+  // Of an array load or store.
+  BasicType element_type() const;
   // Whether control can go straight on to the next instruction.
   bool falls_through() const;
 

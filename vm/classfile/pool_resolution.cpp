@@ -92,9 +92,13 @@ Klass* resolved_class_at(const Klass* accessor, int index) {
   return (word & failed_bit) != 0 ? nullptr : widen_pointer<Klass>(word);
 }
 
+Field* resolved_field_at(const Klass* accessor, int index) {
+  return widen_pointer<Field>(accessor->pool.resolved[index]);
+}
+
 // Once its class is resolved, a member's failure repeats by itself, so only success is remembered.
 Field* resolve_field_at(Klass* accessor, int index, bool is_static) {
-  auto* field = widen_pointer<Field>(accessor->pool.resolved[index]);
+  Field* field = resolved_field_at(accessor, index);
   if (field != nullptr && field->is_static() == is_static) return field;
   field = resolve_field(member_reference_at(accessor, index), is_static);
   accessor->pool.resolved[index] = narrow_pointer(field);

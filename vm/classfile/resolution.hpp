@@ -39,8 +39,9 @@ Object** resolve_constant_at(Klass* accessor, int index);
 // is a LinkageError, and rethrows any other. Call it in a catch block.
 Object** keep_linkage_error(const Klass* accessor);
 [[noreturn]] void repeat_linkage_error(Object** error);
-// Null if the entry is not yet resolved. Never collects.
+// Null if the entry is not yet resolved. These never collect.
 Klass* resolved_class_at(const Klass* accessor, int index);
+Field* resolved_field_at(const Klass* accessor, int index);
 
 // The method that a virtual or interface call runs. Throws AbstractMethodError,
 // IncompatibleClassChangeError or IllegalAccessError, and collects only then.

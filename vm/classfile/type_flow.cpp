@@ -303,7 +303,7 @@ void TypeFlow::flow_through_block(int start, FrameState state) {
 void TypeFlow::flow_to_handlers(int bci, const FrameState& state) {
   for (int i = 0; i < method_.handler_count(); i++) {
     const ExceptionHandler handler = method_.handler(i);
-    if (bci < handler.start_bci || bci >= handler.end_bci) continue;
+    if (!handler.covers(bci)) continue;
     if (method_.max_stack == 0) throw InvalidBytecode{bci, "a handler needs a max_stack of 1"};
     flow_to(bci, handler.handler_bci, {state.locals, {{SlotKind::Reference}}});
   }

@@ -45,6 +45,8 @@ struct ExceptionHandler {
   uint16_t end_bci;  // exclusive
   uint16_t handler_bci;
   uint16_t catch_type;  // a class in the constant pool, or 0 for `finally`
+
+  bool covers(int bci) const { return bci >= start_bci && bci < end_bci; }
 };
 
 // A method written in C++ (vm/jdk/builtins.hpp). `locals` is the address of local 0.

@@ -1,6 +1,6 @@
 // Where the VM keeps what it knows about classes.
 //
-// All metadata lies in one range below 4 GB, so an object's header names its Klass in 32 bits with
+// All metadata lies in one range below 2 GB, so an object's header names its Klass in 32 bits with
 // nothing to decode. The range is carved into chunks, and each class loader fills its own:
 //
 //   Metaspace  [ boot | boot | symbols | app | boot | plugin |     not yet committed     ]
@@ -21,7 +21,8 @@
 
 namespace cortado {
 
-inline constexpr uintptr_t narrow_pointer_limit = 4 * gigabyte;
+// An x86 instruction can hold an address below this as a constant.
+inline constexpr uintptr_t narrow_pointer_limit = 2 * gigabyte;
 
 // A pointer to metadata, or to a slot of a RootTable, in 32 bits.
 inline uint32_t narrow_pointer(const void* pointer) {

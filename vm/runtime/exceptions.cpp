@@ -64,6 +64,18 @@ Object* new_index_error(int32_t index, int32_t length) {
                        format("Index {} out of bounds for length {}", index, length));
 }
 
+Object* new_division_error() { return new_throwable(errors::arithmetic, "/ by zero"); }
+
+Object* new_cast_error(const Klass* from, const Klass* to) {
+  return new_throwable(errors::class_cast,
+                       format("class {} cannot be cast to class {} ({})", from->external_name(),
+                              to->external_name(), describe_locations(from, to)));
+}
+
+Object* new_store_error(const Klass* stored) {
+  return new_throwable(errors::array_store, stored->external_name());
+}
+
 void throw_object(Object* throwable) {
   JavaThread::current().pending_exception = throwable;
   throw JavaException();
@@ -115,11 +127,6 @@ std::string describe_throwable(const Object* throwable) {
   const std::string name = throwable->klass()->external_name();
   const Object* message = jdk::throwable_message.get(throwable);
   return message == nullptr ? name : name + ": " + string_text(message);
-}
-
-std::string class_cast_message(const Klass* from, const Klass* to) {
-  return format("class {} cannot be cast to class {} ({})", from->external_name(),
-                to->external_name(), describe_locations(from, to));
 }
 
 }  // namespace cortado

@@ -54,6 +54,9 @@ inline constexpr ThrowableName verify = "java/lang/VerifyError";
 Object* new_throwable(ThrowableName type, std::string_view message = {}, const Handle& cause = {});
 Object* new_stack_overflow_error();
 Object* new_index_error(int32_t index, int32_t length);
+Object* new_division_error();
+Object* new_cast_error(const Klass* from, const Klass* to);
+Object* new_store_error(const Klass* stored);
 
 [[noreturn]] void throw_object(Object* throwable);
 [[noreturn]] void throw_new(ThrowableName type, std::string_view message = {});
@@ -87,8 +90,5 @@ bool pending_exception_is(ThrowableName type);
 
 // "java.lang.Error: message", without running Java code.
 std::string describe_throwable(const Object* throwable);
-
-// HotSpot's message for a failed cast.
-std::string class_cast_message(const Klass* from, const Klass* to);
 
 }  // namespace cortado

@@ -33,6 +33,17 @@ void LockStack::push(HeldLock lock) {
   *top_++ = lock;
 }
 
+int LockStack::count_of(const void* frame) const {
+  return static_cast<int>(std::ranges::count(entries(), frame, &HeldLock::frame));
+}
+
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the entries
+void LockStack::move(const void* from_frame, const void* to_frame) {
+  for (HeldLock& lock : entries()) {
+    if (lock.frame == from_frame) lock.frame = to_frame;
+  }
+}
+
 void LockStack::erase(HeldLock* entry) { top_ = std::copy(entry + 1, top_, entry); }
 
 }  // namespace cortado

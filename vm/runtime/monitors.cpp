@@ -229,6 +229,16 @@ void Monitors::notify_up_to(Object* object, size_t limit) {
   }
 }
 
+void exit_monitor_of_frame(Object* object, const void* frame) {
+  const std::span<HeldLock> held = JavaThread::current().locks.entries();
+  const auto is_this_lock = [&](const HeldLock& lock) {
+    return lock.object == object && lock.frame == frame;
+  };
+  if (std::none_of(held.rbegin(), held.rend(), is_this_lock))
+    throw_new(errors::illegal_monitor_state);
+  vm().monitors->exit(object);
+}
+
 SynchronizedScope::SynchronizedScope(const Handle& object) : object_(object) {
   vm().monitors->enter(object_);
 }

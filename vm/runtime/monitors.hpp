@@ -58,6 +58,9 @@ class Monitors {
   std::unique_ptr<Bucket[]> buckets_;
 };
 
+// `monitorexit`: a frame may unlock only what it locked itself.
+void exit_monitor_of_frame(Object* object, const void* frame);
+
 // Holds a Java object's monitor for a C++ scope.
 class SynchronizedScope {
  public:

@@ -20,7 +20,7 @@ struct Object;
 // Gets the address of each root that is not null, once, and may rewrite it.
 using RootVisitor = FunctionRef<void(Object**)>;
 
-// Slots never move and lie below 4 GB. Only a collector changes a slot once it is added.
+// Slots never move and lie below 2 GB. Only a collector changes a slot once it is added.
 //
 // A table grows with the number of classes, yet a young collection should not. So it keeps a list
 // of the recent slots, the only ones that can still point to a young object.

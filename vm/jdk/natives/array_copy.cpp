@@ -75,17 +75,24 @@ void check_bounds(const Array* source, int64_t source_index, const Array* target
             from->external_name(), to->external_name());
 }
 
-// The elements before the first one that does not fit stay copied.
-void copy_checking_each(const Array* source, size_t source_index, Array* target,
-                        size_t target_index, size_t length) {
-  const Klass* wanted = target->klass()->element;
+bool are_compatible(const Klass* from, const Klass* to) {
+  return from == to
+             ? from->is_array()
+             : from->kind == KlassKind::ReferenceArray && to->kind == KlassKind::ReferenceArray;
+}
+
+bool fits(const Object* element, const Array* target) {
+  return element == nullptr || element->is_instance_of(target->klass()->element);
+}
+
+bool copy_while_they_fit(const Array* source, size_t source_index, Array* target,
+                         size_t target_index, size_t length) {
   for (size_t i = 0; i < length; i++) {
     Object* element = source->at(source_index + i);
-    if (element != nullptr && !element->is_instance_of(wanted)) {
-      throw_bad_element(source->klass()->element, wanted);
-    }
+    if (!fits(element, target)) return false;
     target->put(target_index + i, element);
   }
+  return true;
 }
 
 }  // namespace
@@ -99,18 +106,20 @@ void move_whole_elements(std::byte* to, const std::byte* from, size_t size) {
   }
 }
 
-void copy_array(Object* source, int32_t source_index, Object* target, int32_t target_index,
-                int32_t length) {
-  const Klass* from = require_non_null(source)->klass();
-  const Klass* to = require_non_null(target)->klass();
-  const bool has_references =
-      from->kind == KlassKind::ReferenceArray && to->kind == KlassKind::ReferenceArray;
-  if (!has_references && (from != to || !from->is_array())) throw_incompatible(from, to);
-  check_bounds(source->as_array(), source_index, target->as_array(), target_index, length);
-
-  if (from != to && !from->element->is_subtype_of(to->element)) {
-    copy_checking_each(source->as_array(), source_index, target->as_array(), target_index, length);
-    return;
+bool try_copy_array(Object* source, int32_t source_index, Object* target, int32_t target_index,
+                    int32_t length) {
+  if (source == nullptr || target == nullptr || !are_compatible(source->klass(), target->klass()))
+    return false;
+  if ((source_index | target_index | length) < 0 ||
+      length > source->as_array()->length() - source_index ||
+      length > target->as_array()->length() - target_index) {
+    return false;
+  }
+  const Klass* from = source->klass();
+  const Klass* wanted = target->klass()->element;
+  if (from->element != wanted && !from->element->is_subtype_of(wanted)) {
+    return copy_while_they_fit(source->as_array(), source_index, target->as_array(), target_index,
+                               length);
   }
   const size_t element_size = from->element_size();
   const std::byte* first = source->as_array()->data() + source_index * element_size;
@@ -120,7 +129,19 @@ void copy_array(Object* source, int32_t source_index, Object* target, int32_t ta
   } else {
     move_whole_elements(destination, first, length * element_size);
   }
-  if (has_references) cards::mark(reinterpret_cast<NarrowRef*>(destination), length);
+  if (from->kind == KlassKind::ReferenceArray)
+    cards::mark(reinterpret_cast<NarrowRef*>(destination), length);
+  return true;
+}
+
+void copy_array(Object* source, int32_t source_index, Object* target, int32_t target_index,
+                int32_t length) {
+  if (try_copy_array(source, source_index, target, target_index, length)) return;
+  const Klass* from = require_non_null(source)->klass();
+  const Klass* to = require_non_null(target)->klass();
+  if (!are_compatible(from, to)) throw_incompatible(from, to);
+  check_bounds(source->as_array(), source_index, target->as_array(), target_index, length);
+  throw_bad_element(from->element, to->element);
 }
 
 }  // namespace cortado

@@ -1,0 +1,30 @@
+// Writes down, for each place at which the code can stop, where its values are (debug_info.hpp).
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "codecache/compiler/linear_scan.hpp"
+
+namespace cortado::ir {
+
+class DebugInfoRecorder {
+ public:
+  DebugInfoRecorder(const Graph& graph, const Allocation& allocation);
+
+  // `offset` is that of the return address of a call that `node` makes. Returns the record's index.
+  size_t record(const Node& node, uint32_t offset);
+
+  DebugInfo info;
+
+ private:
+  int32_t scope_of(const State* state, int position);
+  ValueLocation describe(const Node* value, int position);
+
+  const Allocation& allocation_;
+  std::unordered_map<const Node*, std::vector<const Node*>> live_references_;
+  std::unordered_map<const State*, int32_t> latest_scopes_;
+  std::unordered_map<const Node*, uint16_t> constants_;
+};
+
+}  // namespace cortado::ir

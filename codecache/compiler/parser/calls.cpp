@@ -1,0 +1,241 @@
+// Parsing calls: finding out as much as possible about the method that each will reach.
+#include <algorithm>
+#include <utility>
+
+#include "codecache/compiler/parser/parser.hpp"
+#include "vm/classfile/resolution.hpp"
+#include "vm/jdk/method_handles.hpp"
+#include "vm/oops/descriptor.hpp"
+
+namespace cortado::ir {
+namespace {
+
+// A class is worth a test of its own if it is at least this share of the receivers.
+constexpr double worthwhile_share = 0.25;
+constexpr uint32_t enough_samples = 10;
+
+std::vector<Node*> without_gaps(std::vector<Node*> slots) {
+  std::erase(slots, nullptr);
+  return slots;
+}
+
+// Null if the tables cannot say without the runtime's help.
+Method* target_in(const Klass* klass, Method* resolved) {
+  if (klass->state == ClassState::Loaded || klass->is_interface() ||
+      !klass->is_subtype_of(resolved->holder))
+    return nullptr;
+  if (resolved->holder->is_interface() && klass->access.is_abstract()) return nullptr;
+  Method* target = select_method_quickly(klass, resolved);
+  return target != nullptr && !target->access.is_abstract() ? target : nullptr;
+}
+
+}  // namespace
+
+CallSite Parser::call_site() const {
+  const std::string_view descriptor =
+      method_.holder->pool.name_and_type(bytecode_->index).descriptor->view();
+  const int slots = parameter_slots(descriptor) + (bytecode_->has_receiver() ? 1 : 0);
+  return {{slots_.end() - slots, slots_.end()}, slots, type_of(result_descriptor(descriptor))};
+}
+
+void Parser::parse_invoke() {
+  CallSite site = call_site();
+  if (bytecode_->has_receiver()) site.arguments[0] = non_zero(site.arguments[0]);
+  auto* method = instruction_.pointer_a<Method>();
+  Node* result = nullptr;
+  switch (instruction_.op) {
+    case Op::InvokeVirtual: {
+      const Klass* named =
+          resolved_class_at(method_.holder, method_.holder->pool.first_link(bytecode_->index));
+      result = call_virtual(site, named->vtable[instruction_.a]);
+      break;
+    }
+    case Op::InvokeSubinterface:
+    case Op::InvokeInterface: result = call_virtual(site, method); break;
+    case Op::InvokeDynamic:
+    case Op::InvokeHandle:
+      site.arguments.push_back(
+          graph_.constant(Type::Reference, to_slot(*instruction_.pointer_b<Object*>())));
+      [[fallthrough]];
+    default: result = call_direct(site, method);
+  }
+  drop(site.popped_slots);
+  if (build_.block != nullptr && site.result_type != BasicType::Void) push(result);
+}
+
+Node* Parser::call_direct(CallSite& site, Method* target) {
+  if (target->linker != Linker::None) return call_linker(site, target);
+  if (const std::optional<Node*> result = try_intrinsic(*this, *target, site)) return *result;
+  if (!decide_to_inline(*target))
+    return emit_call(site, {.kind = Kind::Call, .call = CallKind::Direct, .method = target});
+  return Parser(context_, *target, this, state_after(site.popped_slots, site.result_type))
+      .parse_call(site.arguments);
+}
+
+// By the receiver's exact class, or because no loaded class overrides the method ("class hierarchy
+// analysis"). The second can stop being true, so it becomes a dependency of the code.
+Method* Parser::only_target(const Facts& receiver, Method* resolved) {
+  if (resolved->vtable_index == Method::no_vtable_index) return resolved;
+  Method* target = receiver.klass != nullptr ? target_in(receiver.klass, resolved) : nullptr;
+  if (target != nullptr && receiver.is_exact) return target;
+  if (target == nullptr) target = target_in(resolved->holder, resolved);
+  if (target == nullptr || target->holder->is_interface() || target->is_overridden) return nullptr;
+  std::vector<Method*>& dependencies = context_.compilation.dependencies;
+  if (target->vtable_index != Method::no_vtable_index &&
+      std::ranges::count(dependencies, target) == 0)
+    dependencies.push_back(target);
+  return target;
+}
+
+Node* Parser::call_virtual(CallSite& site, Method* resolved) {
+  if (instruction_.op == Op::InvokeSubinterface) {
+    // The interpreter throws if the receiver does not implement the interface that the call names.
+    Node* receiver = site.arguments[0];
+    if (const SiteProfile profile = site_at(bytecode_->bci); is_monomorphic(profile)) {
+      receiver = site.arguments[0] =
+          cast_exactly(receiver, widen_pointer<Klass>(profile.receivers[0].klass));
+    }
+    build_.add({.kind = Kind::Cast,
+                .type = Type::Reference,
+                .bet = Bet::CastHolds,
+                .klass = instruction_.pointer_b<Klass>(),
+                .state = state_before()},
+               {receiver});
+  }
+  if (Method* target = only_target(site.arguments[0]->facts, resolved))
+    return call_direct(site, target);
+  return call_profiled(site, resolved);
+}
+
+bool Parser::is_monomorphic(const SiteProfile& profile) {
+  return profile.count >= enough_samples && profile.receivers[0].klass != 0 &&
+         profile.receivers[1].klass == 0 && !profile.has_lost(Bet::SameReceiver);
+}
+
+// Tests for the classes that the site has seen most, so that their methods can be inlined.
+Node* Parser::call_profiled(CallSite& site, Method* resolved) {
+  SiteProfile profile = site_at(bytecode_->bci);
+  Node* receiver = site.arguments[0];
+  const auto target_for = [&](const SiteProfile::Receiver& row) -> Method* {
+    const Klass* klass = widen_pointer<Klass>(row.klass);
+    // The profile is that of all the method's callers, and this one may be known to differ.
+    if (klass == nullptr ||
+        (receiver->facts.klass != nullptr && !klass->is_subtype_of(receiver->facts.klass)))
+      return nullptr;
+    return target_in(klass, resolved);
+  };
+  if (Method* target = is_monomorphic(profile) ? target_for(profile.receivers[0]) : nullptr) {
+    site.arguments[0] = cast_exactly(receiver, widen_pointer<Klass>(profile.receivers[0].klass));
+    return call_direct(site, target);
+  }
+
+  const bool is_megamorphic = profile.receivers[1].klass != 0;
+  if (profile.receivers[1].count > profile.receivers[0].count)
+    std::swap(profile.receivers[0], profile.receivers[1]);
+  std::vector<OpenPath> results;
+  double remaining = profile.count;
+  for (const SiteProfile::Receiver& row : profile.receivers) {
+    Method* target =
+        profile.count >= enough_samples && row.count >= worthwhile_share * profile.count
+            ? target_for(row)
+            : nullptr;
+    if (target == nullptr || build_.block == nullptr ||
+        (target->builtin == nullptr && !reason_not_to_inline(*target).empty()))
+      continue;
+    const double others = std::clamp(1 - row.count / remaining, 0.001, 0.9);
+    remaining -= row.count;
+    Block* otherwise = build_.branch({Condition::NotEqual, build_.klass_of(receiver),
+                                      graph_.int_constant(static_cast<int32_t>(row.klass))},
+                                     others);
+    if (build_.block != nullptr) {
+      CallSite narrowed = site;
+      narrowed.arguments[0] =
+          build_.refine(receiver, {widen_pointer<Klass>(row.klass), true, true});
+      build_.leave(results, {call_direct(narrowed, target)});
+    }
+    build_.block = otherwise;
+  }
+  if (build_.block != nullptr)
+    build_.leave(results, {call_dispatched(site, resolved, is_megamorphic)});
+  const std::vector<Node*> result = build_.join(std::move(results));
+  return result.empty() ? nullptr : result[0];
+}
+
+Node* Parser::call_dispatched(const CallSite& site, Method* resolved, bool is_megamorphic) {
+  if (!is_megamorphic)
+    return emit_call(site, {.kind = Kind::Call, .call = CallKind::InlineCache, .method = resolved});
+  if (resolved->holder->is_interface())
+    return emit_call(site, {.kind = Kind::Call, .call = CallKind::Itable, .method = resolved});
+  Node* vtable =
+      build_.load_immutable(build_.klass_of(site.arguments[0]), klass_offsets::vtable, Type::Long);
+  Node* callee =
+      build_.load_immutable(vtable, resolved->vtable_index * int64_t{sizeof(void*)}, Type::Int);
+  return emit_call(site, {.kind = Kind::Call, .call = CallKind::Indirect, .method = resolved},
+                   callee);
+}
+
+// With a constant method handle, the chain of its LambdaForms folds away to the method at its end.
+Node* Parser::call_linker(CallSite& site, Method* linker) {
+  const bool is_basic = linker->linker == Linker::InvokeBasic;
+  Node* source = is_basic ? site.arguments.front() : site.arguments.back();
+  const bool selects = linker->linker >= Linker::ToVirtual;
+  const bool is_known = source->is_constant() && source->value != 0;
+  if (!is_known && selects)
+    return emit_call(site, {.kind = Kind::Call, .call = CallKind::Direct, .method = linker});
+  if (!is_basic) site.arguments.pop_back();
+  if (linker->linker != Linker::ToStatic) site.arguments[0] = non_zero(site.arguments[0]);
+  if (!is_known) {
+    Node* callee =
+        call_leaf(is_basic ? leaf_functions::handle_target : leaf_functions::member_target,
+                  Type::Int, {&source, 1});
+    return emit_call(site, {.kind = Kind::Call, .call = CallKind::Indirect, .method = linker},
+                     callee);
+  }
+  Method* target = is_basic ? target_of_method_handle(source->object())
+                            : target_of_member_name(source->object());
+  if (!selects) return call_direct(site, target);
+  Method* only = only_target(site.arguments[0]->facts, target);
+  return only != nullptr ? call_direct(site, only) : call_dispatched(site, target, false);
+}
+
+Node* Parser::emit_call(const CallSite& site, Node prototype, Node* callee) {
+  prototype.type = value_type(site.result_type);
+  prototype.storage = site.result_type;
+  prototype.state = state_after(site.popped_slots, site.result_type);
+  prototype.facts = declared_facts(prototype.method->holder,
+                                   result_descriptor(prototype.method->descriptor->view()));
+  std::vector<Node*> inputs = without_gaps(site.arguments);
+  if (callee != nullptr) inputs.push_back(callee);
+  Node* call = build_.add(prototype, inputs);
+  if (!expects_exception()) return call;
+
+  Block* returned = build_.new_successor(0.9);
+  Block* threw = build_.new_successor(0.1);
+  build_.finish({Kind::MayThrow}, {});
+  build_.block = threw;
+  raise(build_.add(
+      {.kind = Kind::CaughtException, .type = Type::Reference, .facts = {.is_non_null = true}},
+      {}));
+  build_.block = returned;
+  return call;
+}
+
+Node* Parser::call_runtime(RuntimeFunction function, Type type, State* state,
+                           std::span<Node* const> arguments) {
+  return build_.add({.kind = Kind::Call,
+                     .type = type,
+                     .call = CallKind::Runtime,
+                     .value = reinterpret_cast<int64_t>(function),
+                     .state = state},
+                    arguments);
+}
+
+Node* Parser::call_leaf(Builtin function, BasicType result, std::span<Node* const> arguments) {
+  return build_.add({.kind = Kind::LeafCall,
+                     .type = value_type(result),
+                     .storage = result,
+                     .value = reinterpret_cast<int64_t>(function)},
+                    without_gaps({arguments.begin(), arguments.end()}));
+}
+
+}  // namespace cortado::ir

@@ -1,0 +1,67 @@
+// Which calls to inline. It saves the call, and above all lets the callee be optimized with what
+// the caller knows. The price is code size, so it goes to small methods and to hot call sites.
+#include "codecache/compiler/parser/parser.hpp"
+#include "vm/base/flags.hpp"
+#include "vm/base/format.hpp"
+#include "vm/runtime/vm.hpp"
+
+namespace cortado::ir {
+namespace {
+
+constexpr size_t trivial_size = 8;
+constexpr double hot_frequency = 0.2;
+// In nodes: past the first only small methods are inlined, and past the second only trivial ones.
+constexpr int budget_for_large_methods = 1500;
+constexpr int budget_for_small_methods = 4000;
+
+}  // namespace
+
+// Empty if there is none. The words are HotSpot's where it has some.
+std::string_view Parser::reason_not_to_inline(const Method& target) const {
+  const Flags& flags = vm().flags;
+  if (target.access.is_native() || target.builtin != nullptr) return "native method";
+  const DecodedMethod* decoded = target.decoded;
+  if (decoded == nullptr) return "never executed";
+  if (!flags.Inline || !context_.compilation.request.may_inline(target))
+    return "disallowed by CompileCommand";
+  if (target.is_dont_inline) return "don't inline by annotation";
+  if (decoded->has_subroutines || decoded->body[0].watch == Watch::Observe) return "not compilable";
+
+  int frame_slots = target.max_locals + target.max_stack;
+  int levels = 0;  // a method handle's plumbing does not count
+  int activations = 0;
+  for (const Parser* scope = this; scope != nullptr; scope = scope->caller_) {
+    frame_slots +=
+        scope->method_.max_locals + scope->method_.max_stack + frame_layout::header_slots;
+    levels += scope->method_.is_force_inline ? 0 : 1;
+    activations += &scope->method_ == &target ? 1 : 0;
+  }
+  if (depth_ >= max_inline_depth || levels > flags.MaxInlineLevel || frame_slots > max_frame_slots)
+    return "inlining too deep";
+  const size_t size = target.code.size();
+  const int nodes = graph_.node_count();
+  if (size <= trivial_size && activations == 0) return "";
+  if (nodes > budget_for_small_methods) return "size > DesiredMethodLimit";
+  if (target.is_force_inline && size <= max_bytecode_size) return "";
+  if (activations > 1) return "recursive inlining is too deep";
+  if (build_.block->is_cold) return "low call site frequency";
+  if (size <= static_cast<size_t>(flags.MaxInlineSize)) return "";
+  if (build_.block->frequency < hot_frequency) return "too big";
+  if (size > static_cast<size_t>(flags.FreqInlineSize)) return "hot method too big";
+  return nodes > budget_for_large_methods ? "size > DesiredMethodLimit" : "";
+}
+
+bool Parser::decide_to_inline(const Method& target) {
+  Compilation& compilation = context_.compilation;
+  const std::string_view reason = reason_not_to_inline(target);
+  if (compilation.request.print_inlining) {
+    compilation.listing +=
+        format("{:{}}@ {:<3} {}::{} ({} bytes)   {}\n", "", 30 + 2 * depth_, bytecode_->bci,
+               target.holder->external_name(), target.name->view(), target.code.size(),
+               reason.empty() ? "inline" : reason);
+  }
+  if (reason.empty()) compilation.inlined_bytes += target.code.size();
+  return reason.empty();
+}
+
+}  // namespace cortado::ir

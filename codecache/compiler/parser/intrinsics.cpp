@@ -1,0 +1,281 @@
+// Intrinsics: library methods that become a few nodes instead of a call. Most are natives, which
+// could not be inlined otherwise. Each may decline, and is then called as usual.
+#include <algorithm>
+
+#include "codecache/compiler/parser/parser.hpp"
+#include "vm/classfile/loader_data.hpp"
+#include "vm/oops/descriptor.hpp"
+
+namespace cortado::ir {
+
+class Intrinsics {
+ public:
+  using Result = std::optional<Node*>;
+
+  Intrinsics(Parser& parser, const Method& target, const CallSite& site)
+      : parser_(parser),
+        build_(parser.build_),
+        graph_(parser.graph_),
+        target_(target),
+        arguments_(site.arguments) {
+    std::erase(arguments_, nullptr);
+  }
+
+  Result expand();
+
+  template <Kind Operation>
+  Result unary() {
+    if (!is_supported(Operation)) return std::nullopt;
+    return build_.add({.kind = Operation, .type = target_.result_type}, {arguments_[0]});
+  }
+
+  template <Kind Operation>
+  Result binary() {
+    return build_.compute(Operation, arguments_[0], arguments_[1]);
+  }
+
+  Result rotate_right() {
+    return build_.compute(Kind::RotateLeft, arguments_[0],
+                          build_.compute(Kind::Neg, arguments_[1]));
+  }
+
+  template <RoundingMode Mode>
+  Result round() {
+    if (!is_supported(Kind::Round)) return std::nullopt;
+    return build_.add(
+        {.kind = Kind::Round, .type = Type::Double, .value = static_cast<int64_t>(Mode)},
+        {arguments_[0]});
+  }
+
+  // For floating point, NaN and -0.0 make the library's code the simpler way.
+  template <Condition First>
+  Result choose() {
+    if (is_floating(target_.result_type)) return std::nullopt;
+    return build_.select({First, arguments_[0], arguments_[1]}, arguments_[0], arguments_[1]);
+  }
+
+  Result absolute() {
+    Node* x = arguments_[0];
+    if (is_floating(x->type)) return build_.compute(Kind::Abs, x);
+    return build_.select({Condition::Less, x, graph_.constant(x->type, 0)},
+                         build_.compute(Kind::Neg, x), x);
+  }
+
+  // A builtin that neither throws nor stops needs no frame.
+  Result leaf() { return parser_.call_leaf(target_.builtin, target_.result_type, arguments_); }
+
+  Result current_thread() {
+    return build_.add({.kind = Kind::CurrentThread,
+                       .type = Type::Reference,
+                       .facts = {target_.holder, false, true}},
+                      {});
+  }
+
+  Result get_class() {
+    Node* object = arguments_[0];
+    if (object->facts.is_exact)
+      return graph_.constant(Type::Reference, to_slot(object->facts.klass->mirror()));
+    Node* root =
+        build_.load_immutable(build_.klass_of(object), klass_offsets::mirror_root, Type::Long);
+    return build_.add({.kind = Kind::Load,
+                       .type = Type::Reference,
+                       .storage = Type::Long,
+                       .memory = Memory::Immutable,
+                       .facts = {target_.holder->mirror()->klass(), true, true}},
+                      {root, graph_.int_constant(0)});
+  }
+
+  Result identity_hash() {
+    Node* object = arguments_[0];
+    if (!object->facts.is_non_null) return leaf();
+    Node* mark = build_.add({.kind = Kind::Load,
+                             .type = Type::Int,
+                             .storage = Type::Int,
+                             .memory = Memory::Unknown,
+                             .value = object_offsets::mark},
+                            {object, graph_.int_constant(0)});
+    Node* hash = build_.compute(Kind::Ushr, mark, MarkWord::hash_shift);
+    std::vector<OpenPath> paths{{build_.branch(build_.is_not_zero(hash), 0.999), {hash}}};
+    build_.leave(paths, {*leaf()});
+    return build_.join(paths)[0];
+  }
+
+  Result copy_array() {
+    if (parser_.has_lost(Bet::Intrinsic)) return std::nullopt;
+    // If it fails, the interpreter runs the call again, and throws.
+    parser_.guard(build_.is_not_zero(parser_.call_leaf(leaf_functions::try_copy_array,
+                                                       BasicType::Boolean, arguments_)),
+                  Bet::Intrinsic);
+    return build_.add({Kind::Fence}, {});
+  }
+
+  Result is_instance() {
+    Klass* klass = constant_class(0);
+    if (klass == nullptr || klass->is_primitive()) return leaf();
+    return build_.add({.kind = Kind::InstanceOf, .type = Type::Int, .klass = klass},
+                      {arguments_[1]});
+  }
+
+  // For the questions whose answer never changes.
+  Result ask_class() {
+    if (!std::ranges::all_of(arguments_,
+                             [](const Node* mirror) { return mirror->facts.is_non_null; }))
+      return std::nullopt;
+    if (!std::ranges::all_of(arguments_, [](const Node* mirror) { return mirror->is_constant(); }))
+      return leaf();
+    Slot locals[] = {to_slot(arguments_.back()->object()), to_slot(arguments_.front()->object())};
+    return graph_.constant(value_type(target_.result_type), target_.builtin(&locals[1]));
+  }
+
+  Result allocate_instance() {
+    Klass* klass = constant_class(1);
+    if (klass == nullptr || !klass->is_initialized() || !klass->layout.is_instance() ||
+        klass->access.is_abstract())
+      return std::nullopt;
+    return build_.add({.kind = Kind::New,
+                       .type = Type::Reference,
+                       .klass = klass,
+                       .state = parser_.state_before(),
+                       .facts = {klass, true, true}},
+                      {});
+  }
+
+  template <bool IsFull>
+  Result fence() {
+    return build_.add({.kind = Kind::Fence, .value = IsFull ? 1 : 0}, {});
+  }
+
+ private:
+  Klass* constant_class(size_t index) const {
+    const Node* mirror = arguments_[index];
+    return mirror->is_constant() && mirror->value != 0 ? klass_of_mirror(mirror->object())
+                                                       : nullptr;
+  }
+
+  Result access_through_unsafe();
+
+  Parser& parser_;
+  Builder& build_;
+  Graph& graph_;
+  const Method& target_;
+  std::vector<Node*> arguments_;
+};
+
+namespace {
+
+struct Intrinsic {
+  std::string_view holder;
+  std::string_view name;  // with all its overloads
+  Intrinsics::Result (Intrinsics::*expand)();
+};
+
+constexpr std::string_view math = "java/lang/Math";
+constexpr std::string_view integer = "java/lang/Integer";
+constexpr std::string_view long_integer = "java/lang/Long";
+constexpr std::string_view mirror = "java/lang/Class";
+constexpr std::string_view system = "java/lang/System";
+constexpr std::string_view unsafe = "jdk/internal/misc/Unsafe";
+
+using I = Intrinsics;
+constexpr Intrinsic intrinsics[] = {
+    {math, "sqrt", &I::unary<Kind::Sqrt>},
+    {math, "abs", &I::absolute},
+    {math, "min", &I::choose<Condition::Less>},
+    {math, "max", &I::choose<Condition::Greater>},
+    {math, "floor", &I::round<RoundingMode::Down>},
+    {math, "ceil", &I::round<RoundingMode::Up>},
+    {math, "rint", &I::round<RoundingMode::Nearest>},
+    {math, "multiplyHigh", &I::binary<Kind::MulHigh>},
+    {math, "sin", &I::leaf},
+    {math, "cos", &I::leaf},
+    {math, "tan", &I::leaf},
+    {math, "log", &I::leaf},
+    {math, "log10", &I::leaf},
+    {math, "exp", &I::leaf},
+    {math, "pow", &I::leaf},
+    {"java/lang/StrictMath", "sqrt", &I::unary<Kind::Sqrt>},
+    {"java/lang/Float", "floatToRawIntBits", &I::unary<Kind::Bitcast>},
+    {"java/lang/Float", "intBitsToFloat", &I::unary<Kind::Bitcast>},
+    {"java/lang/Double", "doubleToRawLongBits", &I::unary<Kind::Bitcast>},
+    {"java/lang/Double", "longBitsToDouble", &I::unary<Kind::Bitcast>},
+    {integer, "bitCount", &I::unary<Kind::BitCount>},
+    {integer, "numberOfLeadingZeros", &I::unary<Kind::LeadingZeros>},
+    {integer, "numberOfTrailingZeros", &I::unary<Kind::TrailingZeros>},
+    {integer, "reverseBytes", &I::unary<Kind::ReverseBytes>},
+    {integer, "rotateLeft", &I::binary<Kind::RotateLeft>},
+    {integer, "rotateRight", &I::rotate_right},
+    {long_integer, "bitCount", &I::unary<Kind::BitCount>},
+    {long_integer, "numberOfLeadingZeros", &I::unary<Kind::LeadingZeros>},
+    {long_integer, "numberOfTrailingZeros", &I::unary<Kind::TrailingZeros>},
+    {long_integer, "reverseBytes", &I::unary<Kind::ReverseBytes>},
+    {long_integer, "rotateLeft", &I::binary<Kind::RotateLeft>},
+    {long_integer, "rotateRight", &I::rotate_right},
+    {"java/lang/Object", "getClass", &I::get_class},
+    {"java/lang/Object", "hashCode", &I::identity_hash},
+    {"java/lang/Thread", "currentThread", &I::current_thread},
+    {"java/lang/ref/Reference", "refersTo0", &I::leaf},
+    {system, "arraycopy", &I::copy_array},
+    {system, "identityHashCode", &I::identity_hash},
+    {system, "nanoTime", &I::leaf},
+    {system, "currentTimeMillis", &I::leaf},
+    {mirror, "isInstance", &I::is_instance},
+    {mirror, "isAssignableFrom", &I::ask_class},
+    {mirror, "isArray", &I::ask_class},
+    {mirror, "isInterface", &I::ask_class},
+    {mirror, "isPrimitive", &I::ask_class},
+    {mirror, "getSuperclass", &I::ask_class},
+    {unsafe, "allocateInstance", &I::allocate_instance},
+    {unsafe, "loadFence", &I::fence<false>},
+    {unsafe, "storeFence", &I::fence<false>},
+    {unsafe, "storeStoreFence", &I::fence<false>},
+    {unsafe, "fullFence", &I::fence<true>},
+};
+
+}  // namespace
+
+// Unsafe's hundreds of accessors differ in a verb, a type and a memory order.
+Intrinsics::Result Intrinsics::access_through_unsafe() {
+  const std::string_view name = target_.name->view();
+  const std::string_view descriptor = target_.descriptor->view();
+  constexpr std::string_view place = "(Ljava/lang/Object;J";
+  if (target_.builtin == nullptr || !descriptor.starts_with(place) || arguments_.size() > 5)
+    return std::nullopt;
+  const bool reads_only = descriptor[place.size()] == ')';
+  const BasicType storage =
+      reads_only ? target_.result_type : type_of(descriptor.substr(place.size()));
+  const auto access = [&](Kind kind) {
+    const Type type = kind == Kind::Store ? Type::Void : value_type(storage);
+    return build_.add({.kind = kind, .type = type, .storage = storage, .memory = Memory::Unknown},
+                      std::span(arguments_).subspan(1));
+  };
+
+  if (name.starts_with("getAndAdd")) return access(Kind::FetchAndAdd);
+  if (name.starts_with("getAndSet")) return access(Kind::Swap);
+  if (name.starts_with("compareAndExchange")) return access(Kind::CompareAndSwap);
+  if (name.starts_with("compareAndSet") || name.starts_with("weakCompareAndSet")) {
+    return build_.truth_of({Condition::Equal, access(Kind::CompareAndSwap), arguments_[3]});
+  }
+  if (!name.starts_with(reads_only ? "get" : "put")) return std::nullopt;
+  Node* value = access(reads_only ? Kind::Load : Kind::Store);
+  const bool is_volatile = name.ends_with("Volatile");
+  if (!reads_only || is_volatile || name.ends_with("Acquire"))
+    build_.add({.kind = Kind::Fence, .value = !reads_only && is_volatile ? 1 : 0}, {});
+  return reads_only && storage == BasicType::Boolean ? build_.truth_of(build_.is_not_zero(value))
+                                                     : value;
+}
+
+Intrinsics::Result Intrinsics::expand() {
+  const std::string_view holder = target_.holder->name->view();
+  for (const Intrinsic& intrinsic : intrinsics) {
+    if (intrinsic.name == target_.name->view() && intrinsic.holder == holder)
+      return (this->*intrinsic.expand)();
+  }
+  return holder == unsafe ? access_through_unsafe() : std::nullopt;
+}
+
+std::optional<Node*> try_intrinsic(Parser& parser, const Method& target, const CallSite& site) {
+  if (!target.holder->loader->is_boot()) return std::nullopt;
+  return Intrinsics(parser, target, site).expand();
+}
+
+}  // namespace cortado::ir

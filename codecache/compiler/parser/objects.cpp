@@ -1,0 +1,212 @@
+// Parsing the bytecodes for fields, arrays, allocation, types and monitors.
+#include <atomic>
+#include <bit>
+
+#include "codecache/compiler/parser/parser.hpp"
+#include "vm/classfile/class_loading.hpp"
+#include "vm/classfile/loader_data.hpp"
+#include "vm/classfile/resolution.hpp"
+#include "vm/jdk/known_members.hpp"
+
+namespace cortado::ir {
+namespace {
+
+// The JDK's @Stable: once such a field is set, it and the arrays that it leads to stay as they are.
+bool is_stable(const Field& field) {
+  const auto annotations =
+      field.holder->loader->is_boot() ? field.attribute("RuntimeVisibleAnnotations") : std::nullopt;
+  return annotations && annotations->size() >= 4 &&
+         field.holder->pool.text(read_u2(&(*annotations)[2])) ==
+             "Ljdk/internal/vm/annotation/Stable;";
+}
+
+Memory memory_of(const Field& field) {
+  const std::string_view holder = field.holder->name->view();
+  // The collector clears a referent at any poll.
+  if (field.access.is_volatile() || holder == "java/lang/ref/Reference") return Memory::Unknown;
+  // Final in name only: natives set System.out and a call site's target.
+  if (holder == "java/lang/System" || holder == "java/lang/invoke/CallSite") return Memory::Plain;
+  // Reflection can change most final instance fields, but not those of the JDK's method handles.
+  if (field.is_trusted_final() ||
+      (field.access.is_final() && holder.starts_with("java/lang/invoke/")))
+    return Memory::Final;
+  if (!is_stable(field)) return Memory::Plain;
+  return field.access.is_final() ? Memory::Final : Memory::Stable;
+}
+
+}  // namespace
+
+void Parser::parse_linked() {
+  Instruction& shared = *decoded_.at(bytecode_->bci);
+  instruction_.op = std::atomic_ref(shared.op).load();
+  instruction_.a = shared.a;
+  instruction_.b = shared.b;
+  auto* klass = instruction_.pointer_a<Klass>();
+  if (bytecode_->is_between(Opcode::checkcast, Opcode:: instanceof)) return parse_type_test();
+  switch (instruction_.op) {
+    case Op::Resolve:
+      // It has run, so its class is still being initialized. Trapping each time would be slow.
+      if (has_lost(Bet::Linked) && instruction_.a != 0)
+        throw BailOut{"a class is being initialized", true};
+      [[fallthrough]];
+    case Op::FailedLink: return trap(Bet::Linked);
+    case Op::LoadRoot:
+      return push(graph_.constant(Type::Reference, to_slot(*instruction_.pointer_a<Object*>())));
+    case Op::Const:
+    case Op::Const2: {
+      const Type type = value_type(type_of_letter(
+          method_.holder->pool.name_and_type(bytecode_->index).descriptor->c_str()[0]));
+      return push(graph_.constant(type, instruction_.wide_operand()));
+    }
+    case Op::New:
+      return push(build_.add({.kind = Kind::New,
+                              .type = Type::Reference,
+                              .klass = klass,
+                              .state = state_after(0, Type::Reference),
+                              .facts = {klass, true, true}},
+                             {}));
+    case Op::NewArray:
+      return replace_top(1, build_.add({.kind = Kind::NewArray,
+                                        .type = Type::Reference,
+                                        .klass = klass,
+                                        .state = state_after(1, Type::Reference),
+                                        .facts = {klass, true, true}},
+                                       {peek()}));
+    case Op::NewMultiArray: return parse_new_multi_array();
+    case Op::InitObject: return initialize_object();
+    default: return bytecode_->is_invoke() ? parse_invoke() : parse_field_access();
+  }
+}
+
+void Parser::parse_field_access() {
+  const Field& field = *resolved_field_at(method_.holder, bytecode_->index);
+  const bool writes =
+      bytecode_->opcode == Opcode::putfield || bytecode_->opcode == Opcode::putstatic;
+  const int value_slots = writes ? info(field.type).slots : 0;
+  Node* object = field.is_static()
+                     ? graph_.constant(Type::Reference, to_slot(field.holder->mirror()))
+                     : non_zero(peek(value_slots));
+  const int popped = value_slots + (field.is_static() ? 0 : 1);
+  Node access{.kind = Kind::Store,
+              .storage = field.type,
+              .memory = memory_of(field),
+              .value = field.offset,
+              .location = &field};
+  if (writes) {
+    Node* value = field.type == BasicType::Boolean ? build_.compute(Kind::And, peek(), 1) : peek();
+    build_.add(access, {object, graph_.int_constant(0), value});
+    drop(popped);
+  } else {
+    access.kind = Kind::Load;
+    access.type = value_type(field.type);
+    access.facts = declared_facts(field.holder, field.descriptor->view());
+    access.facts.has_stable_elements =
+        field.descriptor->view().starts_with('[') && is_stable(field);
+    replace_top(popped, build_.add(access, {object, graph_.int_constant(0)}));
+  }
+  if (field.access.is_volatile()) build_.add({.kind = Kind::Fence, .value = writes ? 1 : 0}, {});
+}
+
+void Parser::parse_element_access() {
+  const bool writes = bytecode_->opcode >= Opcode::iastore;
+  const BasicType type = bytecode_->element_type();
+  const int value_slots = writes ? info(type).slots : 0;
+  Node* array = non_zero(peek(value_slots + 1));
+  Node* index = in_bounds(peek(value_slots), build_.length_of(array));
+  const size_t size = info(type).size;
+  Node access{.kind = Kind::Store,
+              .storage = type,
+              .scale = static_cast<uint8_t>(std::countr_zero(size)),
+              .value = object_offsets::array_elements(size),
+              .location = &info(type)};
+  if (writes) {
+    if (type == BasicType::Reference) check_store(peek(), array);
+    build_.add(access, {array, index,
+                        type == BasicType::Byte ? masked_for_byte_array(array, peek()) : peek()});
+    return drop(value_slots + 2);
+  }
+  access.kind = Kind::Load;
+  access.type = value_type(type);
+  const Klass* klass = array->facts.klass;
+  if (type == BasicType::Reference && klass != nullptr && klass->is_array())
+    access.facts = facts_of_instances(klass->element);
+  replace_top(2, build_.add(access, {array, index}));
+}
+
+// bastore also serves boolean[], which keeps only the lowest bit.
+Node* Parser::masked_for_byte_array(Node* array, Node* value) {
+  Node* masked = build_.compute(Kind::And, value, 1);
+  if (masked == value) return value;
+  Node* element = build_.load_immutable(build_.klass_of(array), klass_offsets::element, Type::Int);
+  if (array->facts.is_exact && array->facts.klass->is_array())
+    element = graph_.int_constant(operand(array->facts.klass->element));
+  return build_.select({Condition::Equal, element,
+                        graph_.int_constant(operand(primitive_klass(BasicType::Boolean)))},
+                       masked, value);
+}
+
+void Parser::parse_new_multi_array() {
+  const int rank = instruction_.b;
+  if (rank >= register_argument_count) throw BailOut{"an array of too many dimensions"};
+  auto* klass = instruction_.pointer_a<Klass>();
+  std::vector<Node*> arguments{graph_.long_constant(int64_t{rank} << 32 | narrow_pointer(klass))};
+  arguments.insert(arguments.end(), slots_.end() - rank, slots_.end());
+  Node* array = call_runtime(runtime_functions::new_multi_array, Type::Reference,
+                             state_after(rank, Type::Reference), arguments);
+  array->facts = {klass, true, true};
+  replace_top(rank, array);
+}
+
+// Searching an itable is slow, so for an interface it pays to bet on the one class seen so far.
+Node* Parser::cast_to_profiled_class(Node* object) {
+  const SiteProfile site = site_at(bytecode_->bci);
+  if (!instruction_.pointer_a<Klass>()->is_interface() || object->facts.is_exact ||
+      !is_monomorphic(site)) {
+    return object;
+  }
+  return cast_exactly(object, widen_pointer<Klass>(site.receivers[0].klass));
+}
+
+void Parser::parse_type_test() {
+  const bool is_cast = bytecode_->opcode == Opcode::checkcast;
+  if (instruction_.op == Op::Resolve) {
+    // It may have run, but only on null.
+    guard(build_.is_zero(peek()), Bet::Linked);
+    return replace_top(1, is_cast ? graph_.null() : graph_.int_constant(0));
+  }
+  auto* klass = instruction_.pointer_a<Klass>();
+  Node* object = cast_to_profiled_class(peek());
+  if (is_cast) return replace_top(1, cast(object, klass));
+  const bool fits = object->facts.klass != nullptr && object->facts.klass->is_subtype_of(klass);
+  replace_top(1, fits ? build_.truth_of(build_.is_not_zero(object))
+                      : build_.add({.kind = Kind::InstanceOf, .type = Type::Int, .klass = klass},
+                                   {object}));
+}
+
+void Parser::parse_monitor() {
+  Node* object = non_zero(peek());
+  const Kind kind =
+      bytecode_->opcode == Opcode::monitorenter ? Kind::MonitorEnter : Kind::MonitorExit;
+  build_.add({.kind = kind, .state = state_after(1, Type::Void)}, {object});
+  drop(1);
+}
+
+void Parser::initialize_object() {
+  Node* object = peek();
+  if (!object->facts.is_exact || object->facts.klass->has_finalizer) {
+    Node* has_finalizer = build_.load_immutable(build_.klass_of(object),
+                                                offsetof(Klass, has_finalizer), BasicType::Boolean);
+    if (!has_lost(Bet::Intrinsic)) {
+      guard(build_.is_zero(has_finalizer), Bet::Intrinsic);
+    } else {
+      std::vector<OpenPath> paths{{build_.branch(build_.is_zero(has_finalizer), 0.5)}};
+      call_runtime(runtime_functions::register_finalizer, Type::Void, state_after(1, Type::Void),
+                   {&object, 1});
+      build_.leave(paths, {});
+      build_.join(paths);
+    }
+  }
+  drop(1);
+}
+
+}  // namespace cortado::ir

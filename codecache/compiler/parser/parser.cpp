@@ -1,0 +1,186 @@
+// Entering a method, and keeping track of its slots.
+#include "codecache/compiler/parser/parser.hpp"
+
+#include <algorithm>
+
+#include "vm/classfile/class_loading.hpp"
+#include "vm/classfile/loader_data.hpp"
+#include "vm/classfile/type_flow.hpp"
+#include "vm/oops/descriptor.hpp"
+
+namespace cortado::ir {
+namespace {
+
+std::optional<Type> type_in_slot(const FrameState& state, int local) {
+  switch (state.locals[local].kind) {
+    case SlotKind::Int: return Type::Int;
+    case SlotKind::Float: return Type::Float;
+    case SlotKind::Reference: return Type::Reference;
+    case SlotKind::SecondHalf:
+      return state.locals[local - 1].kind == SlotKind::Long ? Type::Long : Type::Double;
+    default: return std::nullopt;
+  }
+}
+
+Node* add_parameter(Graph& graph, Type type, size_t slot, const Facts& facts) {
+  Node* parameter = graph.new_node(
+      {.kind = Kind::Parameter, .type = type, .value = static_cast<int64_t>(slot), .facts = facts},
+      {});
+  parameter->block = graph.blocks[0];
+  return graph.blocks[0]->phis.emplace_back(parameter);
+}
+
+std::vector<Node*> make_parameters(Graph& graph, const Method& method) {
+  std::vector<Node*> slots;
+  if (!method.is_static()) {
+    Facts receiver = facts_of_instances(method.holder);
+    receiver.is_non_null = true;
+    slots.push_back(add_parameter(graph, Type::Reference, 0, receiver));
+  }
+  for_each_parameter(method.descriptor->view(), [&](std::string_view descriptor) {
+    const Type type = value_type(type_of(descriptor));
+    if (info(type).slots == 2) slots.push_back(nullptr);
+    slots.push_back(
+        add_parameter(graph, type, slots.size(), declared_facts(method.holder, descriptor)));
+  });
+  return slots;
+}
+
+}  // namespace
+
+Facts facts_of_instances(Klass* klass) {
+  const Klass* innermost = klass;
+  while (innermost->is_array()) innermost = innermost->element;
+  return {klass, innermost->access.is_final()};
+}
+
+Facts declared_facts(const Klass* context, std::string_view descriptor) {
+  if (type_of(descriptor) != BasicType::Reference) return {};
+  const size_t rank = descriptor.find_first_not_of('[');
+  const std::string_view element = descriptor.substr(rank);
+  Klass* klass = element[0] == 'L'
+                     ? context->loader->find(intern(element.substr(1, element.size() - 2)))
+                     : primitive_klass(type_of(element));
+  // Bytecode may pass any object for an interface; only a call checks it.
+  if (klass == nullptr || klass->is_interface()) return {};
+  for (size_t i = 0; i < rank && klass != nullptr; i++) klass = klass->array_klass;
+  return klass != nullptr ? facts_of_instances(klass) : Facts();
+}
+
+void parse(Compilation& compilation) {
+  Method& method = *compilation.request.method;
+  if (method.decoded.load()->has_subroutines) throw BailOut{"uses jsr"};
+  if (method.code.size() > max_bytecode_size) throw BailOut{"too much bytecode"};
+  if (method.max_locals + method.max_stack > max_frame_slots) throw BailOut{"too many locals"};
+
+  Graph& graph = compilation.graph;
+  ParseContext context{compilation, Builder(graph, graph.new_block())};
+  Parser parser(context, method, nullptr, nullptr);
+  if (compilation.request.osr_bci == CompileRequest::no_osr) {
+    parser.parse_call(make_parameters(graph, method));
+  } else {
+    parser.parse_from_loop(compilation.request.osr_bci, add_parameter(graph, Type::Long, 0, {}));
+  }
+  graph.analyze_control_flow();
+}
+
+Parser::Parser(ParseContext& context, Method& method, Parser* caller, State* caller_state)
+    : context_(context),
+      build_(context.builder),
+      graph_(context.builder.graph),
+      method_(method),
+      decoded_(*method.decoded),
+      shape_(context.shapes.try_emplace(&method, method).first->second),
+      caller_(caller),
+      caller_state_(caller_state),
+      depth_(caller == nullptr ? 0 : caller->depth_ + 1),
+      blocks_(shape_.blocks.size()) {}
+
+Node* Parser::parse_call(std::vector<Node*> arguments) {
+  slots_ = std::move(arguments);
+  slots_.resize(method_.max_locals);
+  if (method_.access.is_synchronized()) {
+    Node* monitor = method_.is_static()
+                        ? graph_.constant(Type::Reference, to_slot(method_.holder->mirror()))
+                        : slots_[0];
+    build_.add({.kind = Kind::MonitorEnter, .state = state_at(0, slots_.size())}, {monitor});
+  }
+  build_.leave(blocks_[0].incoming, live_slots(0, slots_.size()));
+  parse_remaining_blocks();
+  const std::vector<Node*> result = build_.join(std::move(returns_));
+  return result.empty() ? nullptr : result[0];
+}
+
+void Parser::parse_from_loop(int bci, Node* fp) {
+  const FrameState frame = TypeFlow(method_).states_at(bci).at(0);
+  if (!frame.stack.empty()) throw BailOut{"the operand stack is not empty at the loop"};
+  slots_.resize(method_.max_locals);
+  for (int local = 0; local < method_.max_locals; local++) {
+    const std::optional<Type> type = type_in_slot(frame, local);
+    if (!type || !shape_.is_live(bci, local)) continue;
+    const int offset =
+        frame_layout::local_index_at(local, method_.max_locals) * frame_layout::stack_element_size;
+    const BasicType storage =
+        *type == Type::Reference ? Type::Long : *type;  // a slot holds a full pointer
+    slots_[local] = build_.add({.kind = Kind::Load,
+                                .type = *type,
+                                .storage = storage,
+                                .memory = Memory::Unknown,
+                                .value = offset},
+                               {fp, graph_.int_constant(0)});
+  }
+  if (shape_.has_monitors || method_.access.is_synchronized()) {
+    Node* frames[] = {fp, build_.add({.kind = Kind::FrameId, .type = Type::Long}, {})};
+    call_leaf(leaf_functions::move_locks, BasicType::Void, frames);
+  }
+  build_.leave(blocks_[shape_.block_at(bci)].incoming, slots_);
+
+  // Entering in the middle of an outer loop would give it two ways in. So the rest of its current
+  // round is parsed first, and then the whole loop once more, from its header.
+  for (int loop = shape_.blocks[shape_.block_at(bci)].loop; loop != BytecodeBlock::no_loop;
+       loop = shape_.blocks[loop].outer_loop) {
+    const std::vector<bool>& body = shape_.blocks[loop].body;
+    parse_blocks([&](int block) { return body[block] && block != loop; });
+    parse_blocks([&](int block) { return body[block]; });
+  }
+  parse_remaining_blocks();
+}
+
+void Parser::push(Node* value) {
+  if (info(value->type).slots == 2) slots_.push_back(nullptr);
+  slots_.push_back(value);
+}
+
+std::vector<Node*> Parser::live_slots(int bci, size_t size) const {
+  std::vector<Node*> live(slots_.begin(), slots_.begin() + static_cast<ptrdiff_t>(size));
+  for (int local = 0; local < method_.max_locals; local++) {
+    if (!shape_.is_live(bci, local)) live[local] = nullptr;
+  }
+  return live;
+}
+
+State* Parser::state_at(int bci, size_t size) {
+  const std::span<Node*> slots = graph_.arena.make_array<Node*>(size);
+  std::ranges::copy(live_slots(bci, size), slots.begin());
+  return graph_.arena.make<State>(State{&method_, caller_state_, slots, static_cast<uint16_t>(bci),
+                                        static_cast<uint8_t>(depth_)});
+}
+
+State* Parser::state_before() {
+  if (before_ == nullptr) before_ = state_at(bytecode_->bci, slots_.size());
+  return before_;
+}
+
+State* Parser::state_after(int popped_slots, BasicType result) {
+  State* state = state_at(bytecode_->bci, slots_.size() - popped_slots);
+  state->resume = Resume::After;
+  state->result_slots = info(result).slots;
+  return state;
+}
+
+const SiteProfile& Parser::site_at(int bci) const {
+  static const SiteProfile nothing_seen;
+  return decoded_.profile == nullptr ? nothing_seen : profile_of(method_, decoded_.at(bci));
+}
+
+}  // namespace cortado::ir

@@ -1,0 +1,166 @@
+// From bytecode to the graph.
+//
+// The parser runs a method much as the interpreter does, but its slots hold nodes instead of
+// values. A load or a dup only copies a pointer, and iadd makes an Add of the two nodes that it
+// pops. Blocks are taken in an order in which all ways into one are known before it is parsed; a
+// loop's header is the exception, so it gets a Phi for each local that the loop may change.
+//
+// Inlining is a call of the parser: the callee gets a Parser of its own, which starts with the
+// caller's nodes for its arguments and adds to the same graph.
+//
+// What an instruction refers to is read from its quickened form. One that is not quickened has
+// never run, and becomes an uncommon trap.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "codecache/compiler/builder.hpp"
+#include "codecache/compiler/compilation.hpp"
+#include "codecache/compiler/parser/bytecode_blocks.hpp"
+#include "codecache/runtime_functions.hpp"
+
+namespace cortado::ir {
+
+// What the Parsers of one compilation share.
+struct ParseContext {
+  Compilation& compilation;
+  Builder builder;
+  std::map<const Method*, BytecodeBlocks> shapes;
+};
+
+// A call whose arguments are still on the operand stack, so that a check can fall back to before
+// it.
+struct CallSite {
+  std::vector<Node*> arguments;  // by slot, as the callee's locals
+  int popped_slots;
+  BasicType result_type;
+};
+
+class Parser {
+ public:
+  Parser(ParseContext& context, Method& method, Parser* caller, State* caller_state);
+
+  // Returns the result, which is null for a void method. If no path returns, there is no block.
+  Node* parse_call(std::vector<Node*> arguments);
+  // For on-stack replacement. `fp` is the interpreter's frame.
+  void parse_from_loop(int bci, Node* fp);
+
+ private:
+  friend class Intrinsics;
+
+  // control.cpp
+  void parse_blocks(FunctionRef<bool(int)> is_included);
+  void parse_remaining_blocks();
+  void parse_block(int index);
+  void open_loop(int index);
+  void close_loop(int index);
+  void go_to(int bci);
+  void parse_branch();
+  void branch(Test test);
+  void parse_switch();
+  void parse_return();
+  void count_tick();
+
+  // values.cpp
+  void parse_bytecode();
+  void parse_stack_shuffle();
+  void parse_arithmetic();
+
+  // objects.cpp
+  void parse_linked();
+  void parse_field_access();
+  void parse_element_access();
+  void parse_new_multi_array();
+  void parse_type_test();
+  void parse_monitor();
+  void initialize_object();
+  Node* masked_for_byte_array(Node* array, Node* value);
+  Node* cast_to_profiled_class(Node* object);
+
+  // checks.cpp
+  Node* non_zero(Node* x);
+  Node* in_bounds(Node* index, Node* length);
+  Node* cast(Node* object, Klass* klass);
+  Node* cast_exactly(Node* object, Klass* klass);
+  void check_store(Node* object, Node* array);
+  void guard(Test test, Bet bet);
+  void trap(Bet bet);
+  void raise_if(Test test, RuntimeFunction make_exception, std::initializer_list<Node*> arguments);
+  void raise(Node* exception);
+  bool enter_handlers(Node* exception);
+  Node* holds_extra_lock();
+  bool expects_exception() const;
+
+  // calls.cpp
+  void parse_invoke();
+  CallSite call_site() const;
+  Node* call_direct(CallSite& site, Method* target);
+  Node* call_virtual(CallSite& site, Method* resolved);
+  Node* call_profiled(CallSite& site, Method* resolved);
+  Node* call_dispatched(const CallSite& site, Method* resolved, bool is_megamorphic);
+  Node* call_linker(CallSite& site, Method* linker);
+  Node* emit_call(const CallSite& site, Node prototype, Node* callee = nullptr);
+  Node* call_runtime(RuntimeFunction function, Type type, State* state,
+                     std::span<Node* const> arguments);
+  Node* call_leaf(Builtin function, BasicType result, std::span<Node* const> arguments);
+  Method* only_target(const Facts& receiver, Method* resolved);
+  static bool is_monomorphic(const SiteProfile& profile);
+
+  // inlining.cpp
+  std::string_view reason_not_to_inline(const Method& target) const;
+  bool decide_to_inline(const Method& target);
+
+  // The operand stack and the states. A long's node is in the second of its slots.
+  Node* peek(int depth = 0) const { return slots_[slots_.size() - 1 - depth]; }
+  void push(Node* value);
+  void drop(int count) { slots_.resize(slots_.size() - count); }
+  void replace_top(int count, Node* value) {
+    drop(count);
+    push(value);
+  }
+  std::vector<Node*> live_slots(int bci, size_t size) const;
+  State* state_at(int bci, size_t size);
+  // Valid only until the instruction has changed the slots.
+  State* state_before();
+  State* state_after(int popped_slots, BasicType result);
+  const SiteProfile& site_at(int bci) const;
+  bool has_lost(Bet bet) const {
+    return site_at(before_ != nullptr ? before_->bci : bytecode_->bci).has_lost(bet);
+  }
+
+  struct BlockState {
+    std::vector<OpenPath> incoming;
+    Block* header = nullptr;  // of a loop that is being parsed
+    std::vector<Node*> phis;  // by slot
+  };
+
+  ParseContext& context_;
+  Builder& build_;
+  Graph& graph_;
+  Method& method_;
+  const DecodedMethod& decoded_;
+  const BytecodeBlocks& shape_;
+  Parser* caller_;
+  State* caller_state_;
+  int depth_;
+
+  std::vector<BlockState> blocks_;
+  std::vector<OpenPath> returns_;
+  int block_index_ = 0;
+  std::vector<Node*> slots_;  // the locals, and then the operand stack
+  const Bytecode* bytecode_ = nullptr;
+  Instruction instruction_{};  // a copy, since the interpreter may be quickening it
+  State* before_ = nullptr;
+  Node* tick_ = nullptr;
+};
+
+// What a descriptor in this class says about a reference.
+Facts declared_facts(const Klass* context, std::string_view descriptor);
+Facts facts_of_instances(Klass* klass);
+
+// The result of a call that the compiler knows better than to make, or nothing if it is not one.
+std::optional<Node*> try_intrinsic(Parser& parser, const Method& target, const CallSite& site);
+
+}  // namespace cortado::ir

@@ -1,0 +1,48 @@
+// The order of the blocks in the code: each loop in one piece, the likelier side of a branch right
+// after it, and cold blocks at the end, where they cost the hot ones neither cache nor registers.
+#include <algorithm>
+
+#include "codecache/compiler/compilation.hpp"
+
+namespace cortado::ir {
+namespace {
+
+bool is_forward(const Block* from, const Block* to) { return from->order < to->order; }
+
+int loop_depth(const Block* block) { return block->loop == nullptr ? 0 : block->loop->depth; }
+
+// How many hot blocks lead to each block. One that only cold blocks lead to is cold too.
+std::vector<int> count_hot_predecessors(const Graph& graph) {
+  std::vector<int> counts(graph.block_count());
+  graph.blocks[0]->is_cold = false;
+  for (Block* block : std::span(graph.blocks).subspan(1)) {
+    for (const Block* predecessor : block->predecessors) {
+      if (is_forward(predecessor, block) && !predecessor->is_cold) counts[block->id]++;
+    }
+    block->is_cold |= counts[block->id] == 0;
+  }
+  return counts;
+}
+
+}  // namespace
+
+void lay_out_blocks(Graph& graph) {
+  std::vector<int> waiting_for = count_hot_predecessors(graph);
+  std::vector<Block*> layout;
+  for (std::vector<Block*> ready{graph.blocks[0]}; !ready.empty();) {
+    // Of those in the deepest loop, the one that became ready last.
+    const auto next = std::ranges::max_element(ready.rbegin(), ready.rend(), {}, loop_depth);
+    const Block* block = layout.emplace_back(*next);
+    ready.erase(std::next(next).base());
+    std::vector<Block*> successors(block->successors.rbegin(), block->successors.rend());
+    std::ranges::stable_sort(successors, {}, &Block::frequency);
+    for (Block* successor : successors) {
+      if (is_forward(block, successor) && !successor->is_cold && --waiting_for[successor->id] == 0)
+        ready.push_back(successor);
+    }
+  }
+  std::ranges::copy_if(graph.blocks, std::back_inserter(layout), &Block::is_cold);
+  graph.blocks = std::move(layout);
+}
+
+}  // namespace cortado::ir

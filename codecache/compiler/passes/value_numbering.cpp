@@ -1,0 +1,130 @@
+// Global value numbering: a node that computes what a dominating node has computed is replaced by
+// that one. The same goes for checks, which is how most null checks disappear. What a branch has
+// proved counts too:
+//
+//   if (x instanceof Point)       in here, x is not null and is a Point,
+//     return ((Point) x).y;       so neither the cast nor the field access needs a check
+#include <algorithm>
+#include <unordered_map>
+
+#include "codecache/compiler/compilation.hpp"
+
+namespace cortado::ir {
+namespace {
+
+size_t hash_of(const Node& node) {
+  auto hash = static_cast<size_t>(node.kind) + static_cast<size_t>(node.value) * 64;
+  for (Node* input : node.inputs) hash = hash * 1021 + original(input)->id;
+  return hash;
+}
+
+bool compute_the_same(const Node& a, const Node& b) {
+  return a.kind == b.kind && a.type == b.type && a.condition == b.condition &&
+         a.storage == b.storage && a.value == b.value && a.klass == b.klass &&
+         std::ranges::equal(a.inputs, b.inputs, {}, original, original);
+}
+
+class ValueNumbering {
+ public:
+  explicit ValueNumbering(Graph& graph) : graph_(graph) {}
+
+  void visit(Block* block) {
+    block_ = block;
+    if (block->predecessors.size() == 1 && block->predecessors[0]->last()->is(Kind::If)) {
+      const Node* branch = block->predecessors[0]->last();
+      const bool held = block->predecessors[0]->successors[0] == block;
+      learn(held ? branch->condition : opposite(branch->condition), branch->inputs[0],
+            branch->inputs[1]);
+    }
+    for (Node* node : block->nodes) {
+      if (node->is(Kind::If)) {
+        decide_branch(node);
+      } else if (node->has(Check)) {
+        visit_check(node);
+      } else if (node->has(Pure) || (node->is(Kind::Load) && node->memory == Memory::Immutable)) {
+        node->replacement = find(*node);
+        if (node->replacement == nullptr) remember(node);
+      }
+    }
+  }
+
+ private:
+  Node* find(const Node& wanted) const {
+    for (auto [entry, end] = known_.equal_range(hash_of(wanted)); entry != end; ++entry) {
+      if (compute_the_same(*entry->second, wanted) && entry->second->block->dominates(block_))
+        return entry->second;
+    }
+    return nullptr;
+  }
+
+  void remember(Node* node) { known_.emplace(hash_of(*node), node); }
+
+  // Remembers a check that is not in the graph, but that would pass here. It has no state.
+  void assume(const Node& check, std::initializer_list<Node*> inputs) {
+    Node* node = graph_.new_node(check, inputs);
+    node->block = block_;
+    remember(node);
+  }
+
+  void learn(Condition condition, Node* a, Node* b) {
+    if (is_floating(a->type)) return;
+    assume({.kind = Kind::Guard, .condition = condition}, {a, b});
+    if (condition != Condition::NotEqual || !b->is_constant(0)) return;
+    assume({.kind = Kind::NonZero, .type = a->type}, {a});
+    if (const Node* test = original(a); test->is(Kind::InstanceOf)) {
+      assume({.kind = Kind::Cast, .type = Type::Reference, .klass = test->klass},
+             {test->inputs[0]});
+      learn(Condition::NotEqual, test->inputs[0], graph_.null());
+    }
+  }
+
+  void visit_check(Node* check) {
+    Node* earlier = find(*check);
+    if (earlier == nullptr) {
+      remember(check);
+      if (check->is(Kind::Guard)) learn(check->condition, check->inputs[0], check->inputs[1]);
+      if (check->is(Kind::NonZero)) {
+        assume({.kind = Kind::Guard, .condition = Condition::NotEqual},
+               {check->inputs[0], graph_.constant(check->type, 0)});
+      }
+    } else if (check->type == Type::Void) {
+      check->replacement = check->inputs[0];
+    } else if (earlier->state != nullptr &&
+               current(earlier->inputs[0]) == current(check->inputs[0])) {
+      check->replacement = earlier;
+    } else {
+      // Its users must still come after the proof, and after what its input has been through.
+      check->kind = Kind::Refine;
+      check->state = nullptr;
+      check->inputs = check->inputs.first(1);
+      if (earlier->state != nullptr) graph_.add_input(check, earlier);
+    }
+  }
+
+  // With constant operands, `simplify` will remove it.
+  void decide_branch(Node* branch) {
+    if (is_floating(branch->inputs[0]->type)) return;
+    const auto is_known = [&](Condition condition) {
+      return find({.kind = Kind::Guard, .condition = condition, .inputs = branch->inputs}) !=
+             nullptr;
+    };
+    const bool holds = is_known(branch->condition);
+    if (!holds && !is_known(opposite(branch->condition))) return;
+    branch->condition = holds ? Condition::Equal : Condition::NotEqual;
+    std::ranges::fill(branch->inputs, graph_.int_constant(0));
+  }
+
+  Graph& graph_;
+  Block* block_ = nullptr;
+  std::unordered_multimap<size_t, Node*> known_;
+};
+
+}  // namespace
+
+void number_values(Graph& graph) {
+  ValueNumbering numbering(graph);
+  for (Block* block : graph.blocks) numbering.visit(block);
+  graph.apply_replacements();
+}
+
+}  // namespace cortado::ir

@@ -1,0 +1,79 @@
+// Brings the graph into the form that the code generator expects: each input is the value itself
+// rather than a check of it, and is a constant only where an instruction can hold one.
+#include <utility>
+
+#include "codecache/compiler/compilation.hpp"
+
+namespace cortado::ir {
+namespace {
+
+bool fits_in_32_bits(int64_t value) { return value == static_cast<int32_t>(value); }
+
+bool takes_immediate(const Node& node, size_t index) {
+  if (node.is_call() || node.is(Kind::Return)) return true;
+  const Node& constant = *node.inputs[index];
+  const bool is_small =
+      constant.type == Type::Reference ? constant.value == 0 : fits_in_32_bits(constant.value);
+  if (node.is(Kind::Store) && index == 2) return is_small;
+  if (!is_small || is_floating(constant.type)) return false;
+  switch (node.kind) {
+    case Kind::Add:
+    case Kind::Mul:
+    case Kind::And:
+    case Kind::Or:
+    case Kind::Xor:
+    case Kind::Shl:
+    case Kind::Shr:
+    case Kind::Ushr:
+    case Kind::RotateLeft:
+    case Kind::Select:
+    case Kind::Guard:
+    case Kind::If: return index == 1;
+    case Kind::RangeCheck: return index == 1 || !node.inputs[1]->is_constant();
+    default: return node.is_memory_access() && index == 1 && constant.value == 0;
+  }
+}
+
+void fold_constant_index(Graph& graph, Node& access) {
+  const Node* index = access.inputs[1];
+  if (!index->is_constant() || !fits_in_32_bits(index->value)) return;
+  const int64_t offset = access.value + index->value * (1 << access.scale);
+  if (!fits_in_32_bits(offset)) return;
+  access.value = offset;
+  access.inputs[1] = graph.int_constant(0);
+}
+
+void drop_refinements(const Graph& graph) {
+  // The type tests need this one fact, which is about to be lost.
+  graph.for_each_node([](Node* node) {
+    if (node->is(Kind::Cast) || node->is(Kind::InstanceOf) || node->is(Kind::StoreCheck)) {
+      node->facts.is_non_null = node->inputs[0]->facts.is_non_null;
+    }
+  });
+  graph.for_each_node(
+      [](const Node* node) { node->for_each_use([](Node*& used) { used = original(used); }); });
+  graph.for_each_node([](Node* node) {
+    if (node->has(Check)) node->type = Type::Void;
+  });
+}
+
+}  // namespace
+
+void lower(Graph& graph) {
+  drop_refinements(graph);
+  eliminate_dead_code(graph);
+  for (Block* block : graph.blocks) {
+    for (Node* node : std::exchange(block->nodes, {})) {
+      if (node->is_memory_access()) fold_constant_index(graph, *node);
+      for (size_t i = 0; i < node->inputs.size(); i++) {
+        Node*& input = node->inputs[i];
+        if (!input->is_constant() || takes_immediate(*node, i)) continue;
+        input = block->nodes.emplace_back(
+            graph.new_node({.kind = Kind::Copy, .type = input->type, .block = block}, {input}));
+      }
+      block->nodes.push_back(node);
+    }
+  }
+}
+
+}  // namespace cortado::ir

@@ -1,0 +1,87 @@
+// Instructions that read and write memory (vm/oops/reference.hpp).
+#include "codecache/compiler/x86/code_generator.hpp"
+
+namespace cortado::ir {
+
+x86::Mem CodeGenerator::address_of(const Node& access) const {
+  const x86::Gpq base = gp_input(access, 0).r64();
+  const auto offset = static_cast<int32_t>(access.value);
+  const uint32_t size = info(access.storage).size;
+  if (access.inputs[1]->is_constant()) return x86::ptr(base, offset, size);
+  return x86::ptr(base, gp_input(access, 1).r64(), access.scale, offset, size);
+}
+
+void CodeGenerator::emit_load(const Node& node) {
+  const x86::Mem field = address_of(node);
+  switch (node.storage) {
+    case BasicType::Float: as_.movss(xmm(result(node)), field); return;
+    case BasicType::Double: as_.movsd(xmm(result(node)), field); return;
+    case BasicType::Boolean:
+    case BasicType::Char: as_.movzx(gp_result(node), field); return;
+    case BasicType::Byte:
+    case BasicType::Short: as_.movsx(gp_result(node), field); return;
+    case BasicType::Reference:
+      as_.mov(gp_result(node).r32(), field);
+      as_.shl(gp_result(node), object_alignment_shift);
+      return;
+    default: as_.mov(gp_result(node), field);
+  }
+}
+
+void CodeGenerator::emit_store(const Node& node) {
+  const x86::Mem field = address_of(node);
+  if (const Node* value = node.inputs[2]; value->is_constant()) {
+    const int unused_bits = 64 - 8 * static_cast<int>(field.size());
+    as_.mov(field, static_cast<int64_t>(static_cast<uint64_t>(value->value) << unused_bits) >>
+                       unused_bits);
+    return;
+  }
+  switch (node.storage) {
+    case BasicType::Float: as_.movss(field, xmm(input(node, 2))); return;
+    case BasicType::Double: as_.movsd(field, xmm(input(node, 2))); return;
+    case BasicType::Boolean:
+    case BasicType::Byte: as_.mov(field, gp_input(node, 2).r8()); return;
+    case BasicType::Char:
+    case BasicType::Short: as_.mov(field, gp_input(node, 2).r16()); return;
+    case BasicType::Reference:
+      as_.mov(x86::rax, gp_input(node, 2));
+      as_.shr(x86::rax, object_alignment_shift);
+      as_.mov(field, x86::eax);
+      return mark_card(field);
+    default: as_.mov(field, gp_input(node, 2));
+  }
+}
+
+// Leaves rax alone.
+void CodeGenerator::mark_card(const x86::Mem& field) {
+  as_.lea(x86::r11, field);
+  as_.shr(x86::r11, cards::shift);
+  as_.add(x86::r11, absolute(&cards::table_origin));
+  as_.mov(x86::byte_ptr(x86::r11), static_cast<int>(cards::State::Dirty));
+}
+
+void CodeGenerator::emit_atomic(const Node& node) {
+  const x86::Mem field = address_of(node);
+  const bool is_reference = node.type == Type::Reference;
+  const auto stored_form = [&](const x86::Gp& scratch, size_t index) {
+    as_.mov(sized(scratch, node.type), gp_input(node, index));
+    if (is_reference) as_.shr(scratch, object_alignment_shift);
+    return sized(scratch, node.type == Type::Long ? Type::Long : Type::Int);
+  };
+  const x86::Gp first = stored_form(x86::rax, 2);
+  if (node.is(Kind::CompareAndSwap)) {
+    const x86::Gp replacement = stored_form(x86::r11, 3);
+    as_.lock().cmpxchg(field, replacement);
+  } else if (node.is(Kind::FetchAndAdd)) {
+    as_.lock().xadd(field, first);
+  } else {
+    as_.xchg(field, first);
+  }
+  if (is_reference) {
+    mark_card(field);
+    as_.shl(x86::rax, object_alignment_shift);
+  }
+  as_.mov(gp_result(node), sized(x86::rax, node.type));
+}
+
+}  // namespace cortado::ir

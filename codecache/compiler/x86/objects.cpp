@@ -1,0 +1,205 @@
+// The fast paths of allocation, type tests and locking: the same that the interpreter takes in C++.
+#include <bit>
+
+#include "codecache/compiler/x86/code_generator.hpp"
+#include "vm/jdk/known_members.hpp"
+#include "vm/runtime/java_thread.hpp"
+
+namespace cortado::ir {
+namespace {
+
+constexpr int lock_size = sizeof(HeldLock);
+constexpr int locks_bottom = thread_offsets::locks + LockStack::bottom_offset;
+constexpr int locks_top = thread_offsets::locks + LockStack::top_offset;
+constexpr int locks_end = thread_offsets::locks + LockStack::end_offset;
+
+// With r11 at the top of the lock stack: the entry to be pushed is 0, and the newest -1.
+x86::Mem locked_object(int entry) {
+  return x86::qword_ptr(x86::r11, entry * lock_size + int{offsetof(HeldLock, object)});
+}
+x86::Mem locking_frame(int entry) {
+  return x86::qword_ptr(x86::r11, entry * lock_size + int{offsetof(HeldLock, frame)});
+}
+x86::Mem is_recursive(int entry) {
+  return x86::byte_ptr(x86::r11, entry * lock_size + int{offsetof(HeldLock, is_recursive)});
+}
+
+x86::Mem klass_field(const x86::Gp& object) {
+  return x86::dword_ptr(object, object_offsets::klass);
+}
+
+x86::Mem frame_id(int64_t depth) { return x86::ptr(x86::rsp, static_cast<int32_t>(depth)); }
+
+}  // namespace
+
+// The TLAB is zeroed already, so only the header is left to write.
+void CodeGenerator::emit_allocation(const Node& node) {
+  const Label done = as_.newLabel();
+  const bool is_array = node.is(Kind::NewArray);
+  const Label slow = slow_path([=, this, &node] {
+    as_.mov(x86::eax, operand(node.klass));
+    if (is_array) as_.mov(x86::r11d, gp_input(node, 0));
+    call_runtime(node, is_array ? runtime_functions::new_array : runtime_functions::new_instance);
+    as_.jmp(done);
+  });
+  as_.mov(x86::rax, thread_field(thread_offsets::tlab_top));
+  if (is_array) {
+    // A negative length reads as more than two billion, and so never fits.
+    const size_t element_size = node.klass->element_size();
+    const int rounded_header =
+        object_offsets::array_elements(element_size) + int{object_alignment} - 1;
+    as_.lea(x86::r11, x86::ptr(x86::rax, gp_input(node, 0).r64(), std::countr_zero(element_size),
+                               rounded_header));
+    as_.and_(x86::r11, -int{object_alignment});
+  } else {
+    as_.lea(x86::r11, x86::ptr(x86::rax, static_cast<int32_t>(node.klass->layout.instance_size())));
+  }
+  as_.cmp(x86::r11, thread_field(thread_offsets::tlab_end));
+  as_.ja(slow);
+  as_.mov(thread_field(thread_offsets::tlab_top), x86::r11);
+  as_.mov(klass_field(x86::rax), operand(node.klass));
+  if (is_array) as_.mov(x86::dword_ptr(x86::rax, object_offsets::array_length), gp_input(node, 0));
+  as_.bind(done);
+  as_.mov(gp_result(node), x86::rax);
+}
+
+// Sets the zero flag if the object, which is not null, is a `klass`.
+void CodeGenerator::test_class(const x86::Gp& object, const Klass* klass, bool is_exact) {
+  const bool has_no_subtypes =
+      klass->kind == KlassKind::PrimitiveArray || (!klass->is_array() && klass->access.is_final());
+  if (is_exact || has_no_subtypes) {
+    as_.cmp(klass_field(object), operand(klass));
+    return;
+  }
+  as_.mov(x86::eax, klass_field(object));
+  if (klass->depth < Klass::display_size) {
+    as_.cmp(x86::dword_ptr(x86::rax, klass_offsets::display + klass->depth * int{sizeof(void*)}),
+            operand(klass));
+  } else {
+    as_.mov(x86::r11d, operand(klass));
+    as_.call(absolute(&stubs.test_subtype));
+  }
+}
+
+void CodeGenerator::emit_type_test(const Node& node) {
+  const x86::Gp object = gp_input(node, 0);
+  const Label done = as_.newLabel();
+  if (!node.facts.is_non_null) {
+    if (node.is(Kind::InstanceOf)) as_.xor_(x86::eax, x86::eax);
+    as_.test(object, object);
+    as_.short_().jz(done);
+  }
+  test_class(object, node.klass, node.value != 0);
+  node.is(Kind::Cast) ? as_.jne(trap_of(node)) : as_.sete(x86::al);
+  as_.bind(done);
+  if (node.is(Kind::InstanceOf)) as_.movzx(gp_result(node), x86::al);
+}
+
+void CodeGenerator::emit_store_check(const Node& node) {
+  const x86::Gp object = gp_input(node, 0);
+  const Label done = as_.newLabel();
+  if (!node.facts.is_non_null) {
+    as_.test(object, object);
+    as_.short_().jz(done);
+  }
+  as_.mov(x86::r11d, klass_field(gp_input(node, 1)));
+  as_.mov(x86::r11d, x86::dword_ptr(x86::r11, klass_offsets::element));
+  as_.cmp(x86::r11d, operand(jdk::object.get()));
+  as_.short_().je(done);
+  as_.mov(x86::eax, klass_field(object));
+  as_.cmp(x86::eax, x86::r11d);
+  as_.short_().je(done);
+  as_.call(absolute(&stubs.test_subtype));
+  as_.jne(trap_of(node));
+  as_.bind(done);
+}
+
+// As LockStack::try_enter.
+void CodeGenerator::emit_monitor_enter(const Node& node) {
+  const x86::Gp object = gp_input(node, 0);
+  const x86::Mem mark = x86::dword_ptr(object, object_offsets::mark);
+  const Label push = as_.newLabel();
+  const Label done = as_.newLabel();
+  const Label slow = slow_path([=, this, &node] {
+    as_.mov(x86::rax, object);
+    as_.lea(x86::r11, frame_id(node.state->depth));
+    call_runtime(node, runtime_functions::monitor_enter);
+    as_.jmp(done);
+  });
+  const Label locked_already = slow_path([=, this] {
+    as_.cmp(x86::r11, thread_field(locks_bottom));
+    as_.je(slow);
+    as_.cmp(locked_object(-1), object);
+    as_.jne(slow);
+    as_.mov(is_recursive(0), 1);
+    as_.jmp(push);
+  });
+  as_.mov(x86::r11, thread_field(locks_top));
+  as_.cmp(x86::r11, thread_field(locks_end));
+  as_.je(slow);
+  as_.mov(x86::eax, mark);
+  as_.test(x86::al, MarkWord::lock_mask);
+  as_.jnz(locked_already);
+  as_.lea(x86::r11d, x86::ptr(x86::rax, static_cast<int32_t>(LockState::Locked)));
+  as_.lock().cmpxchg(mark, x86::r11d);
+  as_.jne(slow);
+  as_.mov(x86::r11, thread_field(locks_top));
+  as_.mov(is_recursive(0), 0);
+  as_.bind(push);
+  as_.mov(locked_object(0), object);
+  as_.lea(x86::rax, frame_id(node.state->depth));
+  as_.mov(locking_frame(0), x86::rax);
+  as_.add(x86::r11, lock_size);
+  as_.mov(thread_field(locks_top), x86::r11);
+  as_.bind(done);
+}
+
+// As LockStack::try_exit.
+void CodeGenerator::emit_monitor_exit(const Node& node) {
+  const Label pop = as_.newLabel();
+  const Label done = as_.newLabel();
+  const Label slow = slow_path([=, this, &node] {
+    node.inputs.empty() ? as_.xor_(x86::eax, x86::eax) : as_.mov(x86::rax, gp_input(node, 0));
+    as_.lea(x86::r11, frame_id(node.state->depth));
+    call_runtime(node, runtime_functions::monitor_exit);
+    as_.jmp(done);
+  });
+  as_.mov(x86::r11, thread_field(locks_top));
+  as_.cmp(x86::r11, thread_field(locks_bottom));
+  as_.je(slow);
+  as_.lea(x86::rax, frame_id(node.state->depth));
+  as_.cmp(x86::rax, locking_frame(-1));
+  as_.jne(slow);
+  as_.mov(x86::rax, locked_object(-1));
+  if (!node.inputs.empty()) {
+    as_.cmp(x86::rax, gp_input(node, 0));
+    as_.jne(slow);
+  }
+  as_.cmp(is_recursive(-1), 0);
+  as_.short_().jne(pop);
+  // Clearing this bit turns Locked into Unlocked, and leaves Inflated as it is.
+  static_assert(static_cast<int>(LockState::Locked) == 1 &&
+                static_cast<int>(LockState::Inflated) == 2);
+  as_.lock().btr(x86::dword_ptr(x86::rax, object_offsets::mark), 0);
+  as_.jnc(slow);
+  as_.bind(pop);
+  as_.sub(x86::r11, lock_size);
+  as_.mov(thread_field(locks_top), x86::r11);
+  as_.bind(done);
+}
+
+void CodeGenerator::emit_holds_lock(const Node& node) {
+  const Label done = as_.newLabel();
+  as_.xor_(x86::eax, x86::eax);
+  as_.mov(x86::r11, thread_field(locks_top));
+  as_.sub(x86::r11, (node.scale + 1) * lock_size);
+  as_.cmp(x86::r11, thread_field(locks_bottom));
+  as_.short_().jl(done);
+  as_.lea(x86::rax, frame_id(node.value));
+  as_.cmp(x86::rax, locking_frame(0));
+  as_.sete(x86::al);
+  as_.bind(done);
+  as_.movzx(gp_result(node), x86::al);
+}
+
+}  // namespace cortado::ir
