@@ -2,11 +2,13 @@
 #include <string>
 
 #include "codecache/compile_broker.hpp"
+#include "vm/base/scheduler.hpp"
 #include "vm/jdk/builtins.hpp"
 #include "vm/oops/klass.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/heap.hpp"
 #include "vm/runtime/strings.hpp"
+#include "vm/runtime/ticks.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
@@ -71,6 +73,8 @@ int64_t code_cache_used() {
 
 void collect() { vm().heap->collect("VM.collect()"); }
 
+int64_t ticks() { return is_seeded_run() ? Scheduler::get().tick() : 0; }
+
 const BuiltinTable vm_builtins{
     "cortado/VM",
     {
@@ -80,6 +84,9 @@ const BuiltinTable vm_builtins{
         builtin<sweep>("sweep", "()V"),
         builtin<code_cache_used>("codeCacheUsed", "()J"),
         builtin<collect>("collect", "()V"),
+        builtin<mark_start>("markStart", "()V"),
+        builtin<stay_in_native>("stayInNative", "(J)V"),
+        builtin<ticks>("ticks", "()J"),
     }};
 
 }  // namespace

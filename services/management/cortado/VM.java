@@ -44,4 +44,19 @@ public final class VM {
 
   /** Runs a full collection. */
   public static void collect() {}
+
+  /**
+   * Marks the start of the part that an exercise asks about. It runs a full collection, and the
+   * heap forgets its TLAB sizes and its tenuring threshold. In a seeded run the ticks, the schedule
+   * and the identity hashes also start afresh. Load classes before it, and start threads after it.
+   */
+  public static void markStart() {}
+
+  /** A native call that lasts this many ticks, or without a seed as many nanoseconds. */
+  public static void stayInNative(long ticks) {}
+
+  /** The ticks since main began or the start was marked. It is 0 without a seed. */
+  public static long ticks() {
+    return 0;
+  }
 }

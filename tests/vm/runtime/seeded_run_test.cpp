@@ -88,6 +88,40 @@ TEST_F(SeededEndToEnd, TrackingAndLoggingLeaveTheScheduleAlone) {
       plain);
 }
 
+TEST_F(SeededEndToEnd, WhatCameBeforeTheMarkLeavesNoTrace) {
+  write_program(R"(
+      for (int i = Integer.parseInt(args[0]); i > 0; i--) String.valueOf(new int[i % 99]);
+      StringBuffer trace = new StringBuffer(20_000);
+      Runnable work = () -> {
+        for (int i = 0; i < 300; i++) trace.append(new int[50].hashCode()).append(cortado.VM.ticks());
+        cortado.VM.stayInNative(5000);
+      };
+      work.run();
+      trace.setLength(0);
+      cortado.VM.markStart();
+      Thread other = new Thread(work);
+      other.start();
+      work.run();
+      other.join();
+      System.out.print(trace);)");
+  const auto after_the_mark = [&](int warm_up) {
+    const Outcome outcome = run(
+        format("$VM -Xint -XX:Seed=3 -XX:+FreeJdkCode -Xmn128k -XX:EventsFile=events Main.java {}",
+               warm_up));
+    EXPECT_EQ(outcome.status, 0) << outcome.error;
+    std::string story;
+    for (const nlohmann::json& event : events_in("events")) {
+      if (event["type"] == "StartMark") story = outcome.out;
+      if (event["type"] == "SlowAllocation" || event["type"] == "ThreadSwitch")
+        story += event["fields"].dump();
+    }
+    return story;
+  };
+  const std::string story = after_the_mark(1);
+  EXPECT_THAT(story, HasSubstr("eden is full"));
+  EXPECT_TRUE(after_the_mark(20'000) == story);
+}
+
 TEST_F(SeededEndToEnd, ChanceFollowsTheSeed) {
   write_program(R"(
       System.out.println(new Object().hashCode());
