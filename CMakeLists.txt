@@ -114,6 +114,8 @@ add_custom_command(OUTPUT lib/cortado.jar DEPENDS ${vm_class} VERBATIM
 add_custom_target(cortado-jar DEPENDS lib/cortado.jar)
 add_dependencies(cortado cortado-jar)
 
+add_subdirectory(services/lab)
+
 enable_testing()
 find_package(GTest CONFIG QUIET)
 find_package(rapidcheck CONFIG QUIET)

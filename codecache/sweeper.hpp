@@ -50,6 +50,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "codecache/flush_policy.hpp"
 #include "codecache/statistics.hpp"
@@ -80,6 +81,11 @@ class Sweeper {
   // Code of `asked` bytes did not fit.
   void handle_full_cache(size_t asked);
   bool is_compiler_stopped() const { return is_compiler_stopped_; }
+
+  // The offset in the code heap that the traversal has got to, if one is under way.
+  std::optional<size_t> cursor() const {
+    return phase_ == Phase::Sweeping ? std::optional(current_.cursor) : std::nullopt;
+  }
 
   SweeperStatistics statistics();
   void count_recompile();

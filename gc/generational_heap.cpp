@@ -119,6 +119,8 @@ class GenerationalHeap final : public Heap {
 
   std::vector<CollectorReport> collectors() override { return monitor_.collectors(); }
 
+  Generations& generations() { return *generations_; }
+
   HeapStatistics statistics() {
     const MutexLock lock(generations_->mutex);
     HeapStatistics statistics{.gc = monitor_.statistics(), .threads = tlabs_.rows()};
@@ -227,6 +229,10 @@ std::unique_ptr<Heap> make_heap() {
   generations->sizes.write_to(vm().flags);
   return std::make_unique<GenerationalHeap>(std::move(generations));
 }
+
+Generations& heap_generations() { return static_cast<GenerationalHeap&>(*vm().heap).generations(); }
+
+const Tlab& tlab_of(const JavaThread& thread) { return record_of(thread).tlab; }
 
 HeapStatistics heap_statistics() { return static_cast<GenerationalHeap&>(*vm().heap).statistics(); }
 

@@ -23,4 +23,10 @@ namespace cortado {
 // Reads vm().flags, and writes back the sizes that it settles on. Throws StartupError.
 std::unique_ptr<Heap> make_heap();
 
+// For the stepper, which looks while no thread runs.
+class Generations;
+class Tlab;
+Generations& heap_generations();
+const Tlab& tlab_of(const JavaThread& thread);
+
 }  // namespace cortado

@@ -18,7 +18,9 @@ class Marker final : public Tracer {
     visit_strong_roots([&](Object** root) { reach(encode(*root)); });
     scan_reached();
     references_.process(*this);
-    vm().weak_roots->visit_all([&](Object** root) { *root = survivor_of(*root); });
+    const auto update = [&](Object** root) { *root = survivor_of(*root); };
+    vm().weak_roots->visit_all(update);
+    visit_watched_objects(update);
   }
 
  private:

@@ -6,6 +6,7 @@
 #include "vm/runtime/pending_references.hpp"
 #include "vm/runtime/thread_list.hpp"
 #include "vm/runtime/vm.hpp"
+#include "vm/runtime/watched_objects.hpp"
 
 namespace cortado {
 
@@ -25,6 +26,7 @@ inline void visit_strong_roots(RootVisitor visit) {
 inline void visit_all_roots(RootVisitor visit) {
   visit_strong_roots(visit);
   vm().weak_roots->visit_all(visit);
+  visit_watched_objects(visit);
 }
 
 inline bool is_reference_object(const Object* object) {

@@ -104,7 +104,9 @@ class YoungCollection final : public Tracer {
 
   void process_references() {
     references_.process(*this);
-    vm().weak_roots->visit_recent([&](Object** root) { *root = survivor_of(*root); });
+    const auto update = [&](Object** root) { *root = survivor_of(*root); };
+    vm().weak_roots->visit_recent(update);
+    visit_watched_objects(update);
     for (RootTable* table : {vm().strong_roots.get(), vm().weak_roots.get()}) {
       table->forget_recent_unless([&](const Object* object) { return is_young(object); });
     }

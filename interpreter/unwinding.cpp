@@ -8,6 +8,7 @@
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/monitors.hpp"
+#include "vm/runtime/ticks.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
@@ -49,6 +50,7 @@ int release_locks(const Registers& r) {
 }
 
 bool unwind(Registers& r) {
+  if (is_seeded_run()) announce_throw();
   Handle exception = r.thread->take_exception();
   do {
     r.sp = r.frame().empty_sp();

@@ -21,6 +21,9 @@ std::vector<Option> with_run_options(std::vector<Option> own);
 // Throws Error.
 RunOptions read_run_options(const Invocation& invocation);
 
+// The value of -XX:Seed, which stands for --seed.
+std::optional<std::string> seed_among_vm_flags(const Invocation& invocation);
+
 // The `cortado` beside this executable.
 std::filesystem::path vm_executable();
 

@@ -39,6 +39,10 @@ class Session {
   // false if `most_stops` came first, or a pause. `progress` is given the count so far.
   bool record_to_end(size_t most_stops, const std::function<void(size_t)>& progress = {});
 
+  // Called during a command when the program waits for input that is still to be typed. It gets
+  // what the program has printed since it was last called, or since the last stop.
+  void on_input_wanted(std::function<void(const std::string&)> prompt);
+
   const RunOptions& options() const;
   size_t stop_count() const;
   // The number of the stop that commands look at.
@@ -53,10 +57,13 @@ class Session {
   // The rest is for commands.
 
   // Sends a request that moves the run on from `position`, and goes to the stop that it ends in.
-  void move(const std::string& request);
+  // Says whether the program had to be run again for that. Throws Error after its end.
+  bool move(const std::string& verb, const std::string& argument = "");
+  // Whether `pause` has been called during this command.
+  bool is_paused() const;
   void go_to(size_t number);
   // Asks the child about the present. Throws Error at an earlier stop, or if the child refuses.
-  Json ask(const std::string& request);
+  Json ask(const std::string& question, const std::string& argument = "");
   bool is_live() const;
   // An entry of the `methods` or the `sources` of any stop, or null.
   Json method(const std::string& id) const;

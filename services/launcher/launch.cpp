@@ -9,6 +9,7 @@
 #include "services/logging/compilation_log.hpp"
 #include "services/logging/events_file.hpp"
 #include "services/statistics/reports.hpp"
+#include "services/stepper/stepper.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/os_thread.hpp"
@@ -67,6 +68,7 @@ void start_vm(const CommandLine& line, const std::function<void()>& clean_up) {
   if (line.flags.Seed >= 0) start_seeded_run(line.flags.Seed);
   // Never destroyed: daemon threads use it until the process ends.
   Vm& machine = *new Vm(line.flags);
+  stepper::join_vm();
   at_vm_exit(clean_up);
   start_events_file(machine.flags.EventsFile);
   if (machine.flags.PrintCompilation) start_compilation_log();

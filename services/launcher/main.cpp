@@ -15,6 +15,7 @@
 #include "services/launcher/source_launch.hpp"
 #include "services/logging/log_configuration.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
+#include "services/stepper/stepper.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/memory_observer.hpp"
 #include "vm/base/os_thread.hpp"
@@ -41,6 +42,8 @@ std::optional<ProgramFolder> compile(CommandLine& line, const Jdk& jdk) {
 
 // Returns only if the program does not compile.
 int run_on(const Jdk& jdk, CommandLine& line) {
+  // To step through one + on strings would otherwise mean stepping through 84 classes.
+  if (stepper::connect()) line.javac_options.emplace_back("-XDstringConcat=inline");
   std::optional<ProgramFolder> compiled;
   if (line.mode == LaunchMode::SourceFile) {
     compiled = compile(line, jdk);

@@ -148,6 +148,8 @@ std::string run_command(std::string_view arguments) {
   return "Native memory tracking is not enabled. Start with -XX:NativeMemoryTracking=summary.\n";
 }
 
+const Totals* latest_totals() { return is_on() ? &tracking->tracker.latest_totals() : nullptr; }
+
 std::optional<MemoryReport> summary_report() {
   if (!is_on()) return std::nullopt;
   return tracking->tracker.report(Level::Summary);

@@ -35,5 +35,7 @@ std::string run_command(std::string_view arguments);
 
 // Nothing if tracking is off.
 std::optional<MemoryReport> summary_report();
+// As of the latest merge, or null. Unlike a report it causes none, so it changes nothing.
+const Totals* latest_totals();
 
 }  // namespace cortado::nmt

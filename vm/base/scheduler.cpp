@@ -140,6 +140,7 @@ bool Scheduler::run_next(ScheduledThread& thread) {
 
 bool Scheduler::end_turn_if_over() {
   if (tick() < turn_end_) return false;
+  if (observer_ != nullptr) observer_->turn_ending();
   switch_away(RunState::Ready);
   return true;
 }
@@ -426,7 +427,8 @@ void Scheduler::idle() {
   for (await_turn(idler_);; switch_away(RunState::Waiting)) {
     if (has_news_) continue;
     if (is_anyone_outside(Errand::Input) || follows_real_time()) {
-      wait_for_news();
+      if (observer_ != nullptr) observer_->idling();
+      if (ready_count_ == 0) wait_for_news();
       continue;
     }
     if (wait_for_strangers()) continue;

@@ -80,6 +80,14 @@ class ScheduleObserver {
   // Only while Scheduler::watch_bytecodes is on, and only for interpreted bytecodes that cost a
   // tick. `registers` are those of the running thread's anchor.
   virtual void before_bytecode(const Registers& /*registers*/) {}
+  // The same for compiled code, which comes back only at its back edges.
+  virtual void at_back_edge() {}
+  // The running thread has used up its turn, and may or may not get the next one.
+  virtual void turn_ending() {}
+  // The running thread is about to unwind interpreted frames for its pending exception.
+  virtual void throwing() {}
+  // Nobody can run until the world outside answers.
+  virtual void idling() {}
   // The thread is new, or its RunState or its ThreadStatus has changed; a switch is one thread
   // leaving Running and another entering it. No tick passes in the VM or in an ordinary native
   // call, so its ThreadState at this moment is the one to draw until its next change.

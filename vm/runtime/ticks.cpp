@@ -30,7 +30,9 @@ bool switch_out_in_java_if_due() {
   sample_if_due(thread);
   const ThreadState running = thread.state;
   thread.set_running_state(ThreadState::InJava);
-  const bool was_due = Scheduler::get().end_turn_if_over();
+  Scheduler& scheduler = Scheduler::get();
+  if (scheduler.is_watching_bytecodes()) scheduler.observer()->at_back_edge();
+  const bool was_due = scheduler.end_turn_if_over();
   thread.set_running_state(running);
   return was_due;
 }
@@ -90,6 +92,10 @@ void take_tick_for_bytecode(const Registers& registers) {
     if (!scheduler.end_turn_if_over()) break;
   }
   thread.ticks_left--;
+}
+
+void announce_throw() {
+  if (ScheduleObserver* observer = Scheduler::get().observer()) observer->throwing();
 }
 
 bool costs_ticks(const Method& method) {

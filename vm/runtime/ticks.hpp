@@ -28,6 +28,9 @@ void end_of_turn_without_poll();
 // For the interpreter, which has found no tick left for the bytecode at `registers`. Takes one.
 void take_tick_for_bytecode(const Registers& registers);
 
+// In a seeded run: tells the stepper, if there is one, of the thread's pending exception.
+void announce_throw();
+
 // Whether this method's bytecodes are counted: in a seeded run, unless -XX:+FreeJdkCode exempts it.
 bool costs_ticks(const Method& method);
 

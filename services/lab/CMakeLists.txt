@@ -1,0 +1,22 @@
+# cortado-lab. It drives a cortado child, and shares no code with it but the formatting of text.
+find_path(LAB_CLI11_INCLUDE_DIR CLI/CLI.hpp)
+find_library(LAB_EDIT_LIBRARY edit)
+if(NOT LAB_CLI11_INCLUDE_DIR OR NOT LAB_EDIT_LIBRARY)
+  message(STATUS "CLI11 or libedit is missing, so cortado-lab is left out")
+  return()
+endif()
+
+# An OBJECT library, because an archive would drop the files that only register themselves.
+file(GLOB lab_sources CONFIGURE_DEPENDS *.cpp ../viewer/*.cpp)
+list(REMOVE_ITEM lab_sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+add_library(cortado-lab-objects OBJECT ${lab_sources})
+target_link_libraries(cortado-lab-objects PUBLIC cortado-settings ${LAB_EDIT_LIBRARY})
+target_precompile_headers(cortado-lab-objects PRIVATE <nlohmann/json.hpp> <fmt/core.h>)
+# The tool mostly waits for the user or for the VM, and its libraries are slow to optimize.
+target_compile_options(cortado-lab-objects PRIVATE -Og -g0)
+
+add_executable(cortado-lab main.cpp ${PROJECT_SOURCE_DIR}/vm/base/format.cpp)
+target_include_directories(cortado-lab SYSTEM PRIVATE ${LAB_CLI11_INCLUDE_DIR})
+target_compile_options(cortado-lab PRIVATE -O0 -g0)
+target_link_libraries(cortado-lab PRIVATE cortado-lab-objects)
+add_dependencies(cortado-lab cortado)

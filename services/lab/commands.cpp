@@ -1,0 +1,39 @@
+#include "services/lab/commands.hpp"
+
+#include <algorithm>
+
+#include "services/lab/error.hpp"
+#include "services/lab/words.hpp"
+#include "vm/base/format.hpp"
+
+namespace cortado::lab {
+namespace {
+
+// In a function, so that it exists before the first registration needs it.
+std::vector<Command>& table() {
+  static std::vector<Command> all;
+  return all;
+}
+
+}  // namespace
+
+std::string Arguments::joined() const { return join(words, " "); }
+
+CommandRegistration::CommandRegistration(std::vector<Command> commands) {
+  for (Command& command : commands) table().push_back(std::move(command));
+}
+
+const std::vector<Command>& commands() { return table(); }
+
+const Command& find_command(const std::string& word) {
+  std::vector<std::string> candidates;
+  for (const Command& command : commands()) {
+    if (command.name == word || command.alias == word) return command;
+    if (command.name.starts_with(word)) candidates.push_back(command.name);
+  }
+  if (candidates.size() == 1) return *std::ranges::find(commands(), candidates[0], &Command::name);
+  if (candidates.empty()) throw Error(format("There is no command '{}'. Type help.", word));
+  throw Error(format("'{}' could be {}. Type more of it.", word, join(candidates, " or ")));
+}
+
+}  // namespace cortado::lab

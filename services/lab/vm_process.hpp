@@ -1,0 +1,103 @@
+// A `cortado` child that is being stepped (services/stepper/wire.hpp), and its standard streams.
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "services/lab/run_options.hpp"
+#include "vm/base/function_ref.hpp"
+
+namespace cortado::lab {
+
+class Descriptor {
+ public:
+  Descriptor() = default;
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  int number() const { return number_; }
+
+ private:
+  int number_ = -1;
+};
+
+// What a program has printed. Only the end of it is kept.
+struct Output {
+  static constexpr size_t limit = size_t{64} * 1024;
+  struct Piece {
+    bool is_error;
+    std::string text;
+  };
+
+  std::deque<Piece> pieces;
+  size_t size = 0;
+  size_t omitted = 0;
+
+  void add(bool is_error, std::string_view text);
+  std::string text() const;
+};
+
+// Input from a terminal or a pipe. It is read only when the program waits for it, so that it is not
+// taken from the commands, and is kept, so that a repeated run can have it again.
+struct RelayedInput {
+  Descriptor source;
+  std::string text;
+  bool has_ended = false;
+};
+
+class VmProcess {
+ public:
+  // Throws Error. `input` outlives this.
+  VmProcess(const RunOptions& options, RelayedInput& input);
+  // Kills it. So does the end of this process, however that comes about.
+  ~VmProcess();
+
+  void send(const std::string& request);
+  // The child's next line, or nothing if it has ended. Calls `meanwhile` many times a second.
+  std::optional<std::string> receive(FunctionRef<void()> meanwhile = [] {});
+  void ask_to_pause() const;
+  void kill() const;
+  // As a shell gives it. Call it once `receive` has given nothing.
+  int exit_status();
+
+  Output take_output();
+  // What has been printed since either of these two was called. It stays in the output.
+  std::string unseen_output();
+  // Tells runs apart by all of their standard output, however long.
+  uint64_t output_hash() const { return output_hash_; }
+  bool waits_for_input() const { return waits_for_input_; }
+
+ private:
+  Descriptor open_input(const std::filesystem::path& path);
+  std::optional<std::string> take_line();
+  void exchange_data();
+  void read_output(Descriptor& stream);
+  void read_input();
+  void write_input();
+
+  pid_t pid_ = 0;
+  Descriptor channel_;
+  Descriptor lifeline_;
+  Descriptor out_;
+  Descriptor err_;
+  Descriptor in_;
+  std::string received_;
+  Output output_;
+  size_t output_seen_ = 0;
+  uint64_t output_hash_ = 0;
+  RelayedInput& input_;
+  size_t input_sent_ = 0;
+  bool waits_for_input_ = false;
+};
+
+}  // namespace cortado::lab

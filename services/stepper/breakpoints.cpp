@@ -1,0 +1,176 @@
+#include "services/stepper/breakpoints.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "codecache/compile_broker.hpp"
+#include "services/stepper/stacks.hpp"
+#include "vm/base/format.hpp"
+#include "vm/classfile/bytecode.hpp"
+#include "vm/classfile/class_loading.hpp"
+#include "vm/oops/klass.hpp"
+
+namespace cortado::stepper {
+namespace {
+
+struct Advice {
+  std::string_view kind;
+  std::string_view text;
+};
+
+constexpr Advice advice_for_unhit[] = {
+    {"safepoint", "nothing needed the world stopped. Try a smaller eden (-Xmn64k), or request gc."},
+    {"gc", "eden never filled up. Try a smaller one (-Xmn64k), or request gc."},
+    {"tlab", "every object fitted in its thread's TLAB. Try smaller ones (-Xmn64k)."},
+    {"compile", "no method got hot enough. Try -XX:CompileThreshold=100."},
+    {"deopt", "no compiled code lost a bet. Try a call that changes its ways after warming up."},
+    {"sweep", "the sweeper had no work. Try -XX:ReservedCodeCacheSize=64k, or request sweep."},
+    {"exception", "the program threw none."},
+    {"thread", "the program started no thread."},
+    {"mark", "the program never marked a start."},
+};
+
+// A bare name means one of the program's methods. With its class, it may be the JDK's.
+bool has_name(const Method& method, std::string_view name) {
+  const std::string_view own = method.name->view();
+  if (!name.ends_with(own)) return false;
+  if (name == own) return is_program_method(method);
+  std::string qualified = "." + method.qualified_name();
+  const std::string suffix = format(".{}", name);
+  if (qualified.ends_with(suffix)) return true;
+  std::ranges::replace(qualified, '$', '.');
+  return qualified.ends_with(suffix);
+}
+
+std::vector<int> starts_of_line(const Method& method, int line) {
+  std::vector<int> starts;
+  int previous = -1;
+  for_each_bytecode(method.code, [&](const Bytecode& bytecode) {
+    const int own = method.line_at(bytecode.bci);
+    if (own == line && previous != line) starts.push_back(bytecode.bci);
+    previous = own;
+  });
+  return starts;
+}
+
+bool starts_instruction(const Method& method, int bci) {
+  bool starts = false;
+  for_each_bytecode(method.code, [&](const Bytecode& bytecode) { starts |= bytecode.bci == bci; });
+  return starts;
+}
+
+}  // namespace
+
+std::vector<int> Breakpoints::Breakpoint::bcis_in(const Method& method) const {
+  if (kind == "method" && has_name(method, name) && starts_instruction(method, number)) {
+    return {number};
+  }
+  const Symbol* file = kind == "line" ? method.holder->source_file() : nullptr;
+  if (file != nullptr && file->view() == name) return starts_of_line(method, number);
+  return {};
+}
+
+Breakpoints::Breakpoint Breakpoints::parse(const std::string& text) {
+  const size_t kind_start = text.find(' ') + 1;
+  const size_t kind_end = std::min(text.find(' ', kind_start), text.size());
+  Breakpoint breakpoint{std::atoi(text.c_str()), text.substr(kind_start, kind_end - kind_start),
+                        text.substr(std::min(kind_end + 1, text.size()))};
+  const size_t mark = breakpoint.name.rfind(breakpoint.kind == "line" ? ':' : '@');
+  if (mark != std::string::npos) {
+    breakpoint.number = std::atoi(breakpoint.name.c_str() + mark + 1);
+    breakpoint.name.resize(mark);
+  }
+  return breakpoint;
+}
+
+void Breakpoints::replace(std::span<const std::string> texts) {
+  breakpoints_.clear();
+  places_.clear();
+  for (const std::string& text : texts) breakpoints_.push_back(parse(text));
+}
+
+bool Breakpoints::has_places() const {
+  return std::ranges::any_of(breakpoints_, &Breakpoint::is_place);
+}
+
+std::optional<int> Breakpoints::hit_event(std::string_view kind, bool is_routine) {
+  (is_routine ? routine_kinds_seen_ : kinds_seen_).emplace(kind);
+  for (const Breakpoint& breakpoint : breakpoints_) {
+    if (breakpoint.kind != kind || (is_routine && breakpoint.name != "all")) continue;
+    hit_.insert(breakpoint.id);
+    return breakpoint.id;
+  }
+  return std::nullopt;
+}
+
+const std::vector<Breakpoints::Place>& Breakpoints::places_in(const Method& method) {
+  const auto [entry, is_new] = places_.try_emplace(&method);
+  if (!is_new) return entry->second;
+  for (const Breakpoint& breakpoint : breakpoints_) {
+    for (const int bci : breakpoint.bcis_in(method)) entry->second.push_back({bci, breakpoint.id});
+  }
+  return entry->second;
+}
+
+std::optional<int> Breakpoints::hit_place(const Method& method, int bci) {
+  std::optional<int> first;
+  for (const Place& place : places_in(method)) {
+    if (place.bci != bci) continue;
+    hit_.insert(place.id);
+    if (!first) first = place.id;
+  }
+  return first;
+}
+
+std::string Breakpoints::explain_unhit() const {
+  std::string text;
+  for (const Breakpoint& breakpoint : breakpoints_) {
+    if (hit_.contains(breakpoint.id)) continue;
+    text += format(
+        "\nBreakpoint {} was never hit: {}", breakpoint.id,
+        breakpoint.is_place() ? explain_unhit_place(breakpoint) : explain_unhit_event(breakpoint));
+  }
+  return text;
+}
+
+std::string Breakpoints::explain_unhit_place(const Breakpoint& breakpoint) {
+  const Method* match = nullptr;
+  for_each_class([&](Klass* klass) {
+    for (const Method& method : klass->methods) {
+      if (!breakpoint.bcis_in(method).empty()) match = &method;
+    }
+  });
+  if (match == nullptr && breakpoint.kind == "line") {
+    return format(
+        "no class that was loaded has code on line {} of {}. The command code shows the "
+        "lines that have.",
+        breakpoint.number, breakpoint.name);
+  }
+  if (match == nullptr) {
+    return format(
+        "no class that was loaded has a method {} with a bytecode at index {}. Check the "
+        "spelling.",
+        breakpoint.name, breakpoint.number);
+  }
+  if (match->decoded == nullptr) return format("{} was never called.", short_name(*match));
+  return format(
+      "{} ran, but did not get there in the interpreter after you set it. Try goto 0 and "
+      "continue; if the method gets compiled, start with -Xint.",
+      short_name(*match));
+}
+
+std::string Breakpoints::explain_unhit_event(const Breakpoint& breakpoint) const {
+  const std::string& kind = breakpoint.kind;
+  if (kinds_seen_.contains(kind)) return "it was set too late. Try goto 0, then continue.";
+  if (routine_kinds_seen_.contains(kind)) {
+    return format("there was only the VM's and the JDK's own business. Try break {} all.", kind);
+  }
+  const bool needs_compiler = kind == "compile" || kind == "deopt" || kind == "sweep";
+  if (needs_compiler && CompileBroker::current() == nullptr) {
+    return "the compiler is off. Start without -Xint.";
+  }
+  const auto* advice = std::ranges::find(advice_for_unhit, kind, &Advice::kind);
+  return advice != std::end(advice_for_unhit) ? std::string(advice->text) : "it never happened.";
+}
+
+}  // namespace cortado::stepper

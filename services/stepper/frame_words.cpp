@@ -1,0 +1,134 @@
+#include "services/stepper/frame_words.hpp"
+
+#include "codecache/compiled_frames.hpp"
+#include "interpreter/frames.hpp"
+#include "vm/base/format.hpp"
+#include "vm/runtime/java_thread.hpp"
+
+namespace cortado::stepper {
+namespace {
+
+std::optional<BasicType> type_of_kind(SlotKind kind) {
+  switch (kind) {
+    case SlotKind::Int: return BasicType::Int;
+    case SlotKind::Float: return BasicType::Float;
+    case SlotKind::Long: return BasicType::Long;
+    case SlotKind::Double: return BasicType::Double;
+    case SlotKind::Reference: return BasicType::Reference;
+    default: return std::nullopt;
+  }
+}
+
+// A long or a double lies in the second of its two slots, which has the lower address.
+Value slot_value(std::span<const SlotState> states, int index, const Slot* slot) {
+  const SlotKind kind = states[index].kind;
+  if (kind == SlotKind::Long || kind == SlotKind::Double) return {"", "(unused half)"};
+  if (kind == SlotKind::ReturnAddress) return {"", "(a subroutine's return address)"};
+  const bool is_second = kind == SlotKind::SecondHalf && index > 0;
+  const std::optional<BasicType> type = type_of_kind(is_second ? states[index - 1].kind : kind);
+  return type ? Value::of(*type, *slot) : Value{"dead", ""};
+}
+
+std::string local_name(const Method& method, int slot, int bci) {
+  if (const Symbol* name = method.local_name(slot, bci)) return std::string(name->view());
+  return slot == 0 && !method.is_static() ? "this" : "";
+}
+
+class InterpretedWords {
+ public:
+  explicit InterpretedWords(const Registers& r)
+      : r_(r),
+        method_(*r.frame().method()),
+        state_(is_at_stub(r) ? FrameState::initial(method_) : slot_states(r, TypeFlow(method_))) {}
+
+  std::vector<Word> read() {
+    for (int i = 0; i < std::ssize(state_.locals); i++) add_local(i);
+    add_links();
+    for (int i = 0; i < std::ssize(state_.stack) && r_.frame().expr(i) >= r_.sp; i++) add_expr(i);
+    return std::move(words_);
+  }
+
+ private:
+  static std::string place(std::string_view base, ptrdiff_t slots) {
+    return format("{}{:+}", base, slots * frame_layout::stack_element_size);
+  }
+
+  void add_local(int index) {
+    const Slot* slot = r_.frame().local(index);
+    const bool is_second = state_.locals[index].kind == SlotKind::SecondHalf;
+    words_.push_back({place("fp", slot - r_.fp), "local", index,
+                      local_name(method_, is_second ? index - 1 : index, r_.ip->bci),
+                      slot_value(state_.locals, index, slot)});
+  }
+
+  void add_link(int index, std::string name, std::string text) {
+    words_.push_back({place("fp", index), "link", {}, std::move(name), {"", std::move(text)}});
+  }
+
+  void add_links() {
+    Registers caller = r_;
+    const bool has_caller = step_to_caller(caller);
+    add_link(frame_layout::return_address_index, "return address",
+             has_caller ? format("{}@{}", short_name(*caller.frame().method()), caller.ip[1].bci)
+                        : "sentinel: back to the VM or to compiled code");
+    add_link(frame_layout::saved_fp_index, "saved fp",
+             has_caller ? place("fp", caller.fp - r_.fp) : "none");
+    add_link(frame_layout::method_index, "method", short_name(method_));
+  }
+
+  void add_expr(int position) {
+    const Slot* slot = r_.frame().expr(position);
+    words_.push_back({place("sp", slot - r_.sp), "expr", position, "",
+                      slot_value(state_.stack, position, slot)});
+  }
+
+  const Registers& r_;
+  const Method& method_;
+  const FrameState state_;
+  std::vector<Word> words_;
+};
+
+// Only what is still needed is kept, wherever the register allocator saw fit.
+std::vector<Word> compiled_words(const JavaThread& thread, const Frame& frame) {
+  std::vector<Word> words;
+  const auto all = describe_compiled_frame(thread, frame.id);
+  for (const CompiledWord& word : all.value_or(std::vector<CompiledWord>())) {
+    if (word.scope.id != frame.id) continue;  // of a method that shares the frame by inlining
+    words.push_back({word.place, word.is_local ? "local" : "expr", word.slot,
+                     word.is_local ? local_name(*frame.method, word.slot, frame.bci) : "",
+                     Value::of(word.type, word.value)});
+  }
+  return words;
+}
+
+std::string describe_char(uint16_t unit) {
+  const bool is_plain = unit >= ' ' && unit <= '~';
+  return is_plain ? format("'{}'", static_cast<char>(unit)) : format("'\\u{:04x}'", unit);
+}
+
+}  // namespace
+
+Value Value::of(BasicType type, Slot bits) {
+  const std::string_view name = info(type).keyword;
+  switch (type) {
+    case BasicType::Reference: return {"ref", "", from_slot<Object*>(bits)};
+    case BasicType::Boolean: return {name, from_slot<int32_t>(bits) != 0 ? "true" : "false"};
+    case BasicType::Char: return {name, describe_char(static_cast<uint16_t>(bits))};
+    case BasicType::Float: return {name, format("{}", from_slot<float>(bits))};
+    case BasicType::Double: return {name, format("{}", from_slot<double>(bits))};
+    case BasicType::Long: return {name, format("{}", from_slot<int64_t>(bits))};
+    default: return {name, format("{}", from_slot<int32_t>(bits))};
+  }
+}
+
+std::vector<Word> words_of(const JavaThread& thread, const Frame& frame) {
+  std::vector<Word> words =
+      frame.registers ? InterpretedWords(*frame.registers).read() : compiled_words(thread, frame);
+  for (const HeldLock& lock : thread.locks.entries()) {
+    if (lock.frame != frame.id) continue;
+    words.push_back({"lock stack", "monitor", {}, "", {"ref", "", lock.object}});
+  }
+  return words;
+}
+
+}  // namespace cortado::stepper

@@ -1,0 +1,99 @@
+#include "services/stepper/goal.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "vm/base/scheduler.hpp"
+
+namespace cortado::stepper {
+namespace {
+
+using enum Goal::Verb;
+
+constexpr std::pair<std::string_view, Goal::Verb> verbs[] = {
+    {"step", Step},   {"step-all", StepAll}, {"run", Run},       {"line", Line},
+    {"next", Next},   {"finish", Finish},    {"record", Record}, {"phase", Phase},
+    {"until", Until}, {"request", Phase},
+};
+
+bool is_phase(const Moment& moment) {
+  const std::string_view kind = moment.kind;
+  return kind == "request" || kind == "arrival" || kind == "cleanup" || kind == "operation" ||
+         kind == "release";
+}
+
+}  // namespace
+
+ScheduledThread* find_thread(int64_t id) {
+  const auto threads = Scheduler::get().threads();
+  const auto found = std::ranges::find(threads, id, &ScheduledThread::id);
+  return found != threads.end() ? *found : nullptr;
+}
+
+Goal::Goal(std::string_view verb, int64_t number, bool is_in_safepoint)
+    : verb_(Continue), number_(number), began_in_safepoint_(is_in_safepoint) {
+  for (const auto& [name, meaning] : verbs) {
+    if (name == verb) verb_ = meaning;
+  }
+  if (verb_ < Line || verb_ > Finish) return;
+  const ScheduledThread* thread = find_thread(number);
+  if (thread == nullptr || thread->java == nullptr) {
+    verb_ = Step;
+  } else if (const std::optional<Frame> frame = newest_program_frame(*thread->java)) {
+    start_ = static_cast<const JavaFrame&>(*frame);
+    start_depth_ = program_depth(*thread->java);
+  } else {
+    verb_ = Run;
+  }
+}
+
+bool Goal::needs_bytecodes(int64_t tick) const {
+  constexpr int64_t longest_turn = 1 << 21;
+  return verb_ <= Finish || (verb_ == Until && number_ - tick <= longest_turn);
+}
+
+bool Goal::is_met_at(const JavaFrame& top, int64_t tick) {
+  if (verb_ == Until) return tick >= number_;
+  if (verb_ == Main) return top.method->is_static() && top.method->name->view() == "main";
+  if (verb_ == StepAll) return true;
+  if (verb_ > Finish || !is_program_method(*top.method)) return false;
+  if (verb_ == Step) return true;
+  if (Scheduler::get().running().id != number_) return false;
+  return verb_ == Run || has_left_line(top);
+}
+
+bool Goal::has_left_line(const JavaFrame& top) {
+  if (top.id != latest_.id || top.method != latest_.method) {
+    latest_depth_ = program_depth(*Scheduler::get().running().java, start_depth_ + 1);
+  }
+  const JavaFrame before = std::exchange(latest_, top);
+  if (latest_depth_ < start_depth_) return true;
+  if (latest_depth_ > start_depth_) return verb_ == Line;
+  // A frame at the same depth but of another method was called by the JDK, after ours returned.
+  if (top.method != start_.method) return true;
+  if (verb_ == Finish) return false;
+  const int line = top.method->line_at(top.bci);
+  const bool has_come_round = before.id == top.id && top.bci <= before.bci;
+  return line < 0 || line != top.method->line_at(start_.bci) || has_come_round;
+}
+
+bool Goal::is_met_by(const Moment& moment) {
+  if (verb_ == Record) return is_worth_recording(moment);
+  if (moment.kind == "thread") {
+    const ScheduledThread& running = Scheduler::get().running();
+    return follows_a_thread() && running.id == number_ && running.ticks_used > 0;
+  }
+  if (!is_phase(moment)) return false;
+  if (verb_ == Phase) return began_in_safepoint_ || !moment.is_routine;
+  return began_in_safepoint_ && (verb_ == Step || verb_ == StepAll || verb_ == Run);
+}
+
+// A thread refills some fifty times between two collections, and the first few tell the story.
+bool Goal::is_worth_recording(const Moment& moment) {
+  constexpr int most_tlab_stops = 3;
+  if (moment.kind == "release") tlab_stops_since_collection_ = 0;
+  if (moment.kind == "tlab") return ++tlab_stops_since_collection_ <= most_tlab_stops;
+  return !moment.is_routine;
+}
+
+}  // namespace cortado::stepper

@@ -1,0 +1,45 @@
+#include "services/stepper/operations.hpp"
+
+#include "codecache/compile_broker.hpp"
+#include "services/nmt/native_memory_tracking.hpp"
+#include "services/stepper/safepoint_progress.hpp"
+#include "vm/jdk/thread_dump.hpp"
+#include "vm/runtime/heap.hpp"
+#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/ticks.hpp"
+#include "vm/runtime/vm.hpp"
+#include "vm/runtime/vm_thread.hpp"
+
+namespace cortado::stepper {
+namespace {
+
+void collect() { vm().heap->collect("Diagnostic Command"); }
+
+void sweep() {
+  if (CompileBroker* broker = CompileBroker::current()) broker->sweeper().traverse();
+}
+
+void report_native_memory() {
+  vm().vm_thread->execute("PrintNMTStatistics",
+                          [] { write_text(stdout, nmt::run_command("summary")); });
+}
+
+void dump_threads() { write_text(stdout, thread_dump()); }
+
+struct Operation {
+  std::string_view name;
+  void (*run)();
+};
+
+constexpr Operation operations[] = {
+    {"gc", collect}, {"sweep", sweep}, {"nmt", report_native_memory}, {"threaddump", dump_threads}};
+
+}  // namespace
+
+void start_operation(std::string_view name) {
+  for (const Operation& operation : operations) {
+    if (operation.name == name) run_on_helper_thread(std::string(helper_name), operation.run);
+  }
+}
+
+}  // namespace cortado::stepper

@@ -1,0 +1,171 @@
+#include "services/stepper/witness.hpp"
+
+#include <cstdlib>
+#include <utility>
+
+#include "services/stepper/goal.hpp"
+#include "vm/base/scheduler.hpp"
+#include "vm/runtime/java_thread.hpp"
+
+namespace cortado::stepper {
+namespace {
+
+// Threads may share a name, but the one that asked is waiting inside the VM.
+const ScheduledThread* find_requester(std::string_view name) {
+  const ScheduledThread* found = nullptr;
+  for (const ScheduledThread* thread : Scheduler::get().threads()) {
+    const JavaThread* java = thread->java;
+    if (java == nullptr || java->name() != name) continue;
+    const bool waits_in_vm =
+        java->state == ThreadState::Blocked && java->status.current == ThreadStatus::Runnable;
+    if (found == nullptr || waits_in_vm) found = thread;
+  }
+  return found;
+}
+
+// For completion, which would otherwise know only the methods that have been on a stack.
+void write_program_methods(JsonWriter& json) {
+  json.array("program_methods", [&] {
+    for (const Klass* klass : program_classes()) {
+      for (const Method& method : klass->methods) json.field("", short_name(method));
+    }
+  });
+}
+
+}  // namespace
+
+int64_t Witness::tick() const { return ticks_before_mark_ + Scheduler::get().tick(); }
+
+std::optional<Moment> Witness::note(const PostedEvent& event) {
+  last_tick_ = tick();
+  history_.note(last_tick_, event);
+  memory_.note(event);
+  follow_safepoint(event);
+  return narrator_.hear(event, safepoint());
+}
+
+void Witness::note(const ScheduledThread& thread) {
+  last_tick_ = tick();
+  history_.note(last_tick_, thread);
+}
+
+void Witness::follow_safepoint(const PostedEvent& event) {
+  if (const auto* begin = event.as<event::SafepointBegin>()) return begin_safepoint(*begin);
+  if (safepoint_ && safepoint_->ended_at) safepoint_.reset();
+  has_just_collected_ = false;
+  if (!safepoint_) return;
+  switch (event.description.id) {
+    case EventId::SafepointCleanup: safepoint_->phase = "cleanup"; break;
+    case EventId::CollectionStart: safepoint_->phase = "operation"; break;
+    case EventId::YoungPhaseEnd:
+    case EventId::FullPhaseEnd: is_collecting_ = true; break;
+    case EventId::CollectionEnd:
+      is_collecting_ = false;
+      has_just_collected_ = true;
+      last_exception_ = nullptr;
+      break;
+    case EventId::SafepointEnd:
+      safepoint_->phase = "release";
+      safepoint_->ended_at = tick();
+      history_.note(*safepoint_);
+      break;
+    default: break;
+  }
+}
+
+void Witness::begin_safepoint(const event::SafepointBegin& begin) {
+  const ScheduledThread* requester = find_requester(begin.requester);
+  safepoint_ = {.id = begin.id,
+                .operation = std::string(begin.operation),
+                .requester = requester ? thread_name(*requester) : std::string(begin.requester),
+                .requester_id = requester ? std::optional(requester->id) : std::nullopt,
+                .requested_at = tick()};
+  safepoint_->find_awaited();
+  // Their names are in the heap, and cannot be read once the world has stopped.
+  for (const ScheduledThread* thread : Scheduler::get().threads()) thread_name(*thread);
+  history_.note(*safepoint_);
+}
+
+std::optional<Moment> Witness::take_arrival() {
+  const ScheduledThread* thread = is_in_safepoint() ? safepoint_->take_arrival(tick()) : nullptr;
+  if (thread == nullptr) return std::nullopt;
+  history_.note(*safepoint_);
+  return Moment{"arrival", explain_arrival(*thread, *safepoint_), safepoint_->is_housekeeping()};
+}
+
+bool Witness::is_news(const Object* exception, bool is_uncaught) {
+  const bool is_same = std::exchange(last_exception_, exception) == exception;
+  const bool was_uncaught = std::exchange(was_last_uncaught_, is_uncaught);
+  return !is_same || (is_uncaught && !was_uncaught);
+}
+
+const ScheduledThread* Witness::subject_of(const Moment& moment) const {
+  const ScheduledThread& running = Scheduler::get().running();
+  if (!safepoint_ || running.java != nullptr) return &running;
+  const bool is_for_late_thread = moment.kind == "request" && !safepoint_->awaited.empty();
+  if (is_for_late_thread) return find_thread(*safepoint_->awaited.begin());
+  return find_thread(safepoint_->requester_id.value_or(0));
+}
+
+std::string Witness::describe_stop(const Moment& moment, const ScheduledThread* subject,
+                                   std::optional<int> breakpoint) {
+  if (moment.kind != "release" && !is_in_safepoint()) safepoint_.reset();
+  JsonWriter json;
+  json.object("", [&] {
+    json.field("tick", tick());
+    json.field("kind", moment.kind);
+    subject != nullptr ? json.field("thread", subject->id) : json.null("thread");
+    if (breakpoint) json.field("breakpoint", breakpoint);
+    safepoint_ ? json.object("safepoint", [&] { safepoint_->write(json); })
+               : json.null("safepoint");
+    if (is_collecting_) json.field("is_stale", true);
+    const std::string changes = is_collecting_ ? "" : write_threads_and_heap(json, subject);
+    json.field("explanation", moment.explanation + changes);
+    memory_.write_code_cache(json, limits_of_a_stop.code_blocks);
+    MemoryPicture::write_nmt(json);
+    history_.write_and_clear(json);
+    methods_.write_news(json);
+    if (!std::exchange(has_stopped_, true)) write_program_methods(json);
+  });
+  return json.text();
+}
+
+std::string Witness::write_threads_and_heap(JsonWriter& json, const ScheduledThread* subject) {
+  const ThreadPicture threads(limits_of_a_stop, subject);
+  objects_.choose(threads.roots());
+  threads.write(json, safepoint(), objects_, methods_);
+  json.object("heap", [&] {
+    memory_.write_spaces(json);
+    objects_.write_chosen(json);
+  });
+  const bool is_result = has_just_collected_ && is_in_safepoint();
+  return is_result ? explain_changed_words(threads.changed_words(objects_)) : "";
+}
+
+std::string Witness::answer(std::string_view question, const std::string& argument) {
+  constexpr size_t most_fields = 1000;
+  JsonWriter json;
+  json.object("", [&] {
+    if (is_collecting_) {
+      json.field("error", "The collection is half done, so that cannot be read. Try phase.");
+    } else if (question == "look") {
+      // Its own catalog, so that the stops to come do not depend on what was asked.
+      MethodCatalog methods;
+      ThreadPicture(limits_on_request, nullptr).write(json, safepoint(), objects_, methods);
+      methods.write_news(json);
+      memory_.write_code_cache(json, limits_on_request.code_blocks);
+    } else if (!objects_.write_at(json, std::strtoull(argument.c_str(), nullptr, 0), most_fields)) {
+      json.field("error", "No object is known at that address. Take one from frame or heap.");
+    }
+  });
+  return json.text();
+}
+
+void Witness::resume(const Moment& moment) {
+  // What a collection moved stays marked until the safepoint has been released.
+  const bool keeps_marks = moment.kind == "operation" && (is_collecting_ || has_just_collected_);
+  if (!keeps_marks && !is_collecting_) objects_.note_addresses();
+  memory_.resume();
+}
+
+}  // namespace cortado::stepper
