@@ -25,3 +25,4 @@ endforeach()
 
 add_tool_test(tools "${tools}/tools-test")
 add_tool_test(random-methods "${tools}/random-methods" --count 250 --mode batch --mode comp --mode java)
+add_tool_test(labs "${PROJECT_SOURCE_DIR}/tests/labs/check-labs")
