@@ -87,7 +87,7 @@ std::string sweeper_report() {
       line("Peak sweep time:", millis(sweeper.peak_sweep_time)) +
       line("Peak fraction time:", millis(sweeper.peak_fraction_time)) +
       line("Inline caches cleaned:", sweeper.inline_caches_cleaned) +
-      line("Compiler stopped by a full cache:", sweeper.full_count) +
+      line("Compiler stops (cache full):", sweeper.full_count) +
       line("Flushes forced by a full cache:", sweeper.forced_flushes) +
       line("Compiler restarts:", sweeper.compiler_restarts) +
       line("Disconnects:", sweeper.disconnects) +
