@@ -129,7 +129,8 @@ if(GTest_FOUND AND rapidcheck_FOUND)
   target_precompile_headers(cortado-tests PRIVATE <gmock/gmock.h> <rapidcheck/gtest.h> <fmt/core.h>)
   # The launcher's tests read docs/, and run cortado beside the JDK's java.
   add_dependencies(cortado-tests cortado)
-  file(GLOB launcher_tests tests/services/launcher/*_test.cpp tests/vm/runtime/seeded_run_test.cpp)
+  file(GLOB launcher_tests tests/services/launcher/*_test.cpp
+    tests/codecache/sweeper_test.cpp tests/vm/runtime/seeded_run_test.cpp)
   set_source_files_properties(${launcher_tests} PROPERTIES COMPILE_DEFINITIONS
     "CORTADO_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";CORTADO_TEST_JAVA_HOME=\"${CORTADO_JAVA_HOME}\"")
   add_test(NAME launcher COMMAND cortado-tests --gtest_brief=1 --gtest_filter=*EndToEnd.*)
