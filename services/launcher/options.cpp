@@ -91,6 +91,8 @@ constexpr ModuleOption module_options[] = {
     {"--add-reads", "jdk.module.addreads.", false},
     {"--add-opens", "jdk.module.addopens.", false},
     {"--enable-native-access", "jdk.module.enable.native.access.", false},
+    {"--illegal-native-access", "jdk.module.illegal.native.access", false},
+    {"--sun-misc-unsafe-memory-access", "sun.misc.unsafe.memory.access", false},
 };
 
 void set_module_property(CommandLine& line, const OptionUse& use) {
@@ -221,6 +223,10 @@ constexpr Option options[] = {
    "Let one module read another"},
   {"--enable-native-access", Separate, Vm, set_module_property, "MODULE,...",
    "Allow these modules restricted native operations"},
+  {"--illegal-native-access", Separate, Vm, set_module_property, "allow|warn|deny",
+   "What other modules get when they try (JDK 25)"},
+  {"--sun-misc-unsafe-memory-access", Separate, Vm, set_module_property, "allow|warn|debug|deny",
+   "What a use of sun.misc.Unsafe's memory access gets (JDK 25)"},
   {"--show-module-resolution", None, Launcher, show_module_resolution, "",
    "Print each module as it is resolved"},
   {"--list-modules", None, Command, choose_action<Action::ListModules>, "",

@@ -1,5 +1,6 @@
 // Regular expressions, StringBuilder and non-ASCII text on stdin and stdout.
 // stdin: naïve café Ελλάδα 日本語 😀
+// jdk: 17 (later libraries word their messages differently)
 import java.io.*;
 import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;

@@ -1,6 +1,7 @@
 // Dynamic constants and invokedynamic with bootstraps of our own. javac emits neither, so the JDK's ASM does.
 // javac: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 // flags: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+// jdk: 17 21 (later libraries have no copy of ASM)
 import static jdk.internal.org.objectweb.asm.Opcodes.*;
 
 import java.lang.invoke.CallSite;

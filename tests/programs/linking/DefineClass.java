@@ -1,4 +1,5 @@
 // ClassLoader.defineClass with a duplicate, a wrong name and damaged bytes.
+// jdk: 17 (a message names the newest class version)
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,4 +1,5 @@
 // Annotations in every place that a class file keeps them, with every kind of constant.
+// jdk: 17 (later libraries print annotations differently)
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;

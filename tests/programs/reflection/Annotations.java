@@ -1,4 +1,5 @@
 // Annotations in every place a class file keeps them, with every kind of element value.
+// jdk: 17 (later libraries print annotations differently)
 import java.lang.annotation.*;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.AnnotatedParameterizedType;

@@ -1,4 +1,5 @@
 // java.lang.reflect.Array and Field: widening, boxing, and each way of being refused.
+// jdk: 17 (later libraries print some numbers with other digits)
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.Arrays;

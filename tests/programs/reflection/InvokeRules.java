@@ -1,4 +1,5 @@
 // Method.invoke and Constructor.newInstance: dispatch, widening, and who is blamed for a failure.
+// jdk: 17 (later libraries word their messages differently)
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;

@@ -1,4 +1,5 @@
 // A SecurityManager checks every protection domain on the stack, down to the newest doPrivileged.
+// jdk: 17 (later libraries refuse to install a security manager)
 import java.io.InputStream;
 import java.security.AccessControlContext;
 import java.security.AccessController;

@@ -1,4 +1,5 @@
 // java.lang.reflect.Array: widening, and each way of misusing it.
+// jdk: 17 (later libraries print some numbers with other digits)
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.concurrent.Callable;

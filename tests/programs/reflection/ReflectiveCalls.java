@@ -1,4 +1,5 @@
 // Method.invoke and Constructor.newInstance, in the VM for the first 15 calls and in generated code after that.
+// jdk: 17 (later libraries word their messages differently)
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

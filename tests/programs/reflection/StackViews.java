@@ -1,4 +1,5 @@
 // The stack as throwables and StackWalker show it: which frames are left out, and how many are kept.
+// jdk: 17 (later libraries reflect through other frames)
 import java.lang.StackWalker.Option;
 import java.lang.StackWalker.StackFrame;
 import java.util.Arrays;

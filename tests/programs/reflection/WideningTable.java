@@ -1,4 +1,5 @@
 // Which primitive may stand for which in reflection (JLS 5.1.2), and with what value.
+// jdk: 17 (later libraries print some numbers with other digits)
 import java.lang.reflect.Array;
 import java.util.StringJoiner;
 

@@ -9,6 +9,7 @@
 // stderr: Native frames:
 // stderr: Thread "careless" started
 // stderr: Native memory, as of the last merge:
+// jdk: 17 21 (later libraries warn about Unsafe, which fills the list of last events)
 import java.lang.reflect.Field;
 import sun.misc.Unsafe;
 

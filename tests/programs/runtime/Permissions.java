@@ -1,5 +1,6 @@
 // Access control by stack inspection: protection domains, doPrivileged and inherited contexts.
 // flags: -Djava.security.manager=allow
+// jdk: 17 21 (later libraries have no security manager)
 import java.security.*;
 import java.util.Arrays;
 

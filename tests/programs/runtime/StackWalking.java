@@ -1,4 +1,5 @@
 // StackWalker's options, and walks longer than one batch of frames.
+// jdk: 17 (later libraries reflect through other frames)
 import static java.lang.StackWalker.Option.*;
 
 import java.lang.StackWalker.StackFrame;

@@ -1,4 +1,5 @@
 // NaN comparisons, signed zero, saturating conversions, frem and drem.
+// jdk: 17 (later libraries print some numbers with other digits)
 public class FloatCorners {
     public static void main(String[] args) {
         double[] ds = {Double.NaN, Double.NEGATIVE_INFINITY, -2.5, -0.0, 0.0, Double.MIN_VALUE, 0.1, 3e9, 1e19, Double.MAX_VALUE};

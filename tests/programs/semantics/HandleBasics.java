@@ -1,4 +1,5 @@
 // MethodHandle lookup, adaptation and invocation; VarHandle access modes.
+// jdk: 17 (later libraries word their messages differently)
 import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.invoke.*;

@@ -1,4 +1,5 @@
 // Overflow, MIN / -1, remainders, shift masking and narrowing for int and long.
+// jdk: 17 (later libraries print some numbers with other digits)
 public class IntegerCorners {
     public static void main(String[] args) {
         int[] is = {Integer.MIN_VALUE, -7, -1, 1, 33, Integer.MAX_VALUE};

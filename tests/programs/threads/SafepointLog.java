@@ -1,5 +1,6 @@
 // The safepoint log says why each thread was or was not waited for, and where the last one stopped.
 // skip java: HotSpot's log has no such lines
+// jdk: 17 (later libraries ask for a stack through another method)
 import java.util.List;
 
 public class SafepointLog {

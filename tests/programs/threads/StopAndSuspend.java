@@ -1,4 +1,5 @@
 // Thread.stop on a running, a sleeping and a waiting thread; suspend and resume.
+// jdk: 17 (later libraries cannot stop or suspend a thread)
 public class StopAndSuspend {
     interface Body { void run() throws InterruptedException; }
 

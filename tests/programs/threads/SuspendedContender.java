@@ -1,4 +1,5 @@
 // A thread that is suspended while it queues for a monitor neither takes it nor holds up the queue.
+// jdk: 17 (later libraries cannot stop or suspend a thread)
 public class SuspendedContender {
     static final Object lock = new Object();
 

@@ -43,11 +43,19 @@ public final class Compiler {
 
     private static String fingerprint(Program program) throws IOException {
         StringBuilder content = new StringBuilder(Runtime.version().toString());
+        if (needsOwnJavac(program)) {
+            content.append(Project.JDK);
+        }
         for (String extension : List.of("java", "j", "c")) {
             Path file = program.sibling(extension);
             content.append('\0').append(Files.exists(file) ? Files.readString(file) : "");
         }
         return UUID.nameUUIDFromBytes(content.toString().getBytes(UTF_8)).toString().substring(0, 13);
+    }
+
+    /** Other programs are compiled once, by this tool's javac, for all releases. */
+    private static boolean needsOwnJavac(Program program) {
+        return !program.runsOn(Runtime.version().feature());
     }
 
     private static void publish(Path compiled, Path classes) throws IOException {
@@ -95,11 +103,20 @@ public final class Compiler {
         runSilentTool(command);
     }
 
-    private static void compileJava(Program program, Path classPath, Path output) {
+    private static void compileJava(Program program, Path classPath, Path output)
+            throws IOException, InterruptedException {
         List<String> args = new ArrayList<>(List.of("-g", "-nowarn", "-proc:none", "-encoding", "UTF-8"));
         args.addAll(program.words("javac"));
         args.addAll(List.of("-cp", classPath + ":" + Project.VM_JAR));
         args.addAll(List.of("-d", output.toString(), program.source().toString()));
+        if (needsOwnJavac(program)) {
+            args.add(0, Project.JDK.resolve("bin/javac").toString());
+            Command.Outcome outcome = new Command(args, "").run(TOOL_LIMIT);
+            if (outcome.status() != 0) {
+                throw new ToolError("javac failed:\n" + outcome.stderr());
+            }
+            return;
+        }
         StringWriter messages = new StringWriter();
         PrintWriter writer = new PrintWriter(messages);
         if (ToolProvider.findFirst("javac").orElseThrow().run(writer, writer, args.toArray(String[]::new)) != 0) {

@@ -68,6 +68,11 @@ public record Program(String name, Path source, List<String> lines) {
         return splitWords(String.join(" ", values(key)));
     }
 
+    /** Whether its "jdk:" comment, if it has one, lists this release. A reason may follow the numbers. */
+    public boolean runsOn(int release) {
+        return values("jdk").isEmpty() || words("jdk").contains(Integer.toString(release));
+    }
+
     /** Splits at spaces, except between double quotes. */
     public static List<String> splitWords(String text) {
         return WORD.matcher(text).results().map(m -> m.group(1) != null ? m.group(1) : m.group(2)).toList();

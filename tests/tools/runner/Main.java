@@ -65,7 +65,9 @@ public final class Main {
 
     private boolean runAll() throws IOException, InterruptedException, ExecutionException {
         List<Program> programs = findPrograms();
-        List<Program> runnable = programs.stream().filter(program -> !mode.skips(program)).toList();
+        List<Program> runnable = programs.stream()
+                .filter(program -> !mode.skips(program) && program.runsOn(Project.release()))
+                .toList();
         int failed = countFailures(runnable);
         if (runnable.size() < programs.size()) {
             System.out.println(programs.size() - runnable.size() + " skipped in mode " + mode.name());

@@ -21,7 +21,8 @@ final class Options {
               --folder PATH    take programs from here instead of tests/programs and samples
               --verbose        list passes too, with their times
 
-            CORTADO_BUILD names the build folder (default: build). docs/testing.md lists the directives.
+            CORTADO_BUILD names the build folder (default: build), and CORTADO_JDK another JDK to run on.
+            docs/testing.md lists the directives.
             """;
 
     String mode = "cortado";
