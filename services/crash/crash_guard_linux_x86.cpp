@@ -13,6 +13,7 @@
 #include "vm/base/memory_observer.hpp"
 #include "vm/base/signal_stack.hpp"
 #include "vm/base/units.hpp"
+#include "vm/runtime/mapping_faults.hpp"
 
 namespace cortado {
 namespace {
@@ -82,6 +83,8 @@ void capture_frames(const ucontext_t& context) {
 }
 
 void on_fatal_signal(int signal, siginfo_t* details, void* context) {
+  const bool is_past_end_of_file = signal == SIGBUS && details->si_code == BUS_ADRERR;
+  if (is_past_end_of_file && survive_mapping_fault(details->si_addr)) return;
   if (reporter == pthread_self()) {
     if (is_in_step != 0) siglongjmp(abandon_step, 1);
     abort_without_report();

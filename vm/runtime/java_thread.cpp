@@ -14,6 +14,7 @@
 #include "vm/jdk/thread_fields.hpp"
 #include "vm/runtime/engine.hpp"
 #include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/mapping_faults.hpp"
 #include "vm/runtime/monitors.hpp"
 #include "vm/runtime/safepoint.hpp"
 #include "vm/runtime/strings.hpp"
@@ -158,6 +159,7 @@ void JavaThread::answer_poll() {
   const ThreadState running = state.load(std::memory_order_relaxed);
   stop_if_asked(ThreadState::Blocked);
   set_running_state(running);
+  throw_if_mapping_faulted();
   throw_if_stopped();
 }
 
