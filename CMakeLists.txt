@@ -109,7 +109,7 @@ set_target_properties(cortado PROPERTIES LINK_DEPENDS ${exports})
 # The class cortado.VM. The executable looks for it in ../lib.
 set(vm_class ${PROJECT_SOURCE_DIR}/services/management/cortado/VM.java)
 add_custom_command(OUTPUT lib/cortado.jar DEPENDS ${vm_class} VERBATIM
-  COMMAND ${CORTADO_JAVA_HOME}/bin/javac -d generated/classes ${vm_class}
+  COMMAND ${CORTADO_JAVA_HOME}/bin/javac --release 17 -d generated/classes ${vm_class}
   COMMAND ${CORTADO_JAVA_HOME}/bin/jar -c -f lib/cortado.jar -C generated/classes cortado)
 add_custom_target(cortado-jar DEPENDS lib/cortado.jar)
 add_dependencies(cortado cortado-jar)

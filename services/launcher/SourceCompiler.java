@@ -1,5 +1,6 @@
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.JavacTask;
 import java.io.IOException;
@@ -86,7 +87,10 @@ public class SourceCompiler {
     Files.write(output.resolve("inputs"), String.join("\0", inputs).getBytes(ofFileNames));
   }
 
-  /** As under java, it is the first class in the file. Syntax errors are left for the real run. */
+  /**
+   * As under the newest java, it is the first class in the file, or the one that is named like the
+   * file if the first has no main method. Syntax errors are left for the real run.
+   */
   void findMainClass(List<String> options) throws IOException {
     List<Source> sources = List.of(new Source(mainFile, null));
     JavacTask task =
@@ -95,12 +99,28 @@ public class SourceCompiler {
     if (unit.getPackageName() != null) {
       mainPackage = unit.getPackageName().toString();
     }
+    ClassTree chosen = null;
     for (Tree declaration : unit.getTypeDecls()) {
-      if (declaration instanceof ClassTree type) {
-        mainClass = qualify(mainPackage, type.getSimpleName().toString());
-        return;
+      if (declaration instanceof ClassTree type && (chosen == null || isBetter(type, chosen))) {
+        chosen = type;
       }
     }
+    if (chosen != null) {
+      mainClass = qualify(mainPackage, chosen.getSimpleName().toString());
+    }
+  }
+
+  boolean isBetter(ClassTree type, ClassTree first) {
+    return !declaresMain(first) && declaresMain(type) && isNamedLikeTheFile(type);
+  }
+
+  static boolean declaresMain(ClassTree type) {
+    return type.getMembers().stream()
+        .anyMatch(member -> member instanceof MethodTree m && m.getName().contentEquals("main"));
+  }
+
+  boolean isNamedLikeTheFile(ClassTree type) {
+    return mainFile.getFileName().toString().equals(type.getSimpleName() + ".java");
   }
 
   static String qualify(String packageName, String simpleName) {

@@ -1,12 +1,19 @@
 // The methods of cortado.VM. cortado/VM.java describes them.
 #include <string>
+#include <vector>
 
 #include "codecache/compile_broker.hpp"
+#include "vm/base/function_ref.hpp"
 #include "vm/base/scheduler.hpp"
+#include "vm/classfile/class_loading.hpp"
+#include "vm/classfile/resolution.hpp"
 #include "vm/jdk/builtins.hpp"
+#include "vm/jdk/jni/native_lookup.hpp"
+#include "vm/jdk/object_arrays.hpp"
 #include "vm/oops/klass.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/heap.hpp"
+#include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/strings.hpp"
 #include "vm/runtime/ticks.hpp"
 #include "vm/runtime/vm.hpp"
@@ -75,6 +82,33 @@ void collect() { vm().heap->collect("VM.collect()"); }
 
 int64_t ticks() { return is_seeded_run() ? Scheduler::get().tick() : 0; }
 
+// Returns whether `action` got through without a LinkageError.
+bool succeeds(FunctionRef<void()> action) {
+  try {
+    action();
+    return true;
+  } catch (const JavaException&) {
+    if (!pending_exception_is(errors::linkage)) throw;
+    JavaThread::current().take_exception();
+    return false;
+  }
+}
+
+bool is_bound(Method& method) {
+  // One that fails to initialize may have registered some of its natives first.
+  succeeds([&] { initialize_class(method.holder); });
+  if (method.builtin != nullptr || is_signature_polymorphic(&method)) return true;
+  return method.native_function != nullptr || succeeds([&] { jni::find_native_function(&method); });
+}
+
+Array* unbound_natives(Object* mirror) {
+  std::vector<std::string_view> names;
+  for (Method& method : klass_of_mirror(require_non_null(mirror))->methods) {
+    if (method.access.is_native() && !is_bound(method)) names.push_back(method.name->view());
+  }
+  return new_array_from(jdk::string, names, [](std::string_view name) { return new_string(name); });
+}
+
 const BuiltinTable vm_builtins{
     "cortado/VM",
     {
@@ -87,6 +121,7 @@ const BuiltinTable vm_builtins{
         builtin<mark_start>("markStart", "()V"),
         builtin<stay_in_native>("stayInNative", "(J)V"),
         builtin<ticks>("ticks", "()J"),
+        builtin<unbound_natives>("unboundNatives", "(Ljava/lang/Class;)[Ljava/lang/String;"),
     }};
 
 }  // namespace

@@ -23,6 +23,21 @@ foreach(row IN LISTS rows)
   add_tool_test(programs.${mode} "${tools}/run-programs" --mode ${mode})
 endforeach()
 
+# The other releases, where they are installed. To save time they leave out the slow areas that do
+# not depend on the class library. -DCORTADO_OTHER_JDKS=FOLDER;FOLDER names JDKs in other places.
+file(GLOB installed_jdks /usr/lib/jvm/* /opt/* /opt/*/lib/jvm)
+foreach(jdk IN LISTS CORTADO_OTHER_JDKS installed_jdks)
+  if(EXISTS "${jdk}/release" AND EXISTS "${jdk}/bin/javac")
+    file(STRINGS "${jdk}/release" version REGEX "^JAVA_VERSION=")
+    string(REGEX MATCH "[0-9]+" release "${version}")
+    if(release MATCHES "^(21|25)$" AND NOT TEST programs.jdk${release})
+      add_tool_test(programs.jdk${release} env "CORTADO_JDK=${jdk}" "${tools}/run-programs"
+        releases/ coursework/ invoke/ library/ linking/ management/ modules/ native/ reflection/
+        runtime/ semantics/ threads/)
+    endif()
+  endif()
+endforeach()
+
 add_tool_test(tools "${tools}/tools-test")
 add_tool_test(random-methods "${tools}/random-methods" --count 250 --mode batch --mode comp --mode java)
 add_tool_test(labs "${PROJECT_SOURCE_DIR}/tests/labs/check-labs")

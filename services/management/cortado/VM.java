@@ -59,4 +59,12 @@ public final class VM {
   public static long ticks() {
     return 0;
   }
+
+  /**
+   * The names of a class's native methods that would throw UnsatisfiedLinkError. A class that has
+   * native methods is initialized first, since that is when it loads its library.
+   */
+  public static String[] unboundNatives(Class<?> holder) {
+    return new String[0];
+  }
 }

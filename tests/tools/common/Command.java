@@ -36,6 +36,7 @@ public record Command(List<String> words, String stdin) {
                 .redirectOutput(scratch.resolve("stdout").toFile())
                 .redirectError(scratch.resolve("stderr").toFile());
         builder.environment().put("JAVA_HOME", Project.JDK.toString());
+        builder.environment().put("CORTADO_ROOT", Project.ROOT.toString());
 
         long start = System.nanoTime();
         Process process = builder.start();

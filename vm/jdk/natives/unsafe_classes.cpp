@@ -112,12 +112,14 @@ const BuiltinTable class_builtins{
 
 // With no vector instructions to offer, the Vector API runs on its own loops in Java.
 int32_t max_lane_count() { return -1; }
+Object* vector_features() { return new_string(""); }
 
 const BuiltinTable vector_builtins{
     "jdk/internal/vm/vector/VectorSupport",
     {
         builtin<do_nothing>("registerNatives", "()I"),
         builtin<max_lane_count>("getMaxLaneCount", "(Ljava/lang/Class;)I"),
+        builtin<vector_features>("getCPUFeatures", "()Ljava/lang/String;"),
     }};
 
 }  // namespace

@@ -22,13 +22,13 @@ void choose(int number) {
   chosen_column = std::ranges::find(numbers, number) - numbers.begin();
 }
 
-Spelling respell(std::string_view holder, Spelling in_17) {
+Spelling respell(std::string_view holder, Spelling first) {
   for (const Respelling& row : respellings) {
-    if (row.name != in_17.name || row.holder != holder) continue;
+    if (row.name != first.name || row.holder != holder) continue;
     const Spelling& current = row.spelling();
-    return {current.name, current.descriptor.empty() ? in_17.descriptor : current.descriptor};
+    return {current.name, current.descriptor.empty() ? first.descriptor : current.descriptor};
   }
-  return in_17;
+  return first;
 }
 
 }  // namespace cortado::release

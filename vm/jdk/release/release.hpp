@@ -101,8 +101,8 @@ inline constexpr Row<int32_t> management_version           {0x20030000, 0x200400
 inline constexpr Row<bool> management_inserts_total_bytes  {false,      true,       true};
 // clang-format on
 
-// Methods that changed only in spelling. A JdkMethod or a builtin gives the name and descriptor
-// that its method has in 17, and gets those of the running release. No name means that it is gone.
+// Methods that came, went or changed only in spelling. A JdkMethod or a builtin gives the first
+// name and descriptor that its method had, and gets those of the running release.
 struct Spelling {
   std::string_view name;
   std::string_view descriptor;
@@ -114,19 +114,19 @@ struct Respelling {
   Row<Spelling> spelling;  // an empty descriptor stays as it was
 };
 
-inline constexpr Spelling gone{};
+inline constexpr Spelling absent{};
 
 inline constexpr Respelling respellings[] = {
     {"java/lang/Object", "wait", {{{"wait"}, {"wait0"}, {"wait0"}}}},
     {"java/lang/invoke/MethodHandleNatives",
      "clearCallSiteContext",
-     {{{"clearCallSiteContext"}, gone, gone}}},
+     {{{"clearCallSiteContext"}, absent, absent}}},
     {"java/nio/DirectByteBuffer",
      "<init>",
      {{{"<init>"}, {"<init>", "(JJ)V"}, {"<init>", "(JJ)V"}}}},
     {"java/security/AccessController",
      "executePrivileged",
-     {{{"executePrivileged"}, {"executePrivileged"}, gone}}},
+     {{{"executePrivileged"}, {"executePrivileged"}, absent}}},
     {"jdk/internal/misc/ScopedMemoryAccess",
      "closeScope0",
      {{{"closeScope0"},
@@ -139,8 +139,11 @@ inline constexpr Respelling respellings[] = {
      {{{"attach"},
        {"attach0", "(I)Ljava/nio/ByteBuffer;"},
        {"attach0", "(I)Ljava/nio/ByteBuffer;"}}}},
+    {"jdk/internal/vm/vector/VectorSupport",
+     "getCPUFeatures",
+     {{absent, absent, {"getCPUFeatures"}}}},
 };
 
-Spelling respell(std::string_view holder, Spelling in_17);
+Spelling respell(std::string_view holder, Spelling first);
 
 }  // namespace cortado::release
