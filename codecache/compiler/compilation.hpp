@@ -42,6 +42,7 @@ void eliminate_loads(Graph& graph);
 void hoist_loop_invariants(Graph& graph);
 void optimize_counted_loops(Graph& graph);
 void thread_jumps(Graph& graph);
+void convert_branches(Graph& graph);
 void reduce_strength(Graph& graph);
 void eliminate_dead_code(Graph& graph);
 void lay_out_blocks(Graph& graph);

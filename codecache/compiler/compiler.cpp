@@ -24,6 +24,7 @@ constexpr Pass passes[] = {
     {"value numbering", ir::number_values},
     {"dead code elimination", ir::eliminate_dead_code},
     {"jump threading", ir::thread_jumps},
+    {"if-conversion", ir::convert_branches},
     {"simplifying", ir::simplify},
     {"lowering", ir::lower},
     {"block layout", ir::lay_out_blocks},

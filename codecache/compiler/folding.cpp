@@ -165,14 +165,16 @@ Node* read_constant(Graph& graph, Node* load, const Node* base) {
   const int64_t index = load->inputs[1]->value;
   const bool is_element = object->klass()->is_array() && load->memory != Memory::Immutable;
   if (is_element && (index < 0 || index >= object->as_array()->length())) return load;
-  const Memory memory =
-      is_element && base->facts.has_stable_elements ? Memory::Stable : load->memory;
+  const Memory memory = is_element && base->facts.stable_rank > 0 ? Memory::Stable : load->memory;
   if (memory == Memory::Plain) return load;
   const Slot bits = object->get(load->value + (index << load->scale), load->storage);
   if (memory == Memory::Stable && bits == 0) return load;
   Node* constant = graph.constant(load->type, bits);
-  constant->facts.has_stable_elements |=
-      bits != 0 && (load->facts.has_stable_elements || is_element);
+  if (load->type == Type::Reference && bits != 0) {
+    constant->facts.stable_rank =
+        std::max<int>(constant->facts.stable_rank,
+                      is_element ? base->facts.stable_rank - 1 : load->facts.stable_rank);
+  }
   return constant;
 }
 

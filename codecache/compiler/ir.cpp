@@ -106,12 +106,15 @@ void Graph::remove_edge(Block* from, Block* to) {
 void Graph::apply_replacements() {
   const auto is_replaced = [](const Node* node) { return node->replacement != nullptr; };
   const auto update = [](Node*& use) { use = current(use); };
-  for (Block* block : blocks) {
-    std::erase_if(block->phis, is_replaced);
-    std::erase_if(block->nodes, is_replaced);
-    Node{.state = block->loop_entry_state}.for_each_state_value(update);
+  size_t replaced = 0;
+  for (Block* block : blocks)
+    replaced += std::erase_if(block->phis, is_replaced) + std::erase_if(block->nodes, is_replaced);
+  if (replaced == 0) return;
+  for (const Block* block : blocks) {
+    if (block->loop_entry_state != nullptr)
+      Node{.state = block->loop_entry_state}.for_each_state_value(update);
   }
-  for_each_node([&](const Node* node) { node->for_each_use(update); });
+  for_each_use(update);
 }
 
 }  // namespace cortado::ir

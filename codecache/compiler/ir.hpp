@@ -105,7 +105,7 @@ struct Facts {
   Klass* klass = nullptr;  // it is null or an instance of this
   bool is_exact = false;
   bool is_non_null = false;
-  bool has_stable_elements = false;
+  uint8_t stable_rank = 0;  // how many dimensions of this array are Memory::Stable
 };
 
 struct Block;
@@ -120,6 +120,7 @@ struct State {
   uint8_t depth;
   Resume resume = Resume::Before;
   uint8_t result_slots = 0;
+  int last_visit = 0;  // see Graph::for_each_use
 };
 
 // The bytecode that a node was made for.
@@ -280,6 +281,23 @@ class Graph {
     }
   }
 
+  // Calls `action(Node*&)` for each input, and for each value of each state. Many nodes share their
+  // callers' states, and those are visited once.
+  template <typename Action>
+  void for_each_use(Action&& action) {
+    visits_++;
+    for_each_node([&](const Node* node) {
+      for (Node*& input : node->inputs) action(input);
+      for (State* scope = node->state; scope != nullptr && scope->last_visit != visits_;
+           scope = scope->caller) {
+        scope->last_visit = visits_;
+        for (Node*& slot : scope->slots) {
+          if (slot != nullptr) action(slot);
+        }
+      }
+    });
+  }
+
   int node_count() const { return node_count_; }
   size_t block_count() const { return all_blocks_.size(); }
 
@@ -294,6 +312,7 @@ class Graph {
   std::unordered_multimap<Slot, Node*> numbers_;
   std::vector<Node*> objects_;
   int node_count_ = 0;
+  int visits_ = 0;
 };
 
 // For -XX:+PrintIR and -XX:+PrintAssembly.

@@ -147,7 +147,7 @@ class Scan {
     } else if (node->is(Kind::Parameter)) {
       if (node->value < std::ssize(registers_.arguments))
         source = registers_.arguments[node->value];
-    } else if (!node->inputs.empty()) {
+    } else if (!node->inputs.empty() && !node->is_call()) {
       source = register_of(node->inputs[0],
                            node->is(Kind::Phi)
                                ? lifetimes_.extent_of(node->block->predecessors[0]).to - 1

@@ -193,6 +193,13 @@ Node* Parser::call_linker(CallSite& site, Method* linker) {
   }
   Method* target = is_basic ? target_of_method_handle(source->object())
                             : target_of_member_name(source->object());
+  // A LambdaForm has made sure of the arguments' types without a cast, so nothing may be read from
+  // them before this point.
+  for (Node*& argument : site.arguments) {
+    if (!is_basic && argument != nullptr && argument->type == Type::Reference &&
+        !argument->is_constant())
+      argument = build_.refine(argument, argument->facts);
+  }
   if (!selects) return call_direct(site, target);
   Method* only = only_target(site.arguments[0]->facts, target);
   return only != nullptr ? call_direct(site, only) : call_dispatched(site, target, false);

@@ -24,6 +24,7 @@ Memory memory_of(const Field& field) {
   const std::string_view holder = field.holder->name->view();
   // The collector clears a referent at any poll.
   if (field.access.is_volatile() || holder == "java/lang/ref/Reference") return Memory::Unknown;
+  if (field.is_static() && !field.holder->is_initialized()) return Memory::Plain;
   // Final in name only: natives set System.out and a call site's target.
   if (holder == "java/lang/System" || holder == "java/lang/invoke/CallSite") return Memory::Plain;
   // Reflection can change most final instance fields, but not those of the JDK's method handles.
@@ -38,17 +39,15 @@ Memory memory_of(const Field& field) {
 
 void Parser::parse_linked() {
   Instruction& shared = *decoded_.at(bytecode_->bci);
+  const bool has_operands = std::atomic_ref(shared.a).load() != 0;
   instruction_.op = std::atomic_ref(shared.op).load();
   instruction_.a = shared.a;
   instruction_.b = shared.b;
   auto* klass = instruction_.pointer_a<Klass>();
   if (bytecode_->is_between(Opcode::checkcast, Opcode:: instanceof)) return parse_type_test();
+  if (instruction_.op == Op::Resolve && has_operands) link_during_initialization();
   switch (instruction_.op) {
     case Op::Resolve:
-      // It has run, so its class is still being initialized. Trapping each time would be slow.
-      if (has_lost(Bet::Linked) && instruction_.a != 0)
-        throw BailOut{"a class is being initialized", true};
-      [[fallthrough]];
     case Op::FailedLink: return trap(Bet::Linked);
     case Op::LoadRoot:
       return push(graph_.constant(Type::Reference, to_slot(*instruction_.pointer_a<Object*>())));
@@ -78,6 +77,30 @@ void Parser::parse_linked() {
   }
 }
 
+// An instruction that has run and is still not quickened uses a class which is being initialized.
+// Only the initializing thread may do that, and once it is done, the check fails for good.
+void Parser::link_during_initialization() {
+  const Klass* klass = instruction_.pointer_a<Klass>();
+  instruction_.op = Op::New;
+  if (bytecode_->is_invoke()) {
+    klass = instruction_.pointer_a<Method>()->holder;
+    instruction_.op = Op::InvokeStatic;
+  } else if (bytecode_->is_field_access()) {
+    klass = resolved_field_at(method_.holder, bytecode_->index)->holder;
+    instruction_.op = Op::GetStaticInt;  // any access will do: the Field has the rest
+  }
+  if (klass->is_initialized()) return;
+  Node* initializer = build_.add({.kind = Kind::Load,
+                                  .type = Type::Long,
+                                  .storage = Type::Long,
+                                  .value = offsetof(Klass, initializing_thread),
+                                  .location = klass},
+                                 {graph_.int_constant(operand(klass)), graph_.int_constant(0)});
+  guard({Condition::Equal, initializer,
+         build_.add({.kind = Kind::CurrentThread, .type = Type::Long}, {})},
+        Bet::Linked);
+}
+
 void Parser::parse_field_access() {
   const Field& field = *resolved_field_at(method_.holder, bytecode_->index);
   const bool writes =
@@ -100,8 +123,8 @@ void Parser::parse_field_access() {
     access.kind = Kind::Load;
     access.type = value_type(field.type);
     access.facts = declared_facts(field.holder, field.descriptor->view());
-    access.facts.has_stable_elements =
-        field.descriptor->view().starts_with('[') && is_stable(field);
+    if (is_stable(field))
+      access.facts.stable_rank = field.descriptor->view().find_first_not_of('[');
     replace_top(popped, build_.add(access, {object, graph_.int_constant(0)}));
   }
   if (field.access.is_volatile()) build_.add({.kind = Kind::Fence, .value = writes ? 1 : 0}, {});

@@ -70,6 +70,7 @@ class Parser {
 
   // objects.cpp
   void parse_linked();
+  void link_during_initialization();
   void parse_field_access();
   void parse_element_access();
   void parse_new_multi_array();

@@ -44,8 +44,7 @@ bool thread_through(Graph& graph, Block* block) {
 
 void thread_jumps(Graph& graph) {
   std::vector<int> uses(graph.node_count());
-  graph.for_each_node(
-      [&](const Node* node) { node->for_each_use([&](const Node* used) { uses[used->id]++; }); });
+  graph.for_each_use([&](const Node* used) { uses[used->id]++; });
   const auto only_tests_its_phi = [&](const Block* block) {
     const Node* branch = block->last();
     return block->phis.size() == 1 && block->nodes.size() == 1 &&

@@ -5,7 +5,7 @@
 //   if (x instanceof Point)       in here, x is not null and is a Point,
 //     return ((Point) x).y;       so neither the cast nor the field access needs a check
 #include <algorithm>
-#include <unordered_map>
+#include <bit>
 
 #include "codecache/compiler/compilation.hpp"
 
@@ -13,7 +13,7 @@ namespace cortado::ir {
 namespace {
 
 size_t hash_of(const Node& node) {
-  auto hash = static_cast<size_t>(node.kind) + static_cast<size_t>(node.value) * 64;
+  auto hash = static_cast<size_t>(node.kind) + static_cast<size_t>(node.value) * 67;
   for (Node* input : node.inputs) hash = hash * 1021 + original(input)->id;
   return hash;
 }
@@ -26,7 +26,9 @@ bool compute_the_same(const Node& a, const Node& b) {
 
 class ValueNumbering {
  public:
-  explicit ValueNumbering(Graph& graph) : graph_(graph) {}
+  explicit ValueNumbering(Graph& graph)
+      : graph_(graph),
+        buckets_(graph.arena.make_array<Entry*>(std::bit_ceil<size_t>(graph.node_count()))) {}
 
   void visit(Block* block) {
     block_ = block;
@@ -49,15 +51,26 @@ class ValueNumbering {
   }
 
  private:
+  struct Entry {
+    Node* node;
+    Entry* next;
+  };
+
+  Entry*& bucket_of(const Node& node) const {
+    return buckets_[hash_of(node) & (buckets_.size() - 1)];
+  }
+
   Node* find(const Node& wanted) const {
-    for (auto [entry, end] = known_.equal_range(hash_of(wanted)); entry != end; ++entry) {
-      if (compute_the_same(*entry->second, wanted) && entry->second->block->dominates(block_))
-        return entry->second;
+    for (const Entry* entry = bucket_of(wanted); entry != nullptr; entry = entry->next) {
+      if (compute_the_same(*entry->node, wanted) && entry->node->block->dominates(block_))
+        return entry->node;
     }
     return nullptr;
   }
 
-  void remember(Node* node) { known_.emplace(hash_of(*node), node); }
+  void remember(Node* node) {
+    bucket_of(*node) = graph_.arena.make<Entry>(Entry{node, bucket_of(*node)});
+  }
 
   // Remembers a check that is not in the graph, but that would pass here. It has no state.
   void assume(const Node& check, std::initializer_list<Node*> inputs) {
@@ -116,7 +129,7 @@ class ValueNumbering {
 
   Graph& graph_;
   Block* block_ = nullptr;
-  std::unordered_multimap<size_t, Node*> known_;
+  std::span<Entry*> buckets_;
 };
 
 }  // namespace

@@ -158,7 +158,9 @@ void CodeGenerator::emit_node(const Node& node) {
   switch (node.kind) {
     case Kind::Copy: return emit_move({result(node), input(node, 0), node.type});
     case Kind::CurrentThread:
-      as_.mov(gp_result(node), thread_field(thread_offsets::thread_object));
+      node.type == Type::Long
+          ? as_.mov(gp_result(node), thread_register)
+          : as_.mov(gp_result(node), thread_field(thread_offsets::thread_object));
       return;
     case Kind::FrameId: as_.mov(gp_result(node), x86::rsp); return;
     case Kind::NonZero:

@@ -43,15 +43,14 @@ void fold_constant_index(Graph& graph, Node& access) {
   access.inputs[1] = graph.int_constant(0);
 }
 
-void drop_refinements(const Graph& graph) {
+void drop_refinements(Graph& graph) {
   // The type tests need this one fact, which is about to be lost.
   graph.for_each_node([](Node* node) {
     if (node->is(Kind::Cast) || node->is(Kind::InstanceOf) || node->is(Kind::StoreCheck)) {
       node->facts.is_non_null = node->inputs[0]->facts.is_non_null;
     }
   });
-  graph.for_each_node(
-      [](const Node* node) { node->for_each_use([](Node*& used) { used = original(used); }); });
+  graph.for_each_use([](Node*& used) { used = original(used); });
   graph.for_each_node([](Node* node) {
     if (node->has(Check)) node->type = Type::Void;
   });

@@ -1,0 +1,71 @@
+// Turns a branch that only chooses between cheap values into Selects, which are conditional moves.
+// Both sides are then always computed, but nothing can be mispredicted. That pays only where the
+// profile has seen the branch go both ways often.
+#include <algorithm>
+
+#include "codecache/compiler/builder.hpp"
+#include "codecache/compiler/compilation.hpp"
+
+namespace cortado::ir {
+namespace {
+
+constexpr size_t max_nodes_on_a_side = 2;
+constexpr size_t max_selects = 2;
+constexpr double least_share = 0.25;
+
+bool is_cheap(const Node* node) {
+  const bool is_simple = node->is(Kind::Add) || node->is(Kind::Sub) ||
+                         (node->kind >= Kind::Neg && node->kind <= Kind::Ushr);
+  return is_simple && !is_floating(node->type);
+}
+
+bool is_convertible(const Block* side, const Block* branch) {
+  return side->last()->is(Kind::Goto) && side->predecessors.size() == 1 &&
+         side->nodes.size() <= max_nodes_on_a_side + 1 &&
+         std::all_of(side->nodes.begin(), side->nodes.end() - 1, is_cheap) &&
+         side->frequency >= least_share * branch->frequency;
+}
+
+bool try_to_convert(Graph& graph, Block* block) {
+  const Node* branch = block->last();
+  if (!branch->is(Kind::If) || is_floating(branch->inputs[0]->type)) return false;
+  Block* if_so = block->successors[0];
+  Block* if_not = block->successors[1];
+  if (!is_convertible(if_so, block) || !is_convertible(if_not, block) ||
+      if_so->successors != if_not->successors)
+    return false;
+  Block* merge = if_so->successors[0];
+  const size_t from_so = merge->index_of_predecessor(if_so);
+  const size_t from_not = merge->index_of_predecessor(if_not);
+  std::vector<Node*> chosen = merge->phis;
+  std::erase_if(chosen,
+                [&](const Node* phi) { return phi->inputs[from_so] == phi->inputs[from_not]; });
+  if (chosen.size() > max_selects || std::ranges::any_of(chosen, is_floating, &Node::type))
+    return false;
+
+  block->nodes.pop_back();
+  for (Block* side : {if_so, if_not}) {
+    for (Node* node : std::span(side->nodes).first(side->nodes.size() - 1))
+      block->nodes.emplace_back(node)->block = block;
+    side->nodes = {side->last()};
+  }
+  Builder build(graph, block);
+  for (Node* phi : chosen) {
+    phi->inputs[from_so] = build.select({branch->condition, branch->inputs[0], branch->inputs[1]},
+                                        phi->inputs[from_so], phi->inputs[from_not]);
+  }
+  build.finish({Kind::Goto}, {});
+  Graph::remove_edge(block, if_not);
+  if_so->frequency = block->frequency;
+  return true;
+}
+
+}  // namespace
+
+void convert_branches(Graph& graph) {
+  bool changed = false;
+  for (Block* block : graph.blocks) changed |= try_to_convert(graph, block);
+  if (changed) graph.analyze_control_flow();
+}
+
+}  // namespace cortado::ir

@@ -1,0 +1,42 @@
+// The compiler's listings name the inlined callee, each pass, the polls and the reference maps.
+// skip java: the flags and their output are cortado's
+import java.util.*;
+
+public class Listings {
+    static class Work {
+        static int twice(int x) {
+            return 2 * x;
+        }
+
+        static int sum(int[] values) {
+            int sum = 0;
+            for (int i = 0; i < values.length; i++) sum += twice(values[i]);
+            return sum;
+        }
+
+        public static void main(String[] args) {
+            for (int i = 0; i < 3000; i++) sum(new int[4]);
+        }
+    }
+
+    static String run(String... flags) throws Exception {
+        List<String> command = new ArrayList<>(List.of(ProcessHandle.current().info().command().orElseThrow(), "-Xbatch"));
+        command.addAll(List.of(flags));
+        command.addAll(List.of("-XX:CompileCommand=exclude,*::main", "-cp", System.getProperty("java.class.path"), "Listings$Work"));
+        return new String(new ProcessBuilder(command).start().getInputStream().readAllBytes());
+    }
+
+    public static void main(String[] args) throws Exception {
+        System.out.println(run("-XX:+PrintInlining").contains("Listings$Work::twice (4 bytes)   inline")); // expect: true
+        String ir = run("-XX:+PrintIR");
+        String parsed = ir.substring(ir.indexOf("sum after parsing"), ir.indexOf("sum after simplifying"));
+        String last = ir.substring(ir.indexOf("sum after block layout")).split("---")[0];
+        System.out.println(parsed.contains("RangeCheck") + " " + last.contains("RangeCheck")); // expect: true false
+        String code = run("-XX:+PrintAssembly");
+        System.out.println(code.contains("Listings$Work.sum line 13 @")); // expect: true
+        System.out.println(code.matches("(?s).*; reference map: r.*")); // expect: true
+        int polls = code.split("safepoint poll").length;
+        int without = run("-XX:+PrintAssembly", "-XX:-UseCountedLoopSafepoints").split("safepoint poll").length;
+        System.out.println(polls - without); // expect: 1
+    }
+}
