@@ -11,6 +11,7 @@
 #include "vm/base/check.hpp"
 #include "vm/classfile/loader_data.hpp"
 #include "vm/classfile/type_flow.hpp"
+#include "vm/classfile/verifier/verifier.hpp"
 #include "vm/jdk/native_call.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/monitors.hpp"
@@ -62,8 +63,9 @@ void select_for_call(const Registers& r) {
 Instruction* decode_on_first_call(Method& method) {
   if (method.decoded == nullptr) {
     try {
-      // The collector relies on what the type flow finds, so code that confuses it must never run.
-      if (!method.holder->loader->is_privileged()) const TypeFlow checked(method);
+      // The collector relies on what the type flow finds, so code that confuses it must never run,
+      // even under -Xverify:none.
+      if (is_unverified_on_request(*method.holder)) const TypeFlow checked(method);
       DecodedMethod* none = nullptr;
       method.decoded.compare_exchange_strong(none, decode(method, is_traced(method)));
     } catch (const InvalidBytecode& invalid) {

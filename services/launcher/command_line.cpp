@@ -116,7 +116,8 @@ class Parser {
     if (target.empty()) {
       throw StartupError{"The name of the program is empty. Give a class, a jar or a source file."};
     }
-    if (line_.mode == LaunchMode::None) line_.mode = mode_for(target);
+    if (line_.mode == LaunchMode::None && line_.action != Action::Verify)
+      line_.mode = mode_for(target);
     line_.target = std::move(target);
   }
 

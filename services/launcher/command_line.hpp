@@ -28,6 +28,7 @@ enum class LaunchMode : uint8_t { None, Class, Jar, Module, SourceFile, ClassFil
 enum class Action : uint8_t {
   Run,
   DryRun,  // load the main class, but do not initialize it
+  Verify,  // `target` and `program_arguments` are class files
   PrintHelp,
   PrintFlagHelp,
   PrintFullVersion,

@@ -6,6 +6,7 @@
 #include "services/attach/attach.hpp"
 #include "services/launcher/main_class.hpp"
 #include "services/launcher/options.hpp"
+#include "services/launcher/verify_command.hpp"
 #include "services/logging/compilation_log.hpp"
 #include "services/logging/events_file.hpp"
 #include "services/statistics/reports.hpp"
@@ -53,6 +54,7 @@ int perform(const CommandLine& line) {
     case Action::DescribeModule:
       describe_module.call(Handle(argument_string(line.described_module)));
       return 0;
+    case Action::Verify: return verify_files(line);
     case Action::BootOnly: return 0;
     default: break;
   }

@@ -111,6 +111,19 @@ void enable_preview(CommandLine& line, const OptionUse& /*use*/) {
   line.boot.enable_preview = true;
 }
 
+void set_verification(CommandLine& line, const OptionUse& use) {
+  if (use.name == "-noverify" || use.value == ":none") {
+    line.boot.verified_classes = VerifiedClasses::None;
+  } else if (use.value == ":remote") {
+    line.boot.verified_classes = VerifiedClasses::OutsideJdk;
+  } else if (use.value.empty() || use.value == ":all") {
+    line.boot.verified_classes = VerifiedClasses::All;
+  } else {
+    throw UnrecognizedOption{
+        format("Unrecognized option: {}\n-Xverify takes :none, :remote or :all.", use.text())};
+  }
+}
+
 template <bool Enabled>
 void set_assertions(CommandLine& line, const OptionUse& use) {
   if (use.value.empty()) {
@@ -202,6 +215,9 @@ constexpr Option options[] = {
   {"-Xcomp", None, Vm, set_execution_mode, "", "Compile each method at its first call"},
   {"-Xmixed", None, Vm, set_execution_mode, "", ""},
   {"-Xbatch", None, Vm, set_batch_compilation, "", "Wait for the compiler instead of interpreting on"},
+  {"-Xverify", AfterColon, Vm, set_verification, "[:none|:remote|:all]",
+   "Which classes to verify; the default, remote, is all but the JDK's"},
+  {"-noverify -verify", None, Vm, set_verification, "", ""},
   {"-XX:", Attached, Vm, set_flag, "[+|-]FLAG[=VALUE]", "Set a VM flag; --help-extra lists them"},
   {"-Xlog", AfterColon, Vm, add_log, "[:WHAT]", "Log what the VM does; -Xlog:help says how"},
   {"-verbose", AfterColon, Vm, add_verbose_log, "[:gc|:class]",
@@ -236,6 +252,8 @@ constexpr Option options[] = {
   {"--validate-modules", None, Command, validate_modules, "",
    "Check the module path for conflicts and exit"},
 
+  {"--verify", None, Command, choose_action<Action::Verify>, "FILE.class...",
+   "Report every fault in these class files, and run nothing"},
   {"--dry-run", None, Command, choose_action<Action::DryRun>, "",
    "Load the main class, but do not run it"},
   {"-XshowSettings", AfterColon, Launcher, show_settings, "[:vm|:properties|:locale]",
@@ -254,8 +272,8 @@ constexpr Option options[] = {
 
   // IDEs and build tools pass these. They choose among ways to run that a program cannot tell apart.
   {"-server -client -Xdiag", None, Launcher, ignore, "", ""},
-  {"-Xnoclassgc -Xdebug -Xfuture -noverify -verify", None, Vm, ignore, "", ""},
-  {"-Xshare -Xverify", AfterColon, Vm, ignore, "", ""},
+  {"-Xnoclassgc -Xdebug -Xfuture", None, Vm, ignore, "", ""},
+  {"-Xshare", AfterColon, Vm, ignore, "", ""},
   {"--illegal-access", Separate, Vm, ignore_illegal_access, "MODE", ""},
 
   {"-javaagent: -agentlib: -agentpath: -Xrun", Attached, Vm, refuse_agent, "", ""},

@@ -29,18 +29,6 @@ std::string name_inside(const std::string& class_file) {
   }
 }
 
-// The folder below which `file` lies at `relative`, if there is one.
-std::optional<std::string> root_of(const fs::path& file, const std::string& relative) {
-  std::error_code ignored;
-  for (const fs::path& spelling : {"." / file, fs::canonical(file, ignored)}) {
-    const std::string& text = spelling.native();
-    if (text.ends_with("/" + relative)) {
-      return fs::path(text.substr(0, text.size() - relative.size())) / "";
-    }
-  }
-  return std::nullopt;
-}
-
 // Nearest first, in any case of letters. It gives up early, as the folder may be a whole disk.
 std::optional<fs::path> search_nearby(const std::string& class_path, const std::string& file_name) {
   constexpr int max_folders = 300;
@@ -71,6 +59,17 @@ std::string advice_on_file_name(const CommandLine& line, const std::string& name
 }
 
 }  // namespace
+
+std::optional<std::string> root_of(const std::string& file, const std::string& relative) {
+  std::error_code ignored;
+  for (const fs::path& spelling : {"." / fs::path(file), fs::canonical(file, ignored)}) {
+    const std::string& text = spelling.native();
+    if (text.ends_with("/" + relative)) {
+      return fs::path(text.substr(0, text.size() - relative.size())) / "";
+    }
+  }
+  return std::nullopt;
+}
 
 void locate_class_file(CommandLine& line) {
   const std::string name = name_inside(line.target);

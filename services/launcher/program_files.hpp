@@ -1,11 +1,15 @@
 // A look at the program's files before the VM starts, and advice for when its main class fails.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "services/launcher/command_line.hpp"
 
 namespace cortado {
+
+// The folder below which `file` lies at `relative`, if there is one.
+std::optional<std::string> root_of(const std::string& file, const std::string& relative);
 
 // Changes `line` from ClassFile mode to Class mode. A class file says which class it holds, and a
 // class lies at its package's path below the class path, so the two together give the class path:

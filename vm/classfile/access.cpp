@@ -1,5 +1,6 @@
 #include "vm/classfile/access.hpp"
 
+#include "vm/classfile/class_versions.hpp"
 #include "vm/classfile/loader_data.hpp"
 #include "vm/classfile/modules.hpp"
 #include "vm/classfile/resolution.hpp"
@@ -16,9 +17,8 @@ bool skips_access_checks(const Klass* accessor) {
 }
 
 Klass* find_nest_host(Klass* klass) {
-  constexpr int first_with_nests = 55;
   const auto claim = klass->attribute("NestHost");
-  if (!claim || klass->is_hidden || klass->major_version < first_with_nests) return klass;
+  if (!claim || klass->is_hidden || klass->major_version < class_version::java_11) return klass;
   try {
     Klass* host = resolve_class_at(klass, read_u2(claim->data()));
     const bool is_confirmed =

@@ -1,5 +1,6 @@
 #include "vm/classfile/bytecode.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <iterator>
 
@@ -195,7 +196,9 @@ std::optional<NumericConstant> numeric_constant(const Bytecode& bytecode,
 
 std::string Bytecode::to_string(const ConstantPool& pool) const {
   const std::string_view name = info(spelling).name;
-  if (opcode == Opcode::newarray) return format("{} {}", name, info(BasicType(value)).keyword);
+  if (opcode == Opcode::newarray && std::ranges::count(primitive_types, BasicType(value)) > 0) {
+    return format("{} {}", name, info(BasicType(value)).keyword);
+  }
   switch (info(spelling).format) {
     case OperandFormat::Byte:
     case OperandFormat::Short: return format("{} {}", name, value);

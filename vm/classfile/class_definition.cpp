@@ -7,6 +7,7 @@
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/class_parser.hpp"
 #include "vm/classfile/class_registry.hpp"
+#include "vm/classfile/class_versions.hpp"
 #include "vm/classfile/field_layout.hpp"
 #include "vm/classfile/modules.hpp"
 #include "vm/jdk/boot.hpp"
@@ -104,8 +105,7 @@ void settle_name(Klass& klass, const ClassDefinition& definition) {
 }
 
 void check_sealed(const Klass& klass, const Klass* supertype) {
-  constexpr int first_with_sealed_classes = 61;
-  if (supertype->major_version < first_with_sealed_classes ||
+  if (supertype->major_version < class_version::java_17 ||
       !supertype->attribute("PermittedSubclasses"))
     return;
   if (klass.package->module == supertype->package->module &&
@@ -260,7 +260,7 @@ Klass* define_boot_class(const Symbol* name, const BootClassFile& file) {
   Klass* klass =
       build_class({.loader = loader, .expected_name = name}, file.bytes, file.is_from_image);
   vm().modules->note_source(klass->package, file.source);
-  Klass* winner = loader->record(name, klass);
+  Klass* winner = vm().classes->constraints.record(loader, name, klass);
   if (winner == klass) announce(klass, file.source, file.bytes.size());
   return winner;
 }
@@ -269,7 +269,8 @@ Klass* define_class(const ClassDefinition& definition) {
   LoaderData* loader = definition.loader;
   Klass* klass = build_class(definition, loader->arena.copy(definition.class_file), false);
   if (!klass->is_hidden) {
-    if (const Klass* earlier = loader->record(klass->name, klass); earlier != klass) {
+    const Klass* earlier = vm().classes->constraints.record(loader, klass->name, klass);
+    if (earlier != klass) {
       throw_new(errors::linkage, "loader {} attempted duplicate {} definition for {}. ({})",
                 loader->description(), class_kind_name(klass), klass->external_name(),
                 describe_location(earlier, true));

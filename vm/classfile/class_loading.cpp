@@ -53,7 +53,7 @@ Klass* ask_loader(LoaderData* loader, const Symbol* name) {
   const Object* mirror = load_class_method.call<Object*>(loader_object, dotted_name);
   Klass* klass = mirror == nullptr ? nullptr : klass_of_mirror(mirror);
   if (klass == nullptr || klass->name != name || klass->is_primitive()) return nullptr;
-  return loader->record(name, klass);
+  return vm().classes->constraints.record(loader, name, klass);
 }
 
 // The classes that reflection generates see what the reflected class sees.

@@ -1,5 +1,7 @@
 #include "vm/classfile/class_parser.hpp"
 
+#include <algorithm>
+
 #include "vm/classfile/format_checks.hpp"
 #include "vm/jdk/known_members.hpp"
 #include "vm/oops/descriptor.hpp"
@@ -46,7 +48,11 @@ void scan_constant_pool(ClassFileReader& in, const ConstantPool& pool) {
 class ClassParser {
  public:
   ClassParser(Bytes class_file, MetadataArena& arena, const ParseOptions& options)
-      : in_(class_file), arena_(arena), options_(options), klass_(*arena.make<Klass>()) {
+      : in_(class_file),
+        arena_(arena),
+        options_(options),
+        klass_(*arena.make<Klass>()),
+        checks_(klass_) {
     klass_.pool.class_file = class_file.data();
   }
 
@@ -60,7 +66,9 @@ class ClassParser {
     read_methods();
     klass_.attributes = in_.attributes();
     if (!in_.at_end()) malformed("Extra bytes at the end of class file {}", klass_.name->view());
-    if (!options_.is_trusted) check_class_format(klass_);
+    if (!options_.is_trusted) checks_.check_class();
+    // Old compilers left it out.
+    if (klass_.is_interface()) klass_.access.bits |= AccessFlags::Abstract;
     return parsed;
   }
 
@@ -70,7 +78,7 @@ class ClassParser {
     klass_.pool.offsets = arena_.make_array<uint32_t>(size);
     klass_.pool.resolved = arena_.make_array<std::atomic<uint32_t>>(size);
     scan_constant_pool(in_, klass_.pool);
-    if (!options_.is_trusted) check_constant_pool(klass_.pool);
+    if (!options_.is_trusted) checks_.check_constant_pool();
   }
 
   ParsedClass read_names() {
@@ -82,7 +90,15 @@ class ClassParser {
     ParsedClass parsed{&klass_, is_root ? nullptr : class_name(super_index)};
     for (int left = in_.u2(); left > 0; left--)
       parsed.interface_names.push_back(class_name(in_.u2()));
+    if (!options_.is_trusted) check_distinct(parsed.interface_names);
     return parsed;
+  }
+
+  static void check_distinct(std::vector<const Symbol*> interface_names) {
+    std::ranges::sort(interface_names);
+    const auto twin = std::ranges::adjacent_find(interface_names);
+    if (twin != interface_names.end())
+      malformed("Duplicate interface name \"{}\"", (*twin)->view());
   }
 
   const Symbol* class_name(int index) const {
@@ -114,7 +130,7 @@ class ClassParser {
       Field& field = klass_.fields[i];
       if (i < declared) {
         read_member(field);
-        if (!options_.is_trusted) check_field_format(field);
+        if (!options_.is_trusted) checks_.check_field(field);
       } else {
         field = {{&klass_, intern(injected[i - declared].name),
                   intern(injected[i - declared].descriptor)}};
@@ -128,8 +144,8 @@ class ClassParser {
     klass_.methods = arena_.make_array<Method>(in_.u2());
     for (Method& method : klass_.methods) {
       read_member(method);
+      if (!options_.is_trusted) checks_.check_method(method);
       if (method.is_class_initializer()) method.access = {AccessFlags::Static};
-      if (!options_.is_trusted) check_method_format(method);
       read_signature(method);
       method.attributes.for_each(klass_.pool, [&](std::string_view name, Bytes content) {
         if (name == "Code") {
@@ -196,6 +212,7 @@ class ClassParser {
   MetadataArena& arena_;
   const ParseOptions& options_;
   Klass& klass_;
+  const FormatChecks checks_;
 };
 
 }  // namespace

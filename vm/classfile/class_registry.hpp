@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "vm/classfile/boot_class_path.hpp"
+#include "vm/classfile/loader_constraints.hpp"
 #include "vm/classfile/loader_data.hpp"
 
 namespace cortado {
@@ -19,6 +20,8 @@ class ClassRegistry {
   Klass* mirror_klass =
       nullptr;  // java.lang.Class; classes loaded before it get their mirrors late
   std::array<Klass*, std::size(basic_type_table)> primitives{};
+
+  LoaderConstraints constraints;
 
   Mutex mutex;  // for the lists below
   std::vector<std::unique_ptr<LoaderData>> loaders;

@@ -5,191 +5,57 @@
 #include <vector>
 
 #include "vm/base/utf8.hpp"
+#include "vm/classfile/class_versions.hpp"
 #include "vm/oops/descriptor.hpp"
 
 namespace cortado {
 namespace {
 
 using Tag = ConstantTag;
+using namespace class_version;
+using enum AccessFlags::Bit;
 
-std::string_view checked_text(const ConstantPool& pool, int index) {
-  return pool.text(check_tag(pool, index, Tag::Utf8));
-}
+// The modifiers that only these checks care about.
+constexpr unsigned bridge = 0x0040;
+constexpr unsigned transient = 0x0080;
+constexpr unsigned strict = 0x0800;
+constexpr unsigned annotation = 0x2000;
+constexpr unsigned enumeration = 0x4000;
 
-void check_member_name(std::string_view name, bool is_method) {
-  if (is_method && (name == "<init>" || name == "<clinit>")) return;
-  if (name.empty() || name.find_first_of(is_method ? ".;[/<>" : ".;[/") != std::string_view::npos) {
-    malformed("Illegal {} name \"{}\"", is_method ? "method" : "field", name);
+std::string_view name_of(Tag tag) {
+  switch (tag) {
+    case Tag::Utf8: return "text";
+    case Tag::Class: return "a class";
+    case Tag::NameAndType: return "a name and type";
+    case Tag::MethodHandle: return "a method handle";
+    default: return "a member reference";
   }
 }
 
-void check_signature(std::string_view name, std::string_view descriptor, bool is_method) {
-  check_member_name(name, is_method);
-  const bool is_valid = is_method ? is_method_descriptor(descriptor) &&
-                                        (!name.starts_with('<') || descriptor.ends_with(")V"))
-                                  : is_field_descriptor(descriptor);
-  if (!is_valid) {
-    malformed(R"({} "{}" has illegal signature "{}")", is_method ? "Method" : "Field", name,
-              descriptor);
-  }
+int first_version_with(Tag tag) {
+  if (tag == Tag::Dynamic) return java_11;
+  return tag >= Tag::MethodHandle ? java_7 : 0;
 }
 
-void check_name_and_type(const ConstantPool& pool, int index, bool is_method) {
-  check_tag(pool, index, Tag::NameAndType);
-  check_signature(checked_text(pool, pool.first_link(index)),
-                  checked_text(pool, pool.second_link(index)), is_method);
+bool is_ascii(char c) { return (c & 0x80) == 0; }
+
+bool is_in_shortest_form(std::string_view text) {
+  return std::ranges::all_of(text, is_ascii) ||
+         encode_modified_utf8(decode_modified_utf8(text)) == text;
 }
 
-void check_method_handle(const ConstantPool& pool, int index) {
-  const HandleKind kind = pool.handle_kind(index);
-  const Tag member = pool.tag(pool.handle_member(index));
-  const bool is_valid = kind >= HandleKind::InvokeVirtual
-                            ? member == Tag::Methodref || member == Tag::InterfaceMethodref
-                            : member == Tag::Fieldref;
-  if (!is_valid || kind < HandleKind::GetField || kind > HandleKind::InvokeInterface) {
-    malformed("Bad method handle kind at constant pool index {}", index);
-  }
-}
-
-void check_constant(const ConstantPool& pool, int index) {
-  switch (const Tag tag = pool.tag(index)) {
-    case Tag::Utf8:
-      if (!is_modified_utf8(pool.text(index))) malformed("Illegal UTF8 string in constant pool");
-      break;
-    case Tag::Class: {
-      const std::string_view name = checked_text(pool, pool.first_link(index));
-      if (name.starts_with('[') ? !is_field_descriptor(name) : !is_class_name(name)) {
-        malformed("Illegal class name \"{}\"", name);
-      }
-      break;
-    }
-    case Tag::String: checked_text(pool, pool.first_link(index)); break;
-    case Tag::MethodType:
-      check_signature("type", checked_text(pool, pool.first_link(index)), true);
-      break;
-    case Tag::NameAndType:
-      checked_text(pool, pool.first_link(index));
-      checked_text(pool, pool.second_link(index));
-      break;
-    case Tag::Fieldref:
-    case Tag::Methodref:
-    case Tag::InterfaceMethodref:
-      check_tag(pool, pool.first_link(index), Tag::Class);
-      check_name_and_type(pool, pool.second_link(index), tag != Tag::Fieldref);
-      break;
-    case Tag::Dynamic:
-    case Tag::InvokeDynamic:
-      check_name_and_type(pool, pool.second_link(index), tag == Tag::InvokeDynamic);
-      break;
-    case Tag::MethodHandle: check_method_handle(pool, index); break;
-    default: break;
-  }
-}
-
-// The attributes that are plain tables. In a row, U is a Utf8 entry, C a Class and N a NameAndType;
-// in lower case the index may also be 0. A dot is any two bytes.
-struct AttributeShape {
-  std::string_view name;
-  int count_size;  // the bytes of its row count; 0 if it is a single row
-  std::string_view row;
-};
-
-constexpr AttributeShape attribute_shapes[] = {
-    {"ConstantValue", 0, "."},     {"EnclosingMethod", 0, "Cn"},
-    {"Exceptions", 2, "C"},        {"InnerClasses", 2, "Ccu."},
-    {"LineNumberTable", 2, ".."},  {"LocalVariableTable", 2, "..UU."},
-    {"MethodParameters", 1, ".."}, {"NestHost", 0, "C"},
-    {"NestMembers", 2, "C"},       {"PermittedSubclasses", 2, "C"},
-    {"Signature", 0, "U"},         {"SourceFile", 0, "U"},
-};
-
-void check_row(const ConstantPool& pool, ClassFileReader& in, std::string_view row) {
-  for (const char column : row) {
-    const int index = in.u2();
-    if (column == 'U' || (column == 'u' && index != 0)) check_tag(pool, index, Tag::Utf8);
-    if (column == 'C' || (column == 'c' && index != 0)) check_tag(pool, index, Tag::Class);
-    if (column == 'n' && index != 0) check_tag(pool, index, Tag::NameAndType);
-  }
-}
-
-void check_code(const ConstantPool& pool, ClassFileReader& in) {
-  in.take(4);  // max_stack and max_locals
-  const uint32_t length = in.u4();
-  if (length == 0 || length > UINT16_MAX) malformed("Invalid method Code length {}", length);
-  in.take(length);
-  for (int left = in.u2(); left > 0; left--) {
-    const uint32_t start = in.u2();
-    const uint32_t end = in.u2();
-    if (start >= end || end > length) malformed("Illegal exception table range");
-    if (in.u2() >= length) malformed("Illegal exception table handler");
-    check_row(pool, in, "c");
-  }
-}
-
-void check_bootstrap_methods(const ConstantPool& pool, ClassFileReader& in) {
-  for (int left = in.u2(); left > 0; left--) {
-    check_tag(pool, in.u2(), Tag::MethodHandle);
-    for (int arguments = in.u2(); arguments > 0; arguments--) {
-      const int index = in.u2();
-      const Tag tag = pool.tag(index);
-      const bool is_loadable = (tag >= Tag::Integer && tag <= Tag::String) ||
-                               (tag >= Tag::MethodHandle && tag <= Tag::Dynamic);
-      if (!is_loadable) malformed("Bootstrap argument {} has a bad constant type", index);
-    }
-  }
-}
-
-// Calls `check` with the name and a reader of each attribute. It returns whether it read it all.
-template <typename Check>
-void check_each_attribute(const ConstantPool& pool, Attributes attributes, Check check) {
-  const uint8_t* next = attributes.table + 2;
-  for (int left = read_u2(attributes.table); left > 0; left--) {
-    const std::string_view name = checked_text(pool, read_u2(next));
-    const Bytes content(next + 6, read_u4(next + 2));
-    ClassFileReader in(content);
-    if (check(name, in) && !in.at_end()) malformed("Wrong {} attribute length", name);
-    next = content.data() + content.size();
-  }
-}
-
-bool check_table(const ConstantPool& pool, std::string_view name, ClassFileReader& in) {
-  const auto* shape = std::ranges::find(attribute_shapes, name, &AttributeShape::name);
-  if (shape == std::end(attribute_shapes)) return false;
-  int rows = 1;
-  if (shape->count_size > 0) rows = shape->count_size == 1 ? in.u1() : in.u2();
-  for (; rows > 0; rows--) check_row(pool, in, shape->row);
-  return true;
-}
-
-void check_attributes(const ConstantPool& pool, Attributes attributes) {
-  check_each_attribute(pool, attributes, [&](std::string_view name, ClassFileReader& in) {
-    return check_table(pool, name, in);
-  });
-}
-
-void check_record(const ConstantPool& pool, ClassFileReader& in) {
-  for (int left = in.u2(); left > 0; left--) {
-    const std::string_view name = checked_text(pool, in.u2());
-    check_signature(name, checked_text(pool, in.u2()), false);
-    check_attributes(pool, in.attributes());
-  }
-}
-
-Tag constant_value_tag(std::string_view descriptor) {
-  switch (type_of(descriptor)) {
-    case BasicType::Long: return Tag::Long;
-    case BasicType::Float: return Tag::Float;
-    case BasicType::Double: return Tag::Double;
-    case BasicType::Reference:
-      return descriptor == "Ljava/lang/String;" ? Tag::String : Tag::Invalid;
-    default: return Tag::Integer;
-  }
+// Slashes are for the caller to judge. Beyond ASCII, every character passes for a letter.
+bool is_java_identifier(std::string_view name) {
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  const auto is_legal = [&](char c) {
+    const bool is_letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || !is_ascii(c);
+    return is_letter || is_digit(c) || c == '_' || c == '$' || c == '/';
+  };
+  return !name.empty() && !is_digit(name[0]) && std::ranges::all_of(name, is_legal);
 }
 
 bool has_one_visibility(AccessFlags access) {
-  constexpr unsigned visibilities =
-      AccessFlags::Public | AccessFlags::Private | AccessFlags::Protected;
-  return std::popcount(access.bits & visibilities) <= 1;
+  return std::popcount(static_cast<unsigned>(access.bits & (Public | Private | Protected))) <= 1;
 }
 
 template <typename T>
@@ -203,86 +69,205 @@ void check_no_duplicates(std::span<T> members, std::string_view kind) {
             twin->second->view());
 }
 
-void check_bootstrap_indexes(const Klass& klass) {
-  const auto table = klass.attribute("BootstrapMethods");
-  const int count = table ? read_u2(table->data()) : 0;
-  for (int index = 1; index < klass.pool.size(); index++) {
-    const Tag tag = klass.pool.tag(index);
-    if ((tag == Tag::Dynamic || tag == Tag::InvokeDynamic) &&
-        klass.pool.first_link(index) >= count) {
-      malformed("Missing bootstrap method for constant pool index {}", index);
-    }
-  }
-}
-
 }  // namespace
 
-void check_constant_pool(const ConstantPool& pool) {
-  for (int index = 1; index < pool.size(); index++) check_constant(pool, index);
+int check_tag(const ConstantPool& pool, int index, ConstantTag tag) {
+  if (pool.tag(index) == tag) return index;
+  malformed("Invalid constant pool index {} where {} is needed", index, name_of(tag));
 }
 
-void check_field_format(const Field& field) {
-  const ConstantPool& pool = field.holder->pool;
-  check_signature(field.name->view(), field.descriptor->view(), false);
-  const AccessFlags access = field.access;
-  if (!has_one_visibility(access) || (access.is_final() && access.is_volatile()) ||
-      (field.holder->is_interface() &&
-       !(access.is_public() && access.is_static() && access.is_final()))) {
-    malformed("Illegal field modifiers 0x{:X}", access.bits);
-  }
-  check_attributes(pool, field.attributes);
-  const auto value = field.attribute("ConstantValue");
-  if (!value || !field.is_static()) return;
-  const Tag tag = pool.tag(read_u2(value->data()));
-  if (tag == Tag::Invalid || tag != constant_value_tag(field.descriptor->view())) {
-    malformed("Inconsistent constant value type");
-  }
+std::string_view FormatChecks::text_at(int index) const {
+  return pool_.text(check_tag(pool_, index, Tag::Utf8));
 }
 
-void check_method_format(const Method& method) {
-  const ConstantPool& pool = method.holder->pool;
-  check_signature(method.name->view(), method.descriptor->view(), true);
-  const AccessFlags access = method.access;
-  constexpr unsigned needs_a_body =
-      AccessFlags::Private | AccessFlags::Static | AccessFlags::Final | AccessFlags::Native;
-  if (!has_one_visibility(access) || (access.is_abstract() && access.has(needs_a_body)) ||
-      (method.is_constructor() && (access.is_static() || method.holder->is_interface()))) {
-    malformed("Method {} has illegal modifiers 0x{:X}", method.name->view(), access.bits);
-  }
-  int bodies = 0;
-  check_each_attribute(pool, method.attributes, [&](std::string_view name, ClassFileReader& in) {
-    if (name != "Code") return check_table(pool, name, in);
-    bodies++;
-    check_code(pool, in);
-    check_attributes(pool, in.attributes());
-    return true;
-  });
-  if (access.is_abstract() || access.is_native()) {
-    if (bodies > 0) malformed("Code attribute in native or abstract methods");
-  } else if (bodies != 1) {
-    malformed("{} Code attribute in method that is not native or abstract",
-              bodies == 0 ? "Absent" : "Multiple");
-  }
+void FormatChecks::check_constant_pool() const {
+  for (int index = 1; index < pool_.size(); index++) check_constant(index);
 }
 
-void check_class_format(const Klass& klass) {
-  const ConstantPool& pool = klass.pool;
-  if (klass.access.is_final() && (klass.is_interface() || klass.access.is_abstract())) {
-    malformed("Illegal class modifiers 0x{:X}", klass.access.bits);
+void FormatChecks::check_constant(int index) const {
+  const Tag tag = pool_.tag(index);
+  if (!is_at_least(first_version_with(tag))) {
+    malformed("Constant tag {} needs version {} or later", static_cast<int>(tag),
+              first_version_with(tag));
   }
-  check_no_duplicates(klass.fields, "field");
-  check_no_duplicates(klass.methods, "method");
-  check_each_attribute(pool, klass.attributes, [&](std::string_view name, ClassFileReader& in) {
-    if (name == "BootstrapMethods") {
-      check_bootstrap_methods(pool, in);
-    } else if (name == "Record") {
-      check_record(pool, in);
-    } else {
-      return check_table(pool, name, in);
+  switch (tag) {
+    case Tag::Utf8:
+      if (!is_modified_utf8(pool_.text(index)) ||
+          (is_at_least(java_1_4) && !is_in_shortest_form(pool_.text(index)))) {
+        malformed("Illegal UTF8 string in constant pool");
+      }
+      break;
+    case Tag::Long:
+    case Tag::Double:
+      if (index + 1 == pool_.size()) malformed("Invalid constant pool entry {}", index);
+      break;
+    case Tag::Class: return check_class_name(text_at(pool_.first_link(index)));
+    case Tag::String: text_at(pool_.first_link(index)); break;
+    case Tag::MethodType:
+      return check_signature("type", text_at(pool_.first_link(index)), MemberKind::Method);
+    case Tag::NameAndType: {
+      const std::string_view descriptor = text_at(pool_.second_link(index));
+      return check_signature(text_at(pool_.first_link(index)), descriptor,
+                             descriptor.starts_with('(') ? MemberKind::Method : MemberKind::Field);
     }
-    return true;
-  });
-  check_bootstrap_indexes(klass);
+    case Tag::Fieldref:
+    case Tag::Dynamic: return check_member_reference(index, MemberKind::Field);
+    case Tag::Methodref:
+    case Tag::InterfaceMethodref:
+    case Tag::InvokeDynamic: return check_member_reference(index, MemberKind::Method);
+    case Tag::MethodHandle: return check_method_handle(index);
+    default: break;
+  }
+}
+
+// Its NameAndType is checked in its own turn; here it only has to be of the right kind.
+void FormatChecks::check_member_reference(int index, MemberKind kind) const {
+  if (pool_.tag(index) < Tag::Dynamic) check_tag(pool_, pool_.first_link(index), Tag::Class);
+  const int pair = check_tag(pool_, pool_.second_link(index), Tag::NameAndType);
+  const std::string_view name = text_at(pool_.first_link(pair));
+  const std::string_view descriptor = text_at(pool_.second_link(pair));
+  if (descriptor.starts_with('(') != (kind == MemberKind::Method)) {
+    check_signature(name, descriptor, kind);
+  }
+  if (pool_.tag(index) == Tag::Methodref && name == "<clinit>") {
+    malformed("Bad method name at constant pool index {}", index);
+  }
+}
+
+void FormatChecks::check_method_handle(int index) const {
+  using enum HandleKind;
+  const HandleKind kind = pool_.handle_kind(index);
+  if (kind < GetField || kind > InvokeInterface) {
+    malformed("Bad method handle kind at constant pool index {}", index);
+  }
+  const int member = pool_.handle_member(index);
+  const bool names_interface =
+      kind == InvokeInterface ||
+      ((kind == InvokeStatic || kind == InvokeSpecial) && is_at_least(java_8) &&
+       pool_.tag(member) == Tag::InterfaceMethodref);
+  const Tag method_tag = names_interface ? Tag::InterfaceMethodref : Tag::Methodref;
+  check_tag(pool_, member, kind < InvokeVirtual ? Tag::Fieldref : method_tag);
+  if (kind < InvokeVirtual) return;
+  const int pair = check_tag(pool_, pool_.second_link(member), Tag::NameAndType);
+  if ((text_at(pool_.first_link(pair)) == "<init>") != (kind == NewInvokeSpecial)) {
+    malformed("Bad method name in the method handle at constant pool index {}", index);
+  }
+}
+
+void FormatChecks::check_class_name(std::string_view name) const {
+  const bool is_array = name.starts_with('[');
+  if (is_array ? !is_field_descriptor(name) : !is_class_name(name)) {
+    malformed("Illegal class name \"{}\"", name);
+  }
+  is_array ? check_identifiers_in(name) : check_identifier(name);
+}
+
+void FormatChecks::check_identifier(std::string_view name) const {
+  if (is_at_least(java_5) || is_java_identifier(name)) return;
+  malformed("Illegal name \"{}\" (below version 49, names must be Java identifiers)", name);
+}
+
+void FormatChecks::check_member_name(std::string_view name, MemberKind kind) const {
+  const bool is_method = kind == MemberKind::Method;
+  if (is_method && (name == "<init>" || name == "<clinit>")) return;
+  if (name.empty() || name.find_first_of(is_method ? ".;[/<>" : ".;[/") != std::string_view::npos) {
+    malformed("Illegal {} name \"{}\"", is_method ? "method" : "field", name);
+  }
+  check_identifier(name);
+}
+
+void FormatChecks::check_signature(std::string_view name, std::string_view descriptor,
+                                   MemberKind kind) const {
+  check_member_name(name, kind);
+  const bool is_method = kind == MemberKind::Method;
+  const bool is_valid = is_method ? is_method_descriptor(descriptor) &&
+                                        (!name.starts_with('<') || descriptor.ends_with(")V"))
+                                  : is_field_descriptor(descriptor);
+  const bool gives_initializer_arguments =
+      is_method && name == "<clinit>" && is_at_least(java_7) && descriptor != "()V";
+  if (!is_valid || gives_initializer_arguments) {
+    malformed(R"({} "{}" has illegal signature "{}")", is_method ? "Method" : "Field", name,
+              descriptor);
+  }
+  check_identifiers_in(descriptor);
+}
+
+void FormatChecks::check_identifiers_in(std::string_view descriptor) const {
+  if (is_at_least(java_5)) return;
+  for (size_t start = descriptor.find('L'); start != std::string_view::npos;) {
+    const size_t end = descriptor.find(';', start);
+    check_identifier(descriptor.substr(start + 1, end - start - 1));
+    start = descriptor.find('L', end);
+  }
+}
+
+void FormatChecks::check_class_modifiers(AccessFlags access) const {
+  if (access.has(Module) && is_at_least(java_9)) malformed("A module is marked as a class");
+  unsigned forbidden = access.is_abstract() || access.is_interface() ? Final : 0;
+  if (is_at_least(java_5)) forbidden |= access.is_interface() ? Super | enumeration : annotation;
+  const bool lacks_abstract = access.is_interface() && !access.is_abstract() && is_at_least(java_6);
+  if (access.has(forbidden) || lacks_abstract) {
+    malformed("Illegal class modifiers 0x{:X}", access.bits);
+  }
+}
+
+bool FormatChecks::has_legal_modifiers(const Field& field) const {
+  const AccessFlags access = field.access;
+  if (!has_one_visibility(access) || (access.is_final() && access.is_volatile())) return false;
+  if (!klass_.is_interface()) return true;
+  return access.is_public() && access.is_static() && access.is_final() &&
+         !access.has(transient | (is_at_least(java_5) ? enumeration : 0));
+}
+
+bool FormatChecks::has_legal_modifiers(const Method& method) const {
+  const AccessFlags access = method.access;
+  if (method.is_class_initializer()) return access.is_static() || !is_at_least(java_7);
+  unsigned forbidden = 0;
+  if (access.is_abstract()) {
+    forbidden |= Private | Static | Final | Native;
+    if (is_at_least(java_5)) forbidden |= Synchronized | (is_at_least(java_17) ? 0 : strict);
+  }
+  if (method.is_constructor()) {
+    forbidden |= Static | Final | Synchronized | Native | Abstract;
+    if (is_at_least(java_5)) forbidden |= bridge;
+  }
+  if (klass_.is_interface()) {
+    forbidden |= Protected | Final | Native | (is_at_least(java_5) ? Synchronized : 0);
+    const bool is_allowed = is_at_least(java_8) ? access.has(Public | Private)
+                                                : access.is_public() && access.is_abstract();
+    if (!is_allowed || method.is_constructor()) return false;
+  }
+  return has_one_visibility(access) && !access.has(forbidden);
+}
+
+void FormatChecks::check_field(const Field& field) const {
+  check_signature(field.name->view(), field.descriptor->view(), MemberKind::Field);
+  if (!has_legal_modifiers(field)) {
+    malformed("Field {} has illegal modifiers 0x{:X}", field.name->view(), field.access.bits);
+  }
+  check_attributes(field.attributes, InField);
+  if (field.is_static()) check_constant_value(field);
+}
+
+void FormatChecks::check_method(const Method& method) const {
+  const std::string_view name = method.name->view();
+  check_signature(name, method.descriptor->view(), MemberKind::Method);
+  if (!has_legal_modifiers(method)) {
+    malformed("Method {} has illegal modifiers 0x{:X}", name, method.access.bits);
+  }
+  check_attributes(method.attributes, InMethod);
+  const bool needs_code = method.is_class_initializer() || !method.access.has(Abstract | Native);
+  if (method.attribute("Code").has_value() == needs_code) return;
+  if (needs_code)
+    malformed("Absent Code attribute in method {}, which is not native or abstract", name);
+  malformed("Code attribute in native or abstract method {}", name);
+}
+
+void FormatChecks::check_class() const {
+  check_class_modifiers(klass_.access);
+  check_no_duplicates(klass_.fields, "field");
+  check_no_duplicates(klass_.methods, "method");
+  check_class_attributes();
 }
 
 }  // namespace cortado

@@ -1,9 +1,12 @@
-// Linking: building a class's method tables (vm/oops/klass.hpp) and making its methods callable.
+// Linking: verifying a class, building its method tables (vm/oops/klass.hpp) and making its methods
+// callable. A class that fails stays unlinked, and fails again at its next use.
 #include <vector>
 
 #include "vm/classfile/access.hpp"
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/class_registry.hpp"
+#include "vm/classfile/resolution.hpp"
+#include "vm/classfile/verifier/verifier.hpp"
 #include "vm/jdk/builtins.hpp"
 #include "vm/runtime/engine.hpp"
 #include "vm/runtime/vm.hpp"
@@ -57,6 +60,31 @@ void announce_overrides(const Klass& klass) {
   }
 }
 
+// A call through a supertype passes its arguments to a method that another loader may have defined.
+void constrain_overrides(const Klass& klass) {
+  LoaderConstraints& constraints = vm().classes->constraints;
+  for (const Method& method : klass.methods) {
+    if (!is_virtual(method)) continue;
+    for (size_t i = 0; i < klass.super->vtable.size(); i++) {
+      const Method& inherited = *klass.super->vtable[i];
+      if (inherited.name == method.name && overrides_entry(method, i)) {
+        constraints.impose(&klass, inherited, "overriding method");
+      }
+    }
+  }
+}
+
+void constrain_implementations(Klass& klass) {
+  for (const ItableEntry& entry : klass.itable) {
+    for (const Method& declared : entry.interface->methods) {
+      if (!is_virtual(declared) || !LoaderConstraints::can_bind(declared)) continue;
+      const Method* selected = lookup_method(&klass, declared.name, declared.descriptor);
+      if (selected != nullptr)
+        vm().classes->constraints.impose(selected->holder, declared, "implementing method");
+    }
+  }
+}
+
 void number_interface_methods(Klass& interface) {
   for (Method& method : interface.methods) {
     if (is_virtual(method))
@@ -79,7 +107,15 @@ void link_class(Klass* klass) {
   if (klass->super != nullptr) link_class(klass->super);
   for (Klass* interface : klass->interfaces) link_class(interface);
 
-  if (klass->super != nullptr && !klass->is_interface()) announce_overrides(*klass);
+  if (needs_verification(*klass)) verify_class(*klass);
+  if (klass->super != nullptr && !klass->is_interface()) {
+    // All the supertypes of a boot class are boot classes.
+    if (!klass->loader->is_boot()) {
+      constrain_overrides(*klass);
+      constrain_implementations(*klass);
+    }
+    announce_overrides(*klass);
+  }
 
   const MemoryTagScope tag(MemoryTag::Class);
   const MutexLock lock(vm().classes->state_mutex);

@@ -44,6 +44,7 @@ struct Module {
   Object** root = nullptr;
   bool is_open = false;  // exports every package
   bool reads_all_unnamed = false;
+  bool is_in_image = false;  // it comes from the JDK's run-time image
 
   bool is_named() const { return name != nullptr; }
   // The java.lang.Module; null early in boot, until the library has defined it.

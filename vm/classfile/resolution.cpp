@@ -6,8 +6,10 @@
 
 #include "vm/classfile/access.hpp"
 #include "vm/classfile/class_loading.hpp"
+#include "vm/classfile/class_registry.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado {
 namespace {
@@ -129,6 +131,12 @@ void check_method_kind(const Method* method, InvokeKind kind) {
   throw_new(errors::incompatible_change, "{} method '{}'", expectation, method->declaration());
 }
 
+void impose_constraints(const MemberReference& reference, const Member& member,
+                        std::string_view action) {
+  if (reference.accessor != nullptr)
+    vm().classes->constraints.impose(reference.accessor, member, action);
+}
+
 }  // namespace
 
 bool is_signature_polymorphic(const Method* method) {
@@ -177,6 +185,7 @@ Field* resolve_field(const MemberReference& reference, bool is_static) {
     throw_new(errors::incompatible_change, "Expected {}static field {}.{}", is_static ? "" : "non-",
               reference.klass->external_name(), field->name->view());
   }
+  impose_constraints(reference, *field, "resolving field");
   return field;
 }
 
@@ -196,6 +205,7 @@ Method* resolve_method(const MemberReference& reference, InvokeKind kind) {
               describe_locations(reference.accessor, method->holder));
   }
   check_method_kind(method, kind);
+  impose_constraints(reference, *method, "resolving method");
   if (kind != InvokeKind::Special || method->is_constructor()) return method;
   return select_special(reference, method);
 }

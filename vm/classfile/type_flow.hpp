@@ -14,7 +14,7 @@
 // another. So frames that hold different return addresses are kept apart rather than merged, and an
 // instruction can have several. A running frame's own return addresses say which one applies.
 //
-// The analysis loads no class and runs no Java code, so it is safe at a safepoint.
+// The analysis (data_flow.hpp) loads no class and runs no Java code, so it is safe at a safepoint.
 #pragma once
 
 #include <cstdint>
@@ -70,19 +70,8 @@ class TypeFlow {
   std::vector<FrameState> states_at(int bci) const;
 
  private:
-  void find_blocks();
-  void flow_through_block(int start, FrameState state);
-  void flow_to_handlers(int bci, const FrameState& state);
-  void flow_to(int from, int target, const FrameState& state);
-
-  struct Block {
-    std::vector<FrameState> entry_states;
-    bool is_queued = false;
-  };
-
   const Method& method_;
-  std::map<int, Block> blocks_;  // by their first bci
-  std::vector<int> queue_;
+  std::map<int, std::vector<FrameState>> blocks_;  // the states at each block's first bci
 };
 
 }  // namespace cortado

@@ -1,6 +1,7 @@
 // Booting the class library.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,6 +14,8 @@ struct AssertionOption {
   bool is_package;
   bool enabled;
 };
+
+enum class VerifiedClasses : uint8_t { None, OutsideJdk, All };
 
 // What the command line and the environment say, other than the -XX flags.
 struct BootOptions {
@@ -27,6 +30,7 @@ struct BootOptions {
   bool system_assertions = false;
   std::vector<AssertionOption> assertions;
   bool enable_preview = false;
+  VerifiedClasses verified_classes = VerifiedClasses::OutsideJdk;
 };
 
 // Needs a Vm with its heap and engine. Attaches the calling thread as "main", and returns in the VM

@@ -1,13 +1,13 @@
 package methods;
 
 import common.Command;
+import common.Options;
 import common.Program;
 import common.Project;
 import common.ToolError;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 
 /** Runs generated methods in the interpreter and in other modes, and reports where they differ. */
@@ -25,47 +25,25 @@ public final class Main {
               --failures N     stop after this many differences (default: 3)
             """;
 
-    private int first = 1;
-    private int count = Batch.MAX_COUNT;
-    private final List<String> modes = new ArrayList<>();
-    private String flags = "";
-    private Duration limit = Duration.ofSeconds(120);
-    private int maxFailures = 3;
+    private final int first;
+    private final int count;
+    private final List<String> modes;
+    private final String flags;
+    private final Duration limit;
+    private final int maxFailures;
     private int failures;
 
-    public static void main(String[] args) throws IOException, InterruptedException {
-        if (List.of(args).contains("--help")) {
-            System.out.print(USAGE);
-            return;
-        }
-        try {
-            System.exit(new Main(args).run() ? 0 : 1);
-        } catch (ToolError error) {
-            System.err.println("random-methods: " + error.getMessage());
-            System.exit(2);
-        }
+    private Main(Options options) {
+        first = options.number("--first", 1);
+        count = options.number("--count", Batch.MAX_COUNT);
+        modes = options.values("--mode").isEmpty() ? List.of("batch", "comp") : options.values("--mode");
+        flags = String.join(" ", options.values("--flags"));
+        limit = Duration.ofSeconds(options.number("--limit", 120));
+        maxFailures = options.number("--failures", 3);
     }
 
-    private Main(String[] args) {
-        for (Iterator<String> rest = List.of(args).iterator(); rest.hasNext(); ) {
-            String option = rest.next();
-            if (!rest.hasNext()) {
-                throw new ToolError(option + " is unknown or needs a value; see --help");
-            }
-            String value = rest.next();
-            switch (option) {
-                case "--first" -> first = ToolError.requirePositive(option, value);
-                case "--count" -> count = ToolError.requirePositive(option, value);
-                case "--mode" -> modes.add(value);
-                case "--flags" -> flags = value;
-                case "--limit" -> limit = Duration.ofSeconds(ToolError.requirePositive(option, value));
-                case "--failures" -> maxFailures = ToolError.requirePositive(option, value);
-                default -> throw new ToolError("unknown option " + option + "; see --help");
-            }
-        }
-        if (modes.isEmpty()) {
-            modes.addAll(List.of("batch", "comp"));
-        }
+    public static void main(String[] args) throws IOException, InterruptedException {
+        Options.runTool(args, USAGE, options -> new Main(options).run());
     }
 
     private boolean run() throws IOException, InterruptedException {

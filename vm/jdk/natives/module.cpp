@@ -95,14 +95,16 @@ Package* package_to_export(jobject from, jstring dotted_name) {
 }  // namespace
 
 CORTADO_ENTRY void JVM_DefineModule(JNIEnv*, jobject module, jboolean is_open, jstring version,
-                                    jstring /*location*/, jobjectArray packages) {
+                                    jstring location, jobjectArray packages) {
   enter_vm([&] {
     const Handle object = require_non_null(resolve(module));
     LoaderData* loader = LoaderData::of(module_loader.get(object));
-    const Module wanted{.name = symbol_or_null(module_name.get(object)),
-                        .version = symbol_or_null(resolve(version)),
-                        .loader = loader,
-                        .is_open = is_open != JNI_FALSE};
+    const Module wanted{
+        .name = symbol_or_null(module_name.get(object)),
+        .version = symbol_or_null(resolve(version)),
+        .loader = loader,
+        .is_open = is_open != JNI_FALSE,
+        .is_in_image = location != nullptr && string_text(resolve(location)).starts_with("jrt:/")};
     define_module(object, {wanted, package_symbols(loader, resolve_array(packages))});
   });
 }

@@ -1,0 +1,96 @@
+#include "vm/classfile/loader_constraints.hpp"
+
+#include "vm/base/native_memory.hpp"
+#include "vm/classfile/access.hpp"
+#include "vm/classfile/loader_data.hpp"
+#include "vm/oops/descriptor.hpp"
+#include "vm/runtime/exceptions.hpp"
+
+namespace cortado {
+namespace {
+
+// Only the JDK can define classes in java.*, so all loaders agree on those anyway.
+bool can_differ(std::string_view class_name) { return !class_name.starts_with("java/"); }
+
+template <typename Action>
+void for_each_class_name(std::string_view descriptor, Action action) {
+  const auto visit = [&](std::string_view type) {
+    type.remove_prefix(type.find_first_not_of('['));
+    if (type[0] == 'L') action(type.substr(1, type.size() - 2));
+  };
+  visit(descriptor[0] == '(' ? for_each_parameter(descriptor, visit) : descriptor);
+}
+
+}  // namespace
+
+void LoaderConstraints::impose(const Klass* user, const Member& member, std::string_view action) {
+  const Klass* holder = member.holder;
+  // Reflection's classes take every name from the loader of the class that they serve.
+  if (user->loader == holder->loader || user->loader->is_reflection_loader()) return;
+  for_each_class_name(member.descriptor->view(), [&](std::string_view name) {
+    if (!can_differ(name) || join(intern(name), user->loader, holder->loader)) return;
+    throw_new(errors::linkage,
+              "loader constraint violation: when {} {}.{}, the class loader {} of {} and the class "
+              "loader {} of {} have different Class objects for the type {} used in the signature",
+              action, holder->external_name(), member.name->view(), user->loader->description(),
+              user->external_name(), holder->loader->description(), holder->external_name(),
+              with_dots(name));
+  });
+}
+
+bool LoaderConstraints::can_bind(const Member& member) {
+  bool found = false;
+  for_each_class_name(member.descriptor->view(),
+                      [&](std::string_view name) { found |= can_differ(name); });
+  return found;
+}
+
+Klass* LoaderConstraints::record(LoaderData* loader, const Symbol* name, Klass* klass) {
+  if (!can_differ(name->view())) return loader->record(name, klass);
+  const Klass* promised = nullptr;
+  {
+    const MutexLock lock(mutex_);
+    const auto found = agreements_.find({loader, name});
+    if (found == agreements_.end()) return loader->record(name, klass);
+    if (Klass* earlier = loader->find(name)) return earlier;
+    promised = found->second->klass;
+    if (promised == nullptr || promised == klass) {
+      return found->second->klass = loader->record(name, klass);
+    }
+  }
+  throw_new(errors::linkage,
+            "loader constraint violation: loader {} wants to load {} {}. A different {} with the "
+            "same name was previously loaded by {}. ({})",
+            loader->description(), class_kind_name(klass), klass->external_name(),
+            class_kind_name(promised), promised->loader->description(),
+            describe_location(promised, true));
+}
+
+bool LoaderConstraints::join(const Symbol* name, LoaderData* first, LoaderData* second) {
+  const MemoryTagScope tag(MemoryTag::Class);
+  const MutexLock lock(mutex_);
+  if (const Klass* known = first->find(name); known != nullptr && known == second->find(name)) {
+    return true;
+  }
+  std::shared_ptr<Agreement> larger = agreement_of(name, first);
+  std::shared_ptr<Agreement> smaller = agreement_of(name, second);
+  if (larger == smaller) return true;
+  if (larger->klass != nullptr && smaller->klass != nullptr) return larger->klass == smaller->klass;
+
+  if (larger->loaders.size() < smaller->loaders.size()) std::swap(larger, smaller);
+  if (larger->klass == nullptr) larger->klass = smaller->klass;
+  for (LoaderData* loader : smaller->loaders) {
+    larger->loaders.push_back(loader);
+    agreements_[{loader, name}] = larger;
+  }
+  return true;
+}
+
+std::shared_ptr<LoaderConstraints::Agreement> LoaderConstraints::agreement_of(const Symbol* name,
+                                                                              LoaderData* loader) {
+  std::shared_ptr<Agreement>& agreement = agreements_[{loader, name}];
+  if (!agreement) agreement = std::make_shared<Agreement>(Agreement{{loader}, loader->find(name)});
+  return agreement;
+}
+
+}  // namespace cortado
