@@ -116,6 +116,12 @@ add_dependencies(cortado cortado-jar)
 
 add_subdirectory(services/lab)
 
+# tests/tools/fuzz links the fuzz targets itself, with clang. They are listed here for the lint.
+add_library(cortado-archive STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:cortado-objects>)
+file(GLOB fuzz_targets CONFIGURE_DEPENDS tests/fuzz/*_fuzzer.cpp)
+add_library(cortado-fuzz-targets OBJECT EXCLUDE_FROM_ALL ${fuzz_targets})
+target_link_libraries(cortado-fuzz-targets PRIVATE cortado-settings)
+
 enable_testing()
 find_package(GTest CONFIG QUIET)
 find_package(rapidcheck CONFIG QUIET)

@@ -147,7 +147,7 @@ class DataFlow {
   void flow_to_handlers(int bci, const Frame& frame, Edge edge) {
     spend(left_.visited_slots, bci, handlers_.size());
     for (const ExceptionHandler& handler : handlers_) {
-      if (bci < handler.start_bci || bci >= handler.end_bci) continue;
+      if (!handler.covers(bci)) continue;
       if (method_.max_stack == 0) reject(bci, "a handler needs a max_stack (.limit stack) of 1");
       spend(left_.visited_slots, bci, size_of(frame));
       thrown_ = frame;

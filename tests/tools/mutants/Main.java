@@ -24,6 +24,7 @@ public final class Main {
               --first SEED   the first seed (default: 1)
               --count N      how many mutants (default: 500)
               --version N    mark each file with this major version first; 49 tests type inference
+              --only NAME    take only the programs whose path contains this; may be repeated
 
             A mutant on which the VMs disagree is kept in build/mutants.
             """;
@@ -33,11 +34,13 @@ public final class Main {
     private final int first;
     private final int count;
     private final int version;
+    private final List<String> filters;
 
     private Main(Options options) {
         first = options.number("--first", 1);
         count = options.number("--count", 500);
         version = options.number("--version", 0);
+        filters = options.values("--only");
     }
 
     public static void main(String[] args) throws IOException, InterruptedException {
@@ -82,16 +85,22 @@ public final class Main {
         return verdict.split(":")[0];
     }
 
-    private static List<String> compileCorpus() throws IOException, InterruptedException {
+    private List<String> compileCorpus() throws IOException, InterruptedException {
         List<String> corpus = new ArrayList<>();
         for (String source : List.of("samples", "tests/programs/bytecode", "tests/programs/coursework",
                 "tests/programs/linking", "tests/programs/semantics")) {
             for (Program program : Program.findAll(Project.ROOT.resolve(source), Project.ROOT)) {
+                if (!filters.isEmpty() && filters.stream().noneMatch(program.name()::contains)) {
+                    continue;
+                }
                 Path folder = Compiler.compile(program);
                 Folders.filesBelow(folder).stream()
                         .filter(file -> file.toString().endsWith(".class"))
                         .forEach(file -> corpus.add(folder + "\t" + file));
             }
+        }
+        if (corpus.isEmpty()) {
+            throw new ToolError("no program matches " + filters);
         }
         return corpus;
     }

@@ -1,0 +1,21 @@
+// The verifier must judge any method, and the collector's analysis must cope with all that it
+// accepts.
+//
+// Instrument: vm/classfile/verifier/*.cpp vm/oops/{constant_pool,descriptor,members}.cpp
+// Instrument: vm/classfile/{bytecode,code_checks,stack_effect,type_flow}.cpp
+// Seeds: classes
+#include "tests/fuzz/class_input.hpp"
+#include "tests/fuzz/fuzz_target.hpp"
+
+void cortado::fuzz(std::string_view input) {
+  MadeUpClasses& classes = current_classes();
+  const Klass* klass = parse_input(classes, input);
+  if (klass == nullptr) return;
+  for (const Method& method : klass->methods) {
+    if (method.code.empty() || classes.fault_of(method)) continue;
+    const TypeFlow flow(method);  // An InvalidBytecode from here is a finding.
+    int last = 0;
+    for_each_bytecode(method.code, [&](const Bytecode& bytecode) { last = bytecode.bci; });
+    flow.states_at(last);
+  }
+}
