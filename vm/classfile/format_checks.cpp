@@ -13,7 +13,7 @@ namespace {
 
 using Tag = ConstantTag;
 using namespace class_version;
-using enum AccessFlags::Bit;
+using Bit = AccessFlags::Bit;
 
 // The modifiers that only these checks care about.
 constexpr unsigned bridge = 0x0040;
@@ -55,7 +55,8 @@ bool is_java_identifier(std::string_view name) {
 }
 
 bool has_one_visibility(AccessFlags access) {
-  return std::popcount(static_cast<unsigned>(access.bits & (Public | Private | Protected))) <= 1;
+  return std::popcount(static_cast<unsigned>(access.bits &
+                                             (Bit::Public | Bit::Private | Bit::Protected))) <= 1;
 }
 
 template <typename T>
@@ -202,9 +203,10 @@ void FormatChecks::check_identifiers_in(std::string_view descriptor) const {
 }
 
 void FormatChecks::check_class_modifiers(AccessFlags access) const {
-  if (access.has(Module) && is_at_least(java_9)) malformed("A module is marked as a class");
-  unsigned forbidden = access.is_abstract() || access.is_interface() ? Final : 0;
-  if (is_at_least(java_5)) forbidden |= access.is_interface() ? Super | enumeration : annotation;
+  if (access.has(Bit::Module) && is_at_least(java_9)) malformed("A module is marked as a class");
+  unsigned forbidden = access.is_abstract() || access.is_interface() ? Bit::Final : 0;
+  if (is_at_least(java_5))
+    forbidden |= access.is_interface() ? Bit::Super | enumeration : annotation;
   const bool lacks_abstract = access.is_interface() && !access.is_abstract() && is_at_least(java_6);
   if (access.has(forbidden) || lacks_abstract) {
     malformed("Illegal class modifiers 0x{:X}", access.bits);
@@ -224,16 +226,17 @@ bool FormatChecks::has_legal_modifiers(const Method& method) const {
   if (method.is_class_initializer()) return access.is_static() || !is_at_least(java_7);
   unsigned forbidden = 0;
   if (access.is_abstract()) {
-    forbidden |= Private | Static | Final | Native;
-    if (is_at_least(java_5)) forbidden |= Synchronized | (is_at_least(java_17) ? 0 : strict);
+    forbidden |= Bit::Private | Bit::Static | Bit::Final | Bit::Native;
+    if (is_at_least(java_5)) forbidden |= Bit::Synchronized | (is_at_least(java_17) ? 0 : strict);
   }
   if (method.is_constructor()) {
-    forbidden |= Static | Final | Synchronized | Native | Abstract;
+    forbidden |= Bit::Static | Bit::Final | Bit::Synchronized | Bit::Native | Bit::Abstract;
     if (is_at_least(java_5)) forbidden |= bridge;
   }
   if (klass_.is_interface()) {
-    forbidden |= Protected | Final | Native | (is_at_least(java_5) ? Synchronized : 0);
-    const bool is_allowed = is_at_least(java_8) ? access.has(Public | Private)
+    forbidden |=
+        Bit::Protected | Bit::Final | Bit::Native | (is_at_least(java_5) ? Bit::Synchronized : 0);
+    const bool is_allowed = is_at_least(java_8) ? access.has(Bit::Public | Bit::Private)
                                                 : access.is_public() && access.is_abstract();
     if (!is_allowed || method.is_constructor()) return false;
   }
@@ -256,7 +259,8 @@ void FormatChecks::check_method(const Method& method) const {
     malformed("Method {} has illegal modifiers 0x{:X}", name, method.access.bits);
   }
   check_attributes(method.attributes, InMethod);
-  const bool needs_code = method.is_class_initializer() || !method.access.has(Abstract | Native);
+  const bool needs_code =
+      method.is_class_initializer() || !method.access.has(Bit::Abstract | Bit::Native);
   if (method.attribute("Code").has_value() == needs_code) return;
   if (needs_code)
     malformed("Absent Code attribute in method {}, which is not native or abstract", name);

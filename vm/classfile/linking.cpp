@@ -5,7 +5,6 @@
 #include "vm/classfile/access.hpp"
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/class_registry.hpp"
-#include "vm/classfile/resolution.hpp"
 #include "vm/classfile/verifier/verifier.hpp"
 #include "vm/jdk/builtins.hpp"
 #include "vm/runtime/engine.hpp"
@@ -74,13 +73,26 @@ void constrain_overrides(const Klass& klass) {
   }
 }
 
-void constrain_implementations(Klass& klass) {
+// The method that a superclass gives or, failing that, each default method that might be selected.
+void constrain_implementation(const Klass& klass, const Method& declared) {
+  const auto constrain_if_in = [&](const Klass* holder) {
+    const Method* method = holder->declared_method(declared.name, declared.descriptor);
+    if (method == nullptr || !is_virtual(*method)) return false;
+    if (!method->access.is_abstract())
+      vm().classes->constraints.impose(holder, declared, "implementing method");
+    return true;
+  };
+  for (const Klass* ancestor = &klass; ancestor != nullptr; ancestor = ancestor->super) {
+    if (constrain_if_in(ancestor)) return;
+  }
+  for (const ItableEntry& entry : klass.itable) constrain_if_in(entry.interface);
+}
+
+void constrain_implementations(const Klass& klass) {
   for (const ItableEntry& entry : klass.itable) {
     for (const Method& declared : entry.interface->methods) {
-      if (!is_virtual(declared) || !LoaderConstraints::can_bind(declared)) continue;
-      const Method* selected = lookup_method(&klass, declared.name, declared.descriptor);
-      if (selected != nullptr)
-        vm().classes->constraints.impose(selected->holder, declared, "implementing method");
+      if (is_virtual(declared) && LoaderConstraints::can_bind(declared))
+        constrain_implementation(klass, declared);
     }
   }
 }
