@@ -225,6 +225,14 @@ TEST_F(JdkLocator, JavaHomeComesBeforeThePathWhoseLinksAreFollowed) {
   EXPECT_EQ(find_jdk({"", "/nowhere:" + machine.path()}).home, second);
 }
 
+TEST_F(JdkLocator, TakesTheLongTermReleasesAndNoneBetweenOrAfter) {
+  EXPECT_EQ(find_jdk({install("middle", "21.0.10"), ""}).release, 21);
+  EXPECT_EQ(find_jdk({install("newest", "25"), ""}).release, 25);
+  EXPECT_THAT(refusal_of(install("between", "22.0.2"), ""), HasSubstr("needs JDK 17, 21 or 25"));
+  EXPECT_THAT(refusal_of(install("after", "26"), ""),
+              AllOf(HasSubstr("JDK 26,"), HasSubstr("21.0.10")));
+}
+
 TEST_F(JdkLocator, AnotherReleaseIsRefusedWithTheWayToChoose) {
   const std::string old = install("old", "1.8.0_392");
   EXPECT_THAT(refusal_of(old, ""), AllOf(HasSubstr("JDK 8,"), HasSubstr("apt install")));

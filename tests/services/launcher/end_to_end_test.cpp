@@ -190,8 +190,13 @@ TEST_F(SourceEndToEnd, ErrorsAreJavacs) {
   EXPECT_EQ(output_of("ls .cache/cortado/classes"), "");
 }
 
-TEST_F(SourceEndToEnd, TheFirstClassRuns) {
+TEST_F(SourceEndToEnd, AFirstClassWithoutMainGivesWayToTheOneNamedLikeTheFile) {
   files.write("Main.java", "class First {}" + printing("public class Main", "1"));
+  EXPECT_EQ(output_of("$VM Main.java"), "1");
+}
+
+TEST_F(SourceEndToEnd, TheFirstClassRuns) {
+  files.write("Main.java", "class First {}" + printing("class Second", "1"));
   EXPECT_THAT(run_in(files, "$VM Main.java").error,
               HasSubstr("can't find main(String[]) method in class: First"));
 }
