@@ -13,15 +13,6 @@
 namespace cortado {
 namespace {
 
-void for_each_compiled_frame(const JavaThread& thread,
-                             FunctionRef<void(const CompiledFrame&)> action) {
-  for (const FrameAnchor* anchor = thread.anchor; anchor != nullptr; anchor = anchor->previous) {
-    if (anchor->compiled == nullptr) continue;
-    for (auto frame = CompiledFrame::of(anchor->compiled); frame; frame = frame->caller())
-      action(*frame);
-  }
-}
-
 std::optional<CompiledFrame> find_frame(const JavaThread& thread, const void* frame_id) {
   std::optional<CompiledFrame> found;
   for_each_compiled_frame(thread, [&](const CompiledFrame& frame) {
@@ -103,6 +94,15 @@ void CompiledFrame::mark_for_deoptimization() const {
   if (is_marked_for_deoptimization()) return;
   *sp() = to_slot(exit_->return_address);
   exit_->return_address = static_cast<const std::byte*>(stubs.deoptimize_on_return);
+}
+
+void for_each_compiled_frame(const JavaThread& thread,
+                             FunctionRef<void(const CompiledFrame&)> action) {
+  for (const FrameAnchor* anchor = thread.anchor; anchor != nullptr; anchor = anchor->previous) {
+    if (anchor->compiled == nullptr) continue;
+    for (auto frame = CompiledFrame::of(anchor->compiled); frame; frame = frame->caller())
+      action(*frame);
+  }
 }
 
 void for_each_nmethod_on_stack(const JavaThread& thread, FunctionRef<void(Nmethod&)> action) {

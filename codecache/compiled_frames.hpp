@@ -61,6 +61,8 @@ class CompiledFrame {
 
 // These run at a safepoint.
 
+void for_each_compiled_frame(const JavaThread& thread,
+                             FunctionRef<void(const CompiledFrame&)> action);
 void for_each_nmethod_on_stack(const JavaThread& thread, FunctionRef<void(Nmethod&)> action);
 // Makes each chosen frame of every thread go on in the interpreter when it is next returned to.
 void deoptimize_frames(FunctionRef<bool(const Nmethod&)> is_chosen);

@@ -2,6 +2,8 @@
 #include "services/attach/compiler_commands.hpp"
 #include "services/attach/heap_commands.hpp"
 #include "services/attach/vm_commands.hpp"
+#include "services/recorder/options.hpp"
+#include "services/recorder/recorder.hpp"
 
 namespace cortado::attach {
 
@@ -22,7 +24,18 @@ std::span<const Command> command_table() {
     {"GC.class_histogram", class_histogram, "Count the live objects and their bytes, by class",
      {{"-all", "Count dead objects too: do not collect first"}}},
     {"GC.heap_info", heap_info, "Show how full the heap and each of its spaces is"},
+    {"GC.leaks", print_leaks, "Say what keeps the sampled objects alive; needs -XX:+PrintLeakReport or a recording"},
     {"GC.run", run_collection, "Run a full collection"},
+
+    {"JFR.check", jfr::check_command, "Show the flight recording that is running"},
+    {"JFR.dump", jfr::dump_command, "Write all that is recorded so far, and go on recording",
+     {{"name=NAME", "The recording's name or number"},
+      {"filename=FILE", "Make a copy here"},
+      {"path-to-gc-roots=BOOL", "Find what keeps each old object alive; it takes a pause"}}},
+    {"JFR.start", jfr::start_command, "Start a flight recording", jfr::recording_options()},
+    {"JFR.stop", jfr::stop_command, "End the flight recording",
+     {{"name=NAME", "The recording's name or number"},
+      {"filename=FILE", "Make a copy here"}}},
 
     {"Thread.print", print_threads, "Print each thread's stack and locks, and any deadlocks",
      {{"-l", "Also list the java.util.concurrent locks held, which takes a search of the heap"},

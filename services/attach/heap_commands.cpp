@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "services/leakprofiler/leak_profiler.hpp"
 #include "vm/base/format.hpp"
 #include "vm/classfile/modules.hpp"
 #include "vm/oops/object.hpp"
@@ -81,6 +82,13 @@ std::string heap_info(const Arguments& /*arguments*/) {
     text += usage_line(format("  {}", pool.name), pool.now);
   }
   return text;
+}
+
+std::string print_leaks(const Arguments& /*arguments*/) {
+  if (leaks::is_sampling()) return leaks::report_text();
+  throw CommandError{
+      "Allocations are not being sampled. Run JFR.start, let the program leak for a while and ask "
+      "again; or start it with -XX:+PrintLeakReport."};
 }
 
 std::string run_collection(const Arguments& /*arguments*/) {

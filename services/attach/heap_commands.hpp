@@ -9,6 +9,7 @@ namespace cortado::attach {
 
 std::string class_histogram(const Arguments& arguments);
 std::string heap_info(const Arguments& arguments);
+std::string print_leaks(const Arguments& arguments);
 std::string run_collection(const Arguments& arguments);
 
 }  // namespace cortado::attach

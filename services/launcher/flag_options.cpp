@@ -18,21 +18,14 @@ constexpr int64_t min_stack_kilobytes = 136;
 // HotSpot's flags that tools pass by habit. They tune speed or footprint in ways that have no
 // counterpart here. A flag of the same name in the flag table takes precedence.
 constexpr std::string_view ignored_flags[] = {
-    "AutoCreateSharedArchive",
-    "CICompilerCount",
-    "CompressedClassSpaceSize",
-    "MaxMetaspaceSize",
-    "MetaspaceSize",
-    "OmitStackTraceInFastThrow",
-    "SharedArchiveFile",
-    "TieredCompilation",
-    "TieredStopAtLevel",
-    "UseBiasedLocking",
-    "UseCompressedClassPointers",
-    "UseCompressedOops",
-    "UseContainerSupport",
-    "UseSharedSpaces",
-    "UseStringDeduplication",
+    "AutoCreateSharedArchive",   "CICompilerCount",
+    "CompressedClassSpaceSize",  "FlightRecorder",
+    "MaxMetaspaceSize",          "MetaspaceSize",
+    "OmitStackTraceInFastThrow", "SharedArchiveFile",
+    "TieredCompilation",         "TieredStopAtLevel",
+    "UseBiasedLocking",          "UseCompressedClassPointers",
+    "UseCompressedOops",         "UseContainerSupport",
+    "UseSharedSpaces",           "UseStringDeduplication",
 };
 
 constexpr std::string_view other_collectors[] = {
@@ -45,6 +38,13 @@ struct FlagSetting {
   std::optional<bool> sign;
   std::optional<std::string> value;
 };
+
+// This one flag may also stand alone, or have a colon for its equals sign.
+std::string in_usual_form(const std::string& text) {
+  const std::string name = "StartFlightRecording";
+  if (text == name) return name + "=settings=default";
+  return text.starts_with(name + ":") ? format("{}={}", name, text.substr(name.size() + 1)) : text;
+}
 
 FlagSetting split_setting(std::string_view text) {
   FlagSetting setting;
@@ -150,7 +150,7 @@ void set_foreign_flag(const FlagSetting& setting) {
 }  // namespace
 
 void set_flag(CommandLine& line, const OptionUse& use) {
-  const FlagSetting setting = split_setting(use.value);
+  const FlagSetting setting = split_setting(in_usual_form(use.value));
   const FlagDescription* flag = find_flag(setting.name);
   if (flag == nullptr) return set_foreign_flag(setting);
 

@@ -7,8 +7,10 @@
 #include "services/launcher/main_class.hpp"
 #include "services/launcher/options.hpp"
 #include "services/launcher/verify_command.hpp"
+#include "services/leakprofiler/leak_profiler.hpp"
 #include "services/logging/compilation_log.hpp"
 #include "services/logging/events_file.hpp"
+#include "services/recorder/recorder.hpp"
 #include "services/statistics/reports.hpp"
 #include "services/stepper/stepper.hpp"
 #include "vm/base/flags.hpp"
@@ -81,6 +83,9 @@ void start_vm(const CommandLine& line, const std::function<void()>& clean_up) {
     write_text(stdout, format_flags(machine.flags, line.flag_origins));
   }
   boot(line.boot);
+  // Exit actions run newest first: the leak report, then the recording, then the statistics.
+  jfr::join_vm();
+  leaks::join_vm();
   attach::start(line.flag_origins);
 }
 

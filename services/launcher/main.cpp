@@ -15,6 +15,7 @@
 #include "services/launcher/source_launch.hpp"
 #include "services/logging/log_configuration.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
+#include "services/recorder/options.hpp"
 #include "services/stepper/stepper.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/memory_observer.hpp"
@@ -69,6 +70,7 @@ int run(const std::vector<std::string>& arguments) {
   for (const std::string& note : line.notes) print(stderr, "{}\n", note);
   if (line.action == Action::PrintHelp) return answer(line, usage_text());
   if (line.action == Action::PrintFlagHelp) return answer(line, flag_manual());
+  if (line.flags.StartFlightRecording == "help") return answer(line, jfr::recording_help());
   if (!configure_logging(line.log_options)) return EXIT_SUCCESS;
 
   const Jdk jdk = find_jdk(JdkSearch::of_this_process());
