@@ -53,7 +53,8 @@ target_compile_definitions(cortado-settings INTERFACE CORTADO_VERSION="${PROJECT
 # Designated initializers leave out the fields that keep their defaults.
 target_compile_options(cortado-settings INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
-  -ftls-model=local-exec $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>
+  $<$<NOT:$<BOOL:${CORTADO_SANITIZE}>>:-ftls-model=local-exec>
+  $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>
   $<$<BOOL:${CORTADO_WERROR}>:-Werror>)
 # At a fixed low address, a decoded instruction names its handler in 32 bits, and start-up has no
 # relocations to apply.
@@ -127,7 +128,14 @@ find_package(GTest CONFIG QUIET)
 find_package(rapidcheck CONFIG QUIET)
 if(GTest_FOUND AND rapidcheck_FOUND)
   file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*_test.cpp)
+  if(NOT TARGET cortado-lab)
+    list(FILTER test_sources EXCLUDE REGEX "/tests/services/(lab|viewer)/")
+  endif()
   add_executable(cortado-tests ${test_sources})
+  if(TARGET cortado-lab)
+    target_link_libraries(cortado-tests PRIVATE cortado-lab-objects)
+    add_dependencies(cortado-tests cortado-lab)
+  endif()
   # Test code is mostly macros and templates: optimizing it would double the build for nothing.
   target_compile_options(cortado-tests PRIVATE -O0)
   target_link_libraries(cortado-tests PRIVATE
@@ -135,7 +143,7 @@ if(GTest_FOUND AND rapidcheck_FOUND)
   target_precompile_headers(cortado-tests PRIVATE <gmock/gmock.h> <rapidcheck/gtest.h> <fmt/core.h>)
   # The launcher's tests read docs/, and run cortado beside the JDK's java.
   add_dependencies(cortado-tests cortado)
-  file(GLOB launcher_tests tests/services/launcher/*_test.cpp
+  file(GLOB launcher_tests tests/services/lab/*_test.cpp tests/services/launcher/*_test.cpp
     tests/codecache/sweeper_test.cpp tests/vm/runtime/seeded_run_test.cpp)
   set_source_files_properties(${launcher_tests} PROPERTIES COMPILE_DEFINITIONS
     "CORTADO_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";CORTADO_TEST_JAVA_HOME=\"${CORTADO_JAVA_HOME}\"")

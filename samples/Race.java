@@ -1,14 +1,14 @@
 // Two threads add to one counter without a lock. `count++` is a read, an addition and a write, so
 // a thread that is switched out between them later overwrites what the other did meanwhile.
 // Compare seeds: cortado -XX:Seed=1 samples/Race.java
-public class Race {
+public class Race implements Runnable {
     static final int ROUNDS = 2000;
     int count;
 
     public static void main(String[] args) throws InterruptedException {
         Race race = new Race();
-        Thread first = new Thread(race::count, "worker-1");
-        Thread second = new Thread(race::count, "worker-2");
+        Thread first = new Thread(race, "worker-1");
+        Thread second = new Thread(race, "worker-2");
         first.start();
         second.start();
         first.join();
@@ -21,5 +21,10 @@ public class Race {
             int[] garbage = new int[4]; // with -Xmn64k, this brings on collections
             count++;
         }
+    }
+
+    @Override
+    public void run() {
+        count();
     }
 }

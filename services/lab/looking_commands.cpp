@@ -119,6 +119,11 @@ void heap(Session& session, const Arguments& arguments, Json& reply) {
   show(reply, stop.at("heap"), caveat(stop) + heap_view(stop.at("heap"), arguments.wants_all));
 }
 
+void statics(Session& session, const Arguments& /*arguments*/, Json& reply) {
+  const Json stop = current_stop(session);
+  show(reply, stop.at("heap").at("statics"), caveat(stop) + statics_view(stop.at("heap")));
+}
+
 void tlabs(Session& session, const Arguments& arguments, Json& reply) {
   const Json stop = current_stop(session);
   show(reply, stop.at("heap").at("tlabs"),
@@ -194,6 +199,7 @@ const CommandRegistration registration({
      "Name it by a local or a static field (this, list.first, table[3]), its number (#2) or its "
      "address (0x1040).",
      object},
+    {"statics", "", "", Group::Looking, "The static fields of the program's classes", "", statics},
     {"heap", "", "", Group::Looking, "The spaces, and the program's objects in them", "", heap},
     {"tlabs", "", "", Group::Looking, "Each thread's allocation buffer", "Sizes are in bytes.",
      tlabs},

@@ -28,6 +28,7 @@ std::string whereabouts(const Json& object) {
 }
 
 std::string holder_of(const Json& object) {
+  if (object.contains("holder")) return "held by #" + text_at(object, "holder");
   if (object.value("is_reachable", true)) return text_at(object, "root");
   return "out of reach of the program's frames and statics";
 }
@@ -135,6 +136,17 @@ std::string heap_view(const Json& heap, bool all) {
   if (all && is_set(heap, "has_more_objects")) table.add({"... and more, which object can follow"});
   return spaces_view(heap, all) +
          (table.is_empty() ? "" : "The program's objects:\n" + table.text());
+}
+
+std::string statics_view(const Json& heap) {
+  Table table;
+  for (const Json& field : heap.at("statics")) {
+    table.add({text_at(field, "name"), text_at(field, "type"), value_view(field)});
+  }
+  if (const int64_t omitted = number_at(heap, "statics_omitted"); omitted > 0) {
+    table.add({format("... and {} more", omitted)});
+  }
+  return table.is_empty() ? "The program's classes have no static fields.\n" : table.text();
 }
 
 std::string tlabs_view(const Json& heap, bool all) {

@@ -40,9 +40,9 @@ Json find_variable(Session& session, const Json& stop, const std::string& name) 
     if (const Json* word = find_with(words, "name", name))
       return referent_of(session, stop, *word, name);
   }
-  for (const Json& object : stop.at("heap").at("objects")) {
-    const std::string root = text_at(object, "root");
-    if (root.starts_with("static ") && root.ends_with("." + name)) return object;
+  for (const Json& field : stop.at("heap").at("statics")) {
+    if (text_at(field, "name").ends_with("." + name))
+      return referent_of(session, stop, field, name);
   }
   throw Error(
       format("No object is called '{}' here. Take a name, a #number or an address from "
@@ -87,6 +87,9 @@ std::vector<std::string> thread_names(const Session& session) {
 }
 
 Json find_object(Session& session, const Json& stop, const std::string& name) {
+  if (const Json* field = find_with(stop.at("heap").at("statics"), "name", name)) {
+    return referent_of(session, stop, *field, name);
+  }
   const size_t last_step = name.find_last_of(".[");
   if (last_step == std::string::npos) return find_first_object(session, stop, name);
   const Json holder = find_object(session, stop, name.substr(0, last_step));

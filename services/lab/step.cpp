@@ -90,6 +90,7 @@ class Console {
 
   Json run(const std::string& line) {
     Json reply = session_.execute(line);
+    if (session_.is_paused() && !is_json_) show("\n");  // after the terminal's ^C
     is_json_ ? write_text(stdout, to_text(reply) + "\n") : show(text_at(reply, "text"));
     return reply;
   }

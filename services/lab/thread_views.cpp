@@ -43,7 +43,7 @@ std::string operand_stack(const Json& frame) {
 
 std::string position_view(const Session& session, const Json& stop) {
   const Json& thread = thread_in_focus(stop);
-  if (thread.at("frames").empty()) return "";
+  if (thread.at("frames").empty() || thread.at("id") != stop.at("thread")) return "";
   const Json& frame = thread.at("frames").at(frame_in_focus(stop, thread));
   const Json source = is_set(frame, "is_jdk") ? Json() : session.source(text_at(frame, "file"));
   return source_line(lines_of(source), number_at(frame, "line")) +
@@ -168,8 +168,8 @@ std::string frame_view(const Json& thread, size_t index, bool all) {
     if (all || text_at(word, "role") != "link") {
       table.add(word_row(word));
     } else if (!std::exchange(has_folded, true)) {
-      table.add(
-          {text_at(word, "place"), "...", "the return address and other links (frame --all)"});
+      table.add({text_at(word, "place"), "links", "", "",
+                 "return address, saved fp, method (frame --all)"});
     }
   }
   return format("{}, frame #{}: {}, {}, at bytecode {}\n{}", text_at(thread, "name"), index,

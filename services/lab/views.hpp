@@ -33,6 +33,7 @@ size_t frame_in_focus(const Json& stop, const Json& thread);
 std::string value_view(const Json& value);
 std::string object_view(const Json& object);
 std::string heap_view(const Json& heap, bool all);
+std::string statics_view(const Json& heap);
 std::string tlabs_view(const Json& heap, bool all);
 std::string code_cache_view(const Json& cache, bool all);
 std::string nmt_view(const Json& nmt);

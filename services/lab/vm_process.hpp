@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <cstdint>
 #include <deque>
 #include <optional>
@@ -75,7 +76,7 @@ class VmProcess {
   std::string unseen_output();
   // Tells runs apart by all of their standard output, however long.
   uint64_t output_hash() const { return output_hash_; }
-  bool waits_for_input() const { return waits_for_input_; }
+  bool waits_for_input() const;
 
  private:
   Descriptor open_input(const std::filesystem::path& path);
@@ -97,7 +98,7 @@ class VmProcess {
   uint64_t output_hash_ = 0;
   RelayedInput& input_;
   size_t input_sent_ = 0;
-  bool waits_for_input_ = false;
+  std::optional<std::chrono::steady_clock::time_point> input_wanted_since_;
 };
 
 }  // namespace cortado::lab

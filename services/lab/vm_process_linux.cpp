@@ -184,8 +184,9 @@ std::optional<std::string> VmProcess::take_line() {
   for (size_t end = 0; (end = received_.find('\n')) != std::string::npos;) {
     std::string line = received_.substr(0, end);
     received_.erase(0, end + 1);
-    if (line != stepper::wants_input) return line;
-    waits_for_input_ = input_sent_ == input_.text.size() && !input_.has_ended;
+    if (line != stepper::wants_input && line != stepper::has_input) return line;
+    input_wanted_since_.reset();
+    if (line == stepper::wants_input) input_wanted_since_ = std::chrono::steady_clock::now();
   }
   return std::nullopt;
 }
@@ -196,7 +197,7 @@ void VmProcess::exchange_data() {
   // Typing waits until it is asked for. What a pipe has is the program's in any case.
   const bool is_pipe = isatty(input_.source.number()) == 0;
   const bool takes_input =
-      !input_.has_ended && input_sent_ == input_.text.size() && (waits_for_input_ || is_pipe);
+      !input_.has_ended && input_sent_ == input_.text.size() && (waits_for_input() || is_pipe);
   pollfd sources[] = {{out_.number(), POLLIN},
                       {err_.number(), POLLIN},
                       {takes_input ? input_.source.number() : -1, POLLIN},
@@ -239,7 +240,14 @@ void VmProcess::read_input() {
   const std::string text = read_some(input_.source);
   input_.text += text;
   input_.has_ended = text.empty();
-  waits_for_input_ = false;
+  input_wanted_since_.reset();
+}
+
+// A read leaves the schedule for a moment even when it has had its bytes.
+bool VmProcess::waits_for_input() const {
+  constexpr std::chrono::milliseconds moment(200);
+  return input_wanted_since_ && !input_.has_ended &&
+         std::chrono::steady_clock::now() - *input_wanted_since_ > moment;
 }
 
 void VmProcess::write_input() {

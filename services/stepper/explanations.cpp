@@ -287,14 +287,16 @@ std::string explain_arrival(const ScheduledThread& thread, const SafepointProgre
                           : format("{} to go.", counted(rest, "thread")));
 }
 
-std::string explain_changed_words(const std::map<std::string, int>& count_by_thread) {
+std::string explain_changed_words(const std::map<std::string, int>& count_by_thread,
+                                  const SafepointProgress& safepoint) {
   if (count_by_thread.empty()) return "";
   int total = 0;
   for (const auto& entry : count_by_thread) total += entry.second;
-  const auto most =
-      std::ranges::max_element(count_by_thread, {}, [](const auto& entry) { return entry.second; });
-  return format(" {} of the program changed; see frame {}.", counted(total, "stack slot"),
-                most->first);
+  std::string example = count_by_thread.begin()->first;
+  for (const std::string& name : {safepoint.requester, safepoint.last_name}) {
+    if (count_by_thread.contains(name)) example = name;
+  }
+  return format(" {} of the program changed; see frame {}.", counted(total, "stack slot"), example);
 }
 
 std::string explain_throw(const ScheduledThread& thread, const Object* exception,

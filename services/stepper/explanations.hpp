@@ -44,7 +44,8 @@ class Narrator {
 };
 
 std::string explain_arrival(const ScheduledThread& thread, const SafepointProgress& safepoint);
-std::string explain_changed_words(const std::map<std::string, int>& count_by_thread);
+std::string explain_changed_words(const std::map<std::string, int>& count_by_thread,
+                                  const SafepointProgress& safepoint);
 std::string explain_throw(const ScheduledThread& thread, const Object* exception,
                           const ExceptionFate& fate);
 // "main is about to run iload_1 at Race.count (Race.java:21)."

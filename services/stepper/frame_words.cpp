@@ -26,7 +26,7 @@ Value slot_value(std::span<const SlotState> states, int index, const Slot* slot)
   if (kind == SlotKind::ReturnAddress) return {"", "(a subroutine's return address)"};
   const bool is_second = kind == SlotKind::SecondHalf && index > 0;
   const std::optional<BasicType> type = type_of_kind(is_second ? states[index - 1].kind : kind);
-  return type ? Value::of(*type, *slot) : Value{"dead", ""};
+  return type ? Value::of(*type, *slot) : Value{"dead", "(holds nothing usable)"};
 }
 
 std::string local_name(const Method& method, int slot, int bci) {
@@ -127,6 +127,21 @@ std::vector<Word> words_of(const JavaThread& thread, const Frame& frame) {
   for (const HeldLock& lock : thread.locks.entries()) {
     if (lock.frame != frame.id) continue;
     words.push_back({"lock stack", "monitor", {}, "", {"ref", "", lock.object}});
+  }
+  return words;
+}
+
+std::vector<Word> static_fields() {
+  std::vector<Word> words;
+  for (const Klass* klass : program_classes()) {
+    for (const Field& field : klass->fields) {
+      if (!field.is_static() || klass->mirror_root == nullptr) continue;
+      words.push_back({"",
+                       "static",
+                       {},
+                       format("{}.{}", short_name(klass), field.name->view()),
+                       Value::of(field.type, klass->mirror()->get(field.offset, field.type))});
+    }
   }
   return words;
 }

@@ -29,5 +29,7 @@ struct Word {
 
 // From high addresses to low, and then the locks that the frame holds.
 std::vector<Word> words_of(const JavaThread& thread, const Frame& frame);
+// Those of the program's classes, which are roots just as its frames are.
+std::vector<Word> static_fields();
 
 }  // namespace cortado::stepper

@@ -98,8 +98,10 @@ void ObjectCatalog::choose(const std::vector<ObjectRoot>& roots) {
   for (const ObjectRoot& root : roots) reach(root.object, root.description);
   for (size_t next = 0; next < chosen_.size() && !has_more_; next++) {
     if (is_opaque(chosen_[next]) || is_string(chosen_[next])) continue;
+    const int holder = identity_of(chosen_[next])->id;
     chosen_[next]->for_each_reference([&](const NarrowRef* field) {
-      if (*field != 0 && !has_more_ && !is_opaque(decode(*field))) reach(decode(*field), "");
+      if (*field != 0 && !has_more_ && !is_opaque(decode(*field)))
+        reach(decode(*field), "", holder);
     });
   }
   // Only a search that has seen everything can tell what is out of reach.
@@ -125,7 +127,7 @@ void ObjectCatalog::forget_collected() {
   identities_.resize(kept);
 }
 
-void ObjectCatalog::reach(Object* object, const std::string& root) {
+void ObjectCatalog::reach(Object* object, const std::string& root, int holder) {
   const Identity* known = identity_of(object);
   if (known != nullptr && known->is_reachable) return;
   if (chosen_.size() == most_chosen) {
@@ -140,6 +142,7 @@ void ObjectCatalog::reach(Object* object, const std::string& root) {
   Identity& identity = identities_[index_of_[object]];
   identity.is_reachable = true;
   identity.root = root;
+  identity.holder = holder;
   chosen_.push_back(object);
 }
 
@@ -190,6 +193,7 @@ void ObjectCatalog::write_object(JsonWriter& json, const Object* object, size_t 
     json.field("id", identity->id);
     json.field("is_reachable", identity->is_reachable || std::ranges::count(chosen_, object) == 0);
     if (!identity->root.empty()) json.field("root", identity->root);
+    if (identity->holder != 0) json.field("holder", identity->holder);
     if (has_moved(object)) json.field("was", identity->noted_address);
   }
   json.field("class", type_name(object));

@@ -40,11 +40,12 @@ class ObjectCatalog {
     int id;
     size_t noted_address;
     std::string root;
+    int holder = 0;  // unless it is a root: the id of the object through which it was found
     bool is_reachable = false;
   };
 
   void forget_collected();
-  void reach(Object* object, const std::string& root);
+  void reach(Object* object, const std::string& root, int holder = 0);
   const Identity* identity_of(const Object* object) const;
   void write_object(JsonWriter& json, const Object* object, size_t most_fields);
   void write_fields(JsonWriter& json, const Object* object, size_t most_fields);

@@ -26,17 +26,26 @@ constexpr Purpose purposes[] = {
     {"SafepointALot", "nothing but its clean-up"},
 };
 
+// Either end will do: a back edge may poll before it jumps, or after.
+bool is_end_of_back_edge(const Method& method, int bci) {
+  bool is_end = false;
+  for_each_bytecode(method.code, [&](const Bytecode& branch) {
+    branch.for_each_target([&](int target) {
+      is_end |= target <= branch.bci && (target == bci || branch.bci == bci);
+    });
+  });
+  return is_end;
+}
+
 std::string describe_poll(const Frame& frame) {
   const std::string line = describe_line(*frame.method, frame.bci);
   if (frame.is_native()) return "blocked in " + short_name(*frame.method);
   if (frame.is_compiled()) return "reached a poll in compiled code at " + line;
   const Bytecode bytecode(frame.method->code, frame.bci);
   if (bytecode.is_return()) return "reached the poll at the return from " + describe_place(frame);
-  // A back edge that counts has already jumped when it polls.
-  const bool is_in_runtime =
-      bytecode.is_invoke() || bytecode.is_between(Opcode::new_, Opcode::anewarray);
-  if (is_in_runtime) return "blocked in the VM at " + line;
-  return "reached the poll on the back edge at " + line;
+  if (is_end_of_back_edge(*frame.method, frame.bci))
+    return "reached the poll on the back edge at " + line;
+  return "blocked in the VM at " + line;
 }
 
 std::string describe_arrival(const JavaThread& thread) {

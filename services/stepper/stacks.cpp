@@ -95,7 +95,8 @@ size_t program_depth(const JavaThread& thread, size_t limit) {
 }
 
 bool is_program_class(const Klass* klass) {
-  return klass->kind == KlassKind::Instance && !klass->is_hidden && !is_jdk_class(klass);
+  if (klass->kind != KlassKind::Instance || is_jdk_class(klass)) return false;
+  return !klass->is_hidden || klass->name->view().find("$$Lambda") == std::string_view::npos;
 }
 
 std::vector<Klass*> program_classes() {

@@ -69,9 +69,7 @@ class Stepper final : public ScheduleObserver, public EventSink {
   void thread_changed(const ScheduledThread& thread) override {
     if (!is_active()) return;
     const Untracked untracked;
-    if (thread.state == RunState::Outside && thread.errand == Errand::Input) {
-      channel_.send(wants_input);
-    }
+    report_reading(thread);
     // The thread is off the scheduler's list by now, and its stack is gone.
     if (thread.state == RunState::Ended) return witness_.note(thread);
     const std::optional<Moment> arrival = witness_.take_arrival();
@@ -140,6 +138,16 @@ class Stepper final : public ScheduleObserver, public EventSink {
   };
 
   bool is_active() const { return has_begun_ && !is_ending_; }
+
+  void report_reading(const ScheduledThread& thread) {
+    if (thread.state == RunState::Outside && thread.errand == Errand::Input) {
+      reader_ = thread.id;
+      channel_.send(wants_input);
+    } else if (reader_ == thread.id) {
+      reader_ = 0;
+      channel_.send(has_input);
+    }
+  }
 
   void update_watch() {
     const bool is_needed = goal_.needs_bytecodes(witness_.tick()) || breakpoints_.has_places() ||
@@ -232,6 +240,7 @@ class Stepper final : public ScheduleObserver, public EventSink {
   bool has_chosen_another_ = false;
   std::set<int> left_at_stop_;
   int last_stepped_ = 0;
+  int reader_ = 0;
 };
 
 std::optional<Channel> inherited_channel;

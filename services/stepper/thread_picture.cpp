@@ -58,16 +58,6 @@ void write_code(JsonWriter& json, const Method& method) {
   });
 }
 
-void add_static_roots(std::vector<ObjectRoot>& roots, const Klass& klass) {
-  if (klass.mirror_root == nullptr) return;
-  for (const Field& field : klass.fields) {
-    if (!field.is_static() || field.type != BasicType::Reference) continue;
-    if (auto* object = klass.mirror()->get<Object*>(field.offset)) {
-      roots.push_back({object, format("static {}.{}", short_name(&klass), field.name->view())});
-    }
-  }
-}
-
 std::string describe_word(const Word& word) {
   if (!word.name.empty()) return format("{} {}", word.role, word.name);
   return word.index ? format("{} {}", word.role, *word.index) : std::string(word.role);
@@ -152,7 +142,9 @@ std::vector<ObjectRoot> ThreadPicture::roots() const {
       return roots.size() < plenty;
     });
   }
-  for (const Klass* klass : program_classes()) add_static_roots(roots, *klass);
+  for (const Word& field : static_fields()) {
+    if (field.value.object != nullptr) roots.push_back({field.value.object, describe_word(field)});
+  }
   return roots;
 }
 

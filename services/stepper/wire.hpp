@@ -20,7 +20,8 @@ namespace cortado::stepper {
 inline constexpr const char* descriptor_variable = "CORTADO_STEPPER_FD";
 inline constexpr int pause_signal = SIGUSR1;
 inline constexpr char field_separator = '\t';
-// Sent while running, when a thread has begun to wait for standard input.
-inline constexpr std::string_view wants_input = "input";
+// Sent while running, when a thread begins to wait for standard input and when it is back.
+inline constexpr std::string_view wants_input = "wants input";
+inline constexpr std::string_view has_input = "has input";
 
 }  // namespace cortado::stepper

@@ -1,5 +1,6 @@
 #include "services/stepper/witness.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -30,6 +31,21 @@ void write_program_methods(JsonWriter& json) {
       for (const Method& method : klass->methods) json.field("", short_name(method));
     }
   });
+}
+
+void write_statics(JsonWriter& json, ObjectCatalog& objects) {
+  constexpr size_t most_statics = 100;
+  const std::vector<Word> fields = static_fields();
+  const size_t count = std::min(fields.size(), most_statics);
+  json.array("statics", [&] {
+    for (const Word& field : std::span(fields).first(count)) {
+      json.object("", [&] {
+        json.field("name", field.name);
+        objects.write_value(json, field.value);
+      });
+    }
+  });
+  json.field("statics_omitted", fields.size() - count);
 }
 
 }  // namespace
@@ -95,8 +111,8 @@ std::optional<Moment> Witness::take_arrival() {
 
 bool Witness::is_news(const Object* exception, bool is_uncaught) {
   const bool is_same = std::exchange(last_exception_, exception) == exception;
-  const bool was_uncaught = std::exchange(was_last_uncaught_, is_uncaught);
-  return !is_same || (is_uncaught && !was_uncaught);
+  // A collection on the way out would make the same exception look new.
+  return is_uncaught ? doomed_threads_.insert(Scheduler::get().running().id).second : !is_same;
 }
 
 const ScheduledThread* Witness::subject_of(const Moment& moment) const {
@@ -137,9 +153,10 @@ std::string Witness::write_threads_and_heap(JsonWriter& json, const ScheduledThr
   json.object("heap", [&] {
     memory_.write_spaces(json);
     objects_.write_chosen(json);
+    write_statics(json, objects_);
   });
   const bool is_result = has_just_collected_ && is_in_safepoint();
-  return is_result ? explain_changed_words(threads.changed_words(objects_)) : "";
+  return is_result ? explain_changed_words(threads.changed_words(objects_), *safepoint_) : "";
 }
 
 std::string Witness::answer(std::string_view question, const std::string& argument) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -53,7 +54,7 @@ class Witness {
   bool has_just_collected_ = false;
 
   const Object* last_exception_ = nullptr;
-  bool was_last_uncaught_ = false;
+  std::set<int> doomed_threads_;
 
   Narrator narrator_;
   History history_;

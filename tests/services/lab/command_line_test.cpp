@@ -1,0 +1,101 @@
+// cortado-lab as a user starts it.
+
+#include "services/lab/words.hpp"
+#include "tests/services/lab/stepping.hpp"
+
+namespace cortado::lab {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+class LabEndToEnd : public Stepping {
+ protected:
+  static Outcome lab(const std::string& command) {
+    return run_in(folder(), command, "cortado-lab");
+  }
+
+  static Json explore(const std::string& sample_name) {
+    const Outcome outcome = lab("$VM explore --seeds 24 --json " + shell_word(sample(sample_name)));
+    EXPECT_EQ(outcome.status, 0) << outcome.error;
+    return Json::parse(outcome.out).at("outcomes");
+  }
+};
+
+TEST_F(LabEndToEnd, AScriptGivesOneObjectForEachCommandAndLeavesInputToTheProgram) {
+  source(program("public class Main",
+                 "System.out.println(new java.util.Scanner(System.in).nextLine() + args[0]);"));
+  folder().write("commands",
+                 "\xEF\xBB\xBFstep\r\n\r\n# a comment\r\ncontinue\r\nback\r\nnext 9\r\n");
+  const Outcome outcome =
+      lab("echo typed | $VM step --json -Xint --script commands Main.java --seed");
+  EXPECT_EQ(outcome.status, 0) << outcome.error;
+  EXPECT_THAT(outcome.error, HasSubstr("Seed 1."));
+  const std::vector<std::string> replies = split_lines(outcome.out);
+  ASSERT_EQ(replies.size(), 4);
+  EXPECT_EQ(Json::parse(replies[1]).at("stop").at("output").at(0).at("text"), "typed--seed\n");
+  EXPECT_THAT(replies[3], AllOf(HasSubstr("replayed_from"), HasSubstr("out| typed--seed")));
+}
+
+TEST_F(LabEndToEnd, WithoutDebugTablesItUsesIndexesAndSlots) {
+  source(program("public class Main", "int n = 7; n++;"));
+  const Outcome outcome =
+      lab("javac -g:none -d bare Main.java && printf 'step 2\\nframe\\nbreak 3\\n' | $VM step -cp "
+          "bare Main");
+  EXPECT_THAT(outcome.out,
+              AllOf(HasSubstr("Main.main@3"), testing::ContainsRegex("local 1 +int +7"),
+                    HasSubstr("no line numbers")));
+  EXPECT_EQ(outcome.status, 1);
+}
+
+TEST_F(LabEndToEnd, BadCommandLinesNameTheirFault) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"stepp", "no subcommand 'stepp'"},       {"step", "no program"},
+      {"step --seed x Main", "--seed needs"},   {"step --script none Main", "Cannot read none"},
+      {"step -XX:Nonsense Main", "Nonsense"},   {"explore --seeds 0 Main", "--seeds needs"},
+      {"explore Missing.java", "Missing.java"}, {"step --input none Main", "Cannot read none"}};
+  for (const auto& [arguments, message] : cases) {
+    const Outcome outcome = lab(format("$VM {}", arguments));
+    EXPECT_NE(outcome.status, 0) << arguments;
+    EXPECT_THAT(outcome.error, HasSubstr(message));
+  }
+}
+
+TEST_F(LabEndToEnd, TheChildEndsWhenTheToolIsKilled) {
+  source(program("public class Main", R"(
+    java.nio.file.Files.writeString(java.nio.file.Path.of("pid"), new java.io.File("/proc/self").getCanonicalPath());
+    while (true) {})"));
+  const Outcome outcome =
+      lab("echo continue >go; $VM step --script go Main.java & "
+          "timeout 60 sh -c 'until [ -s pid ]; do sleep 0.1; done' && kill -KILL $! && "
+          "timeout 60 sh -c 'while [ -e $(cat pid)/exe ]; do sleep 0.1; done'");
+  EXPECT_EQ(outcome.status, 0) << outcome.error;
+}
+
+TEST_F(LabEndToEnd, ExploreFindsALostUpdate) {
+  const Json outcomes = explore("Race.java");
+  EXPECT_EQ(number_at(with(outcomes, "output", "Updates were lost.\n"), "count") +
+                number_at(with(outcomes, "output", "Every update was kept.\n"), "count"),
+            24);
+}
+
+TEST_F(LabEndToEnd, ExploreFindsADeadlockThatStepThenShows) {
+  const Json deadlock = with(explore("LockOrder.java"), "kind", "deadlock");
+  start({sample("LockOrder.java")}, deadlock.at("seed"));
+  EXPECT_THAT(text("continue"),
+              AllOf(HasSubstr("Deadlock"), HasSubstr("which ada-pays-bob holds")));
+  EXPECT_EQ(stop_after("continue").at("exit_status"), 2);
+}
+
+TEST_F(LabEndToEnd, ExploreFindsAMissedNotify) {
+  EXPECT_THAT(text_at(with(explore("MissedNotify.java"), "kind", "deadlock"), "detail"),
+              HasSubstr("to be notified"));
+}
+
+TEST_F(LabEndToEnd, ExploreGivesUpOnAnEndlessRun) {
+  source(program("public class Main", "while (true) {}"));
+  EXPECT_THAT(lab("$VM explore --seeds 1 --timeout 1 Main.java").out, HasSubstr("seed 1: timeout"));
+}
+
+}  // namespace
+}  // namespace cortado::lab

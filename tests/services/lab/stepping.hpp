@@ -1,0 +1,61 @@
+// A fixture for tests that step a small program.
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+#include <memory>
+
+#include "services/lab/json_access.hpp"
+#include "services/lab/session.hpp"
+#include "tests/services/launcher/shell.hpp"
+
+namespace cortado::lab {
+
+class Stepping : public testing::Test {
+ protected:
+  // Tests that share a program then compile it once.
+  static const ScratchFolder& folder() {
+    static const ScratchFolder shared;
+    return shared;
+  }
+
+  static std::string sample(const std::string& name) {
+    return format("{}/samples/{}", CORTADO_SOURCE_DIR, name);
+  }
+
+  static std::string source(const std::string& text) { return folder().write("Main.java", text); }
+
+  void start(std::vector<std::string> vm_arguments, int64_t seed = 1) {
+    setenv("XDG_CACHE_HOME", folder().path(".cache").c_str(), 1);
+    setenv("JAVA_HOME", CORTADO_TEST_JAVA_HOME, 1);
+    session_ = std::make_unique<Session>(RunOptions{seed, std::move(vm_arguments)});
+  }
+
+  Json run(const std::string& command) {
+    Json reply = session_->execute(command);
+    EXPECT_TRUE(is_set(reply, "ok")) << command << ": " << reply.at("text");
+    return reply;
+  }
+
+  std::string text(const std::string& command) { return run(command).at("text"); }
+  Json stop_after(const std::string& command) { return run(command).at("stop"); }
+
+  // What the session says when it refuses the command.
+  std::string refusal(const std::string& command) {
+    const Json reply = session_->execute(command);
+    EXPECT_FALSE(is_set(reply, "ok")) << command;
+    return reply.at("text");
+  }
+
+  static Json with(const Json& list, const char* key, const Json& value) {
+    for (const Json& element : list) {
+      if (element.contains(key) && element.at(key) == value) return element;
+    }
+    throw std::runtime_error(format("no {} is {} in {}", key, to_text(value), to_text(list)));
+  }
+
+  std::unique_ptr<Session> session_;
+};
+
+}  // namespace cortado::lab
