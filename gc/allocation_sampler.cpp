@@ -1,7 +1,6 @@
 #include "gc/allocation_sampler.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 #include "gc/side_table.hpp"
@@ -32,6 +31,10 @@ bool report_refill_or_bypass(const Object* object, const Tlab& tlab) {
 }  // namespace
 
 void AllocationSampler::look_at(Object* object, Tlab& tlab, SamplingState& state) {
+  if (see_every_object) {
+    see_every_object(object);
+    tlab.interrupt_after(0);
+  }
   const bool missed_tlab = report_refill_or_bypass(object, tlab);
   if (!is_enabled(EventId::AllocationSample)) {
     state.round = 0;
@@ -53,8 +56,8 @@ void AllocationSampler::look_at(Object* object, Tlab& tlab, SamplingState& state
   const MemoryTagScope tag(MemoryTag::Tracing);
   CORTADO_POST(AllocationSample, .thread = tlab.thread().name(),
                .object_class = object->klass()->external_name(),
-               .site = allocation_site(tlab.thread()), .size = object->size(), .weight = weight,
-               .object = object, .klass = object->klass());
+               .site = allocation_site(allocating_frame(tlab.thread())), .size = object->size(),
+               .weight = weight, .object = object, .klass = object->klass());
 }
 
 void AllocationSampler::restart() {
@@ -99,16 +102,20 @@ uint64_t AllocationSampler::weigh_refill(SamplingState& state, uint64_t position
   return position - std::exchange(state.last_point, position);
 }
 
-std::string allocation_site(const JavaThread& thread) {
-  std::optional<JavaFrame> site;
-  if (!vm().engine) return "(no Java frame)";
+JavaFrame allocating_frame(const JavaThread& thread) {
+  JavaFrame site{};
+  if (!vm().engine) return site;
   vm().engine->walk_stack(thread, [&](const JavaFrame& frame) {
     if (is_hidden_frame(frame.method)) return true;
     const bool is_programs = !is_jdk_class(frame.method->holder);
-    if (is_programs || !site) site = frame;
+    if (is_programs || site.method == nullptr) site = frame;
     return !is_programs;
   });
-  return site ? describe_frame(*site) : "(no Java frame)";
+  return site;
+}
+
+std::string allocation_site(const JavaFrame& frame) {
+  return frame.method != nullptr ? describe_frame(frame) : "(no Java frame)";
 }
 
 }  // namespace cortado

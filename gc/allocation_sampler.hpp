@@ -16,10 +16,12 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <string>
 
 #include "gc/tlab.hpp"
 #include "vm/base/random_stream.hpp"
+#include "vm/runtime/engine.hpp"
 
 namespace cortado {
 
@@ -39,6 +41,9 @@ class AllocationSampler {
   // From here on, the samples do not depend on what was allocated before.
   void restart();
 
+  // For the stepper. While it is set, no allocation takes the fast path.
+  static inline std::function<void(const Object*)> see_every_object;
+
  private:
   uint64_t interval() const;
   uint64_t draw_distance(SamplingState& state) const;
@@ -50,8 +55,10 @@ class AllocationSampler {
   std::atomic<uint64_t> total_weight_ = 0;
 };
 
-// The newest frame of the program's own code, or failing that of the JDK's, as in
-// "Cache.put(Cache.java:12)". `thread` is the current one.
-std::string allocation_site(const JavaThread& thread);
+// The newest frame of the program's own code, or failing that of the JDK's, or one with no method.
+// `thread` is the current one.
+JavaFrame allocating_frame(const JavaThread& thread);
+// "Cache.put(Cache.java:12)"
+std::string allocation_site(const JavaFrame& frame);
 
 }  // namespace cortado

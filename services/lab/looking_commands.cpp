@@ -4,6 +4,7 @@
 #include "services/lab/commands.hpp"
 #include "services/lab/error.hpp"
 #include "services/lab/json_access.hpp"
+#include "services/lab/leak_commands.hpp"
 #include "services/lab/selection.hpp"
 #include "services/lab/session.hpp"
 #include "services/lab/views.hpp"
@@ -128,6 +129,7 @@ void tlabs(Session& session, const Arguments& arguments, Json& reply) {
   const Json stop = current_stop(session);
   show(reply, stop.at("heap").at("tlabs"),
        caveat(stop) + tlabs_view(stop.at("heap"), arguments.wants_all));
+  add_allocation_sites(session, arguments.wants_all, reply);
 }
 
 void code_cache(Session& session, const Arguments& arguments, Json& reply) {
@@ -201,8 +203,8 @@ const CommandRegistration registration({
      object},
     {"statics", "", "", Group::Looking, "The static fields of the program's classes", "", statics},
     {"heap", "", "", Group::Looking, "The spaces, and the program's objects in them", "", heap},
-    {"tlabs", "", "", Group::Looking, "Each thread's allocation buffer", "Sizes are in bytes.",
-     tlabs},
+    {"tlabs", "", "", Group::Looking, "Each thread's allocation buffer, and bytes by site",
+     "Sizes are in bytes.", tlabs},
     {"codecache", "", "", Group::Looking, "The nmethods, their states and the holes", "",
      code_cache},
     {"nmt", "", "", Group::Looking, "Native memory by category", "", nmt},

@@ -38,6 +38,15 @@ uint64_t total_size(std::span<const Suspect> suspects) {
 
 }  // namespace
 
+std::span<const Suspect> suspects_to_show(const Report& report) {
+  constexpr size_t most = 10;
+  const uint64_t one_percent = total_size(report.suspects) / 100;
+  const size_t large = std::ranges::count_if(report.suspects, [&](const Suspect& suspect) {
+    return suspect.estimated_size >= one_percent || &suspect == report.suspects.data();
+  });
+  return std::span(report.suspects).first(std::min(large, most));
+}
+
 std::string label_of(const Link& link) {
   if (link.name.empty()) return format("({})", counted(link.count, "more hop"));
   return link.count == 1 ? link.name : format("{} x {}", link.name, with_commas(link.count));
@@ -67,7 +76,7 @@ std::string as_text(const Report& report) {
   std::string text =
       format("Alive: {}, standing for about {}.\n", counted(std::ssize(report.findings), "sample"),
              size_text(total_size(suspects)));
-  const size_t shown = std::min(suspects.size(), most_suspects_shown);
+  const size_t shown = suspects_to_show(report).size();
   for (size_t i = 0; i < shown; i++) text += suspect_text(i + 1, suspects[i], report);
   if (const auto rest = suspects.subspan(shown); !rest.empty()) {
     text += format("\nNot shown: {}, with about {}.\n", counted(std::ssize(rest), "smaller group"),

@@ -7,9 +7,11 @@
 
 namespace cortado::leaks {
 
-inline constexpr size_t most_suspects_shown = 10;
 inline constexpr std::string_view no_room_to_search =
     "There is not enough native memory to search the heap. Lower -Xmx, or raise `ulimit -v`.";
+
+// The first ten, or fewer if the others are too small to matter.
+std::span<const Suspect> suspects_to_show(const Report& report);
 
 std::string as_text(const Report& report);
 // The root, and then one hop a line.

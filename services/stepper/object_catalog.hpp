@@ -34,6 +34,10 @@ class ObjectCatalog {
   // Members that describe the object at an offset that has been written since `choose`. Says
   // whether there is one.
   bool write_at(JsonWriter& json, size_t offset, size_t most_fields);
+  // That object, or null.
+  const Object* written_at(size_t offset) const {
+    return written_.contains(offset) ? written_.at(offset) : nullptr;
+  }
 
  private:
   struct Identity {

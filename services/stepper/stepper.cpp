@@ -9,27 +9,15 @@
 #include "services/stepper/channel.hpp"
 #include "services/stepper/goal.hpp"
 #include "services/stepper/operations.hpp"
+#include "services/stepper/untracked.hpp"
 #include "services/stepper/wire.hpp"
 #include "services/stepper/witness.hpp"
-#include "vm/base/memory_observer.hpp"
 #include "vm/base/scheduler.hpp"
 #include "vm/jdk/threads.hpp"
 #include "vm/runtime/java_thread.hpp"
 
 namespace cortado::stepper {
 namespace {
-
-// Hides the stepper's own memory from native memory tracking. No other thread runs meanwhile.
-class Untracked {
- public:
-  Untracked() : observer_(memory_observer.exchange(nullptr)) {}
-  ~Untracked() { memory_observer = observer_; }
-  Untracked(const Untracked&) = delete;
-  Untracked& operator=(const Untracked&) = delete;
-
- private:
-  MemoryObserver* observer_;
-};
 
 const ScheduledThread& running() { return Scheduler::get().running(); }
 
@@ -45,6 +33,7 @@ class Stepper final : public ScheduleObserver, public EventSink {
 
   void restarted() override {
     const Untracked untracked;
+    witness_.count_allocations_afresh();
     if (std::exchange(has_begun_, true)) return witness_.count_on_from_last_tick();
     for (const EventDescription& event : event_descriptions()) {
       if (event.id != EventId::ThreadSwitch) subscribe(event.id);

@@ -56,6 +56,7 @@ std::optional<Moment> Witness::note(const PostedEvent& event) {
   last_tick_ = tick();
   history_.note(last_tick_, event);
   memory_.note(event);
+  leaks_.note(event);
   follow_safepoint(event);
   return narrator_.hear(event, safepoint());
 }
@@ -161,6 +162,7 @@ std::string Witness::write_threads_and_heap(JsonWriter& json, const ScheduledThr
 
 std::string Witness::answer(std::string_view question, const std::string& argument) {
   constexpr size_t most_fields = 1000;
+  const size_t offset = std::strtoull(argument.c_str(), nullptr, 0);
   JsonWriter json;
   json.object("", [&] {
     if (is_collecting_) {
@@ -171,7 +173,13 @@ std::string Witness::answer(std::string_view question, const std::string& argume
       ThreadPicture(limits_on_request, nullptr).write(json, safepoint(), objects_, methods);
       methods.write_news(json);
       memory_.write_code_cache(json, limits_on_request.code_blocks);
-    } else if (!objects_.write_at(json, std::strtoull(argument.c_str(), nullptr, 0), most_fields)) {
+    } else if (question == "sites") {
+      leaks_.write_sites(json);
+    } else if (question == "leaks") {
+      LeakPicture::write_leaks(json);
+    } else if (question == "why" && objects_.written_at(offset) != nullptr) {
+      LeakPicture::write_why(json, const_cast<Object*>(objects_.written_at(offset)));
+    } else if (!objects_.write_at(json, offset, most_fields)) {
       json.field("error", "No object is known at that address. Take one from frame or heap.");
     }
   });

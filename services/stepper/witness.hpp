@@ -9,6 +9,7 @@
 
 #include "services/stepper/explanations.hpp"
 #include "services/stepper/history.hpp"
+#include "services/stepper/leak_picture.hpp"
 #include "services/stepper/memory_picture.hpp"
 #include "services/stepper/thread_picture.hpp"
 
@@ -19,6 +20,7 @@ class Witness {
   // Since `main`. Unlike the scheduler's count, it goes on when the program marks a start.
   int64_t tick() const;
   void count_on_from_last_tick() { ticks_before_mark_ = last_tick_; }
+  void count_allocations_afresh() { leaks_.restart(); }
 
   std::optional<Moment> note(const PostedEvent& event);
   void note(const ScheduledThread& thread);
@@ -35,7 +37,10 @@ class Witness {
   // These give JSON. Questions come between a stop and its `resume`.
   std::string describe_stop(const Moment& moment, const ScheduledThread* subject,
                             std::optional<int> breakpoint);
-  static bool is_question(std::string_view verb) { return verb == "look" || verb == "object"; }
+  static bool is_question(std::string_view verb) {
+    return verb == "look" || verb == "object" || verb == "sites" || verb == "leaks" ||
+           verb == "why";
+  }
   std::string answer(std::string_view question, const std::string& argument);
   void resume(const Moment& moment);
 
@@ -59,6 +64,7 @@ class Witness {
   Narrator narrator_;
   History history_;
   MemoryPicture memory_;
+  LeakPicture leaks_;
   ObjectCatalog objects_;
   MethodCatalog methods_;
 };
