@@ -68,9 +68,19 @@ void report(const CompiledFrame& frame, Report tell) {
   });
 }
 
+// The program has changed its ways, so what it does next should outweigh what it did before.
+void discount_history(SiteProfile& site) {
+  constexpr uint32_t factor = 8;
+  site.count /= factor;
+  site.taken /= factor;
+  for (SiteProfile::Receiver& row : site.receivers) row.count /= factor;
+}
+
 void lose_bet(const CompiledFrame& frame, const ScopeRecord& scope, Bet bet) {
   report(frame, [&](CompileBroker& broker) {
-    profile_of(*scope.method, scope.method->decoded.load()->at(scope.bci)).lose(bet);
+    SiteProfile& site = profile_of(*scope.method, scope.method->decoded.load()->at(scope.bci));
+    if (!site.has_lost(bet)) discount_history(site);
+    site.lose(bet);
     broker.note_lost_bet(frame.code(), *scope.method, scope.bci, bet);
   });
 }

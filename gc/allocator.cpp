@@ -47,6 +47,13 @@ Block Allocator::allocate_anywhere(Tlab& tlab, size_t size) {
   return size <= eden.free() ? directly_in_eden(tlab, size) : Block{};
 }
 
+Block Allocator::allocate_from_reserve(Tlab& tlab, size_t size) {
+  const MutexLock lock(generations_.mutex);
+  if (size > reserve_left_ || !generations_.boot.make_room(size)) return {};
+  reserve_left_ -= size;
+  return in_boot_space(tlab, size);
+}
+
 // Boot has no TLABs, so no thread is left holding a piece of this space when boot ends.
 Block Allocator::in_boot_space(Tlab& tlab, size_t size) {
   tlab.count_direct(&TlabStatistics::boot_bytes, size);

@@ -41,6 +41,9 @@ class Allocator {
   // For when collecting cannot help: wherever there is room, growing the heap if need be.
   Block allocate_anywhere(Tlab& tlab, size_t size);
 
+  // For an OutOfMemoryError and its stack trace: from a small allowance outside the heap's limit.
+  Block allocate_from_reserve(Tlab& tlab, size_t size);
+
   // A full collection may leave eden full of what the old generation could not take in one piece.
   // Until the next collection, small objects may then use the room that remains there.
   void allow_overflow_to_old(bool allowed) { may_overflow_to_old_ = allowed; }
@@ -58,6 +61,7 @@ class Allocator {
   const size_t pretenure_size_ = pretenure_size();
   std::atomic<bool> is_booting_ = true;
   bool may_overflow_to_old_ = false;
+  size_t reserve_left_ = 64 * kilobyte;
 };
 
 }  // namespace cortado

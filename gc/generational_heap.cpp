@@ -45,6 +45,8 @@ class GenerationalHeap final : public Heap {
       if (std::byte* memory = record.tlab.try_allocate(size)) return memory;
     }
     Block block = allocator_.allocate(record.tlab, size);
+    if (!block && thread.is_raising_out_of_memory)
+      block = allocator_.allocate_from_reserve(record.tlab, size);
     if (!block) block = allocate_in_full_heap(record, size);
     if (block) std::memset(block.start, 0, block.stale_bytes);
     return block.start;

@@ -26,9 +26,10 @@ public class SafepointLog {
         }
         // expect: Safepoint requested by "main" for "ThreadDump", threads
         // expect: "main" blocked at java.lang.Thread.dumpThreads (Native Method): not waited for; it asked, and waits for the VM thread
-        // expect: "spinner" in Java at SafepointLog.spin (SafepointLog.java:9): waited for, ns; it had to reach a poll
+        // expect: "spinner" in Java at SafepointLog.spin (SafepointLog.java:10): waited for, ns; it had to reach a poll
         // expect: Cleanup task "free the stacks of ended threads": ns
-        // expect: Safepoint "ThreadDump", Time since last: ns, Reaching safepoint: ns, Cleanup: ns, At safepoint: ns, Total: ns, Waited for: 1 of threads, Last to arrive: "spinner" at SafepointLog.spin (SafepointLog.java:9)
+        // expect: Cleanup task "mark nmethods": ns
+        // expect: Safepoint "ThreadDump", Time since last: ns, Reaching safepoint: ns, Cleanup: ns, At safepoint: ns, Total: ns, Waited for: 1 of threads, Last to arrive: "spinner" at SafepointLog.spin (SafepointLog.java:10)
     }
 
     static void stopTheWorldWhileSpinning() throws InterruptedException {
