@@ -23,7 +23,7 @@ public class StackViews {
         System.out.println(((Throwable) nested(2000, Throwable::new)).getStackTrace().length); // expect: 1024
 
         StackTraceElement own = new Throwable().getStackTrace()[0];
-        System.out.println(own + " " + own.getClassLoaderName() + " " + own.getModuleName()); // expect: StackViews.main(StackViews.java:24) app null
+        System.out.println(own + " " + own.getClassLoaderName() + " " + own.getModuleName()); // expect: StackViews.main(StackViews.java:25) app null
         try {
             Object.class.getMethod("notify").invoke("not locked");
         } catch (ReflectiveOperationException e) {
@@ -40,7 +40,7 @@ public class StackViews {
         System.out.println(nested(3000, () -> walker.walk(frames -> frames.count()))); // expect: 3003
         System.out.println(nested(0, walker::getCallerClass)); // expect: class StackViews
         StackFrame frame = walker.walk(frames -> frames.findFirst()).get();
-        System.out.println(frame + " " + frame.getMethodType() + " " + frame.getDeclaringClass()); // expect: StackViews.main(StackViews.java:41) (String[])void class StackViews
+        System.out.println(frame + " " + frame.getMethodType() + " " + frame.getDeclaringClass()); // expect: StackViews.main(StackViews.java:42) (String[])void class StackViews
         // A walk may start another between two of its batches.
         System.out.println(nested(50, () -> walker.walk(frames -> frames.filter(f -> !walk(walker).isEmpty()).count()))); // expect: 53
     }

@@ -4,7 +4,7 @@
 // status: 134
 // stderr: crashed: SIGSEGV at address 0x10
 // stderr: "careless", in
-// stderr: at CrashReport.poke (line 20,
+// stderr: at CrashReport.poke (line 21,
 // stderr: at java.lang.Thread.run (line
 // stderr: Native frames:
 // stderr: Thread "careless" started

@@ -46,7 +46,7 @@ public class StackWalking {
         System.out.println(frame.getDeclaringClass() + " " + frame.getMethodType() + " " + frame.getByteCodeIndex());
         // expect: class StackWalking (long,String[])StackFrame 11
         System.out.println(frame.toStackTraceElement() + " " + frame.isNativeMethod());
-        // expect: StackWalking.top(StackWalking.java:26) false
+        // expect: StackWalking.top(StackWalking.java:27) false
         try {
             plain.walk(frames -> frames).count();
         } catch (IllegalStateException e) {
