@@ -5,6 +5,7 @@
 
 #include "codecache/compiled_frames.hpp"
 #include "codecache/compiler/compiler.hpp"
+#include "interpreter/omitted_root.hpp"
 #include "vm/base/clock.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
@@ -13,11 +14,16 @@
 #include "vm/classfile/bytecode.hpp"
 #include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/safepoint.hpp"
+#include "vm/runtime/ticks.hpp"
 #include "vm/runtime/vm.hpp"
 #include "vm/runtime/vm_thread.hpp"
 
 namespace cortado {
 namespace {
+
+bool stays_interpreted(const Method& method) {
+  return is_free_code(method) || omitted_root::is_in(method);
+}
 
 constexpr std::string_view compiler_name = "cortado";
 constexpr const char* thread_name = "CompilerThread0";
@@ -210,6 +216,7 @@ void CompileBroker::run(const CompileTask& task) {
   const MemoryTagScope tag(MemoryTag::Compiler);
   Method& method = *task.method;
   if (!commands_.may_compile(method)) return count(task, {"excluded by CompileCommand"}, 0);
+  if (stays_interpreted(method)) return count(task, {"excluded by FreeJdkCode or OmitRoot"}, 0);
 
   const int compile_id = ++last_compile_id_;
   CORTADO_POST(CompilationStart, .compile_id = compile_id, .method = compiled_name(method),
@@ -230,7 +237,9 @@ void CompileBroker::run(const CompileTask& task) {
 
 CompileBroker::Outcome CompileBroker::compile_and_install(const CompileTask& task, int compile_id) {
   const Flags& flags = vm().flags;
-  const auto may_inline = [&](const Method& callee) { return commands_.may_inline(callee); };
+  const auto may_inline = [&](const Method& callee) {
+    return commands_.may_inline(callee) && !stays_interpreted(callee);
+  };
   const CompileResult result =
       compile({.method = task.method,
                .compile_id = compile_id,

@@ -79,9 +79,11 @@ uint64_t AllocationSampler::draw_distance(SamplingState& state) const {
 }
 
 // The stream is the thread's own, since drawing on a seeded run's entropy would change that run.
+// It goes by the thread's name, because ids differ between releases of the JDK.
 void AllocationSampler::begin(SamplingState& state, const Tlab& tlab, uint64_t position) const {
   state.round = round_;
-  state.random = RandomStream(RandomStream(vm().flags.Seed).next() + tlab.row().id);
+  const size_t name_hash = std::hash<std::string>()(tlab.thread().name());
+  state.random = RandomStream(RandomStream(vm().flags.Seed).next() + name_hash);
   state.last_point = position;
   state.next_point = position + draw_distance(state);
 }

@@ -3,6 +3,7 @@
 #include "gc/heap_verifier.hpp"
 #include "vm/base/clock.hpp"
 #include "vm/base/flags.hpp"
+#include "vm/runtime/engine.hpp"
 #include "vm/runtime/pending_references.hpp"
 #include "vm/runtime/ticks.hpp"
 #include "vm/runtime/vm.hpp"
@@ -114,10 +115,12 @@ int64_t Collector::begin(CollectionKind kind, const Request& request) {
   const int64_t gc_id = monitor_.begin_collection(kind, request.cause);
   tlabs_.retire_for_collection(gc_id, generations_.eden.used());
   if (vm().flags.VerifyBeforeGC) verify(gc_id, "Before GC");
+  if (vm().engine) vm().engine->before_collection();
   return gc_id;
 }
 
 void Collector::end(int64_t gc_id, const ReferenceProcessor& references) {
+  if (vm().engine) vm().engine->after_collection();
   available_after_last_ = generations_.available();
   allocator_.allow_overflow_to_old(!generations_.eden.is_empty());
   tlabs_.resize(gc_id, generations_.eden.capacity());

@@ -181,7 +181,8 @@ class Decoder {
   bool is_observed_;
   bool costs_ticks_ = costs_ticks(method_);
   // A method that is being watched stays in the interpreter.
-  const CompiledTier* tier_ = is_observed_ ? nullptr : CompiledTier::current;
+  const CompiledTier* tier_ =
+      is_observed_ || is_free_code(method_) ? nullptr : CompiledTier::current;
   DecodedMethod* result_ = arena_.make<DecodedMethod>();
   bool takes_locks_ = false;
   int bci_ = 0;

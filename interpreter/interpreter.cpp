@@ -3,8 +3,11 @@
 #include "interpreter/activation.hpp"
 #include "interpreter/compiled_tier.hpp"
 #include "interpreter/frames.hpp"
+#include "interpreter/omitted_root.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/thread_list.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado {
 namespace {
@@ -84,6 +87,22 @@ class Interpreter final : public Engine {
       });
     }
   }
+
+  void before_collection() override {
+    if (!omitted_root::is_due()) return;
+    vm().threads->for_each([](JavaThread& thread) {
+      for (const FrameAnchor* anchor = thread.anchor; anchor != nullptr;
+           anchor = anchor->previous) {
+        if (anchor->compiled != nullptr) continue;
+        for_each_frame(*anchor, [](const Registers& r) {
+          omitted_root::offer(r);
+          return true;
+        });
+      }
+    });
+  }
+
+  void after_collection() override { omitted_root::after_collection(); }
 
  private:
   std::unique_ptr<CompiledTier> tier_;

@@ -4,6 +4,7 @@
 
 #include "interpreter/bytecode_tracer.hpp"
 #include "interpreter/compiled_tier.hpp"
+#include "interpreter/omitted_root.hpp"
 #include "interpreter/operations/calls.hpp"
 #include "interpreter/operations/objects.hpp"
 #include "interpreter/quickening.hpp"
@@ -67,7 +68,8 @@ Instruction* decode_on_first_call(Method& method) {
       // even under -Xverify:none.
       if (is_unverified_on_request(*method.holder)) const TypeFlow checked(method);
       DecodedMethod* none = nullptr;
-      method.decoded.compare_exchange_strong(none, decode(method, is_traced(method)));
+      const bool is_observed = is_traced(method) || omitted_root::is_in(method);
+      method.decoded.compare_exchange_strong(none, decode(method, is_observed));
     } catch (const InvalidBytecode& invalid) {
       throw_new(errors::verify, "In {} at bytecode {}: {}", method.declaration(), invalid.bci,
                 invalid.problem);
@@ -151,7 +153,10 @@ Continuation handle_trap(Trap trap, Registers& r) {
 
     case Trap::Resolve: return run_as(quicken(r));
     case Trap::FailedLink: repeat_linkage_error(r.ip->pointer_a<Object*>());
-    case Trap::Observe: trace_bytecode(r); return run_as(r.ip->op);
+    case Trap::Observe:
+      if (is_traced(*r.frame().method())) trace_bytecode(r);
+      omitted_root::before_bytecode(r);
+      return run_as(r.ip->op);
     case Trap::Decode: r.ip = decode_on_first_call(*r.frame().method()); return run_from(r);
     case Trap::CallAbstract:
       select_method(from_slot<Object*>(*r.frame().local(0))->klass(), r.frame().method());

@@ -3,6 +3,7 @@
 #include "codecache/tier.hpp"
 #include "gc/generational_heap.hpp"
 #include "interpreter/interpreter.hpp"
+#include "interpreter/omitted_root.hpp"
 #include "services/attach/attach.hpp"
 #include "services/launcher/main_class.hpp"
 #include "services/launcher/options.hpp"
@@ -77,6 +78,7 @@ void start_vm(const CommandLine& line, const std::function<void()>& clean_up) {
   start_events_file(machine.flags.EventsFile);
   if (machine.flags.PrintCompilation) start_compilation_log();
   install_exit_reports();
+  omitted_root::read_flag();
   machine.heap = make_heap();
   machine.engine = make_interpreter(make_compiled_tier());
   if (machine.flags.PrintFlagsFinal) {

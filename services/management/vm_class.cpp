@@ -3,6 +3,9 @@
 #include <vector>
 
 #include "codecache/compile_broker.hpp"
+#include "services/recorder/periodic_events.hpp"
+#include "services/stepper/frame_words.hpp"
+#include "vm/base/events.hpp"
 #include "vm/base/function_ref.hpp"
 #include "vm/base/scheduler.hpp"
 #include "vm/classfile/class_loading.hpp"
@@ -109,6 +112,27 @@ Array* unbound_natives(Object* mirror) {
   return new_array_from(jdk::string, names, [](std::string_view name) { return new_string(name); });
 }
 
+void post_word(const stepper::Frame& frame, int64_t depth, const stepper::Word& word) {
+  const Object* object = word.value.object;
+  CORTADO_POST(
+      FrameWord, .depth = depth, .method = stepper::short_name(*frame.method), .place = word.place,
+      .role = word.role, .index = word.index.value_or(-1), .name = word.name,
+      .type = word.value.type,
+      .value = object == nullptr ? word.value.text : format("{:#x}", vm().heap->offset_of(object)));
+}
+
+void post_frames() {
+  const JavaThread& thread = JavaThread::current();
+  int64_t depth = 0;
+  stepper::for_each_frame(thread, [&](const stepper::Frame& frame) {
+    if (frame.method->builtin != nullptr || !stepper::is_program_method(*frame.method)) return true;
+    for (const stepper::Word& word : stepper::words_of(thread, frame))
+      post_word(frame, depth, word);
+    depth++;
+    return true;
+  });
+}
+
 const BuiltinTable vm_builtins{
     "cortado/VM",
     {
@@ -122,6 +146,8 @@ const BuiltinTable vm_builtins{
         builtin<stay_in_native>("stayInNative", "(J)V"),
         builtin<ticks>("ticks", "()J"),
         builtin<unbound_natives>("unboundNatives", "(Ljava/lang/Class;)[Ljava/lang/String;"),
+        builtin<post_frames>("postFrames", "()V"),
+        builtin<jfr::post_periodic_events>("postTotals", "()V"),
     }};
 
 }  // namespace

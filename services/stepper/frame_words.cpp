@@ -2,6 +2,7 @@
 
 #include "codecache/compiled_frames.hpp"
 #include "interpreter/frames.hpp"
+#include "interpreter/omitted_root.hpp"
 #include "vm/base/format.hpp"
 #include "vm/runtime/java_thread.hpp"
 
@@ -56,9 +57,11 @@ class InterpretedWords {
   void add_local(int index) {
     const Slot* slot = r_.frame().local(index);
     const bool is_second = state_.locals[index].kind == SlotKind::SecondHalf;
-    words_.push_back({place("fp", slot - r_.fp), "local", index,
-                      local_name(method_, is_second ? index - 1 : index, r_.ip->bci),
-                      slot_value(state_.locals, index, slot)});
+    const std::optional<size_t> stale = omitted_root::stale_address(r_.frame(), index);
+    words_.push_back(
+        {place("fp", slot - r_.fp), "local", index,
+         local_name(method_, is_second ? index - 1 : index, r_.ip->bci),
+         stale ? Value{"stale", format("{:#x}", *stale)} : slot_value(state_.locals, index, slot)});
   }
 
   void add_link(int index, std::string name, std::string text) {

@@ -40,6 +40,9 @@ class Engine {
   // Newest frame first. `thread` is the current one, or the world is stopped.
   virtual void walk_stack(const JavaThread& thread, FrameVisitor visit) = 0;
   virtual void visit_frame_roots(JavaThread& thread, RootVisitor visit) = 0;
+  // Around each collection, for -XX:OmitRoot.
+  virtual void before_collection() {}
+  virtual void after_collection() {}
 };
 
 }  // namespace cortado

@@ -98,9 +98,11 @@ void announce_throw() {
   if (ScheduleObserver* observer = Scheduler::get().observer()) observer->throwing();
 }
 
-bool costs_ticks(const Method& method) {
-  return is_seeded_run() && !(vm().flags.FreeJdkCode && is_jdk_class(method.holder));
+bool is_free_code(const Method& method) {
+  return is_seeded_run() && vm().flags.FreeJdkCode && is_jdk_class(method.holder);
 }
+
+bool costs_ticks(const Method& method) { return is_seeded_run() && !is_free_code(method); }
 
 void start_seeded_run(uint64_t seed) {
   Scheduler::start(seed, [] { run_on_helper_thread("Stuck Reporter", report_stuck_and_halt); });

@@ -31,6 +31,8 @@ void take_tick_for_bytecode(const Registers& registers);
 // In a seeded run: tells the stepper, if there is one, of the thread's pending exception.
 void announce_throw();
 
+// Whether -XX:+FreeJdkCode applies to this method. Then it is never compiled, and ages no code.
+bool is_free_code(const Method& method);
 // Whether this method's bytecodes are counted: in a seeded run, unless -XX:+FreeJdkCode exempts it.
 bool costs_ticks(const Method& method);
 

@@ -55,6 +55,12 @@ public final class VM {
   /** A native call that lasts this many ticks, or without a seed as many nanoseconds. */
   public static void stayInNative(long ticks) {}
 
+  /** Posts a FrameWord event for each word of this thread's frames, other than the JDK's. */
+  public static void postFrames() {}
+
+  /** Posts the running totals: ThreadAllocation, CodeCacheUsage, SweeperTotals, NativeMemoryUsage. */
+  public static void postTotals() {}
+
   /** The ticks since main began or the start was marked. It is 0 without a seed. */
   public static long ticks() {
     return 0;

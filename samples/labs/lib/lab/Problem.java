@@ -37,6 +37,12 @@ public final class Problem {
                 "arguments", arguments, "uses_student_files", false));
     }
 
+    /** The base run with other arguments. */
+    public void variant(String name, String about, List<?> otherArguments) {
+        variant(name, about);
+        runs.get(runs.size() - 1).put("arguments", Words.of(otherArguments));
+    }
+
     /** The base run, with the student's own copies of the editable files. */
     public void studentVariant(String name, String about) {
         variant(name, about);
