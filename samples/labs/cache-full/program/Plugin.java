@@ -1,0 +1,3 @@
+interface Plugin {
+    void serve(int[] data);
+}
