@@ -116,6 +116,7 @@ add_custom_command(OUTPUT lib/cortado.jar DEPENDS ${vm_class} VERBATIM
 add_custom_target(cortado-jar DEPENDS lib/cortado.jar)
 add_dependencies(cortado cortado-jar)
 
+enable_testing()
 add_subdirectory(services/lab)
 
 # tests/tools/fuzz links the fuzz targets itself, with clang. They are listed here for the lint.
@@ -124,7 +125,6 @@ file(GLOB fuzz_targets CONFIGURE_DEPENDS tests/fuzz/*_fuzzer.cpp)
 add_library(cortado-fuzz-targets OBJECT EXCLUDE_FROM_ALL ${fuzz_targets})
 target_link_libraries(cortado-fuzz-targets PRIVATE cortado-settings)
 
-enable_testing()
 find_package(GTest CONFIG QUIET)
 find_package(rapidcheck CONFIG QUIET)
 if(GTest_FOUND AND rapidcheck_FOUND)

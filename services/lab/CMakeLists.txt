@@ -7,7 +7,7 @@ if(NOT LAB_CLI11_INCLUDE_DIR OR NOT LAB_EDIT_LIBRARY)
 endif()
 
 # An OBJECT library, because an archive would drop the files that only register themselves.
-file(GLOB lab_sources CONFIGURE_DEPENDS *.cpp ../viewer/*.cpp)
+file(GLOB lab_sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM lab_sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(cortado-lab-objects OBJECT ${lab_sources})
 target_link_libraries(cortado-lab-objects PUBLIC cortado-settings ${LAB_EDIT_LIBRARY})
@@ -20,3 +20,5 @@ target_include_directories(cortado-lab SYSTEM PRIVATE ${LAB_CLI11_INCLUDE_DIR})
 target_compile_options(cortado-lab PRIVATE -O0 -g0)
 target_link_libraries(cortado-lab PRIVATE cortado-lab-objects)
 add_dependencies(cortado-lab cortado)
+
+add_subdirectory(../viewer viewer)

@@ -1,0 +1,41 @@
+# The subcommands `view` and `export` of cortado-lab.
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  # Its flags say how the library was built, and the header has to agree.
+  pkg_check_modules(HTTPLIB QUIET IMPORTED_TARGET cpp-httplib)
+endif()
+if(NOT HTTPLIB_FOUND)
+  # ./dev lab configures again while this is in the cache.
+  set(LAB_HTTPLIB LAB_HTTPLIB-NOTFOUND CACHE INTERNAL "")
+  message(STATUS "cpp-httplib or pkg-config is missing, so the viewer is left out")
+  return()
+endif()
+unset(LAB_HTTPLIB CACHE)
+
+file(GLOB page_files CONFIGURE_DEPENDS page/*.html page/*.css page/*.js)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_files})
+foreach(file IN LISTS page_files)
+  cmake_path(GET file FILENAME name)
+  file(READ ${file} text)
+  string(APPEND entries "{\"${name}\", R\"page_file(${text})page_file\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT page_files.inc CONTENT "@entries@" @ONLY)
+
+file(GLOB viewer_sources CONFIGURE_DEPENDS *.cpp)
+add_library(cortado-viewer-objects OBJECT ${viewer_sources})
+target_include_directories(cortado-viewer-objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(cortado-viewer-objects PUBLIC cortado-settings PkgConfig::HTTPLIB)
+target_compile_options(cortado-viewer-objects PRIVATE -Og -g0)
+target_link_libraries(cortado-lab PRIVATE cortado-viewer-objects)
+
+find_program(BROWSER_TEST_NODE node)
+find_program(BROWSER_TEST_CHROMIUM chromium)
+set(browser_tests ${PROJECT_SOURCE_DIR}/tests/browser)
+if(BROWSER_TEST_NODE AND BROWSER_TEST_CHROMIUM AND EXISTS ${browser_tests}/node_modules
+   AND NOT CORTADO_SANITIZE)
+  add_test(NAME browser COMMAND ${BROWSER_TEST_NODE} --test ${browser_tests}/viewer.test.js)
+  set_tests_properties(browser PROPERTIES TIMEOUT 600
+    ENVIRONMENT "CORTADO_BUILD=${PROJECT_BINARY_DIR};JAVA_HOME=${CORTADO_JAVA_HOME}")
+else()
+  message(STATUS "The browser tests are left out. They need Node, Chromium and npm ci in tests/browser")
+endif()

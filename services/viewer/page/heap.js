@@ -1,0 +1,211 @@
+// The heap: a bar for each space, drawn to scale, and below it a chip for each object on show.
+// An object keeps its id, so when a collection moves it, its chip travels and an arrow stays.
+import { classes, fill, html, note, rem, span, svg } from "viewer/dom.js";
+import { address, bytes, count, percent, simpleName } from "viewer/format.js";
+import { valueOf } from "viewer/stack.js";
+
+/** @typedef {import("viewer/view.js").View} View */
+
+/** In the order of an object's life. @type {Record<string, number>} */
+const ROWS = { eden: 0, from: 1, to: 1, old: 2, boot: 3 };
+const OWNER_COLOURS = 5;
+const MOST_ARROWS = 12;
+
+/** @type {import("viewer/inspector.js").Panel} */
+export const heapPanel = {
+  id: "heap",
+  title: "Heap",
+  draw(box, view) {
+    const { heap } = view.stop;
+    const before = chipPlaces(box);
+    const moves = movesOf(view);
+    // The survivor spaces go by address, so that they stay put when they swap names.
+    const spaces = heap.spaces
+      .filter(({ name }) => name !== "boot" || view.showsAll)
+      .sort((a, b) => ROWS[a.name] - ROWS[b.name] || a.start - b.start);
+    const chosen = heap.objects.find(({ id }) => id === view.objectId);
+    const grid = html("div", { class: "spaces" }, spaces.map((space) => spaceBox(space, moves, view)));
+    fill(box, grid, chosen ? objectCard(chosen, view) : summary(view, moves));
+    grid.append(arrows(grid, spaces, heap.objects.filter(({ id }) => moves.has(id)), moves));
+    animate(box, before);
+  },
+};
+
+/** The old address of each object that has moved since the stop before. @param {View} view */
+function movesOf({ stop, previousStop }) {
+  const old = new Map(previousStop?.heap.objects.map((object) => [object.id, object.address]));
+  for (const { id, address } of stop.heap.objects) {
+    if (old.get(id) === address) old.delete(id);
+  }
+  return new Map([...old].filter(([id]) => stop.heap.objects.some((object) => object.id === id)));
+}
+
+/** @param {Space} space @param {number} offset */
+function contains({ start, capacity }, offset) {
+  return offset >= start && offset < start + capacity;
+}
+
+/** @param {Space} space @param {Map<number, number>} moves @param {View} view */
+function spaceBox(space, moves, view) {
+  const { heap } = view.stop;
+  const isSurvivor = space.name === "from" || space.name === "to";
+  const objects = heap.objects.filter((object) => contains(space, object.address));
+  const tlabs = heap.tlabs.filter((tlab) => contains(space, tlab.start));
+  const pin = (/** @type {HeapObject} */ { id, address }) =>
+    html("i", { class: classes({ pin: true, chosen: id === view.objectId }), style: `left:${percent(address - space.start, space.capacity)}` });
+  return html(
+    "div",
+    { class: classes({ space: true, survivor: isSurvivor }), "data-space": space.name },
+    html("h3", {}, space.name, span("faint", ` ${bytes(space.used)} of ${bytes(space.capacity)}`), owners(tlabs, view)),
+    html(
+      "div",
+      { class: "extent" },
+      html("div", { class: "used", style: `width:${percent(space.used, space.capacity)}` }),
+      tlabs.map((tlab) => tlabBox(tlab, space, view)),
+      objects.map(pin),
+    ),
+    chips(objects, isSurvivor ? 4 : 8, moves, view),
+  );
+}
+
+/** A TLAB's owner has a letter as well as a colour. @param {number} thread @param {View} view */
+function ownerMark(thread, { recording }) {
+  const ids = [...recording.programThreads];
+  const rank = ids.indexOf(thread);
+  if (rank < 0) return { style: "owner", letter: "·" };
+  return { style: `owner owner-${rank % OWNER_COLOURS}`, letter: String.fromCharCode(65 + (rank % 26)) };
+}
+
+/** @param {Tlab[]} tlabs @param {View} view */
+function owners(tlabs, view) {
+  const names = [...new Map(tlabs.map(({ thread, owner }) => [thread, owner]))].sort(([a], [b]) => a - b);
+  const entries = names.map(([thread, name]) => {
+    const { style, letter } = ownerMark(thread, view);
+    return html("span", {}, span(style, letter), name);
+  });
+  return entries.length > 0 && span("owners", span("faint", "TLABs"), entries);
+}
+
+/** @param {Tlab} tlab @param {Space} space @param {View} view */
+function tlabBox({ thread, owner, start, size, used, is_current }, space, view) {
+  const { style, letter } = ownerMark(thread, view);
+  return html(
+    "div",
+    {
+      class: classes({ tlab: true, [style]: true, current: is_current }),
+      style: `left:${percent(start - space.start, space.capacity)};width:${percent(size, space.capacity)};--used:${percent(used, size)}`,
+      title: `${is_current ? "Current" : "Retired"} TLAB of ${owner} at ${address(start)}: ${bytes(used)} of ${bytes(size)}`,
+    },
+    size / space.capacity > 0.016 && letter,
+  );
+}
+
+/** @param {HeapObject[]} objects @param {number} most @param {Map<number, number>} moves @param {View} view */
+function chips(objects, most, moves, view) {
+  const isOwn = (/** @type {HeapObject} */ object) => !/^(java|jdk|sun)\./.test(object.class);
+  const shown = view.showsAll ? objects : [...objects.filter(isOwn), ...objects.filter((object) => !isOwn(object))].slice(0, most);
+  const more = objects.length - shown.length;
+  return html(
+    "div",
+    { class: "chips" },
+    shown.map((object) => chip(object, moves.get(object.id), view)),
+    more > 0 && html("button", { class: "folded", click: () => view.change({ showsAll: true }) }, `+${more}`),
+  );
+}
+
+/** @param {HeapObject} object @param {number | undefined} oldAddress @param {View} view */
+function chip(object, oldAddress, view) {
+  const { id, is_reachable } = object;
+  const hasMoved = oldAddress !== undefined;
+  return html(
+    "button",
+    {
+      id: `object-${id}`,
+      class: classes({ chip: true, moved: hasMoved, garbage: !is_reachable }),
+      title: `${object.class}${hasMoved ? `, moved from ${address(oldAddress)}` : ""}${is_reachable ? "" : ", garbage"}`,
+      "data-space": object.space,
+      "aria-pressed": id === view.objectId,
+      click: () => view.change({ objectId: id === view.objectId ? null : id }),
+    },
+    html("b", {}, simpleName(object.class)),
+    span("place", hasMoved ? "→" : "", address(object.address)),
+  );
+}
+
+/** @param {View} view @param {Map<number, number>} moves */
+function summary({ stop }, moves) {
+  if (stop.is_stale) return note("A collection is under way. Objects are shown where they were before it.");
+  const moved = moves.size > 0 ? ` ${count(moves.size, "object")} on show moved.` : "";
+  return note(`${count(stop.heap.collections, "collection")} so far.${moved}`);
+}
+
+/** @param {HeapObject} object @param {View} view */
+function objectCard(object, view) {
+  const { mark, fields = [], fields_omitted, root, text } = object;
+  const row = (/** @type {number} */ offset, /** @type {string} */ name, /** @type {Node} */ value) =>
+    html("div", { class: "word" }, span("place", `+${offset}`), span("name", name), value);
+  const header = `${mark.lock}, age ${mark.age}${mark.hash ? `, hash ${address(mark.hash)}` : ""}`;
+  return html(
+    "div",
+    { class: "card" },
+    html(
+      "h3",
+      {},
+      object.class,
+      span("faint", ` ${bytes(object.size)} at ${address(object.address)} in ${object.space}`),
+      html("button", { class: "icon", "aria-label": "Close", click: () => view.change({ objectId: null }) }, "×"),
+    ),
+    root && note(`Kept alive by ${root}.`),
+    !object.is_reachable && note("Garbage: nothing leads here any more."),
+    text !== undefined && html("p", { class: "literal" }, JSON.stringify(text)),
+    html(
+      "div",
+      { class: "words" },
+      row(0, "header", span("value", header)),
+      fields.map((field) => row(field.offset, field.name, valueOf(field, view))),
+    ),
+    fields_omitted ? note(`and ${fields_omitted} more`) : null,
+  );
+}
+
+/** @param {HTMLElement} grid @param {Space[]} spaces @param {HeapObject[]} moved @param {Map<number, number>} moves */
+function arrows(grid, spaces, moved, moves) {
+  const origin = grid.getBoundingClientRect();
+  const bars = [...grid.querySelectorAll(".extent")].map((bar) => bar.getBoundingClientRect());
+  const point = (/** @type {number} */ offset) => {
+    const i = spaces.findIndex((space) => contains(space, offset));
+    if (i < 0) return null;
+    const x = bars[i].left + (bars[i].width * (offset - spaces[i].start)) / spaces[i].capacity;
+    return { x: x - origin.left, y: bars[i].top + bars[i].height / 2 - origin.top };
+  };
+  const size = rem();
+  const step = Math.ceil(moved.length / MOST_ARROWS);
+  const shapes = moved.filter((_, i) => i % step === 0).flatMap(({ id, address }) => {
+    const [from, to] = [point(moves.get(id) ?? -1), point(address)];
+    if (!from || !to) return [];
+    const tip = to.y - 0.75 * size;
+    const bend = to.y > from.y ? from.y + 2 * size : from.y - 2 * size;
+    return [
+      svg("circle", { cx: from.x, cy: from.y, r: size / 4 }),
+      svg("path", { d: `M${from.x} ${from.y}C${from.x} ${bend} ${to.x} ${tip - 2 * size} ${to.x} ${tip}` }),
+      svg("path", { class: "tip", d: `M${to.x} ${tip + 2}l${-size / 4} ${-size / 2}h${size / 2}z` }),
+    ];
+  });
+  return svg("svg", { class: "arrows", "aria-hidden": true }, shapes);
+}
+
+/** @param {HTMLElement} box */
+function chipPlaces(box) {
+  return new Map([...box.querySelectorAll(".chip")].map((chip) => [chip.id, chip.getBoundingClientRect()]));
+}
+
+/** Lets each chip glide from where it was drawn before. @param {HTMLElement} box @param {Map<string, DOMRect>} before */
+function animate(box, before) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  for (const [id, now] of chipPlaces(box)) {
+    const then = before.get(id);
+    if (!then || Math.hypot(then.left - now.left, then.top - now.top) < 2) continue;
+    const start = `translate(${then.left - now.left}px, ${then.top - now.top}px)`;
+    document.getElementById(id)?.animate({ transform: [start, "none"] }, { duration: 700, easing: "ease-in-out" });
+  }
+}

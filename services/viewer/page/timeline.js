@@ -1,0 +1,197 @@
+// The Threads pane: a row for each thread, with its name, its lane, and why a safepoint does or does
+// not wait for it. This file chooses the rows and the stretch of time; lanes.js draws the lanes.
+import { byId, classes, fill, html, rem, reveal, span, svg } from "viewer/dom.js";
+import { count } from "viewer/format.js";
+import { drawLanes, STATES, stateShape } from "viewer/lanes.js";
+
+/** @typedef {{from: number, to: number}} Range In ticks. */
+
+const FEWEST_TICKS = 16;
+const MOST_LANES = 64;
+
+export class Timeline {
+  /** "auto" closes in on each safepoint. @type {Range | "auto" | "all"} */
+  #wanted = "auto";
+  #position = -1;
+  #lanes = byId("lanes");
+
+  /** @param {import("viewer/view.js").View} view */
+  constructor(view) {
+    this.view = view;
+    fill(byId("states"), Object.entries(STATES).map(([state, { title }]) => legendEntry(state, title)));
+    this.#lanes.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
+    this.#lanes.addEventListener("pointerdown", (event) => this.#onPress(event));
+  }
+
+  draw() {
+    const { view } = this;
+    const hasMoved = view.position !== this.#position;
+    if (hasMoved) this.#keepInSight(view.stop.tick);
+    this.#position = view.position;
+
+    const lanes = this.#shownLanes();
+    const threads = new Map(view.stop.threads.map((thread) => [thread.id, thread]));
+    const folded = view.stop.threads.filter(({ id }) => !lanes.some((lane) => lane.id === id)).length;
+    fill(byId("thread-names"), this.#foldButton(folded), lanes.map((lane) => this.#name(lane)));
+    fill(byId("verdicts"), verdictHeading(view.stop), lanes.map(({ id }) => verdict(view.stop, threads.get(id))));
+    drawLanes(this.#lanes, view, lanes, this.#range(), rem());
+    if (hasMoved) reveal(/** @type {HTMLElement} */ (this.#lanes.parentElement), "[aria-pressed=true]");
+  }
+
+  /** @param {number} factor Above 1 shows more. @param {number} [pivot] The tick that stays put. */
+  zoom(factor, pivot = this.view.stop.tick) {
+    const { from, to } = this.#range();
+    const length = Math.max(FEWEST_TICKS, (to - from) * factor);
+    if (length >= this.#whole().to) this.showAll();
+    else this.#show(pivot - ((pivot - from) / (to - from)) * length, length);
+  }
+
+  /** @param {number} fraction Of the width. */
+  pan(fraction) {
+    const { from, to } = this.#range();
+    this.#show(from + fraction * (to - from), to - from);
+  }
+
+  showAll() {
+    this.#wanted = "all";
+    this.draw();
+  }
+
+  follow() {
+    this.#wanted = "auto";
+    this.draw();
+  }
+
+  /** @param {number} direction */
+  chooseNeighbour(direction) {
+    const lanes = this.#shownLanes().filter(({ id }) => this.view.stop.threads.some((thread) => thread.id === id));
+    const neighbour = lanes[lanes.findIndex(({ id }) => id === this.view.thread?.id) + direction];
+    if (neighbour) this.view.change({ threadId: neighbour.id, frameIndex: null });
+  }
+
+  /** @param {number} from @param {number} length */
+  #show(from, length) {
+    const start = Math.max(0, Math.min(from, this.#whole().to - length / 2));
+    this.#wanted = { from: start, to: start + length };
+    this.draw();
+  }
+
+  /** @param {number} tick */
+  #keepInSight(tick) {
+    if (typeof this.#wanted === "string" || (tick >= this.#wanted.from && tick <= this.#wanted.to)) return;
+    const length = this.#wanted.to - this.#wanted.from;
+    const from = Math.max(0, tick - length / 2);
+    this.#wanted = { from, to: from + length };
+  }
+
+  /** @returns {Range} */
+  #whole() {
+    return { from: 0, to: Math.max(FEWEST_TICKS, this.view.recording.lastTick * 1.04) };
+  }
+
+  /** @returns {Range} */
+  #range() {
+    if (typeof this.#wanted !== "string") return this.#wanted;
+    const { recording, stop } = this.view;
+    const safepoint = recording.safepoints.findLast(({ id }) => id === stop.safepoint?.id);
+    if (this.#wanted === "all" || !safepoint) return this.#whole();
+    // The wait is a few ticks among thousands, and would be invisible in the whole.
+    const wait = Math.max(FEWEST_TICKS, (safepoint.ended_at ?? stop.tick) - safepoint.requested_at);
+    return { from: Math.max(0, safepoint.requested_at - 1.5 * wait), to: safepoint.requested_at + 1.6 * wait };
+  }
+
+  /** Threads that have ended make way first, when there are too many. */
+  #shownLanes() {
+    const { recording, stop, showsAll, position, thread: chosen } = this.view;
+    const alive = new Map(stop.threads.map((thread) => [thread.id, thread]));
+    const matters = (/** @type {number} */ id) =>
+      showsAll || recording.programThreads.has(id) || id === chosen?.id || alive.get(id)?.is_awaited;
+    const lanes = [...recording.lanes.values()].filter(({ id, firstStop }) => firstStop <= position && matters(id));
+    const byLife = [...lanes.filter(({ id }) => alive.has(id)), ...lanes.filter(({ id }) => !alive.has(id)).reverse()];
+    return byLife.slice(0, MOST_LANES).sort((a, b) => a.id - b.id);
+  }
+
+  /** @param {number} folded */
+  #foldButton(folded) {
+    const { view } = this;
+    const click = () => view.change({ showsAll: !view.showsAll });
+    const label = view.showsAll ? "− the JDK's" : `+ ${count(folded, "other")}`;
+    return html("div", { class: "head" }, (view.showsAll || folded > 0) && html("button", { id: "fold", click }, label));
+  }
+
+  /** @param {import("viewer/recording.js").Lane} lane */
+  #name({ id, name }) {
+    const { view } = this;
+    return html(
+      "button",
+      {
+        id: `thread-${id}`,
+        class: "row",
+        title: name,
+        disabled: !view.stop.threads.some((thread) => thread.id === id),
+        "aria-pressed": id === view.thread?.id,
+        click: () => view.change({ threadId: id, frameIndex: null }),
+      },
+      name,
+    );
+  }
+
+  /** @param {MouseEvent} event */
+  #tickAt(event) {
+    const { left, width } = this.#lanes.getBoundingClientRect();
+    const { from, to } = this.#range();
+    return from + ((event.clientX - left) / width) * (to - from);
+  }
+
+  /** @param {WheelEvent} event */
+  #onWheel(event) {
+    event.preventDefault();
+    if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) this.pan(event.deltaX / this.#lanes.clientWidth);
+    else this.zoom(2 ** (event.deltaY / 300), this.#tickAt(event));
+  }
+
+  /** A drag pans, and a click goes to the nearest stop. @param {PointerEvent} press */
+  #onPress(press) {
+    const lanes = this.#lanes;
+    let x = press.clientX;
+    let isDrag = false;
+    lanes.setPointerCapture(press.pointerId);
+    lanes.onpointermove = ({ clientX }) => {
+      isDrag ||= Math.abs(clientX - x) > 4;
+      if (!isDrag) return;
+      this.pan((x - clientX) / lanes.clientWidth);
+      x = clientX;
+    };
+    lanes.onlostpointercapture = () => {
+      lanes.onpointermove = null;
+      if (!isDrag) this.view.goTo(this.view.recording.stopNearest(this.#tickAt(press)).number);
+    };
+  }
+}
+
+/** @param {string} state @param {string} title */
+function legendEntry(state, title) {
+  const swatch = svg("path", { class: `state ${state}`, d: stateShape(state, 1, 25, 8, 21) });
+  return html("li", {}, svg("svg", { viewBox: "0 0 26 16" }, swatch), title);
+}
+
+/** @param {Stop} stop */
+function verdictHeading(stop) {
+  const awaited = stop.threads.filter((thread) => thread.is_awaited).length;
+  if (!stop.safepoint || stop.safepoint.phase === "release") return html("div", { class: "head" }, "If a safepoint began now");
+  return html("div", { class: "head" }, awaited ? `Waiting for ${count(awaited, "thread")}` : "The world is stopped");
+}
+
+/** @param {Stop} stop @param {Thread | undefined} thread */
+function verdict(stop, thread) {
+  if (!thread) return html("div", { class: "row" }, span("badge", "ended"));
+  const isLast = stop.safepoint?.last === thread.id;
+  const word = thread.is_awaited ? "NOT YET" : isLast ? "◆ last" : thread.is_safe ? "✓ safe" : "must poll";
+  const style = classes({ badge: true, awaited: thread.is_awaited, last: isLast, safe: thread.is_safe });
+  return html(
+    "div",
+    { class: "row", title: `${thread.state}: ${thread.why}` },
+    span(style, word),
+    span("why", html("b", {}, thread.state), " ", thread.why),
+  );
+}

@@ -1,0 +1,20 @@
+// A session in the browser. docs/viewer.md lists the requests.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "services/lab/session.hpp"
+
+namespace cortado::viewer {
+
+struct ServerOptions {
+  int port = 0;  // 0 for any that is free
+  std::optional<std::string> public_url;
+  std::string handout;  // as in Page
+};
+
+// Prints the address, and serves until the process is ended. Throws Error.
+void serve(lab::Session& session, const ServerOptions& options);
+
+}  // namespace cortado::viewer

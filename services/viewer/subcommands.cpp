@@ -1,0 +1,95 @@
+// cortado-lab view and cortado-lab export.
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
+#include "services/lab/error.hpp"
+#include "services/lab/run_options.hpp"
+#include "services/lab/session.hpp"
+#include "services/lab/subcommand.hpp"
+#include "services/viewer/packed_stops.hpp"
+#include "services/viewer/page.hpp"
+#include "services/viewer/server.hpp"
+#include "vm/base/format.hpp"
+
+namespace cortado::viewer {
+namespace {
+
+constexpr int64_t usual_stops = 1000;
+constexpr int64_t most_stops = 20000;
+
+int run_view(const lab::Invocation& invocation) {
+  const ServerOptions options{
+      .port = static_cast<int>(invocation.number("--port", 0, 65535).value_or(0)),
+      .public_url = invocation.text("--public-url")};
+  lab::Session session(lab::read_run_options(invocation));
+  serve(session, options);
+  return 0;
+}
+
+// Returns whether the program came to its end.
+bool record(lab::Session& session, size_t limit) {
+  if (isatty(STDERR_FILENO) == 0) return session.record_to_end(limit);
+  const bool has_ended = session.record_to_end(
+      limit, [](size_t count) { std::cerr << format("\rRecording: {} stops", count); });
+  std::cerr << "\r\033[K";
+  return has_ended;
+}
+
+void write_file(const std::string& path, const std::string& text) {
+  std::ofstream file(path, std::ios::binary);
+  file << text;
+  file.close();
+  if (!file) {
+    throw lab::Error(
+        format("Cannot write {}: {}. Choose another file with -o.", path, std::strerror(errno)));
+  }
+}
+
+int run_export(const lab::Invocation& invocation) {
+  const std::string path = invocation.text("--output").value();
+  // This also keeps `-o Race.java` from overwriting the program.
+  if (!path.ends_with(".html") && !path.ends_with(".htm")) {
+    throw lab::Error(format("A browser would not open '{}'. End the name with .html.", path));
+  }
+  const int64_t limit = invocation.number("--stops", 1, most_stops).value_or(usual_stops);
+  lab::Session session(lab::read_run_options(invocation));
+  const bool has_ended = record(session, limit);
+  const std::string html = render({.run = session.options(),
+                                   .recording = pack_stops(session, 0, session.stop_count()),
+                                   .is_cut_short = !has_ended});
+  write_file(path, html);
+  std::cout << format("Seed {}. Wrote {} stops to {} ({} KB).\n", session.options().seed,
+                      session.stop_count(), path, html.size() / 1024);
+  if (!has_ended) std::cerr << "The program had not ended by then. --stops N records more.\n";
+  return 0;
+}
+
+const lab::Registration view({
+    .name = "view",
+    .help = "Step through a program in the browser",
+    .options = lab::with_run_options({
+        {.names = "--port", .value = "N", .help = "The port on 127.0.0.1 (default: any free one)"},
+        {.names = "--public-url", .value = "URL", .help = "Where a forwarded port appears"},
+    }),
+    .takes_program = true,
+    .run = run_view,
+});
+
+const lab::Registration export_file({
+    .name = "export",
+    .help = "Write a run to one HTML file that steps through it offline",
+    .options = lab::with_run_options({
+        {.names = "-o,--output", .value = "FILE.html", .help = "The file", .is_required = true},
+        {.names = "--stops", .value = "N", .help = "The most stops to record (default: 1000)"},
+    }),
+    .takes_program = true,
+    .run = run_export,
+});
+
+}  // namespace
+}  // namespace cortado::viewer
