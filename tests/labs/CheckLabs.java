@@ -11,7 +11,9 @@ import java.util.stream.Stream;
 
 /** Checks what docs/writing-labs.md promises of each lab. */
 final class CheckLabs {
-    private static int seeds = 5;
+    private static final int USUAL_SEEDS = 5;
+
+    private static int seeds = USUAL_SEEDS;
     private static boolean isShowing;
     private static final Map<String, String> ELSEWHERE = new HashMap<>(Map.of("LC_ALL", "C", "TZ", "Asia/Tokyo"));
 
@@ -57,7 +59,8 @@ final class CheckLabs {
             }
             checkKinds(problem, answers);
             Integer twin = seedOfAnswers.put(answers, seed);
-            require(twin == null, "seeds " + twin + " and " + seed + " have the same answers");
+            // Among many seeds, two may agree by chance.
+            require(twin == null || seed > USUAL_SEEDS, "seeds " + twin + " and " + seed + " agree");
 
             require(problem.equals(lab.generate(seed)), "seed " + seed + " gives another problem each time");
             Map<Object, Object> again = answersOf(lab.solve(problem, elsewhere, elsewhere, ELSEWHERE));
@@ -79,7 +82,8 @@ final class CheckLabs {
                 case "number" -> value instanceof Long;
                 case "name" -> value instanceof String name && name.matches("\\S+");
                 case "set" -> value instanceof List;
-                case "choice" -> Lab.objects(question.get("choices")).stream().anyMatch(c -> c.get("letter").equals(value));
+                case "choice" -> Lab.objects(question.get("choices")).stream()
+                        .anyMatch(choice -> choice.get("letter").equals(value));
                 case "check" -> value instanceof Boolean;
                 default -> value == null;
             };
@@ -100,7 +104,8 @@ final class CheckLabs {
     private static void show(Map<String, Object> problem, Map<String, Object> solution) {
         System.out.println("seed " + problem.get("seed") + ": " + problem.get("facts"));
         for (Map<?, ?> answer : Lab.objects(solution.get("answers"))) {
-            System.out.println("  " + answer.get("name") + " = " + answer.get("value") + "    " + answer.get("reasoning"));
+            System.out.println("  " + answer.get("name") + " = " + answer.get("value"));
+            System.out.println("    " + answer.get("reasoning"));
         }
     }
 

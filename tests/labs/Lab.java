@@ -38,7 +38,8 @@ final class Lab {
         Path copy = Files.createTempDirectory(WORK, "edited");
         for (Path source : sourcesIn(folder.resolve("program"))) {
             Object text = files.get(source.getFileName().toString());
-            Files.writeString(copy.resolve(source.getFileName()), text == null ? Files.readString(source) : (String) text);
+            Files.writeString(
+                    copy.resolve(source.getFileName()), text == null ? Files.readString(source) : (String) text);
         }
         return compile(sourcesIn(copy));
     }
@@ -53,7 +54,8 @@ final class Lab {
         return runTool("Generator", "" + seed);
     }
 
-    Map<String, Object> solve(Map<String, Object> problem, Path original, Path students, Map<String, String> environment)
+    Map<String, Object> solve(
+            Map<String, Object> problem, Path original, Path students, Map<String, String> environment)
             throws IOException, InterruptedException {
         Path results = Files.createTempDirectory(WORK, "results");
         for (Map<?, ?> run : objects(problem.get("runs"))) {

@@ -22,12 +22,11 @@ public class Generator {
         List<Integer> sizes = arraySizes(dice);
         int tlabSize = 64 * dice.between(10, 16);
 
-        Problem problem = new Problem(seed,
-                List.of("-Xint", "-XX:TLABSize=" + tlabSize, "-XX:TLABRefillWasteFraction=8"), sizes);
-        problem.variant("careless", "a TLAB is retired however much of it is left",
-                "-XX:TLABRefillWasteFraction=1");
-        problem.fact("The desired size of a TLAB is " + tlabSize + " bytes. The waste limit starts at "
-                + tlabSize / 8 + " bytes.");
+        Problem problem =
+                new Problem(seed, List.of("-Xint", "-XX:TLABSize=" + tlabSize, "-XX:TLABRefillWasteFraction=8"), sizes);
+        problem.variant("careless", "a TLAB is retired however much of it is left", "-XX:TLABRefillWasteFraction=1");
+        problem.fact("The desired size of a TLAB is " + tlabSize + " bytes. The waste limit starts at " + tlabSize / 8
+                + " bytes.");
         problem.fact("Arrays 1 to " + ARRAYS + " take " + Words.list(sizes) + " bytes.");
 
         String eachDecision = "break tlab, then continue to each decision";
@@ -37,8 +36,7 @@ public class Generator {
                 .hint(eachDecision + "; add up what was left at each refill");
         problem.number("left-over", 1, "How many bytes are free in the TLAB after the last array?")
                 .hint("break finish, continue, tlabs");
-        problem.number("careless-wasted", 2,
-                        "In the variant careless, how many bytes become filler at refills?")
+        problem.number("careless-wasted", 2, "In the variant careless, how many bytes become filler at refills?")
                 .hint("step --variant careless; " + eachDecision);
         problem.explanation("why", "What does the waste limit trade against what? Use your figures.");
         problem.print();

@@ -6,7 +6,7 @@ public class Generator {
     public static void main(String[] args) {
         long seed = Long.parseLong(args[0]);
         Dice dice = new Dice(seed);
-        int kilobytes = 4 * dice.between(16, 24);
+        int kilobytes = dice.between(64, 104);
         int oneIn = dice.between(2, 4);
         int favourites = dice.between(2, 7);
 
@@ -20,14 +20,15 @@ public class Generator {
         problem.fact("The code cache has " + kilobytes + " KB. One small plug-in in " + oneIn + " is kept.");
         problem.fact("The first " + favourites + " of those are the favourites, which go on being called.");
 
-        String holes = "break serveRequests, continue, codecache";
-        problem.number("free", 1, "How many bytes are free when the compiler stops?").hint(holes);
-        problem.number("largest-hole", 2, "How many bytes has the largest hole?").hint(holes);
-        problem.number("asked", 1, "How many bytes did the compiler ask for?").hint(holes + ", break compile, continue");
+        String whenFull = "break serveRequests, continue, break sweep, continue, events";
+        problem.number("free", 1, "How many bytes are free when the compiler stops?").hint(whenFull);
+        problem.number("largest-hole", 2, "How many bytes has the largest hole?").hint(whenFull);
+        problem.number("asked", 1, "How many bytes did the compiler ask for?").hint(whenFull);
         problem.set("recover", 2, "Under which of the policies none, all and oldest does the compiler restart?")
                 .hint("continue to the end of each variant, and read the statistics");
         for (String policy : List.of("all", "oldest")) {
-            problem.number(policy + "-recompiles", 2, "Under the policy " + policy + ", how many methods are compiled a second time?")
+            problem.number(policy + "-recompiles", 2,
+                           "Under the policy " + policy + ", how many methods are compiled a second time?")
                     .hint("step --variant " + policy + "; continue, and read the statistics");
         }
         problem.explanation("why", "Which policy would you ship, and what would make it thrash?");

@@ -22,7 +22,8 @@ public class Solver {
                 full.number("method_count") + " small nmethods of " + small + " bytes are left in a cache of "
                         + full.number("code_cache_max_capacity") + ".");
         solution.number("largest-hole", full.number("largest_hole"),
-                "Only holes that touch merge, so it is " + full.number("largest_hole") / small + " x " + small + " bytes.");
+                "Only holes that touch merge, so it is " + full.number("largest_hole") / small + " x " + small
+                        + " bytes.");
         solution.number("asked", full.number("asked"), "That is the code of Large.serve, which must be in one piece.");
 
         List<String> recovering = new ArrayList<>();
@@ -31,7 +32,8 @@ public class Solver {
                 recovering.add(run.events("CodeCacheFull").first().text("policy"));
             }
         }
-        solution.set("recover", recovering, "A hole can grow only if working code goes, and the policy none gives up none.");
+        solution.set(
+                "recover", recovering, "A hole can grow only if working code goes, and the policy none gives up none.");
         solution.number("all-recompiles", recompiles(runs.get(1)),
                 "The favourites lose their code with the rest, and soon are hot again. Nobody calls the others.");
         solution.number("oldest-recompiles", recompiles(runs.get(2)),

@@ -32,7 +32,8 @@ public class Generator {
         problem.set("references", 2, "Which words hold references? Give their offsets from fp, in bytes.")
                 .hint(look + "; look for the type ref");
         problem.number("caller", 1, "How many bytes above fp is the caller's fp?").hint(look + " --all; see saved fp");
-        problem.number("instance-slot", 1, "In the variant instance, what is the first slot of " + parameters.get(2) + "?")
+        problem.number("instance-slot", 1,
+                       "In the variant instance, what is the first slot of " + parameters.get(2) + "?")
                 .hint("step --variant instance; " + look);
         problem.set("instance-references", 2, "In the variant instance, which offsets hold references?")
                 .hint("step --variant instance; " + look);

@@ -30,8 +30,9 @@ public class Solver {
         for (String place : references.texts("place")) {
             offsets.add(offset(place));
         }
-        solution.set(question, offsets, "These are the words of " + Words.list(references.texts("name"))
-                + ". Arrays and boxed numbers are objects too.");
+        solution.set(question, offsets,
+                "These are the words of " + Words.list(references.texts("name"))
+                        + ". Arrays and boxed numbers are objects too.");
     }
 
     public static void main(String[] args) throws IOException {
@@ -42,13 +43,16 @@ public class Solver {
 
         answerWithSlot("slot", frame, chosen.parameters.get(0));
         Event value = frame.where("name", chosen.parameters.get(1)).last();
-        solution.number("offset", offset(value.text("place")), "Its value is in slot " + value.number("index")
-                + ". The last slot, number " + (slots - 1) + ", is at fp+16, and each earlier one is 8 bytes higher.");
+        solution.number("offset", offset(value.text("place")),
+                "Its value is in slot " + value.number("index") + ". The last slot, number " + (slots - 1)
+                        + ", is at fp+16, and each earlier one is 8 bytes higher.");
         Event word = frame.where("place", "fp+" + chosen.wordOffset).first();
-        solution.name("word", word.text("name"), "Of " + slots + " slots, that word is number " + word.number("index") + ".");
+        solution.name(
+                "word", word.text("name"), "Of " + slots + " slots, that word is number " + word.number("index") + ".");
         answerWithReferences("references", frame);
-        solution.number("caller", offset(frame.where("name", "saved fp").first().text("value")), "Slot 0, at "
-                + frame.first().text("place") + ", was the caller's expr 0, which is 16 bytes below the caller's fp.");
+        solution.number("caller", offset(frame.where("name", "saved fp").first().text("value")),
+                "Slot 0, at " + frame.first().text("place")
+                        + ", was the caller's expr 0, which is 16 bytes below the caller's fp.");
 
         Events instanceFrame = frame("instance");
         answerWithSlot("instance-slot", instanceFrame, chosen.parameters.get(2));

@@ -19,23 +19,28 @@ public class Generator {
         int roomyMegabytes = 64 * dice.between(4, 16);
 
         Problem problem = new Problem(seed,
-                List.of("-Xint", "-XX:NativeMemoryTracking=summary", "-XX:+PrintNMTStatistics", "-Xms8m", "-Xmn4m", "-Xmx64m"),
+                List.of("-Xint", "-XX:NativeMemoryTracking=summary", "-XX:+PrintNMTStatistics", "-Xms8m", "-Xmn4m",
+                        "-Xmx64m"),
                 arguments);
         problem.variant("roomy", "the heap may grow to " + roomyMegabytes + " MB", "-Xmx" + roomyMegabytes + "m");
         problem.fact(String.join(" ", facts));
         problem.fact("A buffer has " + bufferKilobytes + " KB. The base run has -Xmx64m, and the variant roomy -Xmx"
                 + roomyMegabytes + "m.");
 
-        String eachStep = "break measure, then continue and nmt four times";
+        String eachStep = "break measured, then continue and nmt four times";
         for (int step = 1; step <= 3; step++) {
             problem.name("step-" + step, 1, "Which category commits the most in step " + step + "?").hint(eachStep);
         }
         problem.number("buffers", 2, "By how many bytes does the buffers' category grow in their step?").hint(eachStep);
-        problem.number("heap-growth", 1, "By how many bytes does the committed Java Heap grow over the three steps?").hint(eachStep);
-        String compare = "break measure, continue, nmt, in both runs";
-        problem.number("roomy-reserved", 2, "How many more bytes has Java Heap reserved in the variant roomy?").hint(compare);
-        problem.number("roomy-committed", 2, "How many more bytes has Java Heap committed in the variant roomy?").hint(compare);
-        problem.explanation("why", "Compare committed with resident in the report at exit. Which step really costs the most memory?");
+        problem.number("heap-growth", 1, "By how many bytes does the committed Java Heap grow over the three steps?")
+                .hint(eachStep);
+        String compare = "break measured, continue, nmt, in both runs";
+        problem.number("roomy-reserved", 2, "How many more bytes has Java Heap reserved in the variant roomy?")
+                .hint(compare);
+        problem.number("roomy-committed", 2, "How many more bytes has Java Heap committed in the variant roomy?")
+                .hint(compare);
+        problem.explanation("why",
+                "Compare committed with resident in the report at exit. Which step really costs the most memory?");
         problem.print();
     }
 }

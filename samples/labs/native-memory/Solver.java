@@ -28,9 +28,11 @@ public class Solver {
 
         for (int step = 1; step <= 3; step++) {
             String category = fastestGrowing(usage, step);
-            solution.name("step-" + step, category, "It commits " + growth(usage, category, step - 1, step) / 1024 + " KB more.");
+            solution.name("step-" + step, category,
+                    "It commits " + growth(usage, category, step - 1, step) / 1024 + " KB more.");
         }
-        solution.number("buffers", growth(usage, "Other", 0, 3), "Each direct buffer is one block from malloc, under Other.");
+        solution.number(
+                "buffers", growth(usage, "Other", 0, 3), "Each direct buffer is one block from malloc, under Other.");
         solution.number("heap-growth", growth(usage, "Java Heap", 0, 3),
                 "A Thread, a Class and a ByteBuffer are small objects, which fit in what the heap has committed already.");
 

@@ -46,8 +46,9 @@ public class Generator {
     String describe(int index) {
         Plan plan = plans.get(index);
         return METHODS.get(index) + " is made not entrant just before sweep " + plan.invalidated + ". "
-                + (plan.returns == 0 ? "No thread is in it."
-                        : "Thread t" + (index + 1) + " is in it until just before sweep " + plan.returns + ".");
+                + (plan.returns == 0
+                                ? "No thread is in it."
+                                : "Thread t" + (index + 1) + " is in it until just before sweep " + plan.returns + ".");
     }
 
     public static void main(String[] args) {
@@ -62,9 +63,11 @@ public class Generator {
             problem.number(method + "-freed", 2, "In which sweep is the code of " + method + " freed?").hint(eachSweep);
         }
         problem.name("keeper", 1, "Which thread makes the sweeper keep code that is not entrant?").hint(eachSweep);
-        problem.choice("state", 1, "What is the state of " + chosen.askedMethod + " after sweep " + chosen.askedSweep + "?", STATES)
+        problem.choice("state", 1,
+                       "What is the state of " + chosen.askedMethod + " after sweep " + chosen.askedSweep + "?", STATES)
                 .hint(eachSweep);
-        problem.number("no-frames-freed", 2, "In the variant no-frames, in which sweep is " + chosen.heldMethod + " freed?")
+        problem.number("no-frames-freed", 2,
+                       "In the variant no-frames, in which sweep is " + chosen.heldMethod + " freed?")
                 .hint("step --variant no-frames; " + eachSweep);
         problem.explanation("why", "No thread is in a zombie. What could go wrong if it were freed at once?");
         problem.print();

@@ -33,8 +33,9 @@ public class Solver {
             answerWithLastSweep(method + "-freed", base, method);
         }
         Event survival = base.events("NmethodSurvived").last();
-        solution.name("keeper", survival.text("reason").split("\"")[1], "As late as sweep " + survival.number("sweep_id")
-                + ", " + survival.text("method") + " stays because " + survival.text("reason") + ".");
+        solution.name("keeper", survival.text("reason").split("\"")[1],
+                "As late as sweep " + survival.number("sweep_id") + ", " + survival.text("method") + " stays because "
+                        + survival.text("reason") + ".");
 
         Event end = base.events("SweepCodeCache").where("sweep_id", chosen.askedSweep).first();
         Events changes = life(base, chosen.askedMethod).before(end);

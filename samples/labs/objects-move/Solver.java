@@ -9,10 +9,10 @@ import lab.Words;
 
 public class Solver {
     static final List<String> FATES = List.of("stayed", "moved", "freed");
-    static final List<String> REASONS = List.of(
-            "The object is old, and a young collection leaves old objects where they are.",
-            "Another reference leads the collector to the object, but nobody corrects this slot.",
-            "This slot was the only way to the object.");
+    static final List<String> REASONS =
+            List.of("The object is old, and a young collection leaves old objects where they are.",
+                    "Another reference leads the collector to the object, but nobody corrects this slot.",
+                    "This slot was the only way to the object.");
 
     static Solution solution;
 
@@ -44,7 +44,8 @@ public class Solver {
         answerWithFate("omit-1");
         Event use = solution.run("omit-1").events("StaleReference").first();
         solution.number("omit-1-line", use.number("line"),
-                "The collection itself goes well. This line is the first to read " + use.text("variable") + " afterwards.");
+                "The collection itself goes well. This line is the first to read " + use.text("variable")
+                        + " afterwards.");
         answerWithFate("omit-2");
         solution.print();
     }

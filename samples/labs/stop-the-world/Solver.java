@@ -37,11 +37,13 @@ public class Solver {
                 "The job compress is in native code, which cannot touch the heap without asking the VM.");
         Event end = base.events("SafepointEnd").first();
         solution.name("last", end.text("last_to_arrive").split("\"")[1],
-                "Each loop polls within a few bytecodes, so the scheduler decides. It was " + end.text("last_to_arrive") + ".");
+                "Each loop polls within a few bytecodes, so the scheduler decides. It was " + end.text("last_to_arrive")
+                        + ".");
 
         Events crowd = attendance(solution.run("crowd"));
         solution.number("crowd-waited", workers(crowd.where("was_waited_for", true)).size(),
-                "As many as before. " + workers(crowd.where("state", "blocked")).size() + " are blocked, and all of those are safe.");
+                "As many as before. " + workers(crowd.where("state", "blocked")).size()
+                        + " are blocked, and all of those are safe.");
         solution.print();
     }
 }

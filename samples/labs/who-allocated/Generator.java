@@ -26,23 +26,27 @@ public class Generator {
                         "-Xlog:gc+sample=trace::none"),
                 List.of(size, firstSite, cast.get(0), rounds.get(0), rounds.get(1), rounds.get(2)));
         problem.variant("at-refills", "only an object that begins a TLAB can be a sample", "-XX:+SampleAtTLABRefills");
-        problem.fact("Each array takes " + size + " bytes. A round allocates two, and the site " + firstSite + " goes first.");
+        problem.fact("Each array takes " + size + " bytes. A round allocates two, and the site " + firstSite
+                + " goes first.");
         problem.fact("ant runs " + rounds.get(0) + " rounds, bee " + rounds.get(1) + " and cricket " + rounds.get(2)
                 + ". Then " + cast.get(0) + " ends, and the others wait.");
-        problem.fact("A TLAB holds exactly " + arraysPerTlab + " arrays. Samples are about " + interval + " bytes apart.");
+        problem.fact(
+                "A TLAB holds exactly " + arraysPerTlab + " arrays. Samples are about " + interval + " bytes apart.");
 
         String measure = "break measure, continue";
         String asked = cast.get(1);
         problem.number("exact", 1, "How many bytes does " + asked + " allocate?").hint(measure + ", tlabs");
-        problem.number("missed", 1, "A tool adds up the live threads' counters at measure. How many bytes does it miss?")
+        problem.number("missed", 1,
+                       "A tool adds up the live threads' counters at measure. How many bytes does it miss?")
                 .hint(measure + ", tlabs; see who is not there");
         problem.number("eden-used", 2, "How many bytes of eden are used at measure?")
-                .hint(measure + ", heap; count whole TLABs, main's too");
+                .hint(measure + ", tlabs --all; count whole TLABs, main's too");
         problem.number("sampled", 2, "What do the weights of the samples of " + asked + " add up to?")
                 .hint(measure + "; add up \"stands for\" in that thread's lines");
         problem.name("blamed", 2, "In the variant at-refills, which site gets more weight, left or right?")
                 .hint("step --variant at-refills; " + measure);
-        problem.explanation("why", "Which number would you use to bill a thread, to find a busy site, and to size the heap?");
+        problem.explanation(
+                "why", "Which number would you use to bill a thread, to find a busy site, and to size the heap?");
         problem.print();
     }
 }

@@ -33,18 +33,20 @@ public class Solver {
 
         Events tlabs = base.events("AllocationInNewTlab").before(base.events("CollectionStart").first());
         solution.number("eden-used", base.events("YoungGenerationChange").first().number("eden_before"),
-                "A TLAB counts in full once it is claimed, even if its thread has ended. There are "
-                        + tlabs.count() + ", of " + tlabs.first().number("tlab_size") + " bytes.");
+                "A TLAB counts in full once it is claimed, even if its thread has ended. There are " + tlabs.count()
+                        + ", of " + tlabs.first().number("tlab_size") + " bytes.");
 
         Events samples = base.events("AllocationSample").where("thread", cast.get(1));
-        solution.number("sampled", samples.sum("weight"), "There are " + samples.count() + " samples. The "
-                + (exact - samples.sum("weight")) + " bytes after the last point are in none of them.");
+        solution.number("sampled", samples.sum("weight"),
+                "There are " + samples.count() + " samples. The " + (exact - samples.sum("weight"))
+                        + " bytes after the last point are in none of them.");
 
         Run atRefills = solution.run("at-refills");
         long left = weightOfSite(atRefills, "left");
         long right = weightOfSite(atRefills, "right");
-        solution.name("blamed", left > right ? "left" : "right", "left gets " + left + " bytes and right " + right
-                + ". A TLAB holds an even number of arrays, so the same site begins every one.");
+        solution.name("blamed", left > right ? "left" : "right",
+                "left gets " + left + " bytes and right " + right
+                        + ". A TLAB holds an even number of arrays, so the same site begins every one.");
         solution.print();
     }
 }

@@ -76,5 +76,9 @@ public class Growth {
 
     static void measure() {
         VM.postTotals();
+        measured();
     }
+
+    /** A place for a breakpoint, at which the tracker is up to date. */
+    static void measured() {}
 }
