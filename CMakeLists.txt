@@ -3,6 +3,8 @@ project(cortado VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CORTADO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CORTADO_WERROR "Treat warnings as errors" OFF)
+option(CORTADO_LINT "Leave out what only g++ understands, so that clang-tidy can read the commands" OFF)
+set(CMAKE_DISABLE_PRECOMPILE_HEADERS ${CORTADO_LINT})
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -88,8 +90,10 @@ target_precompile_headers(cortado-objects PRIVATE
   <algorithm> <array> <atomic> <filesystem> <functional> <map> <memory> <optional> <span> <string>
   <unordered_map> <vector> <fmt/core.h>)
 # Left to itself, GCC merges the handlers' indirect jumps, which the processor then predicts badly.
-set_source_files_properties(interpreter/dispatch.cpp PROPERTIES COMPILE_OPTIONS
-  "$<$<CXX_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-vectorize>")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CORTADO_LINT)
+  set_source_files_properties(interpreter/dispatch.cpp PROPERTIES
+    COMPILE_OPTIONS "-fno-gcse;-fno-crossjumping;-fno-tree-vectorize")
+endif()
 
 # The launcher carries one Java source file as a string.
 set(source_compiler ${PROJECT_SOURCE_DIR}/services/launcher/SourceCompiler.java)
