@@ -1,7 +1,7 @@
 // Drives `cortado-lab view` and exported files in Chromium, on real runs.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import http from "node:http";
 import net from "node:net";
 import { tmpdir } from "node:os";
@@ -140,4 +140,14 @@ test("the page", async (suite) => {
   });
 
   assert.deepEqual(faults, []);
+
+  await suite.test("a handout is shown, and no script in it runs", async () => {
+    const file = path.join(folder, "handout.html");
+    const url = await exportRun(file, "samples/Hello.java");
+    const handout = JSON.stringify("<h2 onclick='this.remove()'>Predict</h2>");
+    writeFileSync(file, readFileSync(file, "utf8").replace('"handout":""', `"handout":${handout}`));
+    await open(url);
+    await page.click("#handout h2");
+    assert.equal(await text("#handout"), "Predict");
+  });
 });

@@ -9,7 +9,6 @@ import { valueOf } from "viewer/stack.js";
 /** In the order of an object's life. @type {Record<string, number>} */
 const ROWS = { eden: 0, from: 1, to: 1, old: 2, boot: 3 };
 const OWNER_COLOURS = 5;
-const MOST_ARROWS = 12;
 
 /** @type {import("viewer/inspector.js").Panel} */
 export const heapPanel = {
@@ -64,7 +63,7 @@ function spaceBox(space, moves, view) {
       tlabs.map((tlab) => tlabBox(tlab, space, view)),
       objects.map(pin),
     ),
-    chips(objects, isSurvivor ? 4 : 8, moves, view),
+    chips(objects, isSurvivor ? 2 : 5, moves, view),
   );
 }
 
@@ -179,19 +178,31 @@ function arrows(grid, spaces, moved, moves) {
     return { x: x - origin.left, y: bars[i].top + bars[i].height / 2 - origin.top };
   };
   const size = rem();
-  const step = Math.ceil(moved.length / MOST_ARROWS);
-  const shapes = moved.filter((_, i) => i % step === 0).flatMap(({ id, address }) => {
+  // One arrow for each route between two spaces, since more are a tangle.
+  const route = (/** @type {HeapObject} */ { id, space }) =>
+    `${spaces.findIndex((old) => contains(old, moves.get(id) ?? -1))} ${space}`;
+  const examples = new Map(moved.map((object) => [route(object), object]));
+  const shapes = [...examples.values()].flatMap(({ id, address }) => {
     const [from, to] = [point(moves.get(id) ?? -1), point(address)];
     if (!from || !to) return [];
-    const tip = to.y - 0.75 * size;
-    const bend = to.y > from.y ? from.y + 2 * size : from.y - 2 * size;
-    return [
-      svg("circle", { cx: from.x, cy: from.y, r: size / 4 }),
-      svg("path", { d: `M${from.x} ${from.y}C${from.x} ${bend} ${to.x} ${tip - 2 * size} ${to.x} ${tip}` }),
-      svg("path", { class: "tip", d: `M${to.x} ${tip + 2}l${-size / 4} ${-size / 2}h${size / 2}z` }),
-    ];
+    return arrow(from, to, size);
   });
   return svg("svg", { class: "arrows", "aria-hidden": true }, shapes);
+}
+
+/** Within a row it is straight. @param {{x: number, y: number}} from @param {{x: number, y: number}} to @param {number} size */
+function arrow(from, to, size) {
+  const isLevel = Math.abs(from.y - to.y) < 1;
+  const tip = isLevel ? to.y : to.y - 0.65 * size;
+  const bend = from.y + Math.sign(to.y - from.y) * 2 * size;
+  const course = isLevel ? `H${to.x}` : `C${from.x} ${bend} ${to.x} ${tip - 2 * size} ${to.x} ${tip}`;
+  const turn = isLevel ? 90 * Math.sign(from.x - to.x) : 0;
+  const head = `M0 2l${-size / 3} ${-size * 0.7}h${(2 * size) / 3}z`;
+  return [
+    svg("path", { d: `M${from.x} ${from.y}${course}` }),
+    svg("circle", { cx: from.x, cy: from.y, r: size / 4 }),
+    svg("path", { class: "tip", d: head, transform: `translate(${to.x} ${tip}) rotate(${turn})` }),
+  ];
 }
 
 /** @param {HTMLElement} box */

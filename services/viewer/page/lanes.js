@@ -15,7 +15,7 @@ export const STATES = {
 
 // In rem, as in panes.css.
 const AXIS_HEIGHT = 1.5;
-const LANE_HEIGHT = 1.9;
+const LANE_HEIGHT = 2.15;
 
 /**
  * A bar as path data.
@@ -74,9 +74,9 @@ export function drawLanes(picture, { recording, stop }, lanes, range, rem) {
     safepoints.map(({ requested_at, reached_at }) => scale.band("wait", requested_at, reached_at ?? recording.lastTick)),
     lanes.flatMap((lane, row) => lanePaths(lane.changes, recording.lastTick, scale, row)),
     recording.gaps.filter(({ from, to }) => scale.x(to) - scale.x(from) >= 1).map((range) => gap(range, scale)),
-    safepoints.flatMap((safepoint) => safepointMarks(safepoint, lanes, scale, stop)),
     scale.band("future", stop.tick, range.to),
     playhead(scale.x(stop.tick), scale),
+    safepoints.flatMap((safepoint) => safepointMarks(safepoint, lanes, scale, stop)),
   );
 }
 
@@ -142,7 +142,8 @@ function safepointMarks({ id, operation, requested_at, reached_at, last }, lanes
   const line = (/** @type {string} */ style, /** @type {number} */ x) =>
     svg("line", { class: style, x1: x, x2: x, y1: scale.top, y2: scale.bottom }, svg("title", {}, `Safepoint ${id}: ${operation}`));
   const start = scale.x(requested_at);
-  if (reached_at === null) return [line("requested", start)];
+  if (requested_at > stop.tick) return [];
+  if (reached_at === null || reached_at > stop.tick) return [line("requested", start)];
 
   const x = scale.x(reached_at);
   const marks = [line("requested", start), line("reached", x)];
@@ -150,7 +151,7 @@ function safepointMarks({ id, operation, requested_at, reached_at, last }, lanes
   if (row < 0) return marks;
   const [y, radius] = [scale.y(row), scale.rem * 0.5];
   marks.push(svg("path", { class: "late", d: `M${x - radius} ${y}L${x} ${y - radius}L${x + radius} ${y}L${x} ${y + radius}z` }));
-  if (x - start > 6 * scale.rem && reached_at <= stop.tick) {
+  if (x - start > 6 * scale.rem) {
     const label = `${count(reached_at - requested_at, "tick")} late`;
     marks.push(svg("text", { class: "late-label", x: (start + x) / 2, y }, label));
   }

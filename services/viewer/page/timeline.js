@@ -96,8 +96,8 @@ export class Timeline {
     const safepoint = recording.safepoints.findLast(({ id }) => id === stop.safepoint?.id);
     if (this.#wanted === "all" || !safepoint) return this.#whole();
     // The wait is a few ticks among thousands, and would be invisible in the whole.
-    const wait = Math.max(FEWEST_TICKS, (safepoint.ended_at ?? stop.tick) - safepoint.requested_at);
-    return { from: Math.max(0, safepoint.requested_at - 1.5 * wait), to: safepoint.requested_at + 1.6 * wait };
+    const wait = Math.max(FEWEST_TICKS / 4, (safepoint.ended_at ?? stop.tick) - safepoint.requested_at);
+    return { from: Math.max(0, safepoint.requested_at - 2 * wait), to: safepoint.requested_at + 1.3 * wait };
   }
 
   /** Threads that have ended make way first, when there are too many. */
