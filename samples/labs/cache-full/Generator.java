@@ -6,9 +6,9 @@ public class Generator {
     public static void main(String[] args) {
         long seed = Long.parseLong(args[0]);
         Dice dice = new Dice(seed);
-        int kilobytes = dice.between(64, 104);
+        int kilobytes = 4 * dice.between(16, 28); // The VM would round it up to whole pages.
         int oneIn = dice.between(2, 4);
-        int favourites = dice.between(2, 7);
+        int favourites = dice.between(2, 9);
 
         Problem problem = new Problem(seed,
                 List.of("-XX:ReservedCodeCacheSize=" + kilobytes + "k", "-XX:CompileThreshold=100",

@@ -34,7 +34,7 @@ public class Solver {
         solution.number(
                 "buffers", growth(usage, "Other", 0, 3), "Each direct buffer is one block from malloc, under Other.");
         solution.number("heap-growth", growth(usage, "Java Heap", 0, 3),
-                "A Thread, a Class and a ByteBuffer are small objects, which fit in what the heap has committed already.");
+                "A Thread, a Class and a ByteBuffer are small objects, which fit in what the heap has committed.");
 
         Event heap = usage.where("category", "Java Heap").first();
         Event roomyHeap = solution.run("roomy").events("NativeMemoryUsage").where("category", "Java Heap").first();

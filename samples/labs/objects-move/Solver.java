@@ -39,7 +39,7 @@ public class Solver {
         }
         solution.set("changed", changed, "Each slot that refers to a young object changes: " + Words.list(moves) + ".");
         solution.number("copied", collection.number("objects"),
-                "Each young Node that can be reached is copied once, however many references it has. The dead array is not.");
+                "Each young Node that can be reached is copied just once. The dead array is not.");
 
         answerWithFate("omit-1");
         Event use = solution.run("omit-1").events("StaleReference").first();
