@@ -2,6 +2,7 @@
 import { byId, fill, html, span } from "viewer/dom.js";
 import { number } from "viewer/format.js";
 import { availablePanels } from "viewer/inspector.js";
+import { chainsOf } from "viewer/leaks.js";
 
 /**
  * @typedef {object} Action
@@ -232,6 +233,7 @@ export class Controls {
     if (reply.replayed_from !== undefined) this.#say(`Replayed to stop ${reply.replayed_from}. Later stops were replaced.`);
     else this.#say(reply.stop || isLong ? "" : text, !reply.ok);
     if (reply.stop) view.goTo(reply.position);
+    else if (chainsOf(reply)) view.change({ panelId: "leaks" });
     else view.change(isLong ? { panelId: "console" } : {});
   }
 

@@ -2,6 +2,7 @@
 import { codeCachePanel } from "viewer/code_cache.js";
 import { byId, fill, html } from "viewer/dom.js";
 import { heapPanel } from "viewer/heap.js";
+import { leaksPanel } from "viewer/leaks.js";
 import { nativeMemoryPanel } from "viewer/native_memory.js";
 import { consolePanel, eventsPanel, handoutPanel } from "viewer/text_panels.js";
 
@@ -15,7 +16,7 @@ import { consolePanel, eventsPanel, handoutPanel } from "viewer/text_panels.js";
  */
 
 /** @type {Panel[]} */
-const PANELS = [heapPanel, codeCachePanel, nativeMemoryPanel, eventsPanel, consolePanel, handoutPanel];
+const PANELS = [heapPanel, codeCachePanel, nativeMemoryPanel, leaksPanel, eventsPanel, consolePanel, handoutPanel];
 const boxes = new Map(PANELS.map(({ id }) => [id, html("div", { id, class: "panel", hidden: true })]));
 fill(byId("panel"), [...boxes.values()]);
 
