@@ -67,10 +67,10 @@ void AllocationSampler::restart() {
 
 // A short program needs its samples close together, and a long one cannot afford that.
 uint64_t AllocationSampler::interval() const {
-  constexpr uint64_t samples_per_doubling = 512;
+  constexpr uint64_t shares = 256;
   const uint64_t asked = vm().flags.AllocationSampleInterval;
   if (asked != 0) return std::max<uint64_t>(asked, object_alignment);
-  return std::clamp<uint64_t>(total_weight_ / samples_per_doubling, 4 * kilobyte, 512 * kilobyte);
+  return std::clamp<uint64_t>(total_weight_ / shares, 4 * kilobyte, 2 * megabyte);
 }
 
 uint64_t AllocationSampler::draw_distance(SamplingState& state) const {

@@ -43,7 +43,7 @@ class EventStream final : public EventSink {
 
  private:
   static constexpr size_t buffer_count = 64;
-  static constexpr size_t buffer_size = 16 * kilobyte;
+  static constexpr size_t buffer_size = 32 * kilobyte;
 
   struct alignas(64) Buffer {
     Mutex mutex;

@@ -38,6 +38,9 @@ foreach(jdk IN LISTS CORTADO_OTHER_JDKS installed_jdks)
   endif()
 endforeach()
 
+add_tool_test(recorder "${CORTADO_JAVA_HOME}/bin/java"
+  "${PROJECT_SOURCE_DIR}/tests/services/recorder/CheckRecorder.java"
+  "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cortado" "${PROJECT_SOURCE_DIR}")
 add_tool_test(tools "${tools}/tools-test")
 add_tool_test(random-methods "${tools}/random-methods" --count 250 --mode batch --mode comp --mode java)
 add_tool_test(labs "${PROJECT_SOURCE_DIR}/tests/labs/check-labs")
