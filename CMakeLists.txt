@@ -77,7 +77,7 @@ endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
   vm/*.cpp gc/*.cpp interpreter/*.cpp codecache/*.cpp services/*.cpp)
 list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/services/launcher/main.cpp)
-list(FILTER sources EXCLUDE REGEX "/services/(lab|viewer)/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/services/(classroom|lab|viewer)/[^/]*$")
 add_library(cortado-objects OBJECT ${sources})
 target_link_libraries(cortado-objects PUBLIC ${ASMJIT_LIBRARY} cortado-settings)
 # A full collection counts bits for every reference that it adjusts.
@@ -122,6 +122,7 @@ add_dependencies(cortado cortado-jar)
 
 enable_testing()
 add_subdirectory(services/lab)
+include(services/classroom/install.cmake)
 
 # tests/tools/fuzz links the fuzz targets itself, with clang. They are listed here for the lint.
 add_library(cortado-archive STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:cortado-objects>)

@@ -1,8 +1,9 @@
-# cortado-lab. It drives a cortado child, and shares no code with it but the formatting of text.
+# cortado-lab. It drives a cortado child, and links nothing of the running VM.
 find_path(LAB_CLI11_INCLUDE_DIR CLI/CLI.hpp)
 find_library(LAB_EDIT_LIBRARY edit)
-if(NOT LAB_CLI11_INCLUDE_DIR OR NOT LAB_EDIT_LIBRARY)
-  message(STATUS "CLI11 or libedit is missing, so cortado-lab is left out")
+find_library(LAB_MARKDOWN_LIBRARY md4c-html)
+if(NOT LAB_CLI11_INCLUDE_DIR OR NOT LAB_EDIT_LIBRARY OR NOT LAB_MARKDOWN_LIBRARY)
+  message(STATUS "CLI11, libedit or md4c is missing, so cortado-lab is left out")
   return()
 endif()
 
@@ -18,6 +19,7 @@ target_compile_options(cortado-lab-objects PRIVATE -Og -g0)
 add_executable(cortado-lab main.cpp ${PROJECT_SOURCE_DIR}/vm/base/format.cpp)
 target_include_directories(cortado-lab SYSTEM PRIVATE ${LAB_CLI11_INCLUDE_DIR})
 target_compile_options(cortado-lab PRIVATE -O0 -g0)
+add_subdirectory(../classroom classroom)
 target_link_libraries(cortado-lab PRIVATE cortado-lab-objects)
 add_dependencies(cortado-lab cortado)
 

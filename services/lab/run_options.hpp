@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,9 @@ struct RunOptions {
   int64_t seed = 1;
   std::vector<std::string> vm_arguments;  // [VM flags] PROGRAM [args]
   std::filesystem::path input;            // the program's standard input; empty for none
+  std::string handout;                    // as HTML, if the run is a lab's
+  std::shared_ptr<const void> classes;    // keeps a lab's compiled program on disk
+  bool is_seed_secret = false;            // with the seed, `reveal` would give the answers
 };
 
 // `own`, then the options that read_run_options reads.

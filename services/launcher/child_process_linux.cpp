@@ -15,12 +15,6 @@
 namespace cortado {
 namespace {
 
-std::vector<char*> null_terminated(std::vector<std::string>& words) {
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  return pointers;
-}
-
 pid_t spawn(std::vector<std::string>& command, std::vector<std::string>& environment) {
   posix_spawn_file_actions_t streams;
   posix_spawn_file_actions_init(&streams);
@@ -52,17 +46,22 @@ std::vector<std::string> environment_without(const std::vector<std::string>& nam
   return environment;
 }
 
+std::vector<char*> null_terminated(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  return pointers;
+}
+
+int wait_for_status(pid_t child) {
+  int status = 0;
+  if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) return 255;
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
 int run_tool(std::vector<std::string> command, std::vector<std::string> environment) {
   // If our parent left this signal ignored, the OS would discard the child's status.
   std::signal(SIGCHLD, SIG_DFL);
-  const pid_t child = spawn(command, environment);
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) {
-      throw StartupError{format("Could not wait for {}: {}", command.front(), last_os_error())};
-    }
-  }
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  return wait_for_status(spawn(command, environment));
 }
 
 }  // namespace cortado

@@ -1,0 +1,137 @@
+// `cortado-lab grade`: marks the folders of a class, several at a time.
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <mutex>
+#include <thread>
+
+#include "services/classroom/files.hpp"
+#include "services/classroom/submissions.hpp"
+#include "services/lab/error.hpp"
+#include "services/lab/words.hpp"
+#include "services/launcher/text.hpp"
+#include "vm/base/format.hpp"
+
+namespace cortado::lab {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Grading {
+ public:
+  // A lab that does not compile is no student's fault, so it stops everything, here.
+  Grading(std::vector<Entry>& entries, const Limits& limits) : limits_(limits) {
+    for (Entry& entry : entries) {
+      if (entry.lab.empty()) continue;
+      labs_.try_emplace(entry.lab, entry.lab);
+      waiting_.push_back(&entry);
+    }
+  }
+
+  void run(int64_t jobs) {
+    std::vector<std::future<void>> workers;
+    for (int64_t i = 0; i < jobs; i++) {
+      workers.push_back(std::async(std::launch::async, [this] { work(); }));
+    }
+    for (std::future<void>& worker : workers) worker.get();
+    if (shows_progress_) write_text(stderr, "\r\033[K");
+  }
+
+ private:
+  void work() {
+    for (size_t index = 0; (index = next_++) < waiting_.size();) {
+      mark(*waiting_[index]);
+      count_one();
+    }
+  }
+
+  void mark(Entry& entry) const {
+    try {
+      const Marks marks =
+          mark_folder(labs_.at(entry.lab), entry.seed.value_or(0), entry.folder, limits_);
+      for (const std::string& complaint : marks.complaints) entry.notes.push_back(complaint);
+      if (!marks.complaints.empty()) entry.flags.emplace_back("unread-lines");
+      if (!marks.student_trouble.empty()) entry.flag("run-failed", marks.student_trouble);
+      entry.marks = marks;
+    } catch (const std::exception& error) {
+      entry.flag("broken", error.what());
+    }
+  }
+
+  void count_one() {
+    const std::lock_guard lock(mutex_);
+    done_++;
+    if (!shows_progress_) return;
+    print(stderr, "\r{} {} of {} folders", bar(done_, waiting_.size()), done_, waiting_.size());
+  }
+
+  const Limits limits_;
+  const bool shows_progress_ = isatty(STDERR_FILENO) != 0;
+  std::map<std::string, Lab> labs_;
+  std::vector<Entry*> waiting_;
+  std::atomic<size_t> next_ = 0;
+  std::mutex mutex_;
+  size_t done_ = 0;
+};
+
+Course read_course(const Invocation& invocation) {
+  Course course{.seed = invocation.number("--seed", 0, INT64_MAX)};
+  if (const auto lab = invocation.text("--lab")) course.lab = find_lab(*lab);
+  if (const auto file = invocation.text("--roster")) {
+    const std::optional<std::string> text = read_whole_file(*file);
+    if (!text) throw Error(format("Cannot read the roster {}: {}.", *file, last_os_error()));
+    course.roster = read_roster(*text, *file);
+  }
+  return course;
+}
+
+// Better to hear of it before the marking than after.
+void require_place_for_marks(const fs::path& file, const fs::path& roster) {
+  std::error_code missing;
+  if (equivalent(file, roster, missing)) {
+    throw Error("--csv names the roster, which would be lost. Give the marks a file of their own.");
+  }
+  const fs::path place = exists(file) ? file : absolute(file).parent_path();
+  if (is_directory(file) || access(place.c_str(), W_OK) != 0) {
+    throw Error(format("Cannot write {}. Give --csv a file in a folder of yours.", file.native()));
+  }
+}
+
+int grade(const Invocation& invocation) {
+  const std::optional<std::string> csv = invocation.text("--csv");
+  if (csv) require_place_for_marks(*csv, invocation.text("--roster").value_or(""));
+  const int64_t jobs = invocation.number("--jobs", 1, 256)
+                           .value_or(std::max(1U, std::thread::hardware_concurrency()));
+  std::vector<Entry> entries = match_folders(invocation.values.at("DIR"), read_course(invocation));
+  Grading(entries, read_limits(invocation)).run(jobs);
+
+  if (csv) write_file(*csv, gradebook_csv(entries));
+  const bool is_json = invocation.has("--json");
+  for (const Entry& entry : entries) {
+    if (is_json && !entry.folder.empty()) print(stdout, "{}\n", gradescope_json(entry));
+  }
+  write_text(is_json ? stderr : stdout, gradebook_summary(entries));
+  return std::ranges::any_of(entries, [](const Entry& entry) { return entry.marks.has_value(); })
+             ? 0
+             : 1;
+}
+
+const Registration registration({
+    .name = "grade",
+    .help = "Mark a class. It runs students' code under limits, but is no sandbox",
+    .options = with_limit_options({
+        {"DIR", "", "The students' folders", true, true},
+        {"--roster", "FILE", "The class, as CSV. Each ID decides its student's seed"},
+        {"--csv", "FILE", "Write the marks as a spreadsheet"},
+        {"--json", "", "Print each folder's marks as a line of Gradescope's results.json"},
+        {"--lab", "LAB", "The lab that was set; each folder's own unless given"},
+        {"--seed", "N", "The seed, if everybody was given the same run"},
+        {"--jobs", "N", "Folders at a time; one for each processor unless given"},
+    }),
+    .run = grade,
+});
+
+}  // namespace
+}  // namespace cortado::lab

@@ -1,0 +1,32 @@
+// Compiling a lab's Java. The result goes into the launcher's cache under the text of the sources,
+// so a class of sixty compiles the lab once, and an edit can never be missed.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "services/classroom/limited_run.hpp"
+#include "services/classroom/problem.hpp"
+#include "services/launcher/compile_cache.hpp"
+
+namespace cortado::lab {
+
+// The classes stay on disk for as long as a copy of this lives.
+struct Compiled {
+  std::shared_ptr<const ProgramFolder> folder;  // null if the sources did not compile
+  std::string errors;
+
+  // The sources are beside it in src/, where the stepper looks for them.
+  std::filesystem::path classes() const { return folder->path() / "classes"; }
+};
+
+enum class Concatenation : uint8_t {
+  Usual,
+  Inline,  // through StringBuilder, which spares a short run the start-up of invokedynamic
+};
+
+// Against cortado.jar. Throws Error if the JDK has no javac.
+Compiled compile(const Files& sources, Concatenation concatenation, const Limits& limits);
+
+}  // namespace cortado::lab

@@ -1,0 +1,146 @@
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <fstream>
+#include <thread>
+
+#include "services/classroom/files.hpp"
+#include "services/classroom/limited_run.hpp"
+#include "services/classroom/spelling.hpp"
+#include "services/lab/error.hpp"
+#include "services/launcher/child_process.hpp"
+#include "services/launcher/text.hpp"
+#include "vm/base/format.hpp"
+#include "vm/base/startup_error.hpp"
+
+namespace cortado::lab {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+
+constexpr const char* output_extensions[] = {".out", ".err", ".events"};
+constexpr int megabyte_shift = 20;
+
+void empty_outputs(const std::string& stem) {
+  for (const char* extension : output_extensions) write_file(stem + extension, "");
+}
+
+bool redirect(int number, const char* path, int mode) {
+  const int opened = open(path, mode | O_CLOEXEC);
+  return opened >= 0 && dup2(opened, number) == number;
+}
+
+// In a process group of its own, so that whatever it starts can be stopped with it.
+pid_t spawn(std::vector<std::string>& command, const fs::path& stem) {
+  std::vector<std::string> environment = {"JAVA_HOME=" + chosen_jdk().home, "LC_ALL=C.UTF-8"};
+  // Another thread may hold malloc's lock at the fork, so the child must allocate nothing.
+  const std::vector<char*> arguments = null_terminated(command);
+  const std::vector<char*> variables = null_terminated(environment);
+  const std::string folder = stem.parent_path();
+  const std::string out = stem.native() + ".out";
+  const std::string err = stem.native() + ".err";
+  const pid_t child = fork();
+  if (child < 0) throw Error(format("Could not start {}: {}.", command[0], last_os_error()));
+  if (child > 0) return child;
+
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (chdir(folder.c_str()) == 0 && redirect(STDIN_FILENO, "/dev/null", O_RDONLY) &&
+      redirect(STDOUT_FILENO, out.c_str(), O_WRONLY) &&
+      redirect(STDERR_FILENO, err.c_str(), O_WRONLY)) {
+    execve(arguments[0], arguments.data(), variables.data());
+  }
+  constexpr int could_not_run = 127;
+  _exit(could_not_run);
+}
+
+// It is not reaped yet, so its number cannot go to another process.
+bool has_ended(pid_t child) {
+  siginfo_t state{};
+  return waitid(P_PID, child, &state, WEXITED | WNOHANG | WNOWAIT) != 0 || state.si_pid != 0;
+}
+
+int64_t resident_bytes(pid_t child) {
+  int64_t mapped_pages = 0;
+  int64_t resident_pages = 0;
+  std::ifstream(format("/proc/{}/statm", child)) >> mapped_pages >> resident_pages;
+  return resident_pages * getpagesize();
+}
+
+int64_t output_bytes(const std::string& stem) {
+  int64_t total = 0;
+  for (const char* extension : output_extensions) {
+    std::error_code missing;
+    const uintmax_t size = fs::file_size(stem + extension, missing);
+    if (!missing) total += static_cast<int64_t>(size);
+  }
+  return total;
+}
+
+// Waits until the child ends or passes a limit, and says which limit.
+std::string watch(pid_t child, const std::string& stem, const Limits& limits) {
+  constexpr std::chrono::milliseconds interval(4);
+  const Clock::time_point deadline = Clock::now() + limits.time;
+  for (bool is_over = false; !is_over; std::this_thread::sleep_for(interval)) {
+    is_over = has_ended(child);
+    if (output_bytes(stem) > limits.output_megabytes << megabyte_shift) {
+      return format("wrote more than {} MB of output and events", limits.output_megabytes);
+    }
+    if (resident_bytes(child) > limits.memory_megabytes << megabyte_shift) {
+      return format("used more than {} MB of memory", limits.memory_megabytes);
+    }
+    if (!is_over && Clock::now() > deadline) {
+      return format("ran for more than {} s", limits.time.count());
+    }
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string Ending::explanation() const {
+  constexpr size_t longest = 1000;
+  if (!passed_limit.empty()) return format("It {}.", passed_limit);
+  if (errors.empty()) return format("It ended with status {}.", status);
+  return trimmed(errors.substr(0, longest));
+}
+
+Ending run_limited(std::vector<std::string> command, const fs::path& stem, const Limits& limits) {
+  empty_outputs(stem);
+  // If our parent left this signal ignored, the OS would discard the child's status.
+  std::signal(SIGCHLD, SIG_DFL);
+  const pid_t child = spawn(command, stem);
+  setpgid(child, child);  // It may not have got that far itself.
+  Ending ending{.passed_limit = watch(child, stem, limits)};
+  kill(-child, SIGKILL);
+  ending.status = wait_for_status(child);
+  if (!ending.passed_limit.empty()) {
+    ending.status = std::max(ending.status, EXIT_FAILURE);
+    empty_outputs(stem);
+  }
+  write_file(stem.native() + ".status", std::to_string(ending.status));
+  ending.output = read_whole_file(stem.native() + ".out").value_or("");
+  ending.errors = read_whole_file(stem.native() + ".err").value_or("");
+  return ending;
+}
+
+Ending leave_failure(const fs::path& stem, const std::string& reason) {
+  empty_outputs(stem);
+  write_file(stem.native() + ".status", std::to_string(EXIT_FAILURE));
+  return {.status = EXIT_FAILURE, .errors = reason};
+}
+
+const Jdk& chosen_jdk() {
+  try {
+    static const Jdk jdk = find_jdk(JdkSearch::of_this_process());
+    return jdk;
+  } catch (const StartupError& error) {
+    throw Error(error.message);
+  }
+}
+
+}  // namespace cortado::lab

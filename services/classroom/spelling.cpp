@@ -1,0 +1,59 @@
+#include "services/classroom/spelling.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include "services/lab/error.hpp"
+#include "vm/base/format.hpp"
+
+namespace cortado::lab {
+
+std::string trimmed(std::string_view text) {
+  constexpr std::string_view spaces = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
+  return std::string(text.substr(0, text.find_last_not_of(spaces) + 1));
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result) {
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+  return result;
+}
+
+std::string with_plain_punctuation(std::string_view text) {
+  constexpr std::pair<std::string_view, std::string_view> plain_forms[] = {
+      {"\u00a0", " "},  {"\u202f", " "},  {"\u2018", "'"}, {"\u2019", "'"},
+      {"\u201c", "\""}, {"\u201d", "\""}, {"\u2013", "-"}, {"\u2212", "-"},
+  };
+  std::string result(text);
+  for (const auto& [fancy, plain] : plain_forms) result = replaced(result, fancy, plain);
+  return result;
+}
+
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (size_t found = 0; (found = text.find(from)) != std::string_view::npos;) {
+    result.append(text.substr(0, found)).append(to);
+    text.remove_prefix(found + from.size());
+  }
+  return result.append(text);
+}
+
+std::string with_unix_line_ends(std::string_view text) {
+  return replaced(replaced(text, "\r\n", "\n"), "\r", "\n");
+}
+
+std::string quotation(std::string_view text) {
+  constexpr size_t longest = 40;
+  return format("'{}{}'", text.substr(0, longest), text.size() > longest ? "..." : "");
+}
+
+void require_plain_text(std::string_view text, std::string_view file_name) {
+  if (text.find('\0') == std::string_view::npos) return;
+  throw Error(format("{} is not plain text. Save it again, as UTF-8.", file_name));
+}
+
+}  // namespace cortado::lab

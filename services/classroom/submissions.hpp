@@ -1,0 +1,24 @@
+// Deciding whose each folder is, and with which lab and seed it is marked.
+//
+// A folder's problem.json is the student's word. The roster overrules its seed, and a lab that it
+// names by path is never run, since that could be one with a solver of the student's own.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "services/classroom/gradebook.hpp"
+
+namespace cortado::lab {
+
+struct Course {
+  std::vector<Student> roster;  // if it is empty, each folder is taken at its word
+  std::string lab;              // as find_lab gives it; if it is empty, the folders say
+  std::optional<int64_t> seed;  // one for everybody, in place of those from the IDs
+};
+
+// The roster's students in its order, then the folders that are nobody's. None is marked yet.
+std::vector<Entry> match_folders(const std::vector<std::string>& folders, const Course& course);
+
+}  // namespace cortado::lab
