@@ -67,7 +67,7 @@ std::optional<RunOptions> lab_run_options(const Invocation& invocation) {
   LabRun run = find_run(problem, invocation.text("--variant"));
   const Compiled program = lab.compile_for(run, lab.edited_files("."), Limits());
   if (!program.folder) throw Error("Your program does not compile.\n" + program.errors);
-  // The stepper would turn tracking on. Its thread would then make this another run than check's.
+  // The stepper would turn tracking on, and this has to be the very run that `check` marks.
   run.flags.insert(run.flags.begin(), "-XX:NativeMemoryTracking=off");
   run.flags.insert(run.flags.end(), invocation.vm_arguments.begin(), invocation.vm_arguments.end());
 

@@ -69,10 +69,11 @@ std::string title(const lab::RunOptions& run) {
 }
 
 std::string run_json(const Page& page) {
-  std::string json = lab::to_text({{"program", title(page.run)},
-                                   {"seed", std::to_string(page.run.seed)},
-                                   {"handout", page.handout},
-                                   {"is_cut_short", page.is_cut_short}});
+  std::string json =
+      lab::to_text({{"program", title(page.run)},
+                    {"seed", page.run.is_seed_secret ? "withheld" : std::to_string(page.run.seed)},
+                    {"handout", page.run.handout},
+                    {"is_cut_short", page.is_cut_short}});
   if (!page.recording.empty()) json.insert(1, R"("recording":)" + page.recording + ",");
   return for_script_element(json);
 }

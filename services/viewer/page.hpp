@@ -10,7 +10,6 @@ namespace cortado::viewer {
 
 struct Page {
   lab::RunOptions run;
-  std::string handout;    // HTML for a panel of its own, or empty. No script in it runs.
   std::string recording;  // from pack_stops; empty for a page that asks a server
   bool is_cut_short = false;
 };

@@ -136,8 +136,7 @@ void serve(lab::Session& session, const ServerOptions& options) {
 
   Requests requests(session);
   server.Get("/", [&](const Request&, Response& response) {
-    send(response, render({.run = session.options(), .handout = options.handout}),
-         "text/html; charset=utf-8");
+    send(response, render({.run = session.options()}), "text/html; charset=utf-8");
   });
   server.Get("/stops", [&](const Request& request, Response& response) {
     send(response, requests.stops(stop_number(request, "from")));

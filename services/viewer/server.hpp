@@ -11,7 +11,6 @@ namespace cortado::viewer {
 struct ServerOptions {
   int port = 0;  // 0 for any that is free
   std::optional<std::string> public_url;
-  std::string handout;  // as in Page
 };
 
 // Prints the address, and serves until the process is ended. Throws Error.

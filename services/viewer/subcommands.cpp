@@ -86,6 +86,8 @@ const lab::Registration export_file({
     .options = lab::with_run_options({
         {.names = "-o,--output", .value = "FILE.html", .help = "The file", .is_required = true},
         {.names = "--stops", .value = "N", .help = "The most stops to record (default: 1000)"},
+        {.names = "--questions",
+         .help = "In a lab's folder: show its questions, and hide the seed"},
     }),
     .takes_program = true,
     .run = run_export,
