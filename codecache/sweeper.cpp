@@ -145,7 +145,9 @@ void Sweeper::sweep(Nmethod& code) {
 void Sweeper::sweep_in_use(Nmethod& code) {
   const int64_t age = cache_.traversal - code.last_wanted_in;
   if (age > current_.tolerated_age) {
-    return disconnect(code, format("it has shown no sign of use for {} traversals", age));
+    const int64_t start_time = clock::now();
+    disconnect(code, format("it has shown no sign of use for {} traversals", age));
+    return count_disconnect_time(clock::now() - start_time);
   }
   const char* reason = "it is not old enough for how full the cache is";
   if (is_on_stack(code)) reason = "a thread is running it";
@@ -196,6 +198,11 @@ bool Sweeper::is_on_stack(const Nmethod& code) const {
 void Sweeper::disconnect(Nmethod& code, std::string_view reason) {
   statistics_.disconnects++;
   cache_.change_state(code, Disconnected, reason);
+}
+
+void Sweeper::count_disconnect_time(int64_t duration) {
+  statistics_.total_disconnect_time += duration;
+  statistics_.peak_disconnect_time = std::max(statistics_.peak_disconnect_time, duration);
 }
 
 void Sweeper::evict(Nmethod& code, std::string_view reason) {

@@ -113,6 +113,7 @@ class Sweeper {
   void end_traversal();
   bool is_on_stack(const Nmethod& code) const;
   void disconnect(Nmethod& code, std::string_view reason);
+  void count_disconnect_time(int64_t duration);
   void evict(Nmethod& code, std::string_view reason);
 
   // How hard to try, and what to do when the cache is full (sweeper_pressure.cpp).

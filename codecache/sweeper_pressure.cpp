@@ -121,8 +121,7 @@ void Sweeper::apply_flush_policy() {
 
   const int64_t duration = clock::now() - start_time;
   statistics_.forced_flushes++;
-  statistics_.total_disconnect_time += duration;
-  statistics_.peak_disconnect_time = std::max(statistics_.peak_disconnect_time, duration);
+  count_disconnect_time(duration);
   CORTADO_POST(CodeCacheEviction, .policy = name_of(policy_),
                .chosen = static_cast<int64_t>(victims.size()), .nmethods = cache_.size(),
                .size = size, .duration = duration);

@@ -124,7 +124,11 @@ void finish_compiler_flags(CommandLine& line) {
   Flags& flags = line.flags;
   const CompileCommands checked(flags.CompileCommand);
   flags.CodeCacheFlushPolicy = name_of(flush_policy_of(flags));
-  if (!flags.UseInterpreter || flags.SweepALot) flags.BackgroundCompilation = false;
+  // A short program would end before a listing was done in the background.
+  const bool wants_listing = flags.PrintIR || flags.PrintAssembly ||
+                             flags.CompileCommand.find("print") != std::string::npos;
+  if (!flags.UseInterpreter || flags.SweepALot || wants_listing)
+    flags.BackgroundCompilation = false;
   if (flags.PrintMethodFlushing) line.log_options.emplace_back("-Xlog:codecache+sweep");
 }
 
@@ -137,7 +141,22 @@ void finish_compiler_flags(CommandLine& line) {
              nearest == nullptr ? "" : format("Did you mean {}? ", flag_usage(*nearest)))};
 }
 
-void set_foreign_flag(const FlagSetting& setting) {
+// What older books use, and the log that HotSpot too now gives for it.
+constexpr std::pair<std::string_view, std::string_view> old_log_flags[] = {
+    {"PrintGC", "-Xlog:gc"}, {"PrintGCDetails", "-Xlog:gc*"}};
+
+void set_foreign_flag(CommandLine& line, const FlagSetting& setting) {
+  for (const auto& [name, log_option] : old_log_flags) {
+    if (setting.name != name) continue;
+    if (setting.sign == true) line.log_options.emplace_back(log_option);
+    return;
+  }
+  if (setting.name.starts_with("HeapDump")) {
+    throw UnrecognizedOption{
+        format("-XX:{} is not supported: cortado writes no heap dumps.\n-XX:+PrintLeakReport says "
+               "what keeps objects alive.",
+               setting.name)};
+  }
   if (is_among(ignored_flags, setting.name)) return;
   if (!is_among(other_collectors, setting.name)) throw_unrecognized(setting.name);
   if (setting.sign == false) return;
@@ -152,7 +171,7 @@ void set_foreign_flag(const FlagSetting& setting) {
 void set_flag(CommandLine& line, const OptionUse& use) {
   const FlagSetting setting = split_setting(in_usual_form(use.value));
   const FlagDescription* flag = find_flag(setting.name);
-  if (flag == nullptr) return set_foreign_flag(setting);
+  if (flag == nullptr) return set_foreign_flag(line, setting);
 
   const bool has_right_form =
       flag->is_bool() ? setting.sign && !setting.value : !setting.sign && setting.value;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "codecache/compile_broker.hpp"
 #include "services/logging/log.hpp"
 #include "services/management/management.hpp"
 #include "vm/base/clock.hpp"
@@ -27,6 +28,7 @@ enum Code : jint {
   ThreadsPeak = 5,
   ThreadsDaemon = 6,
   StartMillis = 7,
+  CompileMillis = 8,
   CollectionMillis = 9,
   CollectionCount = 10,
   UptimeMillis = 11,
@@ -97,6 +99,8 @@ jlong long_attribute(jobject bean, jint attribute) {
     case ThreadsPeak: return thread_counts().peak;
     case ThreadsDaemon: return thread_counts().daemon;
     case StartMillis: return (clock::wall_time() - clock::uptime()) / nanos_per_milli;
+    case CompileMillis:
+      return CompileBroker::current()->statistics().compile_time / nanos_per_milli;
     case CollectionMillis: return collection_millis(bean);
     case CollectionCount: return collection_count(bean);
     case UptimeMillis: return clock::uptime() / nanos_per_milli;

@@ -3,8 +3,10 @@
 #include <vector>
 
 #include "services/management/management.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/release/release.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado::management {
 namespace {
@@ -13,6 +15,7 @@ jint version() { return release::management_version(); }
 
 // The library asks once what it may use, and refuses the rest itself.
 jint report_optional_features(uint32_t* features) {
+  constexpr uint32_t compile_time = 1 << 1;
   constexpr uint32_t contention_monitoring = 1 << 2;
   constexpr uint32_t own_cpu_time = 1 << 3;
   constexpr uint32_t other_threads_cpu_time = 1 << 4;
@@ -21,6 +24,7 @@ jint report_optional_features(uint32_t* features) {
   constexpr uint32_t allocated_memory = 1 << 7;
   *features = contention_monitoring | own_cpu_time | other_threads_cpu_time | locked_monitors |
               locked_synchronizers | allocated_memory;
+  if (vm().flags.UseCompiler) *features |= compile_time;
   return 0;
 }
 

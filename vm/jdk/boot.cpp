@@ -154,6 +154,8 @@ std::vector<std::pair<std::string, std::string>> initial_properties() {
       {"java.vm.specification.version", format("{}", options.release)},
       {"jdk.debug", "release"},
   };
+  if (vm().flags.UseCompiler)
+    properties.emplace_back("sun.management.compiler", "cortado compiler");
   properties.insert(properties.end(), options.properties.begin(), options.properties.end());
   return properties;
 }

@@ -267,7 +267,7 @@ final class Generator {
     }
 
     private void select(Scope scope) {
-        open(fill(scope, dice.pick("switch (small)", "switch (#int & 7)", "switch (#int % 5)", "switch (#int)")));
+        open(fill(scope, dice.pick("switch (small)", "switch (#int & 7)", "switch (#int % 5)", "switch ((int) (#int))")));
         List<String> labels = new ArrayList<>(dice.percent(60) ? List.of("-1", "0", "1", "2", "3", "4")
                 : List.of("Integer.MIN_VALUE", "-129", "1", "4", "7", "65536", "Integer.MAX_VALUE"));
         labels.replaceAll(label -> "case " + label);

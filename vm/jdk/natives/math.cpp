@@ -26,6 +26,7 @@ double decimal_log(double value) {
 }
 
 double power(double base, double exponent) {
+  if (exponent == 2) return base * base;  // as HotSpot does, and by far the commonest
   // C makes these 1.
   if (std::abs(base) == 1 && !std::isfinite(exponent)) {
     return std::numeric_limits<double>::quiet_NaN();
