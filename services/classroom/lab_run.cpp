@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "services/classroom/answers_file.hpp"
+#include "services/classroom/files.hpp"
 #include "services/classroom/marking.hpp"
 #include "services/lab/error.hpp"
 #include "services/lab/words.hpp"
@@ -78,6 +79,15 @@ std::optional<RunOptions> lab_run_options(const Invocation& invocation) {
                                                         : lab.handout(problem)),
                     .classes = program.folder,
                     .is_seed_secret = is_test};
+}
+
+std::set<std::string> handout_breakpoints() {
+  const std::string prompt = "(lab) ";
+  std::set<std::string> commands;
+  for (const std::string& line : split_lines(read_small_file("handout.md"))) {
+    if (line.starts_with(prompt + "break ")) commands.insert(line.substr(prompt.size()));
+  }
+  return commands;
 }
 
 }  // namespace cortado::lab

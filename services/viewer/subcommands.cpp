@@ -6,7 +6,10 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <nlohmann/json.hpp>
 
+#include "services/classroom/lab_run.hpp"
+#include "services/classroom/spelling.hpp"
 #include "services/lab/error.hpp"
 #include "services/lab/run_options.hpp"
 #include "services/lab/session.hpp"
@@ -50,6 +53,15 @@ void write_file(const std::string& path, const std::string& text) {
   }
 }
 
+// The event that starts a run has the seed as a field, and in its sentence.
+std::string exported_stops(lab::Session& session) {
+  std::string stops = pack_stops(session, 0, session.stop_count());
+  if (!session.options().is_seed_secret) return stops;
+  const int64_t seed = session.options().seed;
+  stops = lab::replaced(stops, format(R"("seed":{})", seed), R"("seed":null)");
+  return lab::replaced(stops, format("with seed {}", seed), "with a withheld seed");
+}
+
 int run_export(const lab::Invocation& invocation) {
   const std::string path = invocation.text("--output").value();
   // This also keeps `-o Race.java` from overwriting the program.
@@ -58,10 +70,12 @@ int run_export(const lab::Invocation& invocation) {
   }
   const int64_t limit = invocation.number("--stops", 1, most_stops).value_or(usual_stops);
   lab::Session session(lab::read_run_options(invocation));
+  if (!session.options().handout.empty()) {
+    for (const std::string& command : lab::handout_breakpoints()) session.execute(command);
+  }
   const bool has_ended = record(session, limit);
-  const std::string html = render({.run = session.options(),
-                                   .recording = pack_stops(session, 0, session.stop_count()),
-                                   .is_cut_short = !has_ended});
+  const std::string html = render(
+      {.run = session.options(), .recording = exported_stops(session), .is_cut_short = !has_ended});
   write_file(path, html);
   std::cout << format("Seed {}. Wrote {} stops to {} ({} KB).\n", session.options().seed,
                       session.stop_count(), path, html.size() / 1024);
