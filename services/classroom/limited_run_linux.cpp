@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <ctime>
 #include <fstream>
 #include <thread>
 
@@ -71,6 +72,13 @@ int64_t resident_bytes(pid_t child) {
   return resident_pages * getpagesize();
 }
 
+std::chrono::seconds processor_time(pid_t child) {
+  clockid_t clock = 0;
+  timespec used{};
+  if (clock_getcpuclockid(child, &clock) == 0) clock_gettime(clock, &used);
+  return std::chrono::seconds(used.tv_sec);
+}
+
 int64_t output_bytes(const std::string& stem) {
   int64_t total = 0;
   for (const char* extension : output_extensions) {
@@ -84,7 +92,9 @@ int64_t output_bytes(const std::string& stem) {
 // Waits until the child ends or passes a limit, and says which limit.
 std::string watch(pid_t child, const std::string& stem, const Limits& limits) {
   constexpr std::chrono::milliseconds interval(4);
-  const Clock::time_point deadline = Clock::now() + limits.time;
+  // A busy machine must cost nobody marks, so the wall clock is only for code that waits for ever.
+  constexpr int patience = 5;
+  const Clock::time_point deadline = Clock::now() + patience * limits.time;
   for (bool is_over = false; !is_over; std::this_thread::sleep_for(interval)) {
     is_over = has_ended(child);
     if (output_bytes(stem) > limits.output_megabytes << megabyte_shift) {
@@ -93,7 +103,7 @@ std::string watch(pid_t child, const std::string& stem, const Limits& limits) {
     if (resident_bytes(child) > limits.memory_megabytes << megabyte_shift) {
       return format("used more than {} MB of memory", limits.memory_megabytes);
     }
-    if (!is_over && Clock::now() > deadline) {
+    if (!is_over && (processor_time(child) >= limits.time || Clock::now() > deadline)) {
       return format("ran for more than {} s", limits.time.count());
     }
   }
