@@ -93,6 +93,11 @@ std::u16string string_chars(const Object* string) {
   return string_chars(string, 0, string_length(string));
 }
 
-std::string string_text(const Object* string) { return encode_modified_utf8(string_chars(string)); }
+std::string string_text(const Object* string) {
+  const Content content = content_of(string);
+  const bool is_plain =
+      !content.is_utf16 && std::ranges::all_of(content.bytes, [](char c) { return c > 0; });
+  return is_plain ? std::string(content.bytes) : encode_modified_utf8(string_chars(string));
+}
 
 }  // namespace cortado

@@ -93,6 +93,9 @@ public final class Main {
                 if (!filters.isEmpty() && filters.stream().noneMatch(program.name()::contains)) {
                     continue;
                 }
+                if (program.name().contains("labs/")) {
+                    continue; // A lab's files are no programs of their own.
+                }
                 Path folder = Compiler.compile(program);
                 Folders.filesBelow(folder).stream()
                         .filter(file -> file.toString().endsWith(".class"))

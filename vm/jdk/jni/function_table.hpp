@@ -34,12 +34,14 @@ namespace cortado::jni {
 // The table only ever grows at its end, so the newest serves every release. The jni.h that cortado
 // is built with may be older.
 struct FunctionTable : JNINativeInterface_ {
+  // NOLINTBEGIN(readability-identifier-naming): jni.h fixes these names
 #ifndef JNI_VERSION_19
   jboolean (*IsVirtualThread)(JNIEnv*, jobject);
 #endif
 #ifndef JNI_VERSION_24
   jlong (*GetStringUTFLengthAsLong)(JNIEnv*, jstring);
 #endif
+  // NOLINTEND(readability-identifier-naming)
 };
 
 void install_array_functions(FunctionTable& table);
