@@ -2,6 +2,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include <algorithm>
+
 #include "codecache/compiler/builder.hpp"
 #include "codecache/compiler/compilation.hpp"
 #include "codecache/compiler/linear_scan.hpp"
