@@ -15,6 +15,17 @@ std::vector<Command>& table() {
   return all;
 }
 
+// Other debuggers' names for what is here too.
+constexpr std::pair<std::string_view, std::string_view> foreign_names[] = {
+    {"exit", "quit"}, {"print", "object"}, {"locals", "frame"}, {"list", "code"}};
+
+std::string advice_for_unknown(const std::string& word) {
+  for (const auto& [foreign, own] : foreign_names) {
+    if (word == foreign) return format("Try {}, or type help.", own);
+  }
+  return "Type help.";
+}
+
 }  // namespace
 
 std::string Arguments::joined() const { return join(words, " "); }
@@ -32,7 +43,8 @@ const Command& find_command(const std::string& word) {
     if (command.name.starts_with(word)) candidates.push_back(command.name);
   }
   if (candidates.size() == 1) return *std::ranges::find(commands(), candidates[0], &Command::name);
-  if (candidates.empty()) throw Error(format("There is no command '{}'. Type help.", word));
+  if (candidates.empty())
+    throw Error(format("There is no command '{}'. {}", word, advice_for_unknown(word)));
   throw Error(format("'{}' could be {}. Type more of it.", word, join(candidates, " or ")));
 }
 

@@ -45,6 +45,7 @@ struct ChosenFrame {
 
 // [THREAD] [N]. A thread's name may have spaces, and end in a number.
 ChosenFrame choose_frame_in(const Json& stop, std::vector<std::string> words) {
+  require_frames(stop);
   const bool is_whole_name =
       std::any_of(stop.at("threads").begin(), stop.at("threads").end(),
                   [&](const Json& thread) { return text_at(thread, "name") == join(words, " "); });
@@ -80,6 +81,7 @@ void threads(Session& session, const Arguments& arguments, Json& reply) {
 
 void stack(Session& session, const Arguments& arguments, Json& reply) {
   const Json stop = stop_in_detail(session, arguments.wants_all);
+  require_frames(stop);
   const Json& thread =
       arguments.words.empty() ? thread_in_focus(stop) : find_thread(stop, arguments.joined());
   show(reply, thread, stack_view(thread, arguments.wants_all));

@@ -34,6 +34,17 @@ const Option* find_option(const Subcommand& subcommand, const std::string& word)
   return found != subcommand.options.end() ? &*found : nullptr;
 }
 
+// Only a warning, because the program may have an option of the same name.
+void warn_of_late_option(const Subcommand& subcommand, std::span<const std::string> arguments) {
+  const auto late = std::ranges::find_if(
+      arguments, [&](const std::string& word) { return find_option(subcommand, word) != nullptr; });
+  if (late == arguments.end()) return;
+  print(stderr,
+        "cortado-lab: warning: {} comes after the program, so it goes to main. If it is meant for "
+        "{}, put it before the program.\n",
+        printable(*late), subcommand.name);
+}
+
 // The VM's flags follow no convention that the parser knows, so it never sees them.
 std::vector<std::string> take_vm_arguments(const Subcommand& subcommand,
                                            std::vector<std::string>& words) {
@@ -49,6 +60,7 @@ std::vector<std::string> take_vm_arguments(const Subcommand& subcommand,
     if (*next != "--") owner.push_back(*next);
     if (++next != words.end() && has_value) owner.push_back(*next++);
   }
+  warn_of_late_option(subcommand, {next, words.end()});
   for_vm.insert(for_vm.end(), next, words.end());
   words = own;
   return for_vm;

@@ -166,10 +166,13 @@ std::string tlabs_view(const Json& heap, bool all) {
 
 std::string code_cache_view(const Json& cache, bool all) {
   if (cache.is_null()) return "There is no code cache, because the compiler is off.\n";
+  constexpr int most_blocks = 15;
   Table table;
+  int shown = 0;
   int64_t folded = number_at(cache, "blocks_omitted");
   for (const Json& block : cache.at("blocks")) {
-    all || !is_set(block, "is_jdk") ? table.add(block_row(block)) : void(folded++);
+    const bool is_shown = all || (!is_set(block, "is_jdk") && ++shown <= most_blocks);
+    is_shown ? table.add(block_row(block)) : void(folded++);
   }
   if (folded > 0)
     table.add({format("... and {} (codecache --all)", counted(folded, "more block"))});

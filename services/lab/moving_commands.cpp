@@ -133,8 +133,48 @@ void request(Session& session, const Arguments& arguments, Json& reply) {
   if (text_at(reply["stop"], "kind") == "request") say(reply, "Type phase to take it through.\n");
 }
 
+// `place` is such as "Race.java:21".
+std::string doubt_about_line(const Session& session, const std::string& place) {
+  const size_t colon = place.rfind(':');
+  const std::string file = place.substr(0, colon);
+  const Json source = session.source(file);
+  if (!source.is_string()) return "";
+  const std::vector<std::string> lines = split_lines(source.get<std::string>());
+  const size_t number = std::stoul(place.substr(colon + 1));
+  if (number > lines.size()) return format("{} ends at line {}", file, lines.size());
+  const std::vector<std::string> words = split_words(lines[number - 1]);
+  if (!words.empty() && !words[0].starts_with("//")) return "";
+  return format("line {} of {} has no code", number, file);
+}
+
+// `place` is such as "Race.count@5". A bare name may belong to a class that is still to be loaded.
+std::string doubt_about_method(const Session& session, const std::string& place) {
+  const std::string name = place.substr(0, place.find('@'));
+  const size_t dot = name.rfind('.');
+  if (dot == std::string::npos) return "";
+  const Json first = session.stop(0);
+  bool is_class_known = false;
+  for (const Json& method : first.at("program_methods")) {
+    if (method == name) return "";
+    const std::string known = method;
+    is_class_known |= known.substr(0, known.rfind('.')) == name.substr(0, dot);
+  }
+  if (!is_class_known) return "";
+  return format("{} declares no method {}", name.substr(0, dot), name.substr(dot + 1));
+}
+
+// Only a warning, because a class or a file of the same name may yet be loaded.
+std::string warning_about(const Session& session, const std::string& breakpoint) {
+  const std::string place = breakpoint.substr(breakpoint.find(' ') + 1);
+  std::string doubt;
+  if (breakpoint.starts_with("line ")) doubt = doubt_about_line(session, place);
+  if (breakpoint.starts_with("method ")) doubt = doubt_about_method(session, place);
+  return doubt.empty() ? "" : format("Warning: {}, so the run will not stop there.\n", doubt);
+}
+
 void add_breakpoint(Session& session, const Arguments& arguments, Json& reply) {
   const Json stop = current_stop(session);
+  if (parse_number(arguments.joined())) require_frames(stop);
   const Json& thread = thread_in_focus(stop);
   const Json& frames = thread.at("frames");
   std::vector<std::string> words = arguments.words;
@@ -143,7 +183,7 @@ void add_breakpoint(Session& session, const Arguments& arguments, Json& reply) {
       words, frames.empty() ? "" : text_at(frames.at(frame_in_focus(stop, thread)), "file"));
   const std::string text = session.breakpoints().by_id().at(id);
   reply["data"] = {{"id", id}, {"on", text}};
-  say(reply, format("Breakpoint {}: {}.\n", id, text));
+  say(reply, format("Breakpoint {}: {}.\n{}", id, text, warning_about(session, text)));
 }
 
 void list_breakpoints(Session& session, const Arguments& /*arguments*/, Json& reply) {

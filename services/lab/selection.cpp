@@ -63,6 +63,14 @@ Json find_first_object(Session& session, const Json& stop, const std::string& na
 
 Json current_stop(const Session& session) { return session.stop(session.position()); }
 
+void require_frames(const Json& stop) {
+  if (text_at(stop, "kind") != "exit") return;
+  for (const Json& thread : stop.at("threads")) {
+    if (find_with(thread.at("frames"), "is_jdk", false) != nullptr) return;
+  }
+  throw Error("The program has ended, so it has no frames and no current line. Type back first.");
+}
+
 const Json& find_thread(const Json& stop, const std::string& name) {
   std::vector<const Json*> candidates;
   std::vector<std::string> names;

@@ -11,6 +11,8 @@ namespace cortado::lab {
 class Session;
 
 Json current_stop(const Session& session);
+// Throws Error if the program has ended at this stop, and left no frame of its own.
+void require_frames(const Json& stop);
 
 // By its name, the start of its name, or its id.
 const Json& find_thread(const Json& stop, const std::string& name);

@@ -9,6 +9,7 @@
 #include "vm/base/scheduler.hpp"
 #include "vm/classfile/bytecode.hpp"
 #include "vm/jdk/known_members.hpp"
+#include "vm/jdk/thread_fields.hpp"
 #include "vm/runtime/java_thread.hpp"
 
 namespace cortado::stepper {
@@ -334,12 +335,35 @@ std::string explain_switch(int previous) {
                       : format("{} now waits {}.", name, wait);
 }
 
+namespace {
+
+bool keeps_vm_alive(const JavaThread& thread) {
+  return thread.thread_object != nullptr && !jdk::thread_is_daemon.get(thread.thread_object);
+}
+
+// After main, its thread waits without any frame for the other non-daemon threads.
+bool waits_to_end_vm(const ScheduledThread* thread) {
+  return thread->java != nullptr && keeps_vm_alive(*thread->java) && !top_frame(*thread->java);
+}
+
+// The JDK's daemons always wait, so they are no news.
+bool is_part_of_deadlock(const ScheduledThread* thread) {
+  if (thread->java == nullptr || waits_to_end_vm(thread)) return false;
+  return keeps_vm_alive(*thread->java) || newest_program_frame(*thread->java);
+}
+
+}  // namespace
+
 std::string explain_deadlock() {
   constexpr int most_lines = 20;
   std::string text = "Deadlock: no thread can ever run again.";
+  const auto threads = Scheduler::get().threads();
+  if (std::ranges::any_of(threads, waits_to_end_vm)) {
+    text += "\n  main has ended, but the VM stays until every non-daemon thread has ended too.";
+  }
   int lines = 0;
-  for (const ScheduledThread* thread : Scheduler::get().threads()) {
-    if (thread->java == nullptr || !newest_program_frame(*thread->java)) continue;
+  for (const ScheduledThread* thread : threads) {
+    if (!is_part_of_deadlock(thread)) continue;
     if (++lines > most_lines) return text + "\n  ...";
     text += format("\n  {}, in {}, waits {}.", thread_name(*thread),
                    describe_whereabouts(*thread->java), describe_blocker(*thread));

@@ -126,7 +126,26 @@ TEST_F(StepperEndToEnd, SaysWhyABreakpointWasNeverHit) {
   for (const char* command : {"break 4", "break thrice", "break deopt", "continue"}) run(command);
   EXPECT_THAT(text("continue"), AllOf(HasSubstr("code on line 4"), HasSubstr("a method thrice"),
                                       HasSubstr("lost a bet")));
-  EXPECT_THAT(refusal("step"), HasSubstr("has ended"));
+  for (const char* command : {"step", "frame", "stack", "code", "break 6"}) {
+    EXPECT_THAT(refusal(command), AllOf(HasSubstr("has ended"), HasSubstr("back")));
+  }
+}
+
+TEST_F(StepperEndToEnd, WarnsAtOnceOfAPlaceThatIsNotThere) {
+  start({sample("Race.java")});
+  EXPECT_THAT(text("break Race.cuont"), HasSubstr("Race declares no method cuont"));
+  EXPECT_THAT(text("break 100"), HasSubstr("Race.java ends at line"));
+  EXPECT_THAT(text("break 3"), HasSubstr("has no code"));
+  for (const char* command : {"break Race.count@5", "break 21", "break Later.run", "break gc"}) {
+    EXPECT_THAT(text(command), Not(HasSubstr("Warning")));
+  }
+}
+
+TEST_F(StepperEndToEnd, NamesThePoolThreadThatOutlivesMain) {
+  start(
+      {source(program("public class Main",
+                      "java.util.concurrent.Executors.newFixedThreadPool(1).execute(() -> {});"))});
+  EXPECT_THAT(text("continue"), AllOf(HasSubstr("main has ended"), HasSubstr("pool-1-thread-1")));
 }
 
 TEST_F(StepperEndToEnd, RefusesMistakesAndStaysWhereItIs) {
