@@ -1,6 +1,7 @@
 // A stack trace as the profilers keep it: bounded, and good after its frames are gone.
 #pragma once
 
+#include <cstddef>
 #include <vector>
 
 namespace cortado {
