@@ -48,7 +48,7 @@ final class Expressions {
     private static final List<String> BOOLEANS = List.of("(#int #compare #int)", "(#int #compare #int)",
             "(#long #compare #long)", "(#float #compare #float)", "(#double #compare #double)",
             "(!(#double #compare #double))", "(#number #compare #number)", "(small #compare #shift)", "(#T && #T)",
-            "(#T || #T)", "(#T ^ #T)", "(#T & #T)", "(!#T)", "(#object == null)", "(#shape != #shape)",
+            "(#T || #T)", "(#T ^ #T)", "(#T & #T)", "(!#T)", "(#object == null)", "((Object) #shape != #shape)",
             "(#object instanceof #class)", "(#object instanceof int[])", "(#object instanceof Sized[])",
             "(#shape.getClass() == (Object) #class.class)", "Double.isNaN(#double)", "#rare", "((#int & 1) == 0)");
     private static final List<String> SHAPES = List.of("new Square(#int)", "new Circle(#double)", "new Cube(#int)",
