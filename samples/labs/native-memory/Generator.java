@@ -29,7 +29,7 @@ public class Generator {
 
         String eachStep = "break measured, then continue and nmt four times";
         for (int step = 1; step <= 3; step++) {
-            problem.name("step-" + step, 1, "Which category commits the most in step " + step + "?").hint(eachStep);
+            problem.name("step-" + step, 1, "Which category grows the most in step " + step + "?").hint(eachStep);
         }
         problem.number("buffers", 2, "By how many bytes does the buffers' category grow in their step?").hint(eachStep);
         problem.number("heap-growth", 1, "By how many bytes does the committed Java Heap grow over the three steps?")

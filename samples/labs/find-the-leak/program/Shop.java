@@ -53,16 +53,20 @@ public class Shop {
     public static void main(String[] args) {
         long[] live = new long[Integer.parseInt(args[0])];
         Shop shop = new Shop(Long.parseLong(args[1]));
-
+        liveBytes(); // The first call links, which allocates.
         VM.markStart();
         for (int round = 0; round < live.length; round++) {
             shop.runRound(round);
             VM.collect();
-            live[round] = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+            live[round] = liveBytes();
         }
         System.out.append("Checksum of all replies: ").println(shop.checksum);
         for (long bytes : live) {
             System.err.append("Live bytes after a round: ").println(bytes);
         }
+    }
+
+    static long liveBytes() {
+        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
     }
 }
