@@ -249,7 +249,7 @@ CompileBroker::Outcome CompileBroker::compile_and_install(const CompileTask& tas
                .print_ir = flags.PrintIR,
                .print_assembly = flags.PrintAssembly || commands_.should_print(*task.method)});
   if (!result.listing.empty()) write_text(stdout, result.listing);
-  if (!result.code) return {result.bail_out, result.may_succeed_later};
+  if (!result.code) return {result.bail_out};
 
   const MemoryTagScope tag(MemoryTag::Code);
   Outcome outcome =

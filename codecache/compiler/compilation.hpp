@@ -12,7 +12,6 @@ namespace cortado::ir {
 // Thrown to give up. The method goes on in the interpreter.
 struct BailOut {
   std::string_view reason;
-  bool may_succeed_later = false;
 };
 
 // Methods past these limits stay in the interpreter.

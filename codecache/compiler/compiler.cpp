@@ -62,7 +62,6 @@ CompileResult compile(const CompileRequest& request) {
     result.code = run_stages(compilation);
   } catch (const ir::BailOut& bail_out) {
     result.bail_out = bail_out.reason;
-    result.may_succeed_later = bail_out.may_succeed_later;
   }
   result.listing = std::move(compilation.listing);
   return result;

@@ -31,7 +31,6 @@ struct CompileResult {
   std::optional<CompiledCode> code;
   // Without code: why the compiler gave up, as one of a few fixed phrases.
   std::string_view bail_out;
-  bool may_succeed_later = false;
   std::string listing;  // what the print_ options asked for
 };
 
