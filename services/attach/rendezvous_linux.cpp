@@ -7,8 +7,8 @@
 #include <ctime>
 #include <optional>
 
-#include "services/attach/descriptor.hpp"
 #include "services/attach/rendezvous.hpp"
+#include "vm/base/file_descriptor.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/units.hpp"
 
@@ -63,7 +63,7 @@ bool Rendezvous::publish_perf_data(std::string_view content) const {
   if (!is_private_folder(user_folder_)) return false;
 
   constexpr int create_anew = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
-  const Descriptor file(open(perf_data_path_.c_str(), create_anew, S_IRUSR | S_IWUSR));
+  const FileDescriptor file(open(perf_data_path_.c_str(), create_anew, S_IRUSR | S_IWUSR));
   if (!file) return false;
   if (write(file.get(), content.data(), content.size()) == std::ssize(content)) return true;
   unlink(perf_data_path_.c_str());

@@ -18,8 +18,8 @@
 #include <list>
 #include <string>
 
-#include "services/attach/descriptor.hpp"
 #include "services/attach/protocol.hpp"
+#include "vm/base/file_descriptor.hpp"
 
 namespace cortado::attach {
 
@@ -52,8 +52,8 @@ class Server {
   void accept_connection();
 
   Settings settings_;
-  Descriptor interruptions_;
-  Descriptor socket_;
+  FileDescriptor interruptions_;
+  FileDescriptor socket_;
   std::list<Connection> connections_;  // oldest first
 };
 

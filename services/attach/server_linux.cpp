@@ -20,13 +20,13 @@ constexpr int socket_flags = SOCK_NONBLOCK | SOCK_CLOEXEC;
 
 bool is_temporary_failure() { return errno == EAGAIN || errno == EINTR; }
 
-bool is_from_user(const Descriptor& socket, uid_t user) {
+bool is_from_user(const FileDescriptor& socket, uid_t user) {
   ucred peer{};
   socklen_t size = sizeof peer;
   return getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == user;
 }
 
-bool bind_to(const Descriptor& socket, const std::string& path) {
+bool bind_to(const FileDescriptor& socket, const std::string& path) {
   sockaddr_un address{.sun_family = AF_UNIX};
   errno = ENAMETOOLONG;
   if (path.copy(address.sun_path, sizeof address.sun_path - 1) < path.size()) return false;
@@ -42,7 +42,7 @@ int poll_timeout(int64_t deadline) {
 
 class Server::Connection {
  public:
-  Connection(Descriptor socket, const Settings& settings)
+  Connection(FileDescriptor socket, const Settings& settings)
       : socket_(std::move(socket)),
         settings_(settings),
         deadline_(clock::deadline_in(settings.patience)) {
@@ -117,7 +117,7 @@ class Server::Connection {
     if (!receive()) phase_ = Phase::Closed;
   }
 
-  Descriptor socket_;
+  FileDescriptor socket_;
   const Settings& settings_;
   Phase phase_ = Phase::Reading;
   int64_t deadline_;
@@ -135,7 +135,7 @@ Server::~Server() = default;
 bool Server::listen_at(const std::string& path) {
   const std::string unready = path + ".tmp";
   unlink(unready.c_str());
-  Descriptor fresh(socket(AF_UNIX, SOCK_STREAM | socket_flags, 0));
+  FileDescriptor fresh(socket(AF_UNIX, SOCK_STREAM | socket_flags, 0));
   if (!fresh || !bind_to(fresh, unready)) return false;
   if (chmod(unready.c_str(), S_IRUSR | S_IWUSR) != 0 || listen(fresh.get(), SOMAXCONN) != 0 ||
       std::rename(unready.c_str(), path.c_str()) != 0) {
@@ -175,7 +175,7 @@ bool Server::wait_and_advance() {
 }
 
 void Server::accept_connection() {
-  Descriptor socket(accept4(socket_.get(), nullptr, nullptr, socket_flags));
+  FileDescriptor socket(accept4(socket_.get(), nullptr, nullptr, socket_flags));
   if (!socket) {
     // With no descriptor to spare the client stays queued, and polling again at once would spin.
     constexpr int pause_millis = 50;

@@ -11,26 +11,10 @@
 #include <utility>
 
 #include "services/lab/run_options.hpp"
+#include "vm/base/file_descriptor.hpp"
 #include "vm/base/function_ref.hpp"
 
 namespace cortado::lab {
-
-class Descriptor {
- public:
-  Descriptor() = default;
-  explicit Descriptor(int number) : number_(number) {}
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(number_, other.number_);
-    return *this;
-  }
-  ~Descriptor();
-
-  int number() const { return number_; }
-
- private:
-  int number_ = -1;
-};
 
 // What a program has printed. Only the end of it is kept.
 struct Output {
@@ -51,7 +35,7 @@ struct Output {
 // Input from a terminal or a pipe. It is read only when the program waits for it, so that it is not
 // taken from the commands, and is kept, so that a repeated run can have it again.
 struct RelayedInput {
-  Descriptor source;
+  FileDescriptor source;
   std::string text;
   bool has_ended = false;
 };
@@ -79,19 +63,19 @@ class VmProcess {
   bool waits_for_input() const;
 
  private:
-  Descriptor open_input(const std::filesystem::path& path);
+  FileDescriptor open_input(const std::filesystem::path& path);
   std::optional<std::string> take_line();
   void exchange_data();
-  void read_output(Descriptor& stream);
+  void read_output(FileDescriptor& stream);
   void read_input();
   void write_input();
 
   pid_t pid_ = 0;
-  Descriptor channel_;
-  Descriptor lifeline_;
-  Descriptor out_;
-  Descriptor err_;
-  Descriptor in_;
+  FileDescriptor channel_;
+  FileDescriptor lifeline_;
+  FileDescriptor out_;
+  FileDescriptor err_;
+  FileDescriptor in_;
   std::string received_;
   Output output_;
   size_t output_seen_ = 0;

@@ -25,31 +25,31 @@ constexpr int inherited_count = 5;
 }
 
 struct Ends {
-  Descriptor reading;
-  Descriptor writing;
+  FileDescriptor reading;
+  FileDescriptor writing;
 };
 
 Ends make_pipe() {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0) fail("make a pipe");
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
+  return {FileDescriptor(ends[0]), FileDescriptor(ends[1])};
 }
 
 // Unlike a pipe, it can be written to without the risk of SIGPIPE.
 Ends make_socket_pair() {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) fail("make a socket");
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
+  return {FileDescriptor(ends[0]), FileDescriptor(ends[1])};
 }
 
-std::string read_some(const Descriptor& source) {
+std::string read_some(const FileDescriptor& source) {
   char buffer[Output::limit];
-  const ssize_t count = TEMP_FAILURE_RETRY(read(source.number(), buffer, sizeof buffer));
+  const ssize_t count = TEMP_FAILURE_RETRY(read(source.get(), buffer, sizeof buffer));
   return {buffer, static_cast<size_t>(std::max<ssize_t>(count, 0))};
 }
 
-bool is_readable(const Descriptor& source) {
-  pollfd wanted{source.number(), POLLIN};
+bool is_readable(const FileDescriptor& source) {
+  pollfd wanted{source.get(), POLLIN};
   return TEMP_FAILURE_RETRY(poll(&wanted, 1, 0)) > 0;
 }
 
@@ -73,10 +73,10 @@ pid_t spawn(const RunOptions& options, const std::array<int, inherited_count>& i
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  std::array<Descriptor, inherited_count> copies;  // above the numbers that they are to get
+  std::array<FileDescriptor, inherited_count> copies;  // above the numbers that they are to get
   for (int i = 0; i < inherited_count; i++) {
-    copies[i] = Descriptor(fcntl(inherited[i], F_DUPFD_CLOEXEC, inherited_count));
-    posix_spawn_file_actions_adddup2(&actions, copies[i].number(), i);
+    copies[i] = FileDescriptor(fcntl(inherited[i], F_DUPFD_CLOEXEC, inherited_count));
+    posix_spawn_file_actions_adddup2(&actions, copies[i].get(), i);
   }
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -94,17 +94,13 @@ pid_t spawn(const RunOptions& options, const std::array<int, inherited_count>& i
 }
 
 // The kernel signals a pipe's reader when the last writer goes, and any signal will do.
-void kill_when_closed(const Descriptor& reading, pid_t group) {
-  fcntl(reading.number(), F_SETOWN, -group);
-  fcntl(reading.number(), F_SETSIG, SIGKILL);
-  fcntl(reading.number(), F_SETFL, O_ASYNC);
+void kill_when_closed(const FileDescriptor& reading, pid_t group) {
+  fcntl(reading.get(), F_SETOWN, -group);
+  fcntl(reading.get(), F_SETSIG, SIGKILL);
+  fcntl(reading.get(), F_SETFL, O_ASYNC);
 }
 
 }  // namespace
-
-Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
-}
 
 void Output::add(bool is_error, std::string_view text) {
   if (pieces.empty() || pieces.back().is_error != is_error) pieces.push_back({is_error});
@@ -124,13 +120,13 @@ std::string Output::text() const {
 }
 
 VmProcess::VmProcess(const RunOptions& options, RelayedInput& input) : input_(input) {
-  const Descriptor in = open_input(options.input.empty() ? "/dev/null" : options.input);
+  const FileDescriptor in = open_input(options.input.empty() ? "/dev/null" : options.input);
   Ends out = make_pipe();
   Ends err = make_pipe();
   Ends channel = make_socket_pair();
   Ends lifeline = make_pipe();
-  pid_ = spawn(options, {in.number(), out.writing.number(), err.writing.number(),
-                         channel.reading.number(), lifeline.reading.number()});
+  pid_ = spawn(options, {in.get(), out.writing.get(), err.writing.get(), channel.reading.get(),
+                         lifeline.reading.get()});
   kill_when_closed(lifeline.reading, pid_);
   out_ = std::move(out.reading);
   err_ = std::move(err.reading);
@@ -145,18 +141,18 @@ VmProcess::~VmProcess() {
 }
 
 // A file is the child's to read, and reads the same each time.
-Descriptor VmProcess::open_input(const std::filesystem::path& path) {
+FileDescriptor VmProcess::open_input(const std::filesystem::path& path) {
   std::error_code ignored;
   if (is_regular_file(path, ignored) || canonical(path, ignored) == "/dev/null") {
-    Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-    if (file.number() < 0) fail("read " + path.native());
+    FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (file.get() < 0) fail("read " + path.native());
     return file;
   }
-  if (input_.source.number() < 0) {
-    input_.source = Descriptor(path == "/dev/stdin" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                                    : open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (input_.source.get() < 0) {
+    input_.source = FileDescriptor(path == "/dev/stdin" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                                        : open(path.c_str(), O_RDONLY | O_CLOEXEC));
   }
-  input_.has_ended |= input_.source.number() < 0;
+  input_.has_ended |= input_.source.get() < 0;
   Ends relay = make_socket_pair();
   in_ = std::move(relay.writing);
   return std::move(relay.reading);
@@ -165,12 +161,12 @@ Descriptor VmProcess::open_input(const std::filesystem::path& path) {
 void VmProcess::send(const std::string& request) {
   const std::string line = request + '\n';
   // If the child has died, `receive` says so.
-  TEMP_FAILURE_RETRY(::send(channel_.number(), line.data(), line.size(), MSG_NOSIGNAL));
+  TEMP_FAILURE_RETRY(::send(channel_.get(), line.data(), line.size(), MSG_NOSIGNAL));
 }
 
 std::optional<std::string> VmProcess::receive(FunctionRef<void()> meanwhile) {
   std::optional<std::string> line;
-  while (!(line = take_line()) && channel_.number() >= 0) {
+  while (!(line = take_line()) && channel_.get() >= 0) {
     meanwhile();
     exchange_data();
   }
@@ -195,13 +191,13 @@ void VmProcess::exchange_data() {
   constexpr int patience_millis = 20;
   write_input();
   // Typing waits until it is asked for. What a pipe has is the program's in any case.
-  const bool is_pipe = isatty(input_.source.number()) == 0;
+  const bool is_pipe = isatty(input_.source.get()) == 0;
   const bool takes_input =
       !input_.has_ended && input_sent_ == input_.text.size() && (waits_for_input() || is_pipe);
-  pollfd sources[] = {{out_.number(), POLLIN},
-                      {err_.number(), POLLIN},
-                      {takes_input ? input_.source.number() : -1, POLLIN},
-                      {channel_.number(), POLLIN}};
+  pollfd sources[] = {{out_.get(), POLLIN},
+                      {err_.get(), POLLIN},
+                      {takes_input ? input_.source.get() : -1, POLLIN},
+                      {channel_.get(), POLLIN}};
   if (poll(sources, std::size(sources), patience_millis) <= 0) return;
   read_output(out_);
   read_output(err_);
@@ -209,14 +205,14 @@ void VmProcess::exchange_data() {
   if (sources[3].revents == 0) return;
   const std::string text = read_some(channel_);
   received_ += text;
-  if (text.empty()) channel_ = Descriptor();
+  if (text.empty()) channel_ = FileDescriptor();
 }
 
-void VmProcess::read_output(Descriptor& stream) {
+void VmProcess::read_output(FileDescriptor& stream) {
   if (!is_readable(stream)) return;
   const std::string text = read_some(stream);
   if (text.empty()) {
-    stream = Descriptor();
+    stream = FileDescriptor();
     return;
   }
   output_.add(&stream == &err_, text);
@@ -251,11 +247,11 @@ bool VmProcess::waits_for_input() const {
 }
 
 void VmProcess::write_input() {
-  if (in_.number() < 0) return;
+  if (in_.get() < 0) return;
   const std::string_view rest = std::string_view(input_.text).substr(input_sent_);
-  if (rest.empty() && input_.has_ended) in_ = Descriptor();
+  if (rest.empty() && input_.has_ended) in_ = FileDescriptor();
   if (rest.empty()) return;
-  const ssize_t sent = ::send(in_.number(), rest.data(), rest.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+  const ssize_t sent = ::send(in_.get(), rest.data(), rest.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
   input_sent_ += std::max<ssize_t>(sent, 0);
 }
 

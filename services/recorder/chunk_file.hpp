@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "services/attach/descriptor.hpp"
+#include "vm/base/file_descriptor.hpp"
 
 namespace cortado::jfr {
 
@@ -31,9 +31,9 @@ class ChunkFile {
 
  private:
   void drop_oldest(size_t size_to_keep);
-  attach::Descriptor copy_from(size_t offset, const std::string& path) const;
+  FileDescriptor copy_from(size_t offset, const std::string& path) const;
 
-  attach::Descriptor file_;
+  FileDescriptor file_;
   std::string path_;  // absolute
   size_t max_size_;
   size_t size_ = 0;

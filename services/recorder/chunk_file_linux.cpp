@@ -20,9 +20,9 @@ FileError failure(const std::string& path, std::string_view cause = std::strerro
 }
 
 // Without O_NONBLOCK, a named pipe could keep us waiting.
-attach::Descriptor create(const std::string& path) {
+FileDescriptor create(const std::string& path) {
   constexpr mode_t mode = 0666;
-  attach::Descriptor file(
+  FileDescriptor file(
       open(path.c_str(), O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK | O_NOCTTY, mode));
   struct stat status {};
   if (file.get() < 0 || fstat(file.get(), &status) != 0) throw failure(path);
@@ -65,7 +65,7 @@ void ChunkFile::drop_oldest(size_t size_to_keep) {
   while (size_ - dropped_size > size_to_keep) dropped_size += *first_kept++;
 
   const std::string temporary = format("{}.{}.part", path_, getpid());
-  attach::Descriptor copy = copy_from(dropped_size, temporary);
+  FileDescriptor copy = copy_from(dropped_size, temporary);
   if (std::rename(temporary.c_str(), path_.c_str()) != 0) throw failure(path_);
   file_ = std::move(copy);
   size_ -= dropped_size;
@@ -77,8 +77,8 @@ void ChunkFile::copy_to(const std::string& path) const {
   if (!std::filesystem::equivalent(path, path_, no_such_file)) copy_from(0, path);
 }
 
-attach::Descriptor ChunkFile::copy_from(size_t offset, const std::string& path) const {
-  attach::Descriptor copy = create(path);
+FileDescriptor ChunkFile::copy_from(size_t offset, const std::string& path) const {
+  FileDescriptor copy = create(path);
   for (auto position = static_cast<off_t>(offset); position < static_cast<off_t>(size_);) {
     const ssize_t count = sendfile(copy.get(), file_.get(), &position, size_ - position);
     if (count > 0) continue;

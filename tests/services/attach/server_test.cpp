@@ -51,7 +51,7 @@ class Client {
   }
 
  private:
-  Descriptor socket_{socket(AF_UNIX, SOCK_STREAM, 0)};
+  FileDescriptor socket_{socket(AF_UNIX, SOCK_STREAM, 0)};
 };
 
 class AttachServer : public testing::Test {
