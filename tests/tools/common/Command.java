@@ -29,7 +29,8 @@ public record Command(List<String> words, String stdin) {
         }
     }
 
-    private Outcome runIn(Path scratch, Duration limit) throws IOException, InterruptedException {
+    /** The process runs in {@code scratch}/work, where the caller may look at the files that it wrote. */
+    public Outcome runIn(Path scratch, Duration limit) throws IOException, InterruptedException {
         ProcessBuilder builder = new ProcessBuilder(words)
                 .directory(Files.createDirectory(scratch.resolve("work")).toFile())
                 .redirectInput(Files.writeString(scratch.resolve("stdin"), stdin).toFile())

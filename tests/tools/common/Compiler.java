@@ -106,8 +106,8 @@ public final class Compiler {
     private static void compileJava(Program program, Path classPath, Path output)
             throws IOException, InterruptedException {
         List<String> args = new ArrayList<>(List.of("-g", "-nowarn", "-proc:none", "-encoding", "UTF-8"));
-        args.addAll(program.words("javac"));
         args.addAll(List.of("-cp", classPath + ":" + Project.VM_JAR));
+        args.addAll(program.words("javac"));
         args.addAll(List.of("-d", output.toString(), program.source().toString()));
         if (needsOwnJavac(program)) {
             args.add(0, Project.JDK.resolve("bin/javac").toString());

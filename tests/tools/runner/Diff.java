@@ -4,14 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Shows the lines in which two outputs differ. */
-final class Diff {
+public final class Diff {
     private static final int MAX_LINES_SHOWN = 16;
     private static final int LOOKAHEAD = 8;
 
     private Diff() {}
 
     /** Empty if the outputs are equal. */
-    static List<String> between(List<String> expected, List<String> actual) {
+    public static List<String> between(List<String> expected, List<String> actual) {
         if (expected.equals(actual)) {
             return List.of();
         }
