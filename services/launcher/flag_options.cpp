@@ -18,18 +18,55 @@ constexpr int64_t min_stack_kilobytes = 136;
 // HotSpot's flags that tools pass by habit. They tune speed or footprint in ways that have no
 // counterpart here. A flag of the same name in the flag table takes precedence.
 constexpr std::string_view ignored_flags[] = {
-    "AutoCreateSharedArchive",   "CICompilerCount",
-    "CompressedClassSpaceSize",  "FlightRecorder",
-    "MaxMetaspaceSize",          "MetaspaceSize",
-    "OmitStackTraceInFastThrow", "SharedArchiveFile",
-    "TieredCompilation",         "TieredStopAtLevel",
-    "UseBiasedLocking",          "UseCompressedClassPointers",
-    "UseCompressedOops",         "UseContainerSupport",
-    "UseSharedSpaces",           "UseStringDeduplication",
+    "AdaptiveSizePolicyWeight",
+    "ArchiveClassesAtExit",
+    "AutoCreateSharedArchive",
+    "CICompilerCount",
+    "CompressedClassSpaceSize",
+    "ConcGCThreads",
+    "DebugNonSafepoints",
+    "EnableDynamicAgentLoading",
+    "FlightRecorder",
+    "GCTimeRatio",
+    "InitialRAMPercentage",
+    "MaxGCPauseMillis",
+    "MaxHeapFreeRatio",
+    "MaxMetaspaceSize",
+    "MetaspaceSize",
+    "MinHeapFreeRatio",
+    "OmitStackTraceInFastThrow",
+    "ParallelGCThreads",
+    "SharedArchiveFile",
+    "TieredCompilation",
+    "TieredStopAtLevel",
+    "UseBiasedLocking",
+    "UseCompactObjectHeaders",
+    "UseCompressedClassPointers",
+    "UseCompressedOops",
+    "UseContainerSupport",
+    "UseSharedSpaces",
+    "UseStringDeduplication",
 };
 
-constexpr std::string_view other_collectors[] = {
-    "UseConcMarkSweepGC", "UseEpsilonGC", "UseG1GC", "UseParallelGC", "UseShenandoahGC", "UseZGC",
+// HotSpot's flags that ask for something that cortado does not do. Turning one off is fine.
+struct Refusal {
+  std::string_view names;
+  std::string_view reason_and_remedy;
+};
+
+constexpr Refusal refusals[] = {
+    {"UseConcMarkSweepGC UseEpsilonGC UseG1GC UseParallelGC UseShenandoahGC UseZGC",
+     "cortado has one collector, which works like HotSpot's Serial.\n"
+     "Remove the option, or use -XX:+UseSerialGC."},
+    {"HeapDumpOnOutOfMemoryError HeapDumpPath HeapDumpBeforeFullGC HeapDumpAfterFullGC",
+     "cortado writes no heap dumps.\n-XX:+PrintLeakReport says what keeps objects alive."},
+    {"ExitOnOutOfMemoryError CrashOnOutOfMemoryError OnOutOfMemoryError",
+     "cortado always throws the OutOfMemoryError.\nRemove the option."},
+    {"MaxRAM MaxRAMPercentage MinRAMPercentage",
+     "cortado takes the heap's size in bytes.\nUse -Xmx, as in -Xmx512m."},
+    {"PermSize MaxPermSize CMSClassUnloadingEnabled",
+     "JDK 17's java does not have it either.\nRemove the option."},
+    {"VMOptionsFile Flags", "cortado reads options from argument files.\nWrite @FILE instead."},
 };
 
 // "+Name", "-Name" or "Name=value", taken apart.
@@ -151,19 +188,14 @@ void set_foreign_flag(CommandLine& line, const FlagSetting& setting) {
     if (setting.sign == true) line.log_options.emplace_back(log_option);
     return;
   }
-  if (setting.name.starts_with("HeapDump")) {
-    throw UnrecognizedOption{
-        format("-XX:{} is not supported: cortado writes no heap dumps.\n-XX:+PrintLeakReport says "
-               "what keeps objects alive.",
-               setting.name)};
-  }
   if (is_among(ignored_flags, setting.name)) return;
-  if (!is_among(other_collectors, setting.name)) throw_unrecognized(setting.name);
-  if (setting.sign == false) return;
-  throw UnrecognizedOption{
-      format("-XX:+{} is not supported: cortado has one collector, which works like HotSpot's "
-             "Serial.\nRemove the option, or use -XX:+UseSerialGC.",
-             setting.name)};
+  for (const Refusal& refusal : refusals) {
+    if (std::ranges::count(split_text(refusal.names, ' '), setting.name) == 0) continue;
+    if (setting.sign == false) return;
+    throw UnrecognizedOption{format("-XX:{}{} is not supported: {}", setting.sign ? "+" : "",
+                                    setting.name, refusal.reason_and_remedy)};
+  }
+  throw_unrecognized(setting.name);
 }
 
 }  // namespace

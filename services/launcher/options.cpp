@@ -175,6 +175,11 @@ void refuse_agent(CommandLine& /*line*/, const OptionUse& use) {
       use.text())};
 }
 
+void refuse(CommandLine& /*line*/, const OptionUse& use) {
+  throw UnrecognizedOption{
+      format("{} is not supported.\nRemove the option, or use java for this run.", use.text())};
+}
+
 void refuse_patch(CommandLine& /*line*/, const OptionUse& use) {
   throw StartupError{
       format("{} is not supported: cortado runs the JDK's modules as they are.\n"
@@ -272,11 +277,12 @@ constexpr Option options[] = {
 
   // IDEs and build tools pass these. They choose among ways to run that a program cannot tell apart.
   {"-server -client -Xdiag", None, Launcher, ignore, "", ""},
-  {"-Xnoclassgc -Xdebug -Xfuture", None, Vm, ignore, "", ""},
-  {"-Xshare", AfterColon, Vm, ignore, "", ""},
+  {"-Xnoclassgc -Xdebug -Xnoagent -Xfuture", None, Vm, ignore, "", ""},
+  {"-Xshare:auto -Xshare:on -Xshare:off", None, Vm, ignore, "", ""},
   {"--illegal-access", Separate, Vm, ignore_illegal_access, "MODE", ""},
 
   {"-javaagent: -agentlib: -agentpath: -Xrun", Attached, Vm, refuse_agent, "", ""},
+  {"-Xshare:dump -Xrs -Xcheck:jni", None, Vm, refuse, "", ""},
   {"--patch-module", Separate, Vm, refuse_patch, "MODULE=PATH", ""},
 };
 // clang-format on

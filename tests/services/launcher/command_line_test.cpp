@@ -130,6 +130,11 @@ TEST(CommandLine, EachRefusalNamesTheRemedy) {
       {"-XX:+MaxHeapSize", "Write it as -XX:MaxHeapSize=SIZE"},
       {"-XX:ActiveProcessorCount=-2", "from -1 to 65536"},
       {"-XX:+UseG1GC", "use -XX:+UseSerialGC"},
+      {"-XX:+HeapDumpOnOutOfMemoryError", "-XX:+PrintLeakReport"},
+      {"-XX:MaxRAMPercentage=75.0", "Use -Xmx"},
+      {"-XX:OnOutOfMemoryError=kill -9 %p", "always throws"},
+      {"-Xshare:dump", "-Xshare:dump is not supported"},
+      {"-agentlib:jdwp=transport=dt_socket", "debuggers"},
       {"-Xmx1.5g", "Invalid maximum heap size: -Xmx1.5g\nGive a whole number"},
       {"-Xmx0", "Invalid maximum heap size"},
       {"-xmx64m", "Did you mean -Xmx?"},
@@ -151,7 +156,8 @@ TEST(CommandLine, EachRefusalNamesTheRemedy) {
 
 TEST(CommandLine, HarmlessOptionsOfToolsAreAccepted) {
   EXPECT_EQ(refusal({"-server", "-Xshare:off", "-Xverify:none", "-XX:TieredStopAtLevel=1", "-Xint",
-                     "-XX:-UseG1GC", "--illegal-access=permit", "Main"}),
+                     "-XX:-UseG1GC", "--illegal-access=permit", "-XX:-HeapDumpOnOutOfMemoryError",
+                     "-XX:+EnableDynamicAgentLoading", "-XX:GCTimeRatio=4", "-Xnoagent", "Main"}),
             "no error");
 }
 
