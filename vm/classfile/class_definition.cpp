@@ -225,9 +225,14 @@ void announce(Klass* klass, std::string_view source, size_t file_size) {
                .klass = klass);
 }
 
-void add_interface(std::vector<ItableEntry>& itable, Klass* interface) {
-  if (std::ranges::find(itable, interface, &ItableEntry::interface) == itable.end()) {
-    itable.push_back({interface});
+// `more` has no repeats, so only the entries that were there before need searching.
+void add_interfaces(std::vector<ItableEntry>& itable, std::span<const ItableEntry> more) {
+  const size_t earlier = itable.size();
+  for (const ItableEntry& entry : more) {
+    const std::span known = std::span(itable).first(earlier);
+    if (std::ranges::find(known, entry.interface, &ItableEntry::interface) == known.end()) {
+      itable.push_back({entry.interface});
+    }
   }
 }
 
@@ -246,12 +251,12 @@ void set_supertypes(Klass& klass, Klass* super, std::span<Klass* const> interfac
 
   // The itable is searched in order, so the likeliest come first: those that the class names.
   std::vector<ItableEntry> itable;
-  for (Klass* interface : interfaces) add_interface(itable, interface);
-  const auto inherit = [&](const Klass* supertype) {
-    for (const ItableEntry& entry : supertype->itable) add_interface(itable, entry.interface);
-  };
-  for (const Klass* interface : interfaces) inherit(interface);
-  if (super != nullptr) inherit(super);
+  for (Klass* interface : interfaces) {
+    const ItableEntry named[] = {{interface}};
+    add_interfaces(itable, named);
+  }
+  for (const Klass* interface : interfaces) add_interfaces(itable, interface->itable);
+  if (super != nullptr) add_interfaces(itable, super->itable);
   klass.itable = klass.loader->arena.copy(itable);
 }
 

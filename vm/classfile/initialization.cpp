@@ -3,6 +3,8 @@
 //
 //   Linked --> BeingInitialized --> Initialized
 //                              \--> Erroneous: every later use throws NoClassDefFoundError
+#include <algorithm>
+
 #include "vm/base/events.hpp"
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/class_registry.hpp"
@@ -55,10 +57,18 @@ void assign_constant_values(Klass* klass) {
 }
 
 // An interface is initialized along with a class only if it has code that the class inherits.
+bool is_due(const Klass* interface) {
+  return interface->has_default_methods && !interface->is_initialized() &&
+         interface->initializing_thread != &JavaThread::current();
+}
+
 void initialize_interfaces_with_defaults(const Klass* klass) {
+  // Many paths may lead to one interface. This keeps the walk from taking them all.
+  if (std::ranges::none_of(klass->itable, is_due, &ItableEntry::interface)) return;
+  check_os_stack();
   for (Klass* interface : klass->interfaces) {
     initialize_interfaces_with_defaults(interface);
-    if (interface->has_default_methods) initialize_class(interface);
+    if (is_due(interface)) initialize_class(interface);
   }
 }
 
@@ -101,6 +111,7 @@ void initialize_class(Klass* klass) {
   if (klass->is_initialized()) return;
   JavaThread& thread = JavaThread::current();
   if (klass->initializing_thread == &thread) return;
+  check_os_stack();
   link_class(klass);
   const ClassState found = claim(klass, thread);
   if (found == ClassState::Erroneous) throw_earlier_failure(klass);

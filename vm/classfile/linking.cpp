@@ -8,6 +8,7 @@
 #include "vm/classfile/verifier/verifier.hpp"
 #include "vm/jdk/builtins.hpp"
 #include "vm/runtime/engine.hpp"
+#include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
@@ -116,6 +117,7 @@ void allocate_itable_methods(Klass& klass) {
 
 void link_class(Klass* klass) {
   if (klass->state != ClassState::Loaded) return;
+  check_os_stack();
   if (klass->super != nullptr) link_class(klass->super);
   for (Klass* interface : klass->interfaces) link_class(interface);
 

@@ -145,12 +145,20 @@ bool is_signature_polymorphic(const Method* method) {
          (holder == "java/lang/invoke/MethodHandle" || holder == "java/lang/invoke/VarHandle");
 }
 
+// Depth first, interfaces before the superclass. It enters only an interface that leads to the
+// field, and so never has to turn back.
 Field* lookup_field(Klass* klass, const Symbol* name, const Symbol* descriptor) {
-  for (; klass != nullptr; klass = klass->super) {
+  const auto declares = [&](const Klass* holder) {
+    return holder->declared_field(name, descriptor) != nullptr;
+  };
+  const auto leads_to_it = [&](const Klass* interface) {
+    return declares(interface) ||
+           std::ranges::any_of(interface->itable, declares, &ItableEntry::interface);
+  };
+  while (klass != nullptr) {
     if (Field* field = klass->declared_field(name, descriptor)) return field;
-    for (Klass* interface : klass->interfaces) {
-      if (Field* field = lookup_field(interface, name, descriptor)) return field;
-    }
+    const auto way = std::ranges::find_if(klass->interfaces, leads_to_it);
+    klass = way != klass->interfaces.end() ? *way : klass->super;
   }
   return nullptr;
 }
