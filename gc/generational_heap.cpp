@@ -155,7 +155,8 @@ class GenerationalHeap final : public Heap {
   }
 
   static void at_safepoint(std::string_view operation, FunctionRef<void()> collect) {
-    vm().vm_thread->execute(operation, [&] {
+    // A heap that is half collected is of no use, so std::bad_alloc must end the process.
+    vm().vm_thread->execute(operation, [&]() noexcept {
       const MemoryTagScope tag(MemoryTag::GC);
       collect();
     });
@@ -205,11 +206,16 @@ class GenerationalHeap final : public Heap {
   std::atomic<int64_t> stress_allocations_ = 0;
 };
 
-// A maximum that the user did not ask for is halved until there is address space for it.
+// A maximum that the user did not ask for is halved until there is address space for it. Under
+// `ulimit -v` as much again must remain, besides what the class library and the code cache map.
 std::unique_ptr<Generations> reserve_generations(const Flags& flags) {
   constexpr size_t largest_default = 24 * gigabyte;
   constexpr size_t smallest_default = 8 * megabyte;
   size_t default_max = std::min(machine::physical_memory() / 4, largest_default);
+  constexpr size_t other_mappings = 384 * megabyte;
+  const size_t room = machine::free_address_space();
+  while (default_max >= 2 * smallest_default && 2 * default_max + other_mappings > room)
+    default_max /= 2;
   for (;; default_max /= 2) {
     const HeapSizes sizes = HeapSizes::from_flags(flags, align_up(default_max, space_alignment));
     if (auto generations = Generations::reserve(sizes)) return generations;

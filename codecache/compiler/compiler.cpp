@@ -1,5 +1,7 @@
 #include "codecache/compiler/compiler.hpp"
 
+#include <new>
+
 #include "codecache/compiler/compilation.hpp"
 #include "vm/base/format.hpp"
 #include "vm/runtime/java_thread.hpp"
@@ -62,6 +64,8 @@ CompileResult compile(const CompileRequest& request) {
     result.code = run_stages(compilation);
   } catch (const ir::BailOut& bail_out) {
     result.bail_out = bail_out.reason;
+  } catch (const std::bad_alloc&) {
+    result.bail_out = "out of memory";
   }
   result.listing = std::move(compilation.listing);
   return result;

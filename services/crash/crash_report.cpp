@@ -4,7 +4,10 @@
 
 #include <array>
 #include <atomic>
+#include <cerrno>
+#include <cstdlib>
 #include <cstring>
+#include <exception>
 
 #include "services/crash/crash_guard.hpp"
 #include "services/crash/native_symbols.hpp"
@@ -121,6 +124,17 @@ void write_report(const Crash& crash) {
   }
 }
 
+std::terminate_handler usual_terminate = nullptr;
+
+// A std::bad_alloc in work that cannot be given up halfway is no bug, and needs no report.
+[[noreturn]] void end_after_uncaught_exception() {
+  if (errno != ENOMEM) usual_terminate();
+  write_raw(
+      "Error: There is insufficient memory for the Java Runtime Environment to continue.\n"
+      "Raise `ulimit -v`, or leave more of it free with a lower -Xmx or fewer threads.\n");
+  _exit(EXIT_FAILURE);
+}
+
 }  // namespace
 
 void install_crash_handler() {
@@ -128,6 +142,8 @@ void install_crash_handler() {
   if (recent_events == nullptr) recent_events = new RecentEvents;
   if (recent_sweeps == nullptr) recent_sweeps = new RecentEvents(RecentEvents::Topic::Sweeper);
   handle_fatal_signals(write_report);
+  if (usual_terminate == nullptr)
+    usual_terminate = std::set_terminate(end_after_uncaught_exception);
 }
 
 void add_crash_section(std::string_view title, void (*write)()) {

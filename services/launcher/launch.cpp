@@ -1,5 +1,7 @@
 #include "services/launcher/launch.hpp"
 
+#include <new>
+
 #include "codecache/tier.hpp"
 #include "gc/generational_heap.hpp"
 #include "interpreter/interpreter.hpp"
@@ -106,13 +108,17 @@ int perform_and_report(const CommandLine& line) {
 }  // namespace
 
 void launch(const CommandLine& line, const std::function<void()>& clean_up) {
-  StartupError failure;
+  StartupError failure{
+      "There is too little memory, or too few threads, to start. Raise `ulimit -v` or `ulimit "
+      "-u`."};
   const size_t stack_size = line.flags.ThreadStackSize * kilobyte + JavaThread::os_stack_reserve;
   run_on_new_stack(stack_size, [&] {
     try {
       start_vm(line, clean_up);
     } catch (const StartupError& error) {
       failure = error;
+      return;
+    } catch (const std::bad_alloc&) {
       return;
     }
     destroy_vm(perform_and_report(line));

@@ -19,6 +19,7 @@
 #include "services/stepper/stepper.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/memory_observer.hpp"
+#include "vm/base/memory_reserve.hpp"
 #include "vm/base/os_thread.hpp"
 
 namespace cortado {
@@ -57,6 +58,7 @@ int run_on(const Jdk& jdk, CommandLine& line) {
   line.boot.release = jdk.release;
   line.publish_target();
   install_crash_handler();
+  memory_reserve::start();
   nmt::apply_flags(line.flags);
   launch(line, [&] {
     if (compiled) compiled->remove_if_temporary();

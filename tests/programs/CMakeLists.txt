@@ -42,6 +42,7 @@ add_tool_test(recorder "${CORTADO_JAVA_HOME}/bin/java"
   "${PROJECT_SOURCE_DIR}/tests/services/recorder/CheckRecorder.java"
   "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cortado" "${PROJECT_SOURCE_DIR}")
 add_tool_test(tools "${tools}/tools-test")
+add_tool_test(limits "${PROJECT_SOURCE_DIR}/tests/limits/limits-test")
 add_tool_test(random-methods "${tools}/random-methods" --count 250 --mode batch --mode comp --mode java)
 add_tool_test(labs "${PROJECT_SOURCE_DIR}/tests/labs/check-labs")
 add_tool_test(mutants "${tools}/mutate-classes" --count 500)

@@ -1,7 +1,9 @@
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <fstream>
 
 #include "vm/base/machine.hpp"
@@ -40,6 +42,14 @@ bool is_limited_by_container() {
   if (is_seeded_run()) return false;
   return physical_memory() < installed_memory() ||
          processor_count() < sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+size_t free_address_space() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return SIZE_MAX;
+  size_t mapped_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages;
+  return limit.rlim_cur - std::min<size_t>(mapped_pages * page_size, limit.rlim_cur);
 }
 
 }  // namespace cortado::machine

@@ -6,6 +6,7 @@
 #include <new>
 
 #include "vm/base/memory_observer.hpp"
+#include "vm/base/memory_reserve.hpp"
 #include "vm/base/units.hpp"
 
 namespace cortado {
@@ -33,6 +34,14 @@ void* allocate_in_emergency(size_t size) {
   return block;
 }
 
+[[gnu::always_inline]] inline void* allocate_or_use_reserve(MemoryAction kind, size_t size,
+                                                            MemoryTag tag) {
+  if (void* block = allocate(kind, size, tag)) [[likely]]
+    return block;
+  memory_reserve::release();
+  return allocate(kind, size, tag);
+}
+
 }  // namespace
 
 void* allocate_native(size_t size, MemoryTag tag) {
@@ -40,7 +49,7 @@ void* allocate_native(size_t size, MemoryTag tag) {
 }
 
 void* allocate_arena_chunk(size_t size, MemoryTag tag) {
-  return allocate(MemoryAction::MallocArenaChunk, size, tag);
+  return allocate_or_use_reserve(MemoryAction::MallocArenaChunk, size, tag);
 }
 
 void* reallocate_native(void* block, size_t size, MemoryTag tag) {
@@ -69,7 +78,7 @@ void use_emergency_memory(std::span<std::byte> memory) { emergency_memory = memo
 #ifndef __SANITIZE_ADDRESS__
 void* operator new(size_t size) {
   using namespace cortado;
-  void* block = allocate(MemoryAction::Malloc, size, MemoryTagScope::current());
+  void* block = allocate_or_use_reserve(MemoryAction::Malloc, size, MemoryTagScope::current());
   if (block == nullptr) throw std::bad_alloc();
   return block;
 }

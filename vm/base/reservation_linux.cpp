@@ -87,7 +87,9 @@ bool Reservation::commit(std::byte* start, size_t size) {
 void Reservation::uncommit(std::byte* start, size_t size) {
   check(start >= start_ && start + size <= end(), "uncommit outside the reservation");
   report_memory(MemoryAction::Uncommit, start, size);
-  if (size > 0) check(map_inaccessible(start, size, MAP_FIXED) == start, "uncommit failed");
+  if (size == 0 || map_inaccessible(start, size, MAP_FIXED) == start) return;
+  // The process has all the mappings it may have. The pages can still go, though they stay usable.
+  check(madvise(start, size, MADV_DONTNEED) == 0, "uncommit failed");
 }
 
 }  // namespace cortado

@@ -7,7 +7,9 @@
 
 #include "vm/base/format.hpp"
 #include "vm/base/installation.hpp"
+#include "vm/base/machine.hpp"
 #include "vm/base/startup_error.hpp"
+#include "vm/base/units.hpp"
 
 namespace cortado {
 namespace {
@@ -24,6 +26,15 @@ Function* jdk_function(const std::string& library, const char* name) {
   return reinterpret_cast<Function*>(function);
 }
 
+// libjimage does not notice when its mapping of the image fails.
+void require_room_to_map(const std::string& path) {
+  std::error_code missing;
+  const uintmax_t size = std::filesystem::file_size(path, missing);
+  if (missing || size + megabyte <= machine::free_address_space()) return;
+  throw StartupError{
+      "Could not reserve address space for the class library. Lower -Xmx, or raise `ulimit -v`."};
+}
+
 }  // namespace
 
 class BootClassPath::Image {
@@ -33,6 +44,7 @@ class BootClassPath::Image {
         find_(jdk_function<Find>(library_, "JIMAGE_FindResource")),
         get_(jdk_function<Get>(library_, "JIMAGE_GetResource")) {
     const std::string path = java_home + "/lib/modules";
+    require_room_to_map(path);
     int error = 0;
     handle_ = jdk_function<void*(const char*, int*)>(library_, "JIMAGE_Open")(path.c_str(), &error);
     if (handle_ == nullptr) {

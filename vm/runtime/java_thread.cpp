@@ -7,6 +7,7 @@
 #include "vm/base/check.hpp"
 #include "vm/base/events.hpp"
 #include "vm/base/flags.hpp"
+#include "vm/base/memory_reserve.hpp"
 #include "vm/base/os_thread.hpp"
 #include "vm/base/parker.hpp"
 #include "vm/base/scheduler.hpp"
@@ -96,6 +97,7 @@ void JavaThread::detach() {
 
 bool JavaThread::start(size_t stack_size, FunctionRef<void(JavaThread&)> prepare,
                        FunctionRef<void()> undo, std::function<void()> body) {
+  if (!memory_reserve::refill()) return false;
   const MemoryTagScope tag(MemoryTag::Thread);
   JavaThread* thread = nullptr;
   try {

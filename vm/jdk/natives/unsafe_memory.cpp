@@ -5,6 +5,7 @@
 #include <thread>
 #include <vector>
 
+#include "vm/base/memory_reserve.hpp"
 #include "vm/base/native_memory.hpp"
 #include "vm/base/seeded.hpp"
 #include "vm/base/seeded_memory.hpp"
@@ -22,10 +23,12 @@ namespace cortado {
 namespace {
 
 void* allocate(Object* /*unsafe*/, int64_t size) {
+  if (!memory_reserve::refill()) return nullptr;
   return (is_seeded_run() ? seeded_memory::allocate : allocate_native)(size, MemoryTag::Other);
 }
 
 void* reallocate(Object* /*unsafe*/, int64_t address, int64_t size) {
+  if (!memory_reserve::refill()) return nullptr;
   return (is_seeded_run() ? seeded_memory::reallocate : reallocate_native)(
       reinterpret_cast<void*>(address), size, MemoryTag::Other);
 }

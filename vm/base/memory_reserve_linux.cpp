@@ -1,0 +1,42 @@
+#include <malloc.h>
+#include <sys/resource.h>
+
+#include <atomic>
+
+#include "vm/base/memory_reserve.hpp"
+#include "vm/base/native_memory.hpp"
+#include "vm/base/units.hpp"
+
+namespace cortado::memory_reserve {
+namespace {
+
+// It is never touched, so it costs only address space.
+constexpr size_t reserve_size = 16 * megabyte;
+std::atomic<void*> reserve = nullptr;
+bool is_needed = false;
+
+bool is_limited(int resource) {
+  rlimit limit{};
+  return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+}  // namespace
+
+void start() {
+  is_needed = is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA);
+  // Otherwise malloc takes 64 MB of address space for each of several threads, and what one of them
+  // frees is of no use to another.
+  if (is_needed) mallopt(M_ARENA_MAX, 1);
+}
+
+bool refill() {
+  if (!is_needed || reserve != nullptr) return true;
+  void* block = allocate_native(reserve_size, MemoryTag::Internal);
+  if (block == nullptr) return false;
+  free_native(reserve.exchange(block));  // another thread may have been refilling too
+  return true;
+}
+
+void release() { free_native(reserve.exchange(nullptr)); }
+
+}  // namespace cortado::memory_reserve
