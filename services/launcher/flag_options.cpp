@@ -44,7 +44,6 @@ constexpr std::string_view ignored_flags[] = {
     "UseCompressedClassPointers",
     "UseCompressedOops",
     "UseContainerSupport",
-    "UseSharedSpaces",
     "UseStringDeduplication",
 };
 

@@ -80,7 +80,7 @@ bool can_access_member(Klass* accessor, const Klass* named, const Member& member
       (!member.access.is_private() || nest_host_of(accessor) == nest_host_of(member.holder))) {
     return true;
   }
-  return skips_access_checks(accessor);
+  return accessor->is_synthesized || skips_access_checks(accessor);
 }
 
 Klass* nest_host_of(Klass* klass) {

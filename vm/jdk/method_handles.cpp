@@ -1,13 +1,14 @@
 #include "vm/jdk/method_handles.hpp"
 
 #include "vm/base/function_ref.hpp"
-#include "vm/classfile/access.hpp"
+#include "vm/classfile/bootstrap_specifier.hpp"
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/loader_data.hpp"
+#include "vm/classfile/signature.hpp"
 #include "vm/jdk/boxing.hpp"
+#include "vm/jdk/direct_links/direct_links.hpp"
 #include "vm/jdk/member_names.hpp"
 #include "vm/jdk/release/upcalls.hpp"
-#include "vm/oops/descriptor.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/java_thread.hpp"
@@ -30,18 +31,9 @@ const JdkMethod link_method{holder, "linkMethod",
                             "Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;"};
 }  // namespace upcall
 
-Klass* load_accessible_type(Klass* caller, std::string_view descriptor) {
-  Klass* type = load_type(caller->loader, descriptor);
-  if (!type->is_primitive()) check_class_access(caller, type);
-  return type;
-}
-
 Object* make_method_type(Klass* caller, std::string_view descriptor) {
-  std::vector<Klass*> types;
-  const std::string_view result_type = for_each_parameter(descriptor, [&](std::string_view type) {
-    types.push_back(load_accessible_type(caller, type));
-  });
-  const Handle result = load_accessible_type(caller, result_type)->mirror();
+  const auto [types, result_type] = load_signature(caller, descriptor);
+  const Handle result = result_type->mirror();
   const ArrayHandle parameters = new_array_of(jdk::klass.get(), static_cast<int32_t>(types.size()));
   for (size_t i = 0; i < types.size(); i++) parameters.put(i, types[i]->mirror());
   return upcall::find_method_type.call<Object*>(result, parameters);
@@ -106,40 +98,16 @@ Object* boxed_constant(Klass* caller, int index) {
   }
 }
 
-// One entry of the BootstrapMethods attribute. All its parts are two bytes wide:
-//
-//   [ method handle | argument count | argument | argument ... ]
-class BootstrapSpecifier {
- public:
-  // The one that a Dynamic or InvokeDynamic entry refers to.
-  BootstrapSpecifier(Klass* caller, int pool_index)
-      : caller_(caller), entry_(caller->attribute("BootstrapMethods")->data() + 2) {
-    for (int skip = caller->pool.first_link(pool_index); skip > 0; skip--) {
-      entry_ = argument_address(argument_count());
-    }
-  }
-
-  Object* resolve_method() const { return *resolve_constant_at(caller_, read_u2(entry_)); }
-
-  // As the library wants them: null for none, a lone argument as it is, or else an Object[].
-  Object* resolve_arguments() const {
-    if (argument_count() == 0) return nullptr;
-    const ArrayHandle arguments = new_array_of(jdk::object.get(), argument_count());
-    for (int i = 0; i < argument_count(); i++) {
-      arguments.put(i, boxed_constant(caller_, read_u2(argument_address(i))));
-    }
-    Object* first = arguments->at(0);
-    const bool is_lone = argument_count() == 1 && first != nullptr && !first->klass()->is_array();
-    return is_lone ? first : arguments.get();
-  }
-
- private:
-  int argument_count() const { return read_u2(entry_ + 2); }
-  const uint8_t* argument_address(size_t index) const { return entry_ + 4 + 2 * index; }
-
-  Klass* caller_;
-  const uint8_t* entry_;
-};
+// As the library wants them: null for none, a lone argument as it is, or else an Object[].
+Object* resolve_arguments(Klass* caller, const BootstrapSpecifier& specifier) {
+  const int count = specifier.argument_count();
+  if (count == 0) return nullptr;
+  const ArrayHandle arguments = new_array_of(jdk::object.get(), count);
+  for (int i = 0; i < count; i++) arguments.put(i, boxed_constant(caller, specifier.argument(i)));
+  Object* first = arguments->at(0);
+  const bool is_lone = count == 1 && first != nullptr && !first->klass()->is_array();
+  return is_lone ? first : arguments.get();
+}
 
 // Resolves a Dynamic or InvokeDynamic entry's parts, in the order of JVMS 5.4.3.6, and passes them
 // to `link`. An Error goes through as it is; anything else becomes a BootstrapMethodError.
@@ -147,10 +115,10 @@ Object* run_bootstrap(Klass* caller, int pool_index,
                       FunctionRef<Object*(const release::Bootstrap&)> link) {
   check_os_stack();  // a dynamic constant may be among its own arguments
   try {
-    const BootstrapSpecifier specifier(caller, pool_index);
-    const Handle method = specifier.resolve_method();
+    const BootstrapSpecifier specifier(*caller, pool_index);
+    const Handle method = *resolve_constant_at(caller, specifier.method());
     const Request request(caller, caller->pool.name_and_type(pool_index));
-    const Handle arguments = specifier.resolve_arguments();
+    const Handle arguments = resolve_arguments(caller, specifier);
     return link({request.caller, pool_index, method, request.name, request.type, arguments});
   } catch (const JavaException&) {
     if (pending_exception_is("java/lang/Error")) throw;
@@ -173,6 +141,7 @@ LinkedCall accept_answer(Klass* caller, const Object* member_name, const Handle&
 }  // namespace
 
 LinkedCall link_call_site(Klass* caller, int pool_index) {
+  if (const std::optional<LinkedCall> direct = link_directly(caller, pool_index)) return *direct;
   const Handle appendix_box = new_appendix_box();
   const Object* adapter =
       run_bootstrap(caller, pool_index, [&](const release::Bootstrap& bootstrap) {

@@ -17,6 +17,9 @@
 // linkers: invokeBasic and linkTo{Static,Special,Virtual,Interface}. They check no types. The
 // library has done that, and only its own package can call them.
 //
+// That costs milliseconds a site, so what javac writes most is linked by a shorter way
+// (vm/jdk/direct_links/direct_links.hpp).
+//
 // HotSpot divides the work in the same way; its linkers are a few instructions of machine code.
 // The caller of everything here is in the VM.
 #pragma once

@@ -79,6 +79,7 @@ bool is_from_runtime_image(const Klass& klass) {
 bool is_among(const Klass& klass, VerifiedClasses classes) {
   // Reflection's generated classes break the rules on purpose, to reach private members.
   if (klass.kind != KlassKind::Instance || klass.loader->is_reflection_loader()) return false;
+  if (klass.is_synthesized) return false;
   return classes == VerifiedClasses::All ||
          (classes == VerifiedClasses::OutsideJdk && !is_from_runtime_image(klass));
 }

@@ -38,6 +38,8 @@ std::vector<T*> select_members(Klass* klass, std::span<T> Klass::*members, bool 
 bool is_declared(const Field& field) { return !field.is_injected; }
 bool is_constructor(const Method& method) { return method.is_constructor(); }
 bool is_plain(const Method& method) {
+  // The class that the JDK would have written for a lambda has no static factory.
+  if (method.holder->is_synthesized && method.is_static()) return false;
   return !method.is_constructor() && !method.is_class_initializer();
 }
 

@@ -92,6 +92,10 @@ inline constexpr Row<bool> reflects_with_method_handles    {false,      true,   
 inline constexpr Row<bool> bootstraps_take_pool_index      {true,       false,      false};
 // ClassLoader.findNative is told whose method it links, to warn about native access.
 inline constexpr Row<bool> checks_native_access            {false,      false,      true};
+// StringConcatHelper.prepend takes null for "no prefix", which spares it a copy of nothing.
+inline constexpr Row<bool> concatenation_takes_null_prefix {true,       true,       false};
+// Main$$Lambda$14, where later releases say Main$$Lambda.
+inline constexpr Row<bool> numbers_its_lambdas             {true,       false,      false};
 inline constexpr Row<bool> launcher_takes_open_jar         {false,      false,      true};
 inline constexpr Row<MainNote> main_note {MainNote::None, MainNote::InBits, MainNote::InBooleans};
 
