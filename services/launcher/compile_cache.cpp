@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "services/launcher/text.hpp"
+#include "services/launcher/user_cache.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/units.hpp"
 
@@ -22,18 +23,6 @@ namespace cortado {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string digest(std::string_view text) {
-  return format("{:016x}", std::hash<std::string_view>{}(text));
-}
-
-// When the file last changed, or 0 if it is missing. Unlike the modification time, which `cp -p`
-// and `touch` set at will, this one cannot be put back.
-int64_t change_time(const fs::path& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0) return 0;
-  return status.st_ctim.tv_sec * nanos_per_second + status.st_ctim.tv_nsec;
-}
 
 bool is_compiled(const fs::path& file) {
   return file.extension() == ".class" || file.extension() == ".jar" || file.extension() == ".jmod";
@@ -175,23 +164,14 @@ void ProgramFolder::remove_if_temporary() const {
 }
 
 std::optional<CompileCache> CompileCache::open(const fs::path& folder, Limits limits) {
-  std::error_code ignored;
-  fs::create_directories(folder.parent_path(), ignored);
-  mkdir(folder.c_str(), S_IRWXU);
-
-  struct stat status {};
-  const bool is_private = stat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
-                          status.st_uid == geteuid() && (status.st_mode & (S_IRWXG | S_IRWXO)) == 0;
-  if (!is_private || !fits_on_class_path(folder)) return std::nullopt;
+  if (!make_private_folder(folder) || !fits_on_class_path(folder)) return std::nullopt;
   return CompileCache(folder, limits);
 }
 
 std::optional<CompileCache> CompileCache::open_default() {
-  fs::path base = environment_variable("XDG_CACHE_HOME");
-  if (!base.is_absolute()) base = fs::path(environment_variable("HOME")) / ".cache";
-  if (!base.is_absolute()) return std::nullopt;
   // A folder of its own, since trimming removes whatever it finds there.
-  return open(base / "cortado" / "classes", {});
+  const std::optional<fs::path> folder = user_cache_folder("classes");
+  return folder ? open(*folder, {}) : std::nullopt;
 }
 
 std::optional<ProgramFolder> CompileCache::find(const std::string& request) const {

@@ -58,8 +58,7 @@ class CompileCache {
     size_t bytes = size_t{64} << 20;
   };
 
-  // Makes the folder if need be. Gives nothing unless it is this user's, and closed to others:
-  // whoever can write to it can have the user run any code.
+  // Makes the folder if need be. Gives nothing unless it is private (user_cache.hpp).
   static std::optional<CompileCache> open(const std::filesystem::path& folder, Limits limits);
   // Under XDG_CACHE_HOME, or else under ~/.cache.
   static std::optional<CompileCache> open_default();

@@ -254,6 +254,10 @@ void set_batch_compilation(CommandLine& line, const OptionUse& use) {
   set_bool(line, use, "BackgroundCompilation", false);
 }
 
+void set_sharing(CommandLine& line, const OptionUse& use) {
+  set_bool(line, use, "UseSharedSpaces", use.text() != "-Xshare:off");
+}
+
 void finish_flags(CommandLine& line) {
   finish_compiler_flags(line);
   Flags& flags = line.flags;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "services/crash/crash_report.hpp"
+#include "services/launcher/boot_image_file.hpp"
 #include "services/launcher/command_line.hpp"
 #include "services/launcher/flag_options.hpp"
 #include "services/launcher/jdk_locator.hpp"
@@ -17,6 +18,7 @@
 #include "services/nmt/native_memory_tracking.hpp"
 #include "services/recorder/options.hpp"
 #include "services/stepper/stepper.hpp"
+#include "vm/base/events.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/memory_observer.hpp"
 #include "vm/base/memory_reserve.hpp"
@@ -42,6 +44,13 @@ std::optional<ProgramFolder> compile(CommandLine& line, const Jdk& jdk) {
   return compiled;
 }
 
+// Which classes are left to load after boot depends on the image, and that must not show in a log.
+// Call it before the crash report subscribes to every event.
+bool may_use_boot_image(const Flags& flags) {
+  return flags.UseSharedSpaces && flags.Seed < 0 && flags.EventsFile.empty() &&
+         !is_enabled(EventId::ClassLoad) && !is_enabled(EventId::ClassInitialize);
+}
+
 // Returns only if the program does not compile.
 int run_on(const Jdk& jdk, CommandLine& line) {
   // To step through one + on strings would otherwise mean stepping through 84 classes.
@@ -56,6 +65,9 @@ int run_on(const Jdk& jdk, CommandLine& line) {
 
   line.boot.java_home = jdk.home;
   line.boot.release = jdk.release;
+  const auto image_file =
+      may_use_boot_image(line.flags) ? BootImageFile::open_default(jdk.home) : nullptr;
+  line.boot.image_store = image_file.get();
   line.publish_target();
   install_crash_handler();
   memory_reserve::start();

@@ -278,7 +278,7 @@ constexpr Option options[] = {
   // IDEs and build tools pass these. They choose among ways to run that a program cannot tell apart.
   {"-server -client -Xdiag", None, Launcher, ignore, "", ""},
   {"-Xnoclassgc -Xdebug -Xnoagent -Xfuture", None, Vm, ignore, "", ""},
-  {"-Xshare:auto -Xshare:on -Xshare:off", None, Vm, ignore, "", ""},
+  {"-Xshare:auto -Xshare:on -Xshare:off", None, Vm, set_sharing, "", ""},
   {"--illegal-access", Separate, Vm, ignore_illegal_access, "MODE", ""},
 
   {"-javaagent: -agentlib: -agentpath: -Xrun", Attached, Vm, refuse_agent, "", ""},

@@ -125,6 +125,27 @@ void Modules::export_to_all(Package* package) {
   package->is_exported_to_all = true;
 }
 
+Modules::Graph Modules::named_graph() {
+  const TableLock lock(mutex_);
+  Graph graph;
+  for (const auto& [key, module] : modules_) {
+    if (module->is_named()) graph.modules.push_back(module);
+  }
+  for (const auto& [key, package] : packages_) {
+    if (package->module->is_named()) graph.packages.push_back(package);
+  }
+  for (const auto& [from, to] : reads_) {
+    const auto* read = static_cast<const Module*>(to);
+    if (read->is_named()) graph.reads.emplace_back(static_cast<const Module*>(from), read);
+  }
+  for (const auto& [package, to] : qualified_exports_) {
+    const auto* user = static_cast<const Module*>(to);
+    if (!user->is_named()) continue;
+    graph.qualified_exports.emplace_back(static_cast<const Package*>(package), user);
+  }
+  return graph;
+}
+
 std::optional<std::string> Modules::access_problem(const Klass* accessor, const Klass* target) {
   const Module* from = accessor->package->module;
   const Module* to = target->package->module;

@@ -95,6 +95,15 @@ class Modules {
   void export_to(Package* package, const Module* to);
   void export_to_all(Package* package);
 
+  // All that concerns the named modules alone.
+  struct Graph {
+    std::vector<const Module*> modules;
+    std::vector<const Package*> packages;
+    std::vector<std::pair<const Module*, const Module*>> reads;
+    std::vector<std::pair<const Package*, const Module*>> qualified_exports;
+  };
+  Graph named_graph();
+
   // Why a public class cannot be used from `accessor`'s module, as IllegalAccessError's message.
   std::optional<std::string> access_problem(const Klass* accessor, const Klass* target);
 

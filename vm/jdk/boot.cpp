@@ -11,6 +11,7 @@
 #include "vm/base/startup_error.hpp"
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/class_registry.hpp"
+#include "vm/jdk/boot_image/boot_image.hpp"
 #include "vm/jdk/known_members.hpp"
 #include "vm/jdk/native_call.hpp"
 #include "vm/jdk/release/release.hpp"
@@ -134,7 +135,7 @@ void boot(const BootOptions& options) {
   run_phase("Load the core classes", load_core_classes);
   run_phase("Create the main thread", create_main_thread);
   run_phase("Phase1 initialization", initialize_system);
-  run_phase("Phase2 initialization", boot_modules);
+  run_phase("Phase2 initialization", [] { boot_modules_with_image(boot_modules); });
   run_phase("Phase3 initialization", [] { init_phase3.call(); });
 }
 

@@ -8,6 +8,8 @@
 
 namespace cortado {
 
+class BootImageStore;
+
 // One -ea or -da option.
 struct AssertionOption {
   std::string name;  // a class, or a package without its "..."; with dots
@@ -31,6 +33,7 @@ struct BootOptions {
   std::vector<AssertionOption> assertions;
   bool enable_preview = false;
   VerifiedClasses verified_classes = VerifiedClasses::OutsideJdk;
+  BootImageStore* image_store = nullptr;  // null for none
 };
 
 // Needs a Vm with its heap and engine. Attaches the calling thread as "main", and returns in the VM

@@ -1,5 +1,6 @@
 // The class library's questions about class data sharing (CDS), HotSpot's archive of parsed classes
-// and ready-made objects. cortado has no such archive, like `java -Xshare:off`.
+// and ready-made objects. cortado has no such archive. Its boot image borrows only the place where
+// the library looks for an archived module graph (vm/jdk/boot_image/boot_image.hpp).
 #include "vm/base/scheduler.hpp"
 #include "vm/jdk/entry.hpp"
 
@@ -21,10 +22,12 @@ CORTADO_ENTRY jlong JVM_GetRandomSeedForDumping() {
   return is_seeded_run() ? static_cast<jlong>(RandomStream(Scheduler::get().seed()).next() | 1) : 0;
 }
 
-// The class finds its static fields still null, and computes them.
+// The class finds its static fields still null and computes them, or else the boot image sets them.
 CORTADO_ENTRY void JVM_InitializeFromArchive() {}
 
-CORTADO_ENTRY void JVM_DefineArchivedModules() { refuse_entry(no_archive); }
+// Restoring the boot image has defined them.
+CORTADO_ENTRY void JVM_DefineArchivedModules() {}
+
 CORTADO_ENTRY void JVM_DumpClassListToFile() { refuse_entry(no_archive); }
 CORTADO_ENTRY void JVM_DumpDynamicArchive() { refuse_entry(no_archive); }
 CORTADO_ENTRY void JVM_LogLambdaFormInvoker() { refuse_entry(no_archive); }

@@ -1,4 +1,6 @@
 // How java.lang.Module and BootLoader tell the VM about modules (vm/classfile/modules.hpp).
+#include "vm/jdk/natives/module.hpp"
+
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/loader_data.hpp"
 #include "vm/classfile/modules.hpp"
@@ -64,21 +66,6 @@ void adopt_early_classes(const Module* java_base) {
   for_each_class(adopt);
 }
 
-void define_module(const Handle& object, ModuleDefinition definition) {
-  Module& wanted = definition.module;
-  if (!wanted.is_named()) throw_new(errors::illegal_argument, "Module name cannot be null");
-  const bool is_java_base = wanted.name->view() == "java.base";
-  if (is_java_base && !wanted.loader->is_boot()) {
-    throw_new(errors::illegal_argument, "Class loader must be the boot class loader");
-  }
-
-  wanted.root = wanted.loader->keep(object.get());
-  const Modules::Defined defined = vm().modules->define(definition);
-  if (defined.module == nullptr) throw_new(errors::illegal_state, defined.conflict);
-  jdk::module_data.set(object, std::bit_cast<int64_t>(defined.module));
-  if (is_java_base) adopt_early_classes(defined.module);
-}
-
 // Null if there is no need to export it, because its module exports everything.
 Package* package_to_export(jobject from, jstring dotted_name) {
   const Module* module = module_of(from);
@@ -93,6 +80,21 @@ Package* package_to_export(jobject from, jstring dotted_name) {
 }
 
 }  // namespace
+
+void define_module(const Handle& object, ModuleDefinition definition) {
+  Module& wanted = definition.module;
+  if (!wanted.is_named()) throw_new(errors::illegal_argument, "Module name cannot be null");
+  const bool is_java_base = wanted.name->view() == "java.base";
+  if (is_java_base && !wanted.loader->is_boot()) {
+    throw_new(errors::illegal_argument, "Class loader must be the boot class loader");
+  }
+
+  wanted.root = wanted.loader->keep(object.get());
+  const Modules::Defined defined = vm().modules->define(definition);
+  if (defined.module == nullptr) throw_new(errors::illegal_state, defined.conflict);
+  jdk::module_data.set(object, std::bit_cast<int64_t>(defined.module));
+  if (is_java_base) adopt_early_classes(defined.module);
+}
 
 CORTADO_ENTRY void JVM_DefineModule(JNIEnv*, jobject module, jboolean is_open, jstring version,
                                     jstring location, jobjectArray packages) {

@@ -1,0 +1,150 @@
+#include <gmock/gmock.h>
+
+#include "services/launcher/boot_image_file.hpp"
+#include "tests/services/launcher/shell.hpp"
+
+namespace cortado {
+namespace {
+
+using testing::HasSubstr;
+using testing::Optional;
+
+class BootImageFileTest : public testing::Test {
+ protected:
+  BootImageFileTest() {
+    files.write("cortado", "");
+    files.write("jdk/lib/modules", "");
+    std::filesystem::create_directory(files.path("boot"));
+  }
+
+  BootImageFile open(const std::string& jdk = "jdk") const {
+    return {files.path("boot"), files.path("cortado"), files.path(jdk)};
+  }
+  std::vector<std::filesystem::path> stored() const { return sorted_files_in(files.path("boot")); }
+
+  ScratchFolder files;
+};
+
+TEST_F(BootImageFileTest, GivesBackWhatWasWritten) {
+  EXPECT_EQ(open().read(), std::nullopt);
+  open().write("image");
+  EXPECT_THAT(open().read(), Optional(std::string("image")));
+  EXPECT_EQ(open("another jdk").read(), std::nullopt);
+}
+
+TEST_F(BootImageFileTest, AnyDamageCountsAsMissing) {
+  open().write("image");
+  const std::string path = stored().at(0);
+  const std::string whole = read_whole_file(path).value();
+  for (size_t i = 0; i < whole.size(); i++) {
+    std::string changed = whole;
+    changed[i] ^= 1;
+    for (const std::string& damaged : {changed, whole.substr(0, i)}) {
+      ASSERT_TRUE(write_whole_file(path, damaged));
+      EXPECT_EQ(open().read(), std::nullopt) << i;
+    }
+  }
+}
+
+TEST_F(BootImageFileTest, AnUpgradeReplacesTheFile) {
+  for (const char* upgraded : {"cortado", "jdk/lib/modules"}) {
+    open().write("image");
+    std::filesystem::remove(files.path(upgraded));
+    EXPECT_EQ(open().read(), std::nullopt) << upgraded;
+  }
+  EXPECT_EQ(stored().size(), 1U);
+}
+
+TEST_F(BootImageFileTest, TheFolderDoesNotGrowWithoutBound) {
+  for (size_t i = 0; i < 2 * BootImageFile::most_files; i++) open(format("jdk{}", i)).write("x");
+  EXPECT_EQ(stored().size(), BootImageFile::most_files);
+}
+
+// Prints the whole module graph, what hangs on it, and what belongs to this run alone.
+constexpr std::string_view survey = R"java(
+  var lines = new java.util.TreeSet<String>();
+  var layer = ModuleLayer.boot();
+  for (Module module : layer.modules()) {
+    var loader = module.getClassLoader();
+    lines.add(module.getDescriptor().toNameAndVersion() + (loader == null ? "" : loader.getName()));
+    for (var required : module.getDescriptor().requires()) {
+      var mandated = java.lang.module.ModuleDescriptor.Requires.Modifier.MANDATED;
+      lines.add(module + required.name() + required.modifiers().contains(mandated));
+    }
+    for (Module other : layer.modules()) {
+      if (module.canRead(other)) lines.add(module + " reads " + other);
+      for (String name : module.getPackages()) {
+        if (module.isExported(name, other)) lines.add(name + " for " + other);
+      }
+    }
+  }
+  java.util.ServiceLoader.load(java.util.spi.ToolProvider.class).forEach(t -> lines.add(t.name()));
+  System.out.println(lines.size() + " " + lines.hashCode());
+  System.out.println(layer.parents().get(0) == ModuleLayer.empty());
+  System.out.println(Object.class.getModule().getName() == "java.base");
+  System.out.println(java.sql.Date.class.getClassLoader() == ClassLoader.getPlatformClassLoader());
+  System.out.println(String.class.getDeclaredField("value").trySetAccessible());
+  System.out.println(System.getProperty("word") + " " + java.util.Locale.getDefault());
+  System.out.println(ClassLoader.getSystemResource("marker") != null);
+)java";
+
+class BootImageEndToEnd : public testing::Test {
+ protected:
+  static void SetUpTestSuite() {
+    files_ = std::make_unique<ScratchFolder>();
+    files_->write("Survey.java", program("class Survey", std::string(survey)));
+    files_->write("Count.java", program("class Count",
+                                        "System.out.print(java.lang.management.ManagementFactory"
+                                        ".getClassLoadingMXBean().getLoadedClassCount());"));
+    files_->write("extra/marker", "");
+    ASSERT_EQ(run_in(*files_, "javac Survey.java Count.java").status, 0);
+  }
+  static void TearDownTestSuite() { files_.reset(); }
+  void SetUp() override { std::filesystem::remove_all(files_->path(".cache")); }
+
+  static std::string output_of(const std::string& command, const char* executable = "cortado") {
+    const Outcome outcome = run_in(*files_, command, executable);
+    EXPECT_EQ(outcome.status, 0) << outcome.error;
+    return outcome.out;
+  }
+
+  // Building the module graph takes classes that nothing else needs.
+  static bool boots_from_image() {
+    return std::stoi(output_of("$VM Count")) < std::stoi(output_of("$VM -Xshare:off Count"));
+  }
+
+  static inline std::unique_ptr<ScratchFolder> files_;
+};
+
+TEST_F(BootImageEndToEnd, ChangesNothingThatAProgramSees) {
+  for (const char* options : {"-Dword=cold", "-Dword=warm -Duser.language=de -cp .:extra",
+                              "--add-opens java.base/java.lang=ALL-UNNAMED", "-Dword=again"}) {
+    const std::string command = format("$VM {} Survey", options);
+    EXPECT_EQ(output_of(command), output_of(command, "java")) << options;
+  }
+  EXPECT_TRUE(boots_from_image());
+}
+
+TEST_F(BootImageEndToEnd, IsRebuiltWhenDamaged) {
+  EXPECT_FALSE(boots_from_image());
+  output_of("truncate -s 1000 .cache/cortado/boot/*");
+  EXPECT_FALSE(boots_from_image());
+  EXPECT_TRUE(boots_from_image());
+}
+
+TEST_F(BootImageEndToEnd, IsNotTakenFromAFolderThatOthersCanWrite) {
+  EXPECT_EQ(output_of("$VM Count >/dev/null && stat -c %a .cache/cortado/boot"), "700\n");
+  output_of("chmod 777 .cache/cortado/boot");
+  EXPECT_FALSE(boots_from_image());
+}
+
+TEST_F(BootImageEndToEnd, LeavesTheClassLogAsItIs) {
+  const std::string command = "$VM -Xlog:class+load::none Count";
+  const std::string cold = output_of(command);
+  output_of("$VM Count");
+  EXPECT_THAT(cold, HasSubstr("SystemModules"));
+  EXPECT_EQ(output_of(command), cold);
+}
+
+}  // namespace
+}  // namespace cortado

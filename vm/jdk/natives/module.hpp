@@ -1,0 +1,11 @@
+#pragma once
+
+#include "vm/classfile/modules.hpp"
+
+namespace cortado {
+
+// Ties a java.lang.Module to a new Module of the VM's. The caller is in the VM. Throws if the name
+// or a package is taken.
+void define_module(const Handle& object, ModuleDefinition definition);
+
+}  // namespace cortado
