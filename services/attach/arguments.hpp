@@ -36,7 +36,7 @@ class Arguments {
   // `name` is as Option::name gives it.
   bool is_on(std::string_view name) const { return value_of(name) == "true"; }
   std::optional<std::string> value_of(std::string_view name) const;
-  // For a command that has a parser of its own.
+  // As they were given.
   const std::string& text() const { return text_; }
 
  private:

@@ -2,6 +2,7 @@
 #include "services/attach/compiler_commands.hpp"
 #include "services/attach/heap_commands.hpp"
 #include "services/attach/vm_commands.hpp"
+#include "services/nmt/command.hpp"
 #include "services/recorder/options.hpp"
 #include "services/recorder/recorder.hpp"
 
@@ -45,14 +46,7 @@ std::span<const Command> command_table() {
     {"VM.flags", print_flags, "Print the flags that were set, by the user or by the VM",
      {{"-all", "Print every flag"}}},
     {"VM.native_memory", native_memory, "Report native memory; needs -XX:NativeMemoryTracking",
-     {{"summary", "Memory by category; the default"},
-      {"detail", "Also by call site, with the map of virtual memory"},
-      {"baseline", "Remember the figures of this moment"},
-      {"summary.diff", "The summary, with changes since the baseline"},
-      {"detail.diff", "The detail, with changes since the baseline"},
-      {"statistics", "Figures about the tracker itself"},
-      {"shutdown", "Stop tracking, and keep the last figures"},
-      {"scale=UNIT", "B, KB, MB or GB; the default is KB"}}},
+     nmt::Command::options()},
     {"VM.statistics", print_statistics, "Print the statistics so far, as JSON"},
     {"VM.system_properties", print_system_properties, "Print the system properties"},
     {"VM.uptime", print_uptime, "Print the seconds since the VM started"},

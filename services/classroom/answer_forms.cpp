@@ -82,7 +82,7 @@ Canonical canonical_number(const std::string& text) {
 }
 
 Canonical canonical_name(const std::string& text) {
-  const std::string name = join(split_words(without(text, "()")), " ");
+  const std::string name = join_text(split_words(without(text, "()")), " ");
   return name.empty() ? std::nullopt : Canonical(name);
 }
 
@@ -92,13 +92,13 @@ Canonical canonical_set(std::string text) {
   for (const std::string& word : split_words(without(text, "{}[]()"))) {
     if (word != "and" && word != "none") members.insert(canonical_number(word).value_or(word));
   }
-  return join(std::vector(members.begin(), members.end()), ", ");
+  return join_text(std::vector(members.begin(), members.end()), ", ");
 }
 
 // The letter, the choice's words, or both.
 Canonical canonical_choice(const Question& question, const std::string& text) {
   const auto bare = [](const std::string& words) {
-    return join(split_words(without(lower_case(words), "().")), " ");
+    return join_text(split_words(without(lower_case(words), "().")), " ");
   };
   for (const Question::Choice& choice : question.choices) {
     for (const std::string& form :

@@ -5,6 +5,7 @@
 #include "services/classroom/answer_forms.hpp"
 #include "services/classroom/spelling.hpp"
 #include "services/lab/words.hpp"
+#include "services/launcher/text.hpp"
 #include "services/stepper/wording.hpp"
 #include "vm/base/format.hpp"
 
@@ -15,7 +16,7 @@ using Kind = Question::Kind;
 
 // "Left over" and "left_over" both mean left-over.
 std::string canonical_key(std::string_view name) {
-  return replaced(join(split_words(lower_case(with_plain_punctuation(name))), "-"), "_", "-");
+  return replaced(join_text(split_words(lower_case(with_plain_punctuation(name))), "-"), "_", "-");
 }
 
 std::string without_comment(std::string_view value) {

@@ -80,7 +80,7 @@ std::vector<CsvRow> read_csv(std::string_view text, char separator) {
 std::string csv_line(const std::vector<std::string>& cells) {
   std::vector<std::string> written(cells.size());
   std::ranges::transform(cells, written.begin(), csv_cell);
-  return join(written, ",") + "\r\n";
+  return join_text(written, ",") + "\r\n";
 }
 
 }  // namespace cortado::lab

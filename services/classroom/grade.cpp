@@ -2,15 +2,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
-#include <future>
-#include <mutex>
-#include <thread>
 
 #include "services/classroom/files.hpp"
 #include "services/classroom/submissions.hpp"
 #include "services/lab/error.hpp"
-#include "services/lab/words.hpp"
+#include "services/lab/parallel.hpp"
 #include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
 
@@ -30,21 +26,33 @@ class Grading {
     }
   }
 
-  void run(int64_t jobs) {
-    std::vector<std::future<void>> workers;
-    for (int64_t i = 0; i < jobs; i++) {
-      workers.push_back(std::async(std::launch::async, [this] { work(); }));
+  // In rounds, since the cache has room for only so many compiled programs.
+  void run(int64_t jobs) const {
+    constexpr size_t folders_per_round = 100;
+    Progress progress(std::ssize(waiting_), "folders");
+    for (std::span rest(waiting_); !rest.empty();) {
+      const std::span round = rest.first(std::min(rest.size(), folders_per_round));
+      compile_ahead(students_programs(round), jobs, limits_);
+      in_parallel(jobs, std::ssize(round), [&](int64_t index) {
+        mark(*round[index]);
+        progress.count_one();
+      });
+      rest = rest.subspan(round.size());
     }
-    for (std::future<void>& worker : workers) worker.get();
-    if (shows_progress_) write_text(stderr, "\r\033[K");
   }
 
  private:
-  void work() {
-    for (size_t index = 0; (index = next_++) < waiting_.size();) {
-      mark(*waiting_[index]);
-      count_one();
+  std::set<Files> students_programs(std::span<Entry* const> entries) const {
+    std::set<Files> programs;
+    for (const Entry* entry : entries) {
+      const Lab& lab = labs_.at(entry->lab);
+      try {
+        programs.insert(lab.program_with(lab.edited_files(entry->folder)));
+      } catch (const std::exception&) {
+        // Marking the folder meets the same trouble, and reports it.
+      }
     }
+    return programs;
   }
 
   void mark(Entry& entry) const {
@@ -60,20 +68,9 @@ class Grading {
     }
   }
 
-  void count_one() {
-    const std::lock_guard lock(mutex_);
-    done_++;
-    if (!shows_progress_) return;
-    print(stderr, "\r{} {} of {} folders", bar(done_, waiting_.size()), done_, waiting_.size());
-  }
-
   const Limits limits_;
-  const bool shows_progress_ = isatty(STDERR_FILENO) != 0;
   std::map<std::string, Lab> labs_;
   std::vector<Entry*> waiting_;
-  std::atomic<size_t> next_ = 0;
-  std::mutex mutex_;
-  size_t done_ = 0;
 };
 
 Course read_course(const Invocation& invocation) {
@@ -102,8 +99,7 @@ void require_place_for_marks(const fs::path& file, const fs::path& roster) {
 int grade(const Invocation& invocation) {
   const std::optional<std::string> csv = invocation.text("--csv");
   if (csv) require_place_for_marks(*csv, invocation.text("--roster").value_or(""));
-  const int64_t jobs = invocation.number("--jobs", 1, 256)
-                           .value_or(std::max(1U, std::thread::hardware_concurrency()));
+  const int64_t jobs = read_jobs(invocation);
   std::vector<Entry> entries = match_folders(invocation.values.at("DIR"), read_course(invocation));
   Grading(entries, read_limits(invocation)).run(jobs);
 

@@ -5,6 +5,7 @@
 #include "services/classroom/csv.hpp"
 #include "services/lab/json_access.hpp"
 #include "services/lab/words.hpp"
+#include "services/launcher/text.hpp"
 #include "services/stepper/wording.hpp"
 #include "vm/base/format.hpp"
 
@@ -47,7 +48,7 @@ Cells row_for(const Entry& entry, const Cells& questions) {
                entry.lab,
                entry.seed ? std::to_string(*entry.seed) : "",
                entry.folder,
-               join(entry.notes, " ")};
+               join_text(entry.notes, " ")};
   for (const std::string& question : questions) row.push_back(cell_for(entry, question));
   return row;
 }
@@ -66,7 +67,7 @@ Json gradescope_test(const Mark& mark) {
 
 }  // namespace
 
-std::string Entry::status() const { return flags.empty() ? "ok" : join(flags, " "); }
+std::string Entry::status() const { return flags.empty() ? "ok" : join_text(flags, " "); }
 
 std::string gradebook_csv(const std::vector<Entry>& entries) {
   const Cells questions = question_names(entries);
@@ -82,7 +83,7 @@ std::string gradescope_json(const Entry& entry) {
   Json tests = Json::array();
   for (const Mark& mark : marks_of(entry).marks) tests.push_back(gradescope_test(mark));
   return to_text({{"score", marks_of(entry).points()},
-                  {"output", join(entry.notes, "\n")},
+                  {"output", join_text(entry.notes, "\n")},
                   {"output_format", "text"},
                   {"tests", tests},
                   {"extra_data",

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <set>
 #include <string>
 
 #include "services/classroom/limited_run.hpp"
@@ -28,5 +29,10 @@ enum class Concatenation : uint8_t {
 
 // Against cortado.jar. Throws Error if the JDK has no javac.
 Compiled compile(const Files& sources, Concatenation concatenation, const Limits& limits);
+
+// Puts many programs in the cache, where `compile` will find them. Nearly all of javac's time goes
+// into starting it, so a few JVMs share the work. A program with errors is left for `compile` to
+// explain, as are those that a JVM had not reached when it passed a limit.
+void compile_ahead(const std::set<Files>& programs, int64_t jobs, const Limits& limits);
 
 }  // namespace cortado::lab

@@ -84,7 +84,7 @@ std::string Lab::handout(const Problem& problem) const {
   for (const std::string& fact : problem.facts) facts += format("- {}\n", fact);
   const std::string text = read_small_file(folder_ / "handout.md");
   return replaced(replaced(text, "{{problem}}", trimmed(facts)), "{{arguments}}",
-                  join(problem.runs.front().arguments, " "));
+                  join_text(problem.runs.front().arguments, " "));
 }
 
 Problem Lab::generate(int64_t seed) const {
@@ -119,11 +119,15 @@ Files Lab::edited_files(const fs::path& student_folder) const {
   return edited;
 }
 
-Compiled Lab::compile_for(const LabRun& run, const Files& edited, const Limits& limits) const {
-  if (!run.uses_student_files) return program_;
+Files Lab::program_with(const Files& edited) const {
   Files sources = edited;
   sources.insert(program_sources_.begin(), program_sources_.end());
-  return compile(sources, Concatenation::Usual, limits);
+  return sources;
+}
+
+Compiled Lab::compile_for(const LabRun& run, const Files& edited, const Limits& limits) const {
+  if (!run.uses_student_files) return program_;
+  return compile(program_with(edited), Concatenation::Usual, limits);
 }
 
 std::vector<std::string> Lab::vm_arguments(const LabRun& run, const Compiled& program) const {

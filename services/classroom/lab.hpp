@@ -36,6 +36,7 @@ class Lab {
 
   // The editable files, as they are in a student's folder. One that is missing counts as unchanged.
   Files edited_files(const std::filesystem::path& student_folder) const;
+  Files program_with(const Files& edited) const;
   Compiled compile_for(const LabRun& run, const Files& edited, const Limits& limits) const;
   // FLAGS... -cp CLASSES MAIN ARGUMENTS...
   std::vector<std::string> vm_arguments(const LabRun& run, const Compiled& program) const;

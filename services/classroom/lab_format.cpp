@@ -7,6 +7,7 @@
 #include "services/lab/error.hpp"
 #include "services/lab/json_access.hpp"
 #include "services/lab/words.hpp"
+#include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
 
 namespace cortado::lab {
@@ -81,7 +82,7 @@ void require_distinct_names(const std::vector<Named>& items, std::string_view wh
 std::string written_value(const Json& answer) {
   const Json& value = answer.at("value");
   if (!value.is_array()) return text_at(answer, "value");
-  return value.empty() ? "none" : join(value.get<Words>(), ", ");
+  return value.empty() ? "none" : join_text(value.get<Words>(), ", ");
 }
 
 void require_answer(const Solution& solution, const Question& question) {

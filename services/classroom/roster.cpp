@@ -8,6 +8,7 @@
 #include "services/classroom/csv.hpp"
 #include "services/classroom/spelling.hpp"
 #include "services/lab/error.hpp"
+#include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
 
 namespace cortado::lab {

@@ -1,4 +1,4 @@
-// Text as people type it: with stray spaces, and in any letter case.
+// Text as people type it: with stray spaces, and whatever a word processor has put in.
 #pragma once
 
 #include <string>
@@ -7,8 +7,6 @@
 namespace cortado::lab {
 
 std::string trimmed(std::string_view text);
-// Only the letters of ASCII change.
-std::string lower_case(std::string_view text);
 // Turns the no-break spaces, curved quotes and minus signs of a word processor into a keyboard's.
 std::string with_plain_punctuation(std::string_view text);
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);

@@ -5,6 +5,7 @@
 
 #include "services/lab/error.hpp"
 #include "services/lab/words.hpp"
+#include "services/launcher/text.hpp"
 #include "services/stepper/wire.hpp"
 #include "vm/base/format.hpp"
 
@@ -39,7 +40,7 @@ std::string method_breakpoint(std::string text) {
 }
 
 std::string parse(const std::vector<std::string>& words, const std::string& current_file) {
-  const std::string text = join(words, " ");
+  const std::string text = join_text(words, " ");
   if (std::ranges::count(Breakpoints::event_kinds(), words[0]) > 0) {
     if (words.size() == 1 || text == words[0] + " all") return text;
     throw Error(format("Only the word all can follow break {}.", words[0]));
@@ -65,7 +66,7 @@ const std::vector<std::string>& Breakpoints::event_kinds() {
 int Breakpoints::add(const std::vector<std::string>& words, const std::string& current_file) {
   if (words.empty()) {
     throw Error(
-        format("Break on what? A method, a line, or one of: {}.", join(event_kinds(), ", ")));
+        format("Break on what? A method, a line, or one of: {}.", join_text(event_kinds(), ", ")));
   }
   const std::string text = parse(words, current_file);
   for (const auto& [id, existing] : by_id_) {

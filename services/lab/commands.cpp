@@ -4,6 +4,7 @@
 
 #include "services/lab/error.hpp"
 #include "services/lab/words.hpp"
+#include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
 
 namespace cortado::lab {
@@ -28,7 +29,7 @@ std::string advice_for_unknown(const std::string& word) {
 
 }  // namespace
 
-std::string Arguments::joined() const { return join(words, " "); }
+std::string Arguments::joined() const { return join_text(words, " "); }
 
 CommandRegistration::CommandRegistration(std::vector<Command> commands) {
   for (Command& command : commands) table().push_back(std::move(command));
@@ -45,7 +46,7 @@ const Command& find_command(const std::string& word) {
   if (candidates.size() == 1) return *std::ranges::find(commands(), candidates[0], &Command::name);
   if (candidates.empty())
     throw Error(format("There is no command '{}'. {}", word, advice_for_unknown(word)));
-  throw Error(format("'{}' could be {}. Type more of it.", word, join(candidates, " or ")));
+  throw Error(format("'{}' could be {}. Type more of it.", word, join_text(candidates, " or ")));
 }
 
 }  // namespace cortado::lab

@@ -4,14 +4,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <chrono>
-#include <future>
 #include <mutex>
-#include <thread>
 
 #include "services/lab/error.hpp"
 #include "services/lab/json_access.hpp"
+#include "services/lab/parallel.hpp"
 #include "services/lab/vm_process.hpp"
 #include "services/lab/words.hpp"
 #include "services/stepper/wording.hpp"
@@ -83,48 +81,20 @@ Outcome run_seed(const RunOptions& options, std::chrono::seconds limit) {
   return outcome;
 }
 
-class Exploration {
+// The runs so far, grouped by their outcomes.
+class Groups {
  public:
-  Exploration(RunOptions options, int64_t count, std::chrono::seconds limit)
-      : options_(std::move(options)), count_(count), limit_(limit) {}
-
-  // The commonest first.
-  std::vector<Outcome> run(int64_t jobs) {
-    run_next_seed();  // alone, so that a source file is compiled once
-    std::vector<std::future<void>> workers;
-    for (int64_t i = 0; i < jobs; i++) {
-      workers.push_back(std::async(std::launch::async, [this] {
-        while (run_next_seed()) {
-        }
-      }));
-    }
-    for (std::future<void>& worker : workers) worker.get();
-    if (shows_progress_) write_text(stderr, "\r\033[K");
-    return sorted_outcomes();
-  }
-
- private:
-  bool run_next_seed() {
-    RunOptions options = options_;
-    options.seed = ++last_seed_;
-    if (options.seed > count_) return false;
-    add(options.seed, run_seed(options, limit_));
-    return true;
-  }
-
-  void add(int64_t seed, const Outcome& outcome) {
+  // Returns how many groups there are.
+  int64_t add(int64_t seed, const Outcome& outcome) {
     const std::lock_guard lock(mutex_);
     Outcome& group = groups_.try_emplace(outcome.key(), outcome).first->second;
     // The lowest seed speaks for the group, whichever finished first.
     if (!group.seeds.empty() && seed < group.seeds.front()) group.output = outcome.output;
     group.seeds.insert(std::ranges::upper_bound(group.seeds, seed), seed);
-    done_++;
-    if (!shows_progress_) return;
-    print(stderr, "\r{} {} of {} seeds, {}", bar(done_, count_), done_, count_,
-          counted(std::ssize(groups_), "outcome"));
+    return std::ssize(groups_);
   }
 
-  std::vector<Outcome> sorted_outcomes() const {
+  std::vector<Outcome> commonest_first() const {
     std::vector<Outcome> outcomes;
     for (const auto& group : groups_) outcomes.push_back(group.second);
     std::ranges::sort(outcomes, {}, [](const Outcome& outcome) {
@@ -133,15 +103,24 @@ class Exploration {
     return outcomes;
   }
 
-  const RunOptions options_;
-  const int64_t count_;
-  const std::chrono::seconds limit_;
-  const bool shows_progress_ = isatty(STDERR_FILENO) != 0;
-  std::atomic<int64_t> last_seed_ = 0;
+ private:
   std::mutex mutex_;
   std::map<std::string, Outcome> groups_;
-  int64_t done_ = 0;
 };
+
+std::vector<Outcome> run_seeds(const RunOptions& options, int64_t count, int64_t jobs,
+                               std::chrono::seconds limit) {
+  Groups groups;
+  Progress progress(count, "seeds");
+  const auto run = [&](int64_t seed) {
+    RunOptions seeded = options;
+    seeded.seed = seed;
+    progress.count_one(", " + counted(groups.add(seed, run_seed(seeded, limit)), "outcome"));
+  };
+  run(1);  // alone, so that a source file is compiled once
+  in_parallel(jobs, count - 1, [&](int64_t number) { run(2 + number); });
+  return groups.commonest_first();
+}
 
 std::string outcome_view(const Outcome& outcome) {
   constexpr size_t most_lines = 5;
@@ -195,11 +174,9 @@ int explore(const Invocation& invocation) {
     throw Error("Every run needs the same input, so --input must be an ordinary file.");
   }
   const int64_t count = invocation.number("--seeds", 1, 1'000'000).value_or(100);
-  const int64_t jobs = invocation.number("--jobs", 1, 256)
-                           .value_or(std::max(1U, std::thread::hardware_concurrency()));
   const std::chrono::seconds limit(invocation.number("--timeout", 1, 86'400).value_or(10));
 
-  const std::vector<Outcome> outcomes = Exploration(options, count, limit).run(jobs);
+  const std::vector<Outcome> outcomes = run_seeds(options, count, read_jobs(invocation), limit);
   write_text(stdout, invocation.has("--json")
                          ? to_text(as_json(outcomes, count)) + "\n"
                          : printable(report(outcomes, count, invocation.has("--all"))));

@@ -9,6 +9,7 @@
 #include "services/lab/session.hpp"
 #include "services/lab/views.hpp"
 #include "services/lab/words.hpp"
+#include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
 
 namespace cortado::lab {
@@ -46,15 +47,16 @@ struct ChosenFrame {
 // [THREAD] [N]. A thread's name may have spaces, and end in a number.
 ChosenFrame choose_frame_in(const Json& stop, std::vector<std::string> words) {
   require_frames(stop);
-  const bool is_whole_name =
-      std::any_of(stop.at("threads").begin(), stop.at("threads").end(),
-                  [&](const Json& thread) { return text_at(thread, "name") == join(words, " "); });
+  const bool is_whole_name = std::any_of(
+      stop.at("threads").begin(), stop.at("threads").end(),
+      [&](const Json& thread) { return text_at(thread, "name") == join_text(words, " "); });
   std::optional<int64_t> number;
   if (!words.empty() && !is_whole_name) {
     number = parse_number(words.back().substr(words.back().starts_with('#') ? 1 : 0));
   }
   if (number) words.pop_back();
-  const Json& thread = words.empty() ? thread_in_focus(stop) : find_thread(stop, join(words, " "));
+  const Json& thread =
+      words.empty() ? thread_in_focus(stop) : find_thread(stop, join_text(words, " "));
   return {stop, thread, number ? static_cast<size_t>(*number) : frame_in_focus(stop, thread)};
 }
 
@@ -206,7 +208,7 @@ const CommandRegistration registration({
     {"statics", "", "", Group::Looking, "The static fields of the program's classes", "", statics},
     {"heap", "", "", Group::Looking, "The spaces, and the program's objects in them", "", heap},
     {"tlabs", "", "", Group::Looking, "Each thread's allocation buffer, and bytes by site",
-     "Sizes are in bytes.", tlabs},
+     "Sizes are in bytes. The counts are since main began, or since VM.markStart().", tlabs},
     {"codecache", "", "", Group::Looking, "The nmethods, their states and the holes", "",
      code_cache},
     {"nmt", "", "", Group::Looking, "Native memory by category", "", nmt},

@@ -9,6 +9,7 @@
 #include "services/lab/session.hpp"
 #include "services/lab/views.hpp"
 #include "services/lab/words.hpp"
+#include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
 
 namespace cortado::lab {
@@ -120,7 +121,7 @@ std::vector<std::string> operations(const Session& /*session*/) {
 void request(Session& session, const Arguments& arguments, Json& reply) {
   const std::string name = arguments.joined();
   if (std::ranges::count(operations(session), name) == 0) {
-    throw Error(format("request takes one of: {}.", join(operations(session), ", ")));
+    throw Error(format("request takes one of: {}.", join_text(operations(session), ", ")));
   }
   const Json stop = current_stop(session);
   if (name == "sweep" && stop.at("code_cache").is_null()) {

@@ -7,6 +7,7 @@
 #include "services/lab/session.hpp"
 #include "services/lab/views.hpp"
 #include "services/lab/words.hpp"
+#include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
 
 namespace cortado::lab {
@@ -82,7 +83,7 @@ const Json& find_thread(const Json& stop, const std::string& name) {
   }
   if (candidates.size() == 1) return *candidates[0];
   throw Error(format("{} thread is called '{}'. The program's are: {}.",
-                     candidates.empty() ? "No" : "More than one", name, join(names, ", ")));
+                     candidates.empty() ? "No" : "More than one", name, join_text(names, ", ")));
 }
 
 std::vector<std::string> thread_names(const Session& session) {

@@ -1,8 +1,8 @@
 #include "services/lab/sources.hpp"
 
 #include <filesystem>
-#include <fstream>
-#include <sstream>
+
+#include "services/launcher/text.hpp"
 
 namespace cortado::lab {
 namespace {
@@ -12,8 +12,7 @@ namespace fs = std::filesystem;
 std::vector<fs::path> source_folders(const std::vector<std::string>& vm_arguments) {
   std::vector<fs::path> folders;
   for (const std::string& argument : vm_arguments) {
-    std::istringstream entries(argument);
-    for (std::string entry; std::getline(entries, entry, ':');) {
+    for (const std::string& entry : split_text(argument, ':')) {
       const fs::path parent = fs::path(entry).parent_path();
       folders.insert(folders.end(), {entry, parent, parent / "src"});
     }
@@ -26,9 +25,7 @@ std::optional<std::string> read_source(const fs::path& path) {
   constexpr uintmax_t largest = 4 << 20;
   std::error_code missing;
   if (!is_regular_file(path, missing) || file_size(path, missing) > largest) return std::nullopt;
-  std::ostringstream text;
-  text << std::ifstream(path).rdbuf();
-  return text.str();
+  return read_whole_file(path);
 }
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "services/lab/terminal.hpp"
 #include "services/lab/views.hpp"
 #include "services/lab/words.hpp"
+#include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
 
 namespace cortado::lab {
@@ -67,7 +68,7 @@ class Console {
   bool run_script(std::istream& script) {
     bool is_all_well = true;
     for (std::string text; std::getline(script, text);) {
-      const std::string line = join(split_lines(text), "");
+      const std::string line = join_text(split_lines(text), "");
       const std::vector<std::string> words = split_words(line);
       if (words.empty() || words[0].starts_with('#')) continue;
       if (!is_json_) show(prompt + printable(line) + "\n");

@@ -10,6 +10,7 @@
 #include <memory>
 
 #include "services/lab/words.hpp"
+#include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
 
 namespace cortado::lab {
@@ -73,11 +74,8 @@ std::optional<std::string> read_edited_line(const char* prompt, const Completer&
 }
 
 bool wants_colour() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return std::string_view(value != nullptr ? value : "");
-  };
-  return isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+  return isatty(STDOUT_FILENO) != 0 && environment_variable("NO_COLOR").empty() &&
+         environment_variable("TERM") != "dumb";
 }
 
 std::string coloured(std::string_view text) {

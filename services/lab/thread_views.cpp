@@ -5,6 +5,7 @@
 #include "services/lab/session.hpp"
 #include "services/lab/views.hpp"
 #include "services/lab/words.hpp"
+#include "services/launcher/text.hpp"
 #include "services/stepper/wording.hpp"
 
 namespace cortado::lab {
@@ -38,7 +39,7 @@ std::string operand_stack(const Json& frame) {
     if (text_at(word, "role") != "expr" || text_at(word, "type").empty()) continue;
     values.push_back(text_at(word, word.contains("class") ? "class" : "value"));
   }
-  return values.empty() ? "" : format("       operand stack: {}\n", join(values, ", "));
+  return values.empty() ? "" : format("       operand stack: {}\n", join_text(values, ", "));
 }
 
 std::string position_view(const Session& session, const Json& stop) {

@@ -77,6 +77,7 @@ class VmProcess {
   FileDescriptor err_;
   FileDescriptor in_;
   std::string received_;
+  size_t searched_ = 0;  // so much of it has no line end
   Output output_;
   size_t output_seen_ = 0;
   uint64_t output_hash_ = 0;

@@ -2,7 +2,6 @@
 #include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -10,6 +9,7 @@
 
 #include "services/lab/error.hpp"
 #include "services/lab/vm_process.hpp"
+#include "services/launcher/child_process.hpp"
 #include "services/stepper/wire.hpp"
 #include "vm/base/format.hpp"
 
@@ -53,23 +53,13 @@ bool is_readable(const FileDescriptor& source) {
   return TEMP_FAILURE_RETRY(poll(&wanted, 1, 0)) > 0;
 }
 
-std::vector<char*> c_strings(std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (std::string& string : strings) pointers.push_back(string.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 // In a process group of its own, so that Ctrl-C reaches only this process.
 pid_t spawn(const RunOptions& options, const std::array<int, inherited_count>& inherited) {
   std::vector<std::string> arguments = {vm_executable(), format("-XX:Seed={}", options.seed),
                                         "-XX:NativeMemoryTracking=summary"};
   arguments.insert(arguments.end(), options.vm_arguments.begin(), options.vm_arguments.end());
-  std::vector<std::string> environment = {
-      format("{}={}", stepper::descriptor_variable, channel_number)};
-  for (char** variable = environ; *variable != nullptr; variable++)
-    environment.emplace_back(*variable);
+  std::vector<std::string> environment = environment_without({stepper::descriptor_variable});
+  environment.push_back(format("{}={}", stepper::descriptor_variable, channel_number));
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -86,8 +76,9 @@ pid_t spawn(const RunOptions& options, const std::array<int, inherited_count>& i
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
 
   pid_t pid = 0;
-  const int error = posix_spawn(&pid, arguments[0].c_str(), &actions, &attributes,
-                                c_strings(arguments).data(), c_strings(environment).data());
+  const int error =
+      posix_spawn(&pid, arguments[0].c_str(), &actions, &attributes,
+                  null_terminated(arguments).data(), null_terminated(environment).data());
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) fail(format("start {}, which belongs beside cortado-lab", arguments[0]), error);
   return pid;
@@ -177,13 +168,15 @@ std::optional<std::string> VmProcess::receive(FunctionRef<void()> meanwhile) {
 }
 
 std::optional<std::string> VmProcess::take_line() {
-  for (size_t end = 0; (end = received_.find('\n')) != std::string::npos;) {
+  for (size_t end = 0;
+       (end = received_.find('\n', std::exchange(searched_, 0))) != std::string::npos;) {
     std::string line = received_.substr(0, end);
     received_.erase(0, end + 1);
     if (line != stepper::wants_input && line != stepper::has_input) return line;
     input_wanted_since_.reset();
     if (line == stepper::wants_input) input_wanted_since_ = std::chrono::steady_clock::now();
   }
+  searched_ = received_.size();
   return std::nullopt;
 }
 
@@ -259,11 +252,6 @@ void VmProcess::ask_to_pause() const { ::kill(pid_, stepper::pause_signal); }
 
 void VmProcess::kill() const { ::kill(-pid_, SIGKILL); }
 
-int VmProcess::exit_status() {
-  constexpr int signal_base = 128;
-  int status = 0;
-  TEMP_FAILURE_RETRY(waitpid(std::exchange(pid_, 0), &status, 0));
-  return WIFEXITED(status) ? WEXITSTATUS(status) : signal_base + WTERMSIG(status);
-}
+int VmProcess::exit_status() { return wait_for_status(std::exchange(pid_, 0)); }
 
 }  // namespace cortado::lab

@@ -5,6 +5,7 @@
 #include <iterator>
 #include <sstream>
 
+#include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
 
 namespace cortado::lab {
@@ -15,23 +16,12 @@ std::vector<std::string> split_words(std::string_view line) {
 }
 
 std::vector<std::string> split_lines(std::string_view text) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  std::istringstream stream{std::string(text)};
+  std::istringstream stream{std::string(without_byte_order_mark(text))};
   std::vector<std::string> lines;
   for (std::string line; std::getline(stream, line); lines.push_back(line)) {
     if (line.ends_with('\r')) line.pop_back();
   }
   return lines;
-}
-
-std::string join(std::span<const std::string> parts, std::string_view separator) {
-  std::string text;
-  for (const std::string& part : parts) {
-    if (&part != parts.data()) text += separator;
-    text += part;
-  }
-  return text;
 }
 
 std::optional<int64_t> parse_number(std::string_view word) {

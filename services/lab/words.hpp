@@ -13,7 +13,6 @@ namespace cortado::lab {
 std::vector<std::string> split_words(std::string_view line);
 // Without their line ends, of either kind, and without a byte order mark.
 std::vector<std::string> split_lines(std::string_view text);
-std::string join(std::span<const std::string> parts, std::string_view separator);
 // In decimal, or in hexadecimal after 0x.
 std::optional<int64_t> parse_number(std::string_view word);
 

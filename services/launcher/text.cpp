@@ -62,6 +62,13 @@ std::string replace_char(std::string_view text, char from, char to) {
   return result;
 }
 
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  std::ranges::transform(result, result.begin(),
+                         [](unsigned char letter) { return std::tolower(letter); });
+  return result;
+}
+
 std::string nearest_word(std::string_view word, std::span<const std::string> candidates) {
   if (word.empty()) return "";
   std::string nearest;

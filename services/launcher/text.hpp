@@ -1,4 +1,4 @@
-// Small helpers for the launcher's words and files.
+// Small helpers for words and files, which the launcher, the other services and cortado-lab share.
 #pragma once
 
 #include <filesystem>
@@ -14,6 +14,8 @@ namespace cortado {
 std::vector<std::string> split_text(std::string_view text, char separator);
 std::string join_text(std::span<const std::string> pieces, std::string_view separator);
 std::string replace_char(std::string_view text, char from, char to);
+// Only the letters of ASCII change.
+std::string lower_case(std::string_view text);
 
 // The candidate that `word` is most likely a misspelling of; empty if none is close.
 std::string nearest_word(std::string_view word, std::span<const std::string> candidates);

@@ -10,6 +10,7 @@
 #include "vm/base/format.hpp"
 #include "vm/jdk/threads.hpp"
 #include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/heap.hpp"
 #include "vm/runtime/ticks.hpp"
 #include "vm/runtime/vm.hpp"
 #include "vm/runtime/vm_thread.hpp"
@@ -54,7 +55,7 @@ class Profiler final : public EventSink {
                   .stack = current_stack(),
                   .thread = current_identity(),
                   .time = clock::now(),
-                  .heap_used = heap_used_};
+                  .heap_used = heap_used_ != 0 ? heap_used_ : vm().heap->usage().used};
     const MutexLock lock(mutex_);
     samples_.add(picked.object, std::move(sample));
   }
@@ -70,7 +71,7 @@ class Profiler final : public EventSink {
   Mutex mutex_;
   SampleSet samples_ = SampleSet(vm().flags.LeakSampleCount);
   std::atomic<int> users_ = 0;
-  uint64_t heap_used_ = 0;  // changes only at safepoints
+  uint64_t heap_used_ = 0;  // after the latest collection, if any; it changes only at safepoints
 };
 
 void announce(const Report& report) {

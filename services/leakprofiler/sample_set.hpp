@@ -31,7 +31,7 @@ struct Sample {
   CapturedStack stack;
   ThreadIdentity thread;
   int64_t time = 0;        // on clock::now
-  uint64_t heap_used = 0;  // after the collection before that
+  uint64_t heap_used = 0;  // after the collection before that, or else at that time
 };
 
 class SampleSet {

@@ -60,10 +60,23 @@ Object* key_of_entry(const ObjectView& entry) {
   return decode(*referent_field(reinterpret_cast<const Object*>(address)));
 }
 
-void count(Suspect& suspect, std::span<const Finding> findings, size_t index) {
-  const bool is_longest = findings[index].path.length() > findings[suspect.example].path.length();
-  if (suspect.samples++ == 0 || is_longest) suspect.example = index;
-  suspect.estimated_size += findings[index].sample.weight;
+// One line of the program may allocate several classes, as a map's nodes and what they hold. The
+// example is of the class that weighs most, and has the longest path among those.
+size_t best_example(std::span<const Finding> findings, std::span<const size_t> group) {
+  std::map<const Klass*, uint64_t> weights;
+  for (const size_t index : group) {
+    weights[findings[index].path.target.klass] += findings[index].sample.weight;
+  }
+  return std::ranges::max(group, {}, [&](size_t index) {
+    const Path& path = findings[index].path;
+    return std::pair(weights[path.target.klass], path.length());
+  });
+}
+
+uint64_t weight_of(std::span<const Finding> findings, std::span<const size_t> group) {
+  uint64_t weight = 0;
+  for (const size_t index : group) weight += findings[index].sample.weight;
+  return weight;
 }
 
 }  // namespace
@@ -96,16 +109,21 @@ std::vector<Suspect> rank_suspects(std::span<const Finding> findings) {
     by_outermost_holder[{findings[i].sample.site, holder_of(findings, {&i, 1})}].push_back(i);
   }
 
-  std::map<SiteAndHolder, Suspect> by_holder;
+  std::map<SiteAndHolder, std::vector<size_t>> by_holder;
   for (const auto& [key, group] : by_outermost_holder) {
-    const Suspect empty{.holder = holder_of(findings, group), .site = key.first};
-    Suspect& suspect = by_holder.try_emplace({empty.site, empty.holder}, empty).first->second;
-    for (const size_t index : group) count(suspect, findings, index);
+    std::vector<size_t>& merged = by_holder[{key.first, holder_of(findings, group)}];
+    merged.insert(merged.end(), group.begin(), group.end());
   }
 
   std::vector<Suspect> suspects;
   suspects.reserve(by_holder.size());
-  for (const auto& [key, suspect] : by_holder) suspects.push_back(suspect);
+  for (const auto& [key, group] : by_holder) {
+    suspects.push_back({.holder = key.second,
+                        .site = key.first,
+                        .estimated_size = weight_of(findings, group),
+                        .samples = std::ssize(group),
+                        .example = best_example(findings, group)});
+  }
   std::ranges::stable_sort(suspects, std::greater<>(), &Suspect::estimated_size);
   return suspects;
 }

@@ -31,7 +31,7 @@ struct Suspect {
   std::string site;
   uint64_t estimated_size = 0;
   int64_t samples = 0;
-  size_t example = 0;  // the finding with the longest path
+  size_t example = 0;  // the finding whose chain is shown
 };
 
 // Fills in Hop::thread_local_holder, which takes another search. In the same pause as find_paths.

@@ -1,29 +1,22 @@
 #include "services/logging/events_file.hpp"
 
-// The streams that nlohmann-json would bring in have constructors, which every start would run.
-#define JSON_NO_IO
-#include <cerrno>
-#include <nlohmann/json.hpp>
-
 #include "services/logging/log_file.hpp"
 #include "vm/base/mutex.hpp"
 #include "vm/base/native_memory.hpp"
 #include "vm/base/os_thread.hpp"
 #include "vm/base/scheduler.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace cortado {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-Json value_of(const PostedEvent& event, const FieldDescription& field) {
+void write_field(JsonWriter& json, const PostedEvent& event, const FieldDescription& field) {
   switch (field.type) {
-    case FieldType::Bool: return event.value<event::Bool>(field);
-    case FieldType::Bytes: return event.value<event::Bytes>(field);
-    case FieldType::Real: return event.value<event::Real>(field);
-    case FieldType::Text: return to_standard_utf8(event.value<event::Text>(field));
-    default: return event.value<event::Int>(field);
+    case FieldType::Bool: return json.field(field.name, event.value<event::Bool>(field));
+    case FieldType::Int:
+    case FieldType::Nanos: return json.field(field.name, event.value<event::Int>(field));
+    case FieldType::Bytes: return json.field(field.name, event.value<event::Bytes>(field));
+    case FieldType::Real: return json.field(field.name, event.value<event::Real>(field));
+    case FieldType::Text: return json.field(field.name, event.value<event::Text>(field));
   }
 }
 
@@ -49,16 +42,22 @@ class EventsFile final : public EventSink {
 
 }  // namespace
 
+void write_fields(JsonWriter& json, const PostedEvent& event) {
+  json.object("fields", [&] {
+    for (const FieldDescription& field : event.description.fields) write_field(json, event, field);
+  });
+}
+
 std::string event_as_json(const PostedEvent& event) {
-  Json line = {{"type", event.description.name}};
-  if (Scheduler::caller() != nullptr) line["tick"] = Scheduler::get().tick();
-  line["time"] = clock::uptime();
-  line["thread"] = to_standard_utf8(os_thread::current_name());
-  Json& fields = line["fields"] = Json::object();
-  for (const FieldDescription& field : event.description.fields) {
-    fields[std::string(field.name)] = value_of(event, field);
-  }
-  return line.dump(-1, ' ', false, Json::error_handler_t::replace);
+  JsonWriter json;
+  json.object("", [&] {
+    json.field("type", event.description.name);
+    if (Scheduler::caller() != nullptr) json.field("tick", Scheduler::get().tick());
+    json.field("time", clock::uptime());
+    json.field("thread", os_thread::current_name());
+    write_fields(json, event);
+  });
+  return json.text();
 }
 
 void start_events_file(const std::string& name) {

@@ -8,10 +8,13 @@
 
 #include <string>
 
+#include "services/logging/json_writer.hpp"
 #include "vm/base/events.hpp"
 
 namespace cortado {
 
+// The member "fields".
+void write_fields(JsonWriter& json, const PostedEvent& event);
 // The line for an event that the calling thread is posting, without the newline.
 std::string event_as_json(const PostedEvent& event);
 

@@ -7,6 +7,7 @@
 #include <ctime>
 #include <vector>
 
+#include "services/launcher/text.hpp"
 #include "services/logging/log_selection.hpp"
 #include "services/logging/log_words.hpp"
 #include "vm/base/clock.hpp"
@@ -76,7 +77,7 @@ size_t index_of_decorator(std::string_view word) {
 std::span<const LogDecorator, log_decorator_count> log_decorators() { return decorators; }
 
 LinePrefix::LinePrefix(std::string_view list) {
-  const std::string words = list.empty() ? "uptime,level,tags" : in_lower_case(list);
+  const std::string words = list.empty() ? "uptime,level,tags" : lower_case(list);
   if (words == "none") return;
   for (const std::string_view word : split_outside_quotes(words, ',')) {
     is_chosen_.set(index_of_decorator(word));

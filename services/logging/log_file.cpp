@@ -10,6 +10,7 @@
 #include <limits>
 #include <utility>
 
+#include "services/launcher/text.hpp"
 #include "services/logging/log_decorators.hpp"
 #include "services/logging/log_words.hpp"
 #include "vm/base/format.hpp"
@@ -49,7 +50,7 @@ Rotation Rotation::parse(std::string_view options) {
   static constexpr std::string_view keys[] = {"filecount", "filesize"};
   Rotation rotation;
   if (options.empty()) return rotation;
-  const std::string lower = in_lower_case(options);
+  const std::string lower = lower_case(options);
   for (const std::string_view option : split_outside_quotes(lower, ',')) {
     const std::string_view key = option.substr(0, option.find('='));
     const std::string_view value = option.substr(std::min(key.size() + 1, option.size()));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "services/launcher/text.hpp"
 #include "services/logging/log_words.hpp"
 
 namespace cortado {
@@ -28,7 +29,7 @@ void check_tags_exist(std::span<const std::string> tags) {
 }  // namespace
 
 LogSelection LogSelection::parse(std::string_view text) {
-  const std::string lower = in_lower_case(text);
+  const std::string lower = lower_case(text);
   const size_t equals = lower.find('=');
   std::string_view tags = std::string_view(lower).substr(0, equals);
 

@@ -23,12 +23,6 @@ std::vector<std::string_view> split_outside_quotes(std::string_view text, char s
   return parts;
 }
 
-std::string in_lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) letter = static_cast<char>(std::tolower(letter & 0xff));
-  return lower;
-}
-
 void reject_word(std::string_view kind, std::string_view word,
                  std::span<const std::string_view> known) {
   if (word.empty()) throw StartupError{format("A {} is missing.", kind)};

@@ -1,4 +1,4 @@
-// The small words of an -Xlog option: lists, names in any case, and what to say of a wrong one.
+// The small words of an -Xlog option: lists, and what to say of a wrong one.
 #pragma once
 
 #include <span>
@@ -10,8 +10,6 @@ namespace cortado {
 
 // A separator between double quotes does not count. Empty text gives one empty part.
 std::vector<std::string_view> split_outside_quotes(std::string_view text, char separator);
-
-std::string in_lower_case(std::string_view text);
 
 // Throws a StartupError that suggests the nearest of `known`. `kind` is "tag", "level" and so on.
 [[noreturn]] void reject_word(std::string_view kind, std::string_view word,

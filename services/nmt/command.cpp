@@ -1,8 +1,6 @@
 #include "services/nmt/command.hpp"
 
-#include <algorithm>
-
-#include "services/logging/log_words.hpp"
+#include "services/launcher/text.hpp"
 #include "vm/base/events.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/units.hpp"
@@ -10,86 +8,61 @@
 namespace cortado::nmt {
 namespace {
 
-constexpr std::string_view actions[] = {"summary",     "detail",     "baseline", "summary.diff",
-                                        "detail.diff", "statistics", "shutdown"};
-constexpr std::string_view action_list =
-    "summary, detail, baseline, summary.diff, detail.diff, statistics, shutdown";
+using attach::CommandError;
 
-struct Mistake {
-  std::string message;
-};
-
-struct Request {
-  std::string action;
-  Scale scale{kilobyte, "KB"};
-
-  void add(const std::string& word);
-};
-
-Scale parse_scale(std::string_view text) {
+Scale parse_scale(const std::string& given) {
+  const std::string text = lower_case(given);
   if (text == "1" || text == "b") return {1, ""};
   if (text == "kb" || text == "k") return {kilobyte, "KB"};
   if (text == "mb" || text == "m") return {megabyte, "MB"};
   if (text == "gb" || text == "g") return {gigabyte, "GB"};
-  throw Mistake{format("Incorrect scale value: {}. Use B, KB, MB or GB.\n", text)};
+  throw CommandError{format("Incorrect scale value: {}. Use B, KB, MB or GB.", given)};
 }
 
-// As everywhere in jcmd, an action may be followed by =true or =false.
-void Request::add(const std::string& word) {
-  const std::string key = word.substr(0, word.find('='));
-  const std::string value = key == word ? "true" : word.substr(key.size() + 1);
-  if (key == "scale") {
-    scale = parse_scale(key == word ? "" : value);
-    return;
+std::string chosen_action(const attach::Arguments& arguments) {
+  std::vector<std::string> actions;
+  for (const attach::Option& option : Command::options()) {
+    if (!option.takes_value() && arguments.is_on(option.name()))
+      actions.emplace_back(option.name());
   }
-  if (std::ranges::find(actions, key) == std::end(actions) ||
-      (value != "true" && value != "false")) {
-    throw Mistake{
-        format("Unknown argument '{}'. Use one of {}, and scale=KB.\n", word, action_list)};
-  }
-  if (value == "false") return;
-  if (!action.empty()) {
-    throw Mistake{format("At most one of the following can be given: {}\n", action_list)};
-  }
-  action = key;
-}
-
-Request parse_request(std::string_view arguments) {
-  constexpr std::string_view blanks = " \t\r\n";
-  Request request;
-  for (size_t start = arguments.find_first_not_of(blanks); start != std::string_view::npos;) {
-    const size_t end = arguments.find_first_of(blanks, start);
-    request.add(in_lower_case(arguments.substr(start, end - start)));
-    start = arguments.find_first_not_of(blanks, end);
-  }
-  return request;
+  if (actions.size() <= 1) return actions.empty() ? "summary" : actions.front();
+  throw CommandError{format("At most one of these can be given: {}.", join_text(actions, ", "))};
 }
 
 }  // namespace
 
-std::string Command::run(std::string_view arguments) {
+std::vector<attach::Option> Command::options() {
+  return {{"summary", "Memory by category; the default"},
+          {"detail", "Also by call site, with the map of virtual memory"},
+          {"baseline", "Remember the figures of this moment"},
+          {"summary.diff", "The summary, with changes since the baseline"},
+          {"detail.diff", "The detail, with changes since the baseline"},
+          {"statistics", "Figures about the tracker itself"},
+          {"shutdown", "Stop tracking, and keep the last figures"},
+          {"scale=UNIT", "B, KB, MB or GB; the default is KB"}};
+}
+
+std::string Command::run(std::string_view text) {
   const MemoryTagScope tag(MemoryTag::NMT);
-  try {
-    const Request request = parse_request(arguments);
-    const MutexLock lock(mutex_);
-    return perform(request.action, request.scale);
-  } catch (const Mistake& mistake) {
-    return mistake.message;
-  }
+  const attach::Arguments arguments(text, options());
+  const std::string action = chosen_action(arguments);
+  const Scale scale = parse_scale(arguments.value_of("scale").value_or("KB"));
+  const MutexLock lock(mutex_);
+  return perform(action, scale);
 }
 
 std::string Command::perform(std::string_view action, Scale scale) {
   if (action == "baseline") return take_baseline();
   if (action == "statistics") return statistics();
   if (action == "shutdown") return shut_down();
-
   const Level level = action.starts_with("detail") ? Level::Detail : Level::Summary;
   if (level > tracker_.level()) {
-    return "Detail tracking is not enabled. Start with -XX:NativeMemoryTracking=detail.\n";
+    throw CommandError{
+        "Detail tracking is not enabled. Start with -XX:NativeMemoryTracking=detail."};
   }
   if (!action.ends_with(".diff")) return describe(level, nullptr, scale);
-  if (!baseline_) return "No baseline for comparison. Take one with VM.native_memory baseline.\n";
-  return describe(level, &*baseline_, scale);
+  if (baseline_) return describe(level, &*baseline_, scale);
+  throw CommandError{"No baseline for comparison. Take one with VM.native_memory baseline."};
 }
 
 MemoryReport Command::make_report(Level level) {
@@ -114,7 +87,8 @@ std::string Command::describe(Level level, const MemoryReport* baseline, Scale s
 
 std::string Command::take_baseline() {
   if (tracker_.state() == Tracker::State::ShutDown) {
-    return format("No baseline taken: native memory tracking was {}.\n", tracker_.description());
+    throw CommandError{
+        format("No baseline taken: native memory tracking was {}.", tracker_.description())};
   }
   baseline_ = make_report(tracker_.level());
   return "Baseline taken\n";

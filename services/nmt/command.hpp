@@ -6,7 +6,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "services/attach/arguments.hpp"
 #include "services/nmt/report_text.hpp"
 #include "services/nmt/tracker.hpp"
 #include "vm/base/mutex.hpp"
@@ -17,8 +19,9 @@ class Command {
  public:
   explicit Command(Tracker& tracker) : tracker_(tracker) {}
 
-  // `arguments` is what follows the command's name. A mistake in them is explained in the result.
-  std::string run(std::string_view arguments);
+  static std::vector<attach::Option> options();
+  // `text` is what follows the command's name. Throws attach::CommandError.
+  std::string run(std::string_view text);
 
   // Fills in the numbers of classes and threads, once there is a Vm to ask.
   void (*add_counts)(MemoryReport& report) = nullptr;

@@ -145,7 +145,8 @@ void note_failed_start() {
 
 std::string run_command(std::string_view arguments) {
   if (is_on()) return tracking->command.run(arguments);
-  return "Native memory tracking is not enabled. Start with -XX:NativeMemoryTracking=summary.\n";
+  throw attach::CommandError{
+      "Native memory tracking is not enabled. Start with -XX:NativeMemoryTracking=summary."};
 }
 
 const Totals* latest_totals() { return is_on() ? &tracking->tracker.latest_totals() : nullptr; }

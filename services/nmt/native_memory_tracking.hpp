@@ -31,6 +31,7 @@ void note_failed_start();
 
 // Runs VM.native_memory with these arguments, such as "summary.diff scale=MB", and returns its
 // text. Any thread may call it. It can take long, so a JavaThread should be in a safe state.
+// Throws attach::CommandError, also if tracking is off.
 std::string run_command(std::string_view arguments);
 
 // Nothing if tracking is off.

@@ -1,50 +1,56 @@
-// The streams that nlohmann-json would bring in have constructors, which every start would run.
-#define JSON_NO_IO
-#include <nlohmann/json.hpp>
-
+#include "services/logging/json_writer.hpp"
 #include "services/statistics/statistics.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace cortado {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-Json with_figures(Json object, std::span<const Figure> figures) {
+void write_figures(JsonWriter& json, std::span<const Figure> figures) {
   for (const Figure& figure : figures) {
-    object[std::string(figure.name)] =
-        figure.type == FieldType::Bool ? Json(figure.value != 0) : Json(figure.value);
-  }
-  return object;
-}
-
-Json table_json(const StatisticsTable& table) {
-  const bool is_list = table.shape == StatisticsTable::Shape::List;
-  Json rows = is_list ? Json::array() : Json::object();
-  for (const StatisticsRow& row : table.rows) {
-    const std::string name = to_standard_utf8(row.name);
-    if (is_list) {
-      rows.push_back(with_figures(Json::object({{"name", name}}), row.figures));
+    if (figure.type == FieldType::Bool) {
+      json.field(figure.name, figure.value != 0);
     } else {
-      rows[name] = with_figures(Json::object(), row.figures);
+      json.field(figure.name, figure.value);
     }
   }
-  return rows;
+}
+
+void write_list(JsonWriter& json, const StatisticsTable& table) {
+  json.array(table.key, [&] {
+    for (const StatisticsRow& row : table.rows) {
+      json.object("", [&] {
+        json.field("name", row.name);
+        write_figures(json, row.figures);
+      });
+    }
+  });
+}
+
+void write_map(JsonWriter& json, const StatisticsTable& table) {
+  json.object(table.key, [&] {
+    for (const StatisticsRow& row : table.rows) {
+      json.object(row.name, [&] { write_figures(json, row.figures); });
+    }
+  });
+}
+
+void write_section(JsonWriter& json, const StatisticsSection& section) {
+  json.object(section.key, [&] {
+    write_figures(json, section.figures);
+    for (const StatisticsTable& table : section.tables) {
+      table.shape == StatisticsTable::Shape::List ? write_list(json, table)
+                                                  : write_map(json, table);
+    }
+  });
 }
 
 }  // namespace
 
 std::string as_json(std::span<const StatisticsSection> sections) {
-  Json all = Json::object();
-  for (const StatisticsSection& section : sections) {
-    Json object = with_figures(Json::object(), section.figures);
-    for (const StatisticsTable& table : section.tables) {
-      object[std::string(table.key)] = table_json(table);
-    }
-    all[std::string(section.key)] = std::move(object);
-  }
-  constexpr int indent = 2;
-  return all.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
+  JsonWriter json;
+  json.object("", [&] {
+    for (const StatisticsSection& section : sections) write_section(json, section);
+  });
+  return json.indented_text() + "\n";
 }
 
 }  // namespace cortado

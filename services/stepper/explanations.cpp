@@ -326,11 +326,10 @@ std::string explain_position(const ScheduledThread& thread) {
 }
 
 std::string explain_switch(int previous) {
-  const auto threads = Scheduler::get().threads();
-  const auto found = std::ranges::find(threads, previous, &ScheduledThread::id);
-  if (found == threads.end()) return "The last thread has ended.";
-  const std::string wait = describe_blocker(**found);
-  const std::string name = thread_name(**found);
+  const ScheduledThread* thread = find_thread(previous);
+  if (thread == nullptr) return "The last thread has ended.";
+  const std::string wait = describe_blocker(*thread);
+  const std::string name = thread_name(*thread);
   return wait.empty() ? format("The scheduler took the turn from {}.", name)
                       : format("{} now waits {}.", name, wait);
 }

@@ -1,6 +1,5 @@
 #include "services/stepper/goal.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "vm/base/scheduler.hpp"
@@ -23,12 +22,6 @@ bool is_phase(const Moment& moment) {
 }
 
 }  // namespace
-
-ScheduledThread* find_thread(int64_t id) {
-  const auto threads = Scheduler::get().threads();
-  const auto found = std::ranges::find(threads, id, &ScheduledThread::id);
-  return found != threads.end() ? *found : nullptr;
-}
 
 Goal::Goal(std::string_view verb, int64_t number, bool is_in_safepoint)
     : verb_(Continue), number_(number), began_in_safepoint_(is_in_safepoint) {

@@ -55,7 +55,4 @@ class Goal {
   static inline int tlab_stops_since_collection_ = 0;
 };
 
-// The living thread with this id, or null.
-ScheduledThread* find_thread(int64_t id);
-
 }  // namespace cortado::stepper

@@ -1,28 +1,15 @@
 #include "services/stepper/history.hpp"
 
-#include <cmath>
 #include <utility>
 
 #include "services/logging/event_text.hpp"
+#include "services/logging/events_file.hpp"
 #include "services/stepper/stacks.hpp"
 #include "vm/base/scheduler.hpp"
 #include "vm/runtime/java_thread.hpp"
 
 namespace cortado::stepper {
 namespace {
-
-void write_field(JsonWriter& json, const PostedEvent& event, const FieldDescription& field) {
-  switch (field.type) {
-    case FieldType::Bool: return json.field(field.name, event.value<event::Bool>(field));
-    case FieldType::Int:
-    case FieldType::Nanos: return json.field(field.name, event.value<event::Int>(field));
-    case FieldType::Bytes: return json.field(field.name, event.value<event::Bytes>(field));
-    case FieldType::Text: return json.field(field.name, event.value<event::Text>(field));
-    case FieldType::Real: break;
-  }
-  const double real = event.value<event::Real>(field);
-  std::isfinite(real) ? json.raw(field.name, format("{}", real)) : json.null(field.name);
-}
 
 std::string_view lane_state(const ScheduledThread& thread) {
   const JavaThread* java = thread.java;
@@ -57,10 +44,7 @@ void History::note(int64_t tick, const PostedEvent& event) {
     json.field("thread", Scheduler::get().running().id);
     json.field("name", event.description.name);
     json.field("text", text);
-    json.object("fields", [&] {
-      for (const FieldDescription& field : event.description.fields)
-        write_field(json, event, field);
-    });
+    write_fields(json, event);
   });
   events_.add(json.text());
 }

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "services/stepper/json_writer.hpp"
+#include "services/logging/json_writer.hpp"
 #include "services/stepper/safepoint_progress.hpp"
 #include "vm/base/events.hpp"
 

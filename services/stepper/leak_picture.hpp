@@ -8,7 +8,7 @@
 #include <map>
 #include <string>
 
-#include "services/stepper/json_writer.hpp"
+#include "services/logging/json_writer.hpp"
 #include "vm/base/events.hpp"
 
 namespace cortado::stepper {

@@ -69,6 +69,13 @@ std::string_view space_name(const Object* object) {
   return "";
 }
 
+void MemoryPicture::restart() {
+  for (const ScheduledThread* thread : Scheduler::get().threads()) {
+    if (thread->java == nullptr || !thread->java->heap_state) continue;
+    counters_at_start_[thread->id] = tlab_of(*thread->java).counters();
+  }
+}
+
 void MemoryPicture::note(const PostedEvent& event) {
   const auto* allocation = event.as<event::SlowAllocation>();
   if ((allocation != nullptr && allocation->decision == "refill") ||
@@ -110,17 +117,19 @@ void MemoryPicture::write_buffer(JsonWriter& json, const Buffer& buffer, bool is
   json.field("is_current", is_current);
 }
 
-void MemoryPicture::write_current_tlab(JsonWriter& json, const ScheduledThread& thread) {
+void MemoryPicture::write_current_tlab(JsonWriter& json, const ScheduledThread& thread) const {
   const std::optional<Buffer> buffer = buffer_of(thread);
   if (!buffer) return;
   const Tlab& tlab = tlab_of(*thread.java);
-  const TlabStatistics counters = tlab.counters();
+  const TlabStatistics now = tlab.counters();
+  const auto noted = counters_at_start_.find(thread.id);
+  const TlabStatistics start = noted != counters_at_start_.end() ? noted->second : TlabStatistics();
   json.object("", [&] {
     write_buffer(json, *buffer, true);
     json.field("waste_limit", tlab.waste_limit());
-    json.field("refills", counters.refills);
-    json.field("slow_allocations", counters.slow_allocations);
-    json.field("allocated", counters.allocated_bytes - counters.boot_bytes);
+    json.field("refills", now.refills - start.refills);
+    json.field("slow_allocations", now.slow_allocations - start.slow_allocations);
+    json.field("allocated", now.allocated_bytes - start.allocated_bytes);
   });
 }
 

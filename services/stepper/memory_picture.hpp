@@ -11,7 +11,8 @@
 #include <string>
 #include <string_view>
 
-#include "services/stepper/json_writer.hpp"
+#include "gc/tlab.hpp"
+#include "services/logging/json_writer.hpp"
 #include "vm/base/events.hpp"
 
 namespace cortado {
@@ -27,6 +28,8 @@ std::string_view space_name(const Object* object);
 // Remembers from events what the VM itself forgets.
 class MemoryPicture {
  public:
+  // The TLABs count from 0 again: `main` begins, or the program has marked a start.
+  void restart();
   void note(const PostedEvent& event);
   // The VM is about to run on, so the change of state that was announced will have been made.
   void resume() { changing_.reset(); }
@@ -51,11 +54,12 @@ class MemoryPicture {
 
   static std::optional<Buffer> buffer_of(const ScheduledThread& thread);
   static void write_buffer(JsonWriter& json, const Buffer& buffer, bool is_current);
-  static void write_current_tlab(JsonWriter& json, const ScheduledThread& thread);
+  void write_current_tlab(JsonWriter& json, const ScheduledThread& thread) const;
   void retire_running_threads_buffer();
   void write_blocks(JsonWriter& json, size_t most_blocks) const;
 
   int64_t collections_ = 0;
+  std::map<int, TlabStatistics> counters_at_start_;  // by thread
   std::deque<Buffer> retired_;
   std::map<int64_t, std::string> reasons_;  // for each nmethod's state, by compile id
   std::optional<StateChange> changing_;

@@ -9,8 +9,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "services/logging/json_writer.hpp"
 #include "services/stepper/frame_words.hpp"
-#include "services/stepper/json_writer.hpp"
 
 namespace cortado::stepper {
 

@@ -1,6 +1,7 @@
 #include "services/stepper/operations.hpp"
 
 #include "codecache/compile_broker.hpp"
+#include "services/attach/arguments.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
 #include "services/stepper/safepoint_progress.hpp"
 #include "vm/jdk/thread_dump.hpp"
@@ -19,9 +20,17 @@ void sweep() {
   if (CompileBroker* broker = CompileBroker::current()) broker->sweeper().traverse();
 }
 
+std::string native_memory_summary() {
+  try {
+    return nmt::run_command("summary");
+  } catch (const attach::CommandError& error) {
+    return error.message + "\n";
+  }
+}
+
 void report_native_memory() {
   vm().vm_thread->execute("PrintNMTStatistics",
-                          [] { write_text(stdout, nmt::run_command("summary")); });
+                          [] { write_text(stdout, native_memory_summary()); });
 }
 
 void dump_threads() { write_text(stdout, thread_dump()); }

@@ -136,7 +136,9 @@ std::string explain_attendance(const ScheduledThread& thread, const SafepointPro
     safepoint = nullptr;
   }
   if (safepoint != nullptr && safepoint->arrivals.contains(thread.id)) {
-    return "it " + safepoint->arrivals.at(thread.id);
+    const std::string& arrival = safepoint->arrivals.at(thread.id);
+    if (!arrival.starts_with("reached")) return "it " + arrival;
+    return format("it {}, and blocks there until the safepoint ends", arrival);
   }
   if (!is_safe(thread.java->state)) return explain_running(*thread.java, safepoint != nullptr);
   if (safepoint != nullptr && safepoint->requester_id == thread.id) {

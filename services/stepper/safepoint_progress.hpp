@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "services/stepper/json_writer.hpp"
+#include "services/logging/json_writer.hpp"
 
 namespace cortado {
 struct ScheduledThread;

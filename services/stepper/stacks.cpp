@@ -1,5 +1,6 @@
 #include "services/stepper/stacks.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "interpreter/compiled_tier.hpp"
@@ -105,6 +106,12 @@ std::vector<Klass*> program_classes() {
     if (is_program_class(klass)) classes.push_back(klass);
   });
   return classes;
+}
+
+ScheduledThread* find_thread(int64_t id) {
+  const auto threads = Scheduler::get().threads();
+  const auto found = std::ranges::find(threads, id, &ScheduledThread::id);
+  return found != threads.end() ? *found : nullptr;
 }
 
 std::string thread_name(const ScheduledThread& thread) {

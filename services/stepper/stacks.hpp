@@ -37,6 +37,8 @@ bool is_program_class(const Klass* klass);
 inline bool is_program_method(const Method& method) { return is_program_class(method.holder); }
 std::vector<Klass*> program_classes();
 
+// The living thread with this id, or null.
+ScheduledThread* find_thread(int64_t id);
 // It works during a collection too, and after the thread has let go of its java.lang.Thread.
 std::string thread_name(const ScheduledThread& thread);
 // Without the package: "HashMap$Node", "int[]".

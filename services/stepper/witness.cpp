@@ -4,7 +4,6 @@
 #include <cstdlib>
 #include <utility>
 
-#include "services/stepper/goal.hpp"
 #include "vm/base/scheduler.hpp"
 #include "vm/runtime/java_thread.hpp"
 
@@ -51,6 +50,11 @@ void write_statics(JsonWriter& json, ObjectCatalog& objects) {
 }  // namespace
 
 int64_t Witness::tick() const { return ticks_before_mark_ + Scheduler::get().tick(); }
+
+void Witness::count_allocations_afresh() {
+  memory_.restart();
+  leaks_.restart();
+}
 
 std::optional<Moment> Witness::note(const PostedEvent& event) {
   last_tick_ = tick();

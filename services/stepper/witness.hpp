@@ -20,7 +20,7 @@ class Witness {
   // Since `main`. Unlike the scheduler's count, it goes on when the program marks a start.
   int64_t tick() const;
   void count_on_from_last_tick() { ticks_before_mark_ = last_tick_; }
-  void count_allocations_afresh() { leaks_.restart(); }
+  void count_allocations_afresh();
 
   std::optional<Moment> note(const PostedEvent& event);
   void note(const ScheduledThread& thread);

@@ -4,16 +4,11 @@
 #include <cctype>
 
 #include "services/lab/error.hpp"
+#include "services/launcher/text.hpp"
 #include "services/viewer/page.hpp"
 
 namespace cortado::viewer {
 namespace {
-
-std::string lower_case(std::string text) {
-  std::transform(text.begin(), text.end(), text.begin(),
-                 [](unsigned char letter) { return std::tolower(letter); });
-  return text;
-}
 
 // Takes as long for a near miss as for a wild one.
 bool is_same_secret(const std::string& given, const std::string& secret) {

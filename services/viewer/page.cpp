@@ -6,7 +6,9 @@
 #include <random>
 #include <string_view>
 
+#include "services/classroom/spelling.hpp"
 #include "services/lab/json.hpp"
+#include "services/viewer/privacy.hpp"
 #include "vm/base/format.hpp"
 
 namespace cortado::viewer {
@@ -20,16 +22,7 @@ const std::map<std::string, std::string_view> files = {
 
 // No "</script>" or "<!--" from the program can then end the element that holds the JSON.
 std::string for_script_element(std::string_view json) {
-  std::string escaped;
-  escaped.reserve(json.size());
-  for (const char character : json) {
-    if (character == '<') {
-      escaped += "\\u003c";
-    } else {
-      escaped += character;
-    }
-  }
-  return escaped;
+  return lab::replaced(json, "<", "\\u003c");
 }
 
 std::string module_url(std::string_view source) {
@@ -57,20 +50,9 @@ std::string styles() {
   return all;
 }
 
-// Without folders, which would tell a class about the instructor's machine.
-std::string title(const lab::RunOptions& run) {
-  std::string words;
-  for (const std::string& argument : run.vm_arguments) {
-    if (!words.empty()) words += ' ';
-    words +=
-        argument.starts_with('-') ? argument : std::filesystem::path(argument).filename().string();
-  }
-  return words;
-}
-
 std::string run_json(const Page& page) {
   std::string json =
-      lab::to_text({{"program", title(page.run)},
+      lab::to_text({{"program", public_title(page.run)},
                     {"seed", page.run.is_seed_secret ? "withheld" : std::to_string(page.run.seed)},
                     {"handout", page.run.handout},
                     {"is_cut_short", page.is_cut_short}});

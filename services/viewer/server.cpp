@@ -3,12 +3,11 @@
 #include <httplib.h>
 
 #include <algorithm>
-#include <charconv>
-#include <iostream>
 #include <mutex>
 #include <nlohmann/json.hpp>
 
 #include "services/lab/error.hpp"
+#include "services/lab/words.hpp"
 #include "services/viewer/gate.hpp"
 #include "services/viewer/packed_stops.hpp"
 #include "services/viewer/page.hpp"
@@ -41,13 +40,9 @@ void refuse(Response& response, int status, const std::string& reason) {
 }
 
 size_t stop_number(const Request& request, const char* parameter) {
-  const std::string text = request.get_param_value(parameter);
-  size_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size()) {
-    throw lab::Error(format("'{}' must be the number of a stop.", parameter));
-  }
-  return number;
+  const std::optional<int64_t> number = lab::parse_number(request.get_param_value(parameter));
+  if (number && *number >= 0) return *number;
+  throw lab::Error(format("'{}' must be the number of a stop.", parameter));
 }
 
 // What the page may ask of the session.
@@ -152,9 +147,8 @@ void serve(lab::Session& session, const ServerOptions& options) {
     send(response, "{}");
   });
 
-  std::cout << "Seed " << session.options().seed << ". Open this address; Ctrl-C ends the run.\n"
-            << gate.address() << '\n'
-            << std::flush;
+  print(stdout, "Seed {}. Open this address; Ctrl-C ends the run.\n{}\n", session.options().seed,
+        gate.address());
   if (!server.listen_after_bind()) throw lab::Error("The server can accept no more connections.");
 }
 

@@ -1,21 +1,18 @@
 // cortado-lab view and cortado-lab export.
 #include <unistd.h>
 
-#include <cerrno>
-#include <cstring>
 #include <filesystem>
-#include <fstream>
-#include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "services/classroom/lab_run.hpp"
-#include "services/classroom/spelling.hpp"
 #include "services/lab/error.hpp"
 #include "services/lab/run_options.hpp"
 #include "services/lab/session.hpp"
 #include "services/lab/subcommand.hpp"
+#include "services/launcher/text.hpp"
 #include "services/viewer/packed_stops.hpp"
 #include "services/viewer/page.hpp"
+#include "services/viewer/privacy.hpp"
 #include "services/viewer/server.hpp"
 #include "vm/base/format.hpp"
 
@@ -38,28 +35,9 @@ int run_view(const lab::Invocation& invocation) {
 bool record(lab::Session& session, size_t limit) {
   if (isatty(STDERR_FILENO) == 0) return session.record_to_end(limit);
   const bool has_ended = session.record_to_end(
-      limit, [](size_t count) { std::cerr << format("\rRecording: {} stops", count); });
-  std::cerr << "\r\033[K";
+      limit, [](size_t count) { print(stderr, "\rRecording: {} stops", count); });
+  write_text(stderr, "\r\033[K");
   return has_ended;
-}
-
-void write_file(const std::string& path, const std::string& text) {
-  std::ofstream file(path, std::ios::binary);
-  file << text;
-  file.close();
-  if (!file) {
-    throw lab::Error(
-        format("Cannot write {}: {}. Choose another file with -o.", path, std::strerror(errno)));
-  }
-}
-
-// The event that starts a run has the seed as a field, and in its sentence.
-std::string exported_stops(lab::Session& session) {
-  std::string stops = pack_stops(session, 0, session.stop_count());
-  if (!session.options().is_seed_secret) return stops;
-  const int64_t seed = session.options().seed;
-  stops = lab::replaced(stops, format(R"("seed":{})", seed), R"("seed":null)");
-  return lab::replaced(stops, format("with seed {}", seed), "with a withheld seed");
 }
 
 int run_export(const lab::Invocation& invocation) {
@@ -74,12 +52,18 @@ int run_export(const lab::Invocation& invocation) {
     for (const std::string& command : lab::handout_breakpoints()) session.execute(command);
   }
   const bool has_ended = record(session, limit);
-  const std::string html = render(
-      {.run = session.options(), .recording = exported_stops(session), .is_cut_short = !has_ended});
-  write_file(path, html);
-  std::cout << format("Seed {}. Wrote {} stops to {} ({} KB).\n", session.options().seed,
-                      session.stop_count(), path, html.size() / 1024);
-  if (!has_ended) std::cerr << "The program had not ended by then. --stops N records more.\n";
+  const std::string stops =
+      public_stops(pack_stops(session, 0, session.stop_count()), session.options());
+  const std::string html =
+      render({.run = session.options(), .recording = stops, .is_cut_short = !has_ended});
+  if (!write_whole_file(path, html)) {
+    throw lab::Error(
+        format("Cannot write {}: {}. Choose another file with -o.", path, last_os_error()));
+  }
+  print(stdout, "Seed {}. Wrote {} stops to {} ({} KB).\n", session.options().seed,
+        session.stop_count(), path, html.size() / 1024);
+  if (!has_ended)
+    write_text(stderr, "The program had not ended by then. --stops N records more.\n");
   return 0;
 }
 

@@ -49,6 +49,7 @@ public class JdkTools {
     }
 
     static void nativeMemory() throws Exception {
+        show(run("jcmd PID VM.native_memory scale=TB"), "(?s)Incorrect scale.*(status \\d+)"); // expect: status 1
         show(run("jcmd PID VM.native_memory baseline"), "^(Baseline) "); // expect: Baseline
         buffer = ByteBuffer.allocateDirect(48 << 20);
         show(run("jcmd PID VM.native_memory summary.diff scale=MB"),

@@ -6,6 +6,7 @@
 
 #include "services/leakprofiler/path_finder.hpp"
 #include "services/leakprofiler/sample_set.hpp"
+#include "services/leakprofiler/suspects.hpp"
 #include "tests/gc/test_heap.hpp"
 #include "vm/runtime/vm_thread.hpp"
 
@@ -80,6 +81,20 @@ TEST(PathFinder, BlamesALastingRootBeforeANearerOne) {
   ASSERT_EQ(path.length(), 1);
   EXPECT_EQ(path.hops[0].index, 3);
   EXPECT_EQ(path.hops[0].from.length, 5);
+}
+
+TEST(Suspects, TheExampleIsOfTheHeaviestClass) {
+  const auto finding = [](uintptr_t klass, uint64_t weight, int64_t length) {
+    Path path{.target = {reinterpret_cast<const Klass*>(klass)},
+              .root = RootName{.holder = "cache"}};
+    path.skipped = length;
+    return Finding{{.weight = weight, .site = "put"}, path};
+  };
+  const Finding findings[] = {finding(8, 500, 9), finding(16, 400, 2), finding(16, 400, 3)};
+  const std::vector<Suspect> suspects = rank_suspects(findings);
+  ASSERT_EQ(suspects.size(), 1U);
+  EXPECT_EQ(suspects[0].estimated_size, 1300U);
+  EXPECT_EQ(suspects[0].example, 2U);
 }
 
 std::map<std::string, uint64_t> old_weights(const SampleSet& samples, size_t expected_count) {

@@ -30,6 +30,15 @@ class TrackerTest : public testing::Test, public MemoryObserver {
   MemoryReport report() { return tracker.report(Level::Summary); }
   Usage usage(MemoryTag tag) { return report().totals.categories.of(tag); }
 
+  std::string refusal(std::string_view arguments) {
+    try {
+      ADD_FAILURE() << "It was accepted: " << command.run(arguments);
+    } catch (const attach::CommandError& error) {
+      return error.message;
+    }
+    return "";
+  }
+
   Tracker tracker;
   Recorders::Slot slot{tracker.recorders()};
   Command command{tracker};
@@ -108,7 +117,7 @@ TEST_F(TrackerTest, FindsBlocksThatALibraryAllocatedAndFreed) {
 
 TEST_F(TrackerTest, ADiffShowsANewBufferAndWhereItCameFrom) {
   tracker.start(Level::Detail);
-  EXPECT_THAT(command.run("summary.diff"), HasSubstr("No baseline"));
+  EXPECT_THAT(refusal("summary.diff"), HasSubstr("No baseline"));
   EXPECT_EQ(command.run("baseline"), "Baseline taken\n");
   const OwnedBlock buffer = allocate_buffer(48 * megabyte);
 
@@ -138,15 +147,15 @@ TEST_F(TrackerTest, ShutdownKeepsTheLastFigures) {
   const OwnedBlock after = allocate_buffer(megabyte);
   tracker.shut_down(ShutdownReason::Exit);
   EXPECT_THAT(command.run(""), ContainsRegex("by the user.*Other \\(reserved=1024KB.*rss="));
-  EXPECT_THAT(command.run("baseline"), HasSubstr("No baseline taken"));
+  EXPECT_THAT(refusal("baseline"), HasSubstr("No baseline taken"));
 }
 
 TEST_F(TrackerTest, MistakesInACommandAreExplained) {
   tracker.start(Level::Summary);
-  EXPECT_THAT(command.run("detail"), HasSubstr("-XX:NativeMemoryTracking=detail"));
-  EXPECT_THAT(command.run("sumary"), HasSubstr("Unknown argument 'sumary'"));
-  EXPECT_THAT(command.run("summary baseline"), HasSubstr("At most one"));
-  EXPECT_THAT(command.run("scale=TB"), HasSubstr("Use B, KB, MB or GB"));
+  EXPECT_THAT(refusal("detail"), HasSubstr("-XX:NativeMemoryTracking=detail"));
+  EXPECT_THAT(refusal("sumary"), HasSubstr("Unknown argument 'sumary'"));
+  EXPECT_THAT(refusal("summary baseline"), HasSubstr("At most one"));
+  EXPECT_THAT(refusal("scale=TB"), HasSubstr("Use B, KB, MB or GB"));
   EXPECT_THAT(command.run("statistics"), HasSubstr("State: summary"));
   EXPECT_THAT(command.run("baseline=false"), Not(HasSubstr("Baseline taken")));
 }

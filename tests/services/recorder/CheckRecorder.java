@@ -158,6 +158,7 @@ public class CheckRecorder {
         for (RecordedEvent sample : Recording.read("r.jfr").of("OldObjectSample")) {
             if (!sample.getClass("object.type").getName().equals("Node")) continue;
             expectEqual("root", sample.getString("root.description"), "static field DeepList.history");
+            expect(sample.getLong("lastKnownHeapUsage") > 0, "a sample knows of no heap in use");
             List<String> fields = new ArrayList<>();
             long skipped = 0;
             for (RecordedObject hop = sample.getValue("object.referrer"); hop != null; hop = hop.getValue("object.referrer")) {

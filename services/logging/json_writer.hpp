@@ -1,4 +1,5 @@
-// Writes JSON from left to right, with no tree in between.
+// Writes JSON from left to right, with no tree in between. All the VM's JSON goes through here, so
+// that one file alone has to compile nlohmann-json, which spells the values.
 #pragma once
 
 #include <concepts>
@@ -9,7 +10,7 @@
 #include "vm/base/format.hpp"
 #include "vm/base/function_ref.hpp"
 
-namespace cortado::stepper {
+namespace cortado {
 
 // Inside an array, and for the outermost value, the key is empty.
 class JsonWriter {
@@ -22,6 +23,11 @@ class JsonWriter {
 
   // The text is UTF-8, standard or modified.
   void field(std::string_view key, std::string_view text);
+  // Null unless it is finite.
+  template <std::floating_point Real>
+  void field(std::string_view key, Real value) {
+    real(key, value);
+  }
   template <std::integral Number>
   void field(std::string_view key, Number value) {
     raw(key, format("{}", value));
@@ -32,11 +38,13 @@ class JsonWriter {
   }
 
   const std::string& text() const { return text_; }
+  // The same with a member on each line, for people.
+  std::string indented_text() const;
 
  private:
-  void append_quoted(std::string_view text);
+  void real(std::string_view key, double value);
 
   std::string text_;
 };
 
-}  // namespace cortado::stepper
+}  // namespace cortado
