@@ -1,9 +1,11 @@
 #include "services/stepper/breakpoints.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <cstdlib>
 
 #include "codecache/compile_broker.hpp"
+#include "services/launcher/text.hpp"
 #include "services/stepper/stacks.hpp"
 #include "vm/base/format.hpp"
 #include "vm/classfile/bytecode.hpp"
@@ -59,6 +61,34 @@ bool starts_instruction(const Method& method, int bci) {
   return starts;
 }
 
+// Whether each way round the loop that starts at `start` leads through `place`.
+bool is_in_every_round(const Method& method, int start, int place) {
+  int end = -1;
+  int nearest_skip = INT_MAX;  // where a jump over the place lands; `start` for a `continue`
+  for_each_bytecode(method.code, [&](const Bytecode& bytecode) {
+    bytecode.for_each_target([&](int target) {
+      if (bytecode.bci < start) return;
+      if (target == start) end = bytecode.bci;
+      if (bytecode.bci < place && (target > place || target == start)) {
+        nearest_skip = std::min(nearest_skip, target);
+      }
+    });
+  });
+  return place == start || (start < place && place <= end && nearest_skip > end);
+}
+
+// Its own, and those that are inlined into it.
+std::vector<const Method*> methods_in(const Nmethod& code) {
+  std::vector<const Method*> methods = {&code.method()};
+  for (const ScopeRecord& scope : code.debug_info().scopes) methods.push_back(scope.method);
+  return methods;
+}
+
+std::string remedy_for_compiled(const Method& method) {
+  return format("start with -Xint, or with {}",
+                shell_word(format("-XX:CompileCommand=exclude,{}", method.qualified_name())));
+}
+
 }  // namespace
 
 std::vector<int> Breakpoints::Breakpoint::bcis_in(const Method& method) const {
@@ -86,6 +116,7 @@ Breakpoints::Breakpoint Breakpoints::parse(const std::string& text) {
 void Breakpoints::replace(std::span<const std::string> texts) {
   breakpoints_.clear();
   places_.clear();
+  newest_examined_ = 0;
   for (const std::string& text : texts) breakpoints_.push_back(parse(text));
 }
 
@@ -112,14 +143,48 @@ const std::vector<Breakpoints::Place>& Breakpoints::places_in(const Method& meth
   return entry->second;
 }
 
-std::optional<int> Breakpoints::hit_place(const Method& method, int bci) {
+std::optional<int> Breakpoints::hit_where(const Method& method, FunctionRef<bool(int)> is_passed) {
   std::optional<int> first;
   for (const Place& place : places_in(method)) {
-    if (place.bci != bci) continue;
+    if (!is_passed(place.bci)) continue;
     hit_.insert(place.id);
     if (!first) first = place.id;
   }
   return first;
+}
+
+std::optional<int> Breakpoints::hit_place(const Method& method, int bci) {
+  return hit_where(method, [&](int place) { return place == bci; });
+}
+
+std::optional<int> Breakpoints::hit_loop(const Method& method, int bci) {
+  return hit_where(method, [&](int place) { return is_in_every_round(method, bci, place); });
+}
+
+std::string Breakpoints::announce_compiled_places() {
+  CompileBroker* broker = CompileBroker::current();
+  if (broker == nullptr || !has_places()) return "";
+  const int examined = newest_examined_;
+  std::string text;
+  broker->code_cache().for_each([&](const Nmethod& code) {
+    newest_examined_ = std::max(newest_examined_, code.compile_id());
+    if (code.compile_id() > examined && code.is_entrant()) text += announce_places_in(code);
+  });
+  return text;
+}
+
+std::string Breakpoints::announce_places_in(const Nmethod& code) {
+  std::string text;
+  for (const Method* method : methods_in(code)) {
+    for (const Place& place : places_in(*method)) {
+      if (!compiled_.emplace(place.id, remedy_for_compiled(*method)).second) continue;
+      text += format(
+          "\nBreakpoint {} is in compiled code (nmethod {}, {}), which can pass it without a stop. "
+          "To stop every time, {}.",
+          place.id, code.compile_id(), short_name(code.method()), compiled_.at(place.id));
+    }
+  }
+  return text;
 }
 
 std::string Breakpoints::explain_unhit() const {
@@ -133,7 +198,11 @@ std::string Breakpoints::explain_unhit() const {
   return text;
 }
 
-std::string Breakpoints::explain_unhit_place(const Breakpoint& breakpoint) {
+std::string Breakpoints::explain_unhit_place(const Breakpoint& breakpoint) const {
+  if (compiled_.contains(breakpoint.id)) {
+    return format("it was in compiled code, which may have passed it. To be sure, {}.",
+                  compiled_.at(breakpoint.id));
+  }
   const Method* match = nullptr;
   for_each_class([&](Klass* klass) {
     for (const Method& method : klass->methods) {
@@ -153,10 +222,8 @@ std::string Breakpoints::explain_unhit_place(const Breakpoint& breakpoint) {
         breakpoint.name, breakpoint.number);
   }
   if (match->decoded == nullptr) return format("{} was never called.", short_name(*match));
-  return format(
-      "{} ran, but did not get there in the interpreter after you set it. Try goto 0 and "
-      "continue; if the method gets compiled, start with -Xint.",
-      short_name(*match));
+  return format("{} ran, but did not get there after you set it. Try goto 0, then continue.",
+                short_name(*match));
 }
 
 std::string Breakpoints::explain_unhit_event(const Breakpoint& breakpoint) const {

@@ -2,8 +2,13 @@
 //
 // None is written into the code, which would change the run. While there is one at a place, the
 // scheduler tells the stepper of every interpreted bytecode, and this says whether it is the one.
+//
+// Compiled code comes by only at its back edges. A place that every round of a loop passes is hit
+// there. For any other place that gets compiled, the user has to be told that it may be missed.
+// (HotSpot deoptimizes a method that has a breakpoint, and so changes what is being looked at.)
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <span>
@@ -12,9 +17,12 @@
 #include <unordered_map>
 #include <vector>
 
+#include "vm/base/function_ref.hpp"
+
 namespace cortado {
+class Nmethod;
 struct Method;
-}
+}  // namespace cortado
 
 namespace cortado::stepper {
 
@@ -28,6 +36,11 @@ class Breakpoints {
   // These give the id of the breakpoint, and count it as hit.
   std::optional<int> hit_event(std::string_view kind, bool is_routine);
   std::optional<int> hit_place(const Method& method, int bci);
+  // Compiled code has come round the loop that starts at `bci`.
+  std::optional<int> hit_loop(const Method& method, int bci);
+
+  // A line for each place that is in compiled code, unless that has been said before.
+  std::string announce_compiled_places();
 
   // At the end of the run: a line for each one that was never hit, with the reason and a remedy.
   std::string explain_unhit() const;
@@ -49,12 +62,16 @@ class Breakpoints {
 
   static Breakpoint parse(const std::string& text);
   const std::vector<Place>& places_in(const Method& method);
-  static std::string explain_unhit_place(const Breakpoint& breakpoint);
+  std::optional<int> hit_where(const Method& method, FunctionRef<bool(int bci)> is_passed);
+  std::string announce_places_in(const Nmethod& code);
+  std::string explain_unhit_place(const Breakpoint& breakpoint) const;
   std::string explain_unhit_event(const Breakpoint& breakpoint) const;
 
   std::vector<Breakpoint> breakpoints_;
   std::unordered_map<const Method*, std::vector<Place>> places_;
   std::set<int> hit_;
+  std::map<int, std::string> compiled_;  // for those that have been announced: the remedy
+  int newest_examined_ = 0;              // compile id
   std::set<std::string, std::less<>> kinds_seen_;
   std::set<std::string, std::less<>> routine_kinds_seen_;
 };

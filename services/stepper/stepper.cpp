@@ -44,7 +44,7 @@ class Stepper final : public ScheduleObserver, public EventSink {
   }
 
   void before_bytecode(const Registers& r) override {
-    reach({r.frame().method(), r.ip->bci, r.fp});
+    reach({{r.frame().method(), r.ip->bci, r.fp}, r});
   }
 
   void at_back_edge() override {
@@ -100,6 +100,7 @@ class Stepper final : public ScheduleObserver, public EventSink {
   void receive(const PostedEvent& event) override {
     if (!is_active() || Scheduler::caller() == nullptr) return;
     const Untracked untracked;
+    if (event.as<event::Compilation>() != nullptr) has_new_code_or_places_ = true;
     const std::optional<Moment> moment = witness_.note(event);
     if (!moment) return;
     const std::optional<int> hit =
@@ -147,35 +148,45 @@ class Stepper final : public ScheduleObserver, public EventSink {
   }
 
   // The running thread is before a bytecode, or at a back edge in compiled code.
-  void reach(const JavaFrame& top) {
+  void reach(const Frame& top) {
     if (!is_active()) return;
     stop_if_due(top);
     start_requested_operation();
   }
 
-  void stop_if_due(const JavaFrame& top) {
+  void stop_if_due(const Frame& top) {
     const Untracked untracked;
     if (postponed_) {
       const Postponed postponed = *std::exchange(postponed_, std::nullopt);
       return stop(postponed.moment, &running(), postponed.breakpoint);
     }
-    // A thread that lost its turn at a stop comes to the same bytecode again.
-    const bool is_repeat = !left_at_stop_.empty() && left_at_stop_.erase(running().id) > 0;
-    const std::optional<int> hit =
-        is_repeat ? std::nullopt : breakpoints_.hit_place(*top.method, top.bci);
+    const std::optional<int> hit = hit_at(top);
     const bool is_met = goal_.is_met_at(top, witness_.tick());
-    if (!hit && !is_met && !Channel::is_pause_wanted()) return;
-    stop(moment_at(top, hit.has_value(), is_met), &running(), hit);
+    const std::string warning = std::exchange(has_new_code_or_places_, false)
+                                    ? breakpoints_.announce_compiled_places()
+                                    : "";
+    if (!hit && !is_met && warning.empty() && !Channel::is_pause_wanted()) return;
+    Moment moment = moment_at(top, hit.has_value(), is_met);
+    moment.explanation += warning;
+    stop(moment, &running(), hit);
     const bool loses_turn = !requested_operation_.empty() || has_chosen_another_;
     if (loses_turn) left_at_stop_.insert(running().id);
   }
 
-  Moment moment_at(const JavaFrame& top, bool is_breakpoint, bool is_goal) const {
+  std::optional<int> hit_at(const Frame& top) {
+    // A thread that lost its turn at a stop comes to the same bytecode again.
+    if (!left_at_stop_.empty() && left_at_stop_.erase(running().id) > 0) return std::nullopt;
+    if (top.is_compiled()) return breakpoints_.hit_loop(*top.method, top.bci);
+    return breakpoints_.hit_place(*top.method, top.bci);
+  }
+
+  Moment moment_at(const Frame& top, bool is_breakpoint, bool is_goal) const {
     if (goal_.verb() == Goal::Verb::Main && is_goal) {
       return {"main", format("Stopped at {}, before its first bytecode.", describe_place(top))};
     }
     const std::string position = explain_position(running());
     if (is_breakpoint) return {"breakpoint", position};
+    if (!is_goal && !Channel::is_pause_wanted()) return {"compile", position};
     if (!is_goal || goal_.verb() == Goal::Verb::Until) return {"pause", "Paused. " + position};
     const bool has_switched =
         goal_.verb() <= Goal::Verb::StepAll && last_stepped_ != 0 && last_stepped_ != running().id;
@@ -201,6 +212,7 @@ class Stepper final : public ScheduleObserver, public EventSink {
     goal_ = Goal(verb, witness_.is_collecting() ? 0 : number, witness_.is_in_safepoint());
     if (verb == "until") goal_ = Goal(verb, number, false);
     breakpoints_.replace(std::span(request).subspan(2));
+    has_new_code_or_places_ = true;
     Channel::forget_pause();
     if (verb == "request") requested_operation_ = request[1];
     ScheduledThread* chosen = verb == "run" ? find_thread(number) : nullptr;
@@ -224,6 +236,7 @@ class Stepper final : public ScheduleObserver, public EventSink {
   bool has_begun_ = false;
   bool is_ending_ = false;
 
+  bool has_new_code_or_places_ = false;
   std::optional<Postponed> postponed_;
   std::string requested_operation_;
   bool has_chosen_another_ = false;

@@ -194,6 +194,9 @@ TEST_F(StepperEndToEnd, GoesThroughASafepointPhaseByPhase) {
   stop = stop_after("phase");
   EXPECT_EQ(stop.at("safepoint").at("last"), late.at("id"));
   EXPECT_THAT(text_at(stop, "explanation"), HasSubstr("the poll on the back edge"));
+  EXPECT_THAT(
+      text("threads"),
+      testing::ContainsRegex("blocked +safe +it reached the poll[^\n]*, and blocks there until"));
   std::vector<std::string> kinds = {stop.at("kind")};
   while (kinds.back() != "release") {
     const std::string kind = stop_after("phase").at("kind");
@@ -215,6 +218,15 @@ TEST_F(StepperEndToEnd, AnObjectKeepsItsNumberWhenItMoves) {
   EXPECT_EQ(after.at("space"), "old");
   EXPECT_EQ(after.at("was"), before.at("address"));
   EXPECT_EQ(after.at("class"), "int[0]");
+}
+
+TEST_F(StepperEndToEnd, TlabsCountFromTheMark) {
+  start({"-Xint", "-XX:TLABSize=2k", sample("labs/bump/program/Bump.java"), "200", "400"});
+  run("break finish");
+  run("continue");
+  const Json tlab = with(run("tlabs").at("data"), "is_current", true);
+  EXPECT_EQ(tlab.at("refills"), 1);
+  EXPECT_EQ(tlab.at("allocated"), 600);
 }
 
 TEST_F(StepperEndToEnd, LookingNeverChangesTheRun) {
@@ -264,6 +276,46 @@ TEST_F(StepperEndToEnd, PausesCompiledCodeAndReplaysToTheSameTick) {
   const Json again = run("step");
   EXPECT_TRUE(again.contains("replayed_from"));
   EXPECT_EQ(again.at("stop").at("threads"), next.at("threads"));
+}
+
+constexpr const char* hot = R"(public class Main {
+  static int next(int n) {
+    return n + 1;
+  }
+  public static void main(String[] args) {
+    int sum = 0;
+    for (int i = 0; i < 100000; i++) {
+      if (i % 2 == 0)
+        sum++;
+      sum = next(sum);
+    }
+  }
+})";
+
+TEST_F(StepperEndToEnd, StopsInEachRoundOfACompiledLoop) {
+  start({"-Xbatch", "-XX:CompileCommand=compileonly,Main.main", source(hot)});
+  for (const char* command : {"break compile", "continue", "step 5", "break 10"}) run(command);
+  EXPECT_THAT(text("continue"), HasSubstr("Breakpoint 2 is in compiled code"));
+  std::vector<int> rounds;
+  while (rounds.size() < 3) {
+    ASSERT_TRUE(stop_after("continue").contains("breakpoint"));
+    const Json frame = run("frame").at("data");
+    ASSERT_EQ(frame.at("tier"), "compiled");
+    rounds.push_back(std::stoi(text_at(with(frame.at("words"), "name", "i"), "value")));
+  }
+  EXPECT_THAT(rounds, ElementsAre(rounds[0], rounds[0] + 1, rounds[0] + 2));
+}
+
+TEST_F(StepperEndToEnd, SaysWhenCompiledCodeCanPassABreakpoint) {
+  start({"-Xbatch", source(hot)});
+  run("break compile");
+  while (text("continue").find("Main.main was compiled") == std::string::npos) {
+  }
+  for (const char* command : {"step 5", "delete", "break 9", "break next"}) run(command);
+  EXPECT_THAT(text("continue"),
+              AllOf(HasSubstr("Breakpoint 2 is in compiled code"), HasSubstr("exclude,Main.main"),
+                    HasSubstr("Breakpoint 3 is in compiled code"), HasSubstr("exclude,Main.next")));
+  EXPECT_THAT(text("continue"), HasSubstr("Breakpoint 2 was never hit: it was in compiled code"));
 }
 
 TEST_F(StepperEndToEnd, RecordsEveryCollectionToTheEndOrToTheLimit) {
