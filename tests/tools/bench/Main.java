@@ -56,9 +56,11 @@ public final class Main {
             }
         }
         System.out.printf("JDK %s, %d processors%n", Runtime.version(), Runtime.getRuntime().availableProcessors());
+        Settings settings = new Settings(runs, only, new Scoreboard());
         for (Group group : chosen.isEmpty() ? groups.values() : chosen) {
-            group.run(new Settings(runs, only));
+            group.run(settings);
         }
+        settings.scoreboard().print();
     }
 
     private static Map<String, Group> findGroups() throws IOException, ReflectiveOperationException {

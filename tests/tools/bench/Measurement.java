@@ -1,7 +1,6 @@
 package bench;
 
 import common.Command;
-import common.Compiler;
 import common.Program;
 import common.Project;
 import common.ToolError;
@@ -16,19 +15,16 @@ import java.util.List;
 public record Measurement(double seconds, double peakMegabytes, String stdout, String stderr) {
     private static final Duration LIMIT = Duration.ofMinutes(10);
 
-    /**
-     * Runs a workload once.
-     *
-     * @param vm "cortado" or "java", then its flags
-     * @param size the directive that holds the workload's arguments, such as "small"
-     */
-    public static Measurement take(String vm, Program workload, String size)
-            throws IOException, InterruptedException {
+    /** {@code size} is the directive that holds the program's arguments, such as "small". */
+    public static Measurement take(String vm, Program program, String size) throws IOException, InterruptedException {
+        return take(vm, Workload.of(program, size));
+    }
+
+    /** Runs a workload once. {@code vm} is a name that {@link Project#vm} knows, and then flags. */
+    public static Measurement take(String vm, Workload workload) throws IOException, InterruptedException {
         Path peakFile = Files.createTempFile("cortado-peak", null);
         try {
-            Command command = workload.command(
-                    underGnuTime(vm, peakFile), List.of(), Compiler.compile(workload), workload.words(size));
-            Command.Outcome outcome = command.run(LIMIT);
+            Command.Outcome outcome = workload.launch().on(underGnuTime(vm, peakFile)).run(LIMIT);
             if (outcome.status() != 0) {
                 String cause = outcome.killedFor() != null ? outcome.killedFor() : "exited with " + outcome.status();
                 throw new ToolError(workload.name() + " on " + vm + " " + cause + "\n" + outcome.stderr());

@@ -9,7 +9,12 @@ import java.util.List;
 import java.util.OptionalInt;
 
 /** What the command line asks of every group. */
-public record Settings(OptionalInt runs, String only) {
+public record Settings(OptionalInt runs, String only, Scoreboard scoreboard) {
+    /** The chosen workloads, each with the arguments that its directive {@code size} holds. */
+    public List<Workload> workloads(String folder, String size) throws IOException {
+        return workloads(folder).stream().map(program -> Workload.of(program, size)).toList();
+    }
+
     /** The chosen workloads in tests/bench/FOLDER. */
     public List<Program> workloads(String folder) throws IOException {
         Path path = Project.ROOT.resolve("tests/bench").resolve(folder);

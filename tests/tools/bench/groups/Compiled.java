@@ -3,17 +3,18 @@ package bench.groups;
 import bench.Group;
 import bench.Race;
 import bench.Settings;
+import bench.Target;
 
 public final class Compiled implements Group {
     @Override
     public String description() {
-        return "the throughput workloads at their large size against C1, and start-up against -Xint";
+        return "the throughput workloads at their large size against C1";
     }
 
     @Override
     public void run(Settings settings) throws Exception {
-        new Race("cortado", "java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC", "large", settings.runs().orElse(3))
-                .run(settings.workloads("throughput"));
-        new Race("cortado", "cortado -Xint", "args", settings.runs().orElse(11)).run(settings.workloads("startup"));
+        Race race = new Race("cortado", "java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC", settings.runs().orElse(3));
+        settings.scoreboard().add("Compiled", Target.NONE.faster(1.4).noneBelow(0.9).inMemory(1),
+                race.run(settings.workloads("throughput", "large")));
     }
 }

@@ -26,7 +26,7 @@ public final class Nmt implements Group {
     public void run(Settings settings) throws Exception {
         System.out.printf("Time that tracking adds, as the median over rounds of off, summary and detail%n");
         System.out.printf("%-26s %-8s %10s %10s%n", "", "", "summary", "detail");
-        Settings all = new Settings(OptionalInt.empty(), "");
+        Settings all = new Settings(OptionalInt.empty(), "", settings.scoreboard());
         for (String vm : VMS) {
             printShare("start-up", vm, rounds(vm, all.workloads("startup"), "args", settings.runs().orElse(15)));
         }

@@ -23,7 +23,7 @@ public final class Recording implements Group {
     public void run(Settings settings) throws Exception {
         System.out.printf("%nTime that a recording adds, as the median over rounds of off, default and profile%n");
         System.out.printf("%-12s %-8s %11s %11s%n", "", "", "default", "profile");
-        List<Program> hello = new Settings(settings.runs(), "Hello").workloads("startup");
+        List<Program> hello = new Settings(settings.runs(), "Hello", settings.scoreboard()).workloads("startup");
         for (String vm : List.of("cortado", "java")) {
             List<Round> rounds = rounds(vm, hello, "args", settings.runs().orElse(11));
             System.out.printf("%-12s %-8s %+8.1f ms %+8.1f ms%n", "start-up", vm,

@@ -14,11 +14,11 @@ public final class Seeded implements Group {
     @Override
     public void run(Settings settings) throws Exception {
         int runs = settings.runs().orElse(3);
-        Race seeded = new Race("cortado -Xint -XX:Seed=1", "cortado -Xint", "small", runs);
-        seeded.run(settings.workloads("throughput"));
-        seeded.run(settings.workloads("threads"));
+        Race seeded = new Race("cortado -Xint -XX:Seed=1", "cortado -Xint", runs);
+        seeded.run(settings.workloads("throughput", "small"));
+        seeded.run(settings.workloads("threads", "small"));
         if (System.getenv("CORTADO_BASELINE") != null) {
-            new Race("cortado -Xint", "baseline -Xint", "small", runs).run(settings.workloads("throughput"));
+            new Race("cortado -Xint", "baseline -Xint", runs).run(settings.workloads("throughput", "small"));
         }
     }
 }
