@@ -10,6 +10,7 @@
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/oops/members.hpp"
+#include "vm/runtime/roots.hpp"
 #include "vm/runtime/vm.hpp"
 #include "vm/runtime/vm_thread.hpp"
 
@@ -24,6 +25,7 @@ constexpr int x86_breakpoint = 0xcc;
 bool may_follow(NmethodState previous, NmethodState next) {
   if (previous == InUse && next == NotEntrant) return true;
   if (previous == Disconnected && next == InUse) return true;
+  if (previous >= NotEntrant && next == Flushed) return true;  // unloading needs no steps between
   return static_cast<int>(next) == static_cast<int>(previous) + 1;
 }
 
@@ -63,6 +65,7 @@ CodeCache::Installation CodeCache::install(std::unique_ptr<Nmethod> owned) {
   }
   std::ranges::copy(std::exchange(code.code_.bytes, {}), writable(code.start_));
   nmethods_[heap_.offset_of(code.start_)] = std::move(owned);
+  for (Object** reference : code.references()) vm().strong_roots->make_conditional(reference);
   totals_.compiled_methods++;
   totals_.compiled_bytes += code.size();
   totals_.peak_used = std::max(totals_.peak_used, heap_.used());

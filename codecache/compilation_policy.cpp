@@ -71,7 +71,7 @@ CompilationRecord& CompilationRecord::of(Method& method) {
   if (method.compilation == nullptr) {
     CompilationRecord* none = nullptr;
     method.compilation.compare_exchange_strong(
-        none, method.holder->loader->arena.make<CompilationRecord>());
+        none, cohort_of(method.holder).arena.make<CompilationRecord>());
   }
   return *method.compilation;
 }

@@ -12,6 +12,7 @@
 #include "vm/base/os_thread.hpp"
 #include "vm/base/parker.hpp"
 #include "vm/classfile/bytecode.hpp"
+#include "vm/classfile/cohort.hpp"
 #include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/safepoint.hpp"
 #include "vm/runtime/ticks.hpp"
@@ -208,6 +209,7 @@ void CompileBroker::run_in_background() {
 
 // While the task waited, the cache may have filled up, or the method may have got its code.
 void CompileBroker::serve(const CompileTask& task) {
+  const PinnedClasses pinned(task.method->holder);
   if (!sweeper_.is_compiler_stopped() && !cache_.reconnect(*task.method, task.osr_bci)) run(task);
   CompilationRecord::of(*task.method).target(task.osr_bci).is_queued = false;
 }

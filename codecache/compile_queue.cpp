@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "codecache/compilation_policy.hpp"
+#include "vm/classfile/cohort.hpp"
 #include "vm/runtime/java_thread.hpp"
 
 namespace cortado {
@@ -31,6 +32,11 @@ std::optional<CompileTask> CompileQueue::take_hottest() {
   const MutexLock lock(mutex_);
   if (tasks_.empty()) return std::nullopt;
   return remove_hottest(tasks_);
+}
+
+void CompileQueue::forget_dying_methods() {
+  const MutexLock lock(mutex_);
+  std::erase_if(tasks_, [](const CompileTask& task) { return is_dying(task.method->holder); });
 }
 
 std::vector<CompileTask> CompileQueue::tasks() {

@@ -27,6 +27,8 @@ class CompileQueue {
  public:
   void add(const CompileTask& task);
   std::optional<CompileTask> take_hottest();
+  // A task does not keep its method's class alive (vm/classfile/unloading.hpp).
+  void forget_dying_methods();
   // Hottest first.
   std::vector<CompileTask> tasks();
 

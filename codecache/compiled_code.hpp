@@ -18,13 +18,14 @@
 
 namespace cortado {
 
+class Cohort;
 struct Object;
 
 // A call site's memory of the first receiver class that it saw. It is data: the code never changes.
 //
 //   receiver's class == klass ?  call entry  :  call miss
 struct InlineCache {
-  uint32_t klass;     // 0, and then one class for good
+  uint32_t klass;     // 0, and then one class until that is unloaded
   uint32_t resolved;  // the Method that the call names
   const void* entry;  // into an nmethod or, while the cache is clean, the stub that binds it
   const void* miss;   // the stub that binds it, and then a lookup in the vtable or the itable
@@ -33,6 +34,8 @@ struct InlineCache {
   const std::byte* target() const;
   // Call it through a writable address. Other threads may be using the cache meanwhile.
   void clean();
+  // Makes it as good as new. Only while the world is stopped.
+  void forget_class();
 };
 
 struct CompiledCode {
@@ -47,6 +50,8 @@ struct CompiledCode {
   // The objects that the code embeds: slots of the strong RootTable, which the code's owner
   // removes.
   std::vector<Object**> references;
+  // Those of the classes that the code mentions, its own included, which can be unloaded.
+  std::vector<Cohort*> cohorts;
   uint32_t inlined_bytes = 0;
 };
 

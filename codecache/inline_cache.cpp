@@ -30,6 +30,10 @@ const std::byte* InlineCache::target() const {
 
 void InlineCache::clean() { std::atomic_ref(entry).store(stubs.bind_inline_cache); }
 
+void InlineCache::forget_class() {
+  *this = {0, resolved, stubs.bind_inline_cache, stubs.bind_inline_cache};
+}
+
 // No map describes the arguments here. That is safe because only a selection that fails can
 // collect.
 bool cortado_bind_inline_cache(CompiledExit* exit) noexcept {

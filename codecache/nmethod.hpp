@@ -64,6 +64,9 @@ class Nmethod {
   std::span<const InlineCache> inline_caches() const;
   const DebugInfo& debug_info() const { return code_.debug_info; }
   bool depends_on(const Method& method) const;
+  // What the code has built in. It keeps them alive only while it is on a stack.
+  std::span<Object** const> references() const { return code_.references; }
+  std::span<Cohort* const> cohorts() const { return code_.cohorts; }
 
   // Traversals of the sweeper, by number.
   int64_t state_changed_in = 0;

@@ -134,9 +134,7 @@ void Sweeper::sweep(Nmethod& code) {
       return cache_.change_state(code, MarkedForReclamation, "every inline cache has forgotten it");
     case MarkedForReclamation:
       current_.counts.flushed_count++;
-      statistics_.methods_reclaimed++;
-      statistics_.bytes_reclaimed += code.size();
-      return cache_.change_state(code, Flushed, "no thread can reach it any more");
+      return flush(code, "no thread can reach it any more");
     case New:
     case Flushed: fatal("the sweeper met an nmethod that is not in the cache");
   }
@@ -208,6 +206,12 @@ void Sweeper::count_disconnect_time(int64_t duration) {
 void Sweeper::evict(Nmethod& code, std::string_view reason) {
   CompilationPolicy::note_evicted(code.method(), code.osr_bci());
   cache_.change_state(code, NotEntrant, reason);
+}
+
+void Sweeper::flush(Nmethod& code, std::string_view reason) {
+  statistics_.methods_reclaimed++;
+  statistics_.bytes_reclaimed += code.size();
+  cache_.change_state(code, Flushed, reason);
 }
 
 SweeperStatistics Sweeper::statistics() {

@@ -40,6 +40,10 @@
 // cache, the sooner code looks cold. If it fills up all the same, the compiler stops, the flush
 // policy picks code to disconnect, and the sweeper hurries until there is room to restart.
 //
+// Code also dies with any class or object that it has built in, which a full collection finds out.
+// That can skip the steps: the world is stopped, the collector has seen every stack, and all inline
+// caches are cleaned on the spot. The nmethod goes straight from not entrant to flushed.
+//
 // The sweeper's time is the work that the interpreter reports, never the clock. So it is busiest
 // when the program most lacks code, and the same schedule gives the same sweeps.
 //
@@ -54,11 +58,13 @@
 
 #include "codecache/flush_policy.hpp"
 #include "codecache/statistics.hpp"
+#include "vm/base/function_ref.hpp"
 #include "vm/base/mutex.hpp"
 
 namespace cortado {
 
 class CodeCache;
+struct Object;
 
 // Callers are JavaThreads in the VM, unless a function says otherwise.
 class Sweeper {
@@ -77,6 +83,10 @@ class Sweeper {
   void traverse();
   // For the clean-up of every safepoint. A scan that can use somebody else's needs none of its own.
   void scan_stacks_if_wanted();
+
+  // For a full collection, after marking (vm/classfile/unloading.hpp).
+  void unload_code(FunctionRef<bool(const Object*)> is_live);
+  void forget_dying_receivers();
 
   // Code of `asked` bytes did not fit.
   void handle_full_cache(size_t asked);
@@ -115,6 +125,7 @@ class Sweeper {
   void disconnect(Nmethod& code, std::string_view reason);
   void count_disconnect_time(int64_t duration);
   void evict(Nmethod& code, std::string_view reason);
+  void flush(Nmethod& code, std::string_view reason);
 
   // How hard to try, and what to do when the cache is full (sweeper_pressure.cpp).
   bool has_work() const;

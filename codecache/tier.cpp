@@ -75,7 +75,24 @@ class Tier final : public CompiledTier {
       frame->visit_references(visit);
   }
 
+  void visit_running_code(const FrameAnchor& anchor, FunctionRef<void(Cohort&)> visit_cohort,
+                          RootVisitor visit_root) override {
+    for (auto frame = CompiledFrame::of(anchor.compiled); frame; frame = frame->caller()) {
+      for (Cohort* cohort : frame->code().cohorts()) visit_cohort(*cohort);
+      for (Object** reference : frame->code().references()) visit_root(reference);
+    }
+  }
+
   void invalidate_dependents(Method& method) override { cache_.invalidate_dependents(method); }
+
+  void unload_code(FunctionRef<bool(const Object*)> is_live) override {
+    broker_.sweeper().unload_code(is_live);
+  }
+
+  void forget_dying_classes() override {
+    broker_.sweeper().forget_dying_receivers();
+    broker_.queue().forget_dying_methods();
+  }
 
  private:
   CodeCache cache_;

@@ -3,6 +3,7 @@
 #include "gc/heap_verifier.hpp"
 #include "vm/base/clock.hpp"
 #include "vm/base/flags.hpp"
+#include "vm/classfile/unloading.hpp"
 #include "vm/runtime/engine.hpp"
 #include "vm/runtime/pending_references.hpp"
 #include "vm/runtime/ticks.hpp"
@@ -55,7 +56,7 @@ bool Collector::is_thrashing() const {
 }
 
 void Collector::collect_on_request(std::string_view cause) {
-  run_full({.cause = cause});
+  run_full({.cause = cause, .clears_soft_references = cause == metadata_last_resort_cause});
   if (cause != start_mark_cause) return;
   tlabs_.forget_sizes();
   tenuring_threshold_ = vm().flags.MaxTenuringThreshold;

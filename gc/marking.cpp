@@ -5,6 +5,8 @@
 
 #include "gc/object_graph.hpp"
 #include "gc/work_list.hpp"
+#include "vm/classfile/unloading.hpp"
+#include "vm/runtime/engine.hpp"
 
 namespace cortado {
 namespace {
@@ -15,17 +17,39 @@ class Marker final : public Tracer {
       : bitmap_(bitmap), references_(references) {}
 
   void run() {
-    visit_strong_roots([&](Object** root) { reach(encode(*root)); });
+    reach_roots();
     scan_reached();
     references_.process(*this);
     const auto update = [&](Object** root) { *root = survivor_of(*root); };
     vm().weak_roots->visit_all(update);
     visit_watched_objects(update);
+    unload_dead_classes([&](const Object* object) { return bitmap_.is_marked(object); });
   }
 
  private:
   // An array is scanned this many elements at a time, or all of them would be in the list at once.
   static constexpr size_t slice_length = 256;
+
+  void reach_roots() {
+    const auto reach_root = [&](Object** root) { reach(encode(*root)); };
+    const auto reach_cohort = [&](Cohort& cohort) { reach(cohort); };
+    start_marking_cohorts(reach_cohort);
+    visit_changing_roots(reach_root);
+    vm().strong_roots->visit_unconditional(reach_root);
+    if (!vm().engine) return;
+    vm().threads->for_each([&](const JavaThread& thread) {
+      vm().engine->visit_running_code(thread, reach_cohort, reach_root);
+    });
+  }
+
+  void reach(Cohort& cohort) {
+    if (!cohort.is_reached) scan(cohort);
+  }
+
+  [[gnu::noinline]] void scan(Cohort& cohort) {
+    cohort.is_reached = true;
+    for (Object** root : cohort.roots()) reach(encode(*root));
+  }
 
   void reach(NarrowRef object) {
     if (object != 0 && bitmap_.mark_first_word(decode(object))) unscanned_.push(object);
@@ -43,6 +67,7 @@ class Marker final : public Tracer {
 
   void scan(Object* object) {
     bitmap_.mark_all_words(object, object->size());
+    for_each_cohort_of(object, [&](Cohort& cohort) { reach(cohort); });
     if (object->klass()->kind == KlassKind::ReferenceArray) {
       scan_slice(object->as_array()->elements<NarrowRef>());
       return;

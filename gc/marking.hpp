@@ -12,7 +12,8 @@
 
 namespace cortado {
 
-// Also settles the Reference objects and clears the weak roots of dead objects.
+// Also settles the Reference objects, clears the weak roots of dead objects, and unloads the
+// classes that are dead (vm/classfile/unloading.hpp).
 void mark_live_objects(MarkBitmap& bitmap, ReferenceProcessor& references);
 
 }  // namespace cortado

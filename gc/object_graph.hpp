@@ -18,13 +18,9 @@ inline void visit_changing_roots(RootVisitor visit) {
   if (*pending != nullptr) visit(pending);
 }
 
-inline void visit_strong_roots(RootVisitor visit) {
+inline void visit_all_roots(RootVisitor visit) {
   visit_changing_roots(visit);
   vm().strong_roots->visit_all(visit);
-}
-
-inline void visit_all_roots(RootVisitor visit) {
-  visit_strong_roots(visit);
   vm().weak_roots->visit_all(visit);
   visit_watched_objects(visit);
 }

@@ -8,6 +8,7 @@
 #include "vm/base/format.hpp"
 #include "vm/base/utf8.hpp"
 #include "vm/classfile/access.hpp"
+#include "vm/classfile/loader_data.hpp"
 #include "vm/jdk/known_members.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/java_thread.hpp"
@@ -47,11 +48,12 @@ std::string describe_value(SlotKind kind, const Slot* slot) {
   }
 }
 
-// Most bytecodes are of the same method as the one before.
+// Most bytecodes are of the same method as the one before. An unloaded one's address may recur.
 const TypeFlow& flow_of(const Method& method) {
-  static thread_local const Method* last_method = nullptr;
+  static thread_local std::pair<const Method*, uint32_t> last_method;
   static thread_local std::unique_ptr<TypeFlow> last_flow;
-  if (std::exchange(last_method, &method) != &method)
+  const std::pair identity(&method, cohort_of(method.holder).serial());
+  if (std::exchange(last_method, identity) != identity)
     last_flow = std::make_unique<TypeFlow>(method);
   return *last_flow;
 }

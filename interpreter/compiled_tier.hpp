@@ -28,8 +28,13 @@ class CompiledTier {
   // For an anchor that compiled code left. The first returns false if `visit` did.
   virtual bool walk_frames(const FrameAnchor& anchor, FrameVisitor visit) = 0;
   virtual void visit_frame_roots(const FrameAnchor& anchor, RootVisitor visit) = 0;
+  virtual void visit_running_code(const FrameAnchor& anchor,
+                                  FunctionRef<void(Cohort&)> visit_cohort,
+                                  RootVisitor visit_root) = 0;
 
   virtual void invalidate_dependents(Method& method) = 0;
+  virtual void unload_code(FunctionRef<bool(const Object*)> is_live) = 0;
+  virtual void forget_dying_classes() = 0;
 };
 
 }  // namespace cortado

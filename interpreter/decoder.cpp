@@ -19,7 +19,7 @@ class Decoder {
  public:
   Decoder(const Method& method, bool is_observed)
       : method_(method),
-        arena_(method.holder->loader->arena),
+        arena_(cohort_of(method.holder).arena),
         is_observed_(is_observed),
         index_at_(method.code.size()) {
     constexpr size_t longest_prologue = 2;

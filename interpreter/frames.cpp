@@ -56,7 +56,7 @@ std::span<const int32_t> cached_reference_slots(const Registers& r) {
   for (const ReferenceMap* map = maps; map != nullptr; map = map->next) {
     if (map->bci == r.ip->bci) return map->slots;
   }
-  MetadataArena& arena = method.holder->loader->arena;
+  MetadataArena& arena = cohort_of(method.holder).arena;
   auto* map = arena.make<ReferenceMap>();
   *map = {maps, r.ip->bci, arena.copy(reference_slots(slot_states(r, TypeFlow(method))))};
   maps = map;

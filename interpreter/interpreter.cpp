@@ -4,6 +4,8 @@
 #include "interpreter/compiled_tier.hpp"
 #include "interpreter/frames.hpp"
 #include "interpreter/omitted_root.hpp"
+#include "interpreter/profile.hpp"
+#include "vm/classfile/class_loading.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/thread_list.hpp"
@@ -86,6 +88,33 @@ class Interpreter final : public Engine {
         return true;
       });
     }
+  }
+
+  void visit_running_code(const JavaThread& thread, FunctionRef<void(Cohort&)> visit_cohort,
+                          RootVisitor visit_root) override {
+    for (const FrameAnchor* anchor = thread.anchor; anchor != nullptr; anchor = anchor->previous) {
+      if (anchor->compiled != nullptr) {
+        tier_->visit_running_code(*anchor, visit_cohort, visit_root);
+        continue;
+      }
+      // This includes the frames that only wait for compiled code.
+      Registers r = anchor->registers;
+      do {
+        if (Cohort* cohort = r.frame().method()->holder->mortal_cohort) visit_cohort(*cohort);
+      } while (step_to_caller(r));
+    }
+  }
+
+  void unload_code(FunctionRef<bool(const Object*)> is_live) override {
+    if (tier_) tier_->unload_code(is_live);
+  }
+
+  void forget_dying_classes() override {
+    if (!tier_) return;
+    tier_->forget_dying_classes();
+    for_each_class([](const Klass* klass) {
+      for (const Method& method : klass->methods) forget_dying_receivers(method);
+    });
   }
 
   void before_collection() override {

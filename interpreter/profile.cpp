@@ -1,5 +1,7 @@
 #include "interpreter/profile.hpp"
 
+#include <algorithm>
+
 #include "interpreter/dispatch.hpp"
 #include "vm/classfile/loader_data.hpp"
 
@@ -54,6 +56,18 @@ const Object* tested_object(const Instruction* ip, const Slot* sp) {
   }
 }
 
+// What is left should read as if the site had never seen anything else.
+void forget_dying_receivers(SiteProfile& site) {
+  const auto is_dead = [](const SiteProfile::Receiver& row) {
+    return row.klass != 0 && is_dying(widen_pointer<Klass>(row.klass));
+  };
+  const auto freed = std::ranges::remove_if(site.receivers, is_dead);
+  if (freed.empty()) return;
+  std::ranges::fill(freed, SiteProfile::Receiver{});
+  site.count = 0;
+  for (const SiteProfile::Receiver& row : site.receivers) site.count += row.count;
+}
+
 }  // namespace
 
 std::string_view name_of(Bet bet) {
@@ -71,7 +85,7 @@ SiteProfile& profile_of(const Method& method, const Instruction* instruction) {
     SiteProfile* none = nullptr;
     decoded.profile.compare_exchange_strong(
         none,
-        method.holder->loader->arena.make_array<SiteProfile>(decoded.instructions.size()).data());
+        cohort_of(method.holder).arena.make_array<SiteProfile>(decoded.instructions.size()).data());
   }
   return decoded.profile.load()[instruction - decoded.instructions.data()];
 }
@@ -97,6 +111,14 @@ void record_profile(const Instruction* ip, const Slot* sp, Slot* fp) {
       row.count++;
       break;
     }
+  }
+}
+
+void forget_dying_receivers(const Method& method) {
+  const DecodedMethod* decoded = method.decoded;
+  if (decoded == nullptr || decoded->profile == nullptr) return;
+  for (SiteProfile& site : std::span(decoded->profile.load(), decoded->instructions.size())) {
+    forget_dying_receivers(site);
   }
 }
 

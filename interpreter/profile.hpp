@@ -46,4 +46,7 @@ void stop_profiling(const Method& method);
 
 void record_profile(const Instruction* ip, const Slot* sp, Slot* fp);
 
+// A profile does not keep the classes that it has seen alive (vm/classfile/unloading.hpp).
+void forget_dying_receivers(const Method& method);
+
 }  // namespace cortado

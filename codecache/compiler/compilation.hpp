@@ -25,6 +25,7 @@ struct Compilation {
   const CompileRequest& request;
   Graph graph;
   std::vector<Method*> dependencies;
+  PinnedClasses profiled;  // the receivers that the parser has read, and may yet use
   uint32_t inlined_bytes = 0;
   std::string listing;
 };

@@ -50,6 +50,8 @@ CompiledCode run_stages(ir::Compilation& compilation) {
   }
   CompiledCode code = ir::generate_code(compilation);
   code.dependencies = std::move(compilation.dependencies);
+  for (const Method* method : code.dependencies) compilation.graph.mentioned.add(method->holder);
+  code.cohorts = compilation.graph.mentioned.cohorts();
   code.inlined_bytes = compilation.inlined_bytes;
   return code;
 }

@@ -43,6 +43,9 @@ Block* Graph::new_block() {
 Node* Graph::new_node(const Node& prototype, std::span<Node* const> inputs) {
   Node* node = arena.make<Node>(prototype);
   node->id = node_count_++;
+  mentioned.add(node->klass);
+  mentioned.add(node->facts.klass);
+  if (node->method != nullptr) mentioned.add(node->method->holder);
   node->inputs = arena.make_array<Node*>(inputs.size());
   std::ranges::copy(inputs, node->inputs.begin());
   return node;
@@ -69,6 +72,7 @@ Node* Graph::constant(Type type, Slot bits) {
 Node* Graph::object_constant(Object* object) {
   const auto known = std::ranges::find(objects_, object, &Node::object);
   if (known != objects_.end()) return *known;
+  if (object->klass()->layout.is_mirror()) mentioned.add(klass_of_mirror(object));
   return objects_.emplace_back(
       new_node({.kind = Kind::Constant,
                 .type = Type::Reference,

@@ -29,6 +29,7 @@
 #include "codecache/debug_info.hpp"
 #include "vm/base/arena.hpp"
 #include "vm/base/function_ref.hpp"
+#include "vm/classfile/cohort.hpp"
 #include "vm/oops/object.hpp"
 
 namespace cortado::ir {
@@ -304,6 +305,8 @@ class Graph {
   Arena arena{MemoryTag::Compiler};
   std::vector<Block*> blocks;                // the entry first
   std::vector<std::unique_ptr<Loop>> loops;  // inner ones first
+  // The class of every method, node and constant. The code cannot outlive any of them.
+  PinnedClasses mentioned;
 
  private:
   Node* object_constant(Object* object);

@@ -31,8 +31,6 @@ constexpr std::string_view ignored_flags[] = {
     "InitialRAMPercentage",
     "MaxGCPauseMillis",
     "MaxHeapFreeRatio",
-    "MaxMetaspaceSize",
-    "MetaspaceSize",
     "MinHeapFreeRatio",
     "OmitStackTraceInFastThrow",
     "ParallelGCThreads",
@@ -256,6 +254,10 @@ void set_batch_compilation(CommandLine& line, const OptionUse& use) {
 
 void set_sharing(CommandLine& line, const OptionUse& use) {
   set_bool(line, use, "UseSharedSpaces", use.text() != "-Xshare:off");
+}
+
+void keep_all_classes(CommandLine& line, const OptionUse& use) {
+  set_bool(line, use, "ClassUnloading", false);
 }
 
 void finish_flags(CommandLine& line) {

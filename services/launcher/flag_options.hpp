@@ -15,6 +15,7 @@ void set_young_size(CommandLine& line, const OptionUse& use);
 void set_stack_size(CommandLine& line, const OptionUse& use);
 void set_execution_mode(CommandLine& line, const OptionUse& use);
 void set_batch_compilation(CommandLine& line, const OptionUse& use);
+void keep_all_classes(CommandLine& line, const OptionUse& use);
 void set_sharing(CommandLine& line, const OptionUse& use);
 
 // Checks what depends on a flag's last value, and passes on those that the class library obeys.

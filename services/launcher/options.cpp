@@ -146,7 +146,7 @@ void add_log(CommandLine& line, const OptionUse& use) { line.log_options.push_ba
 
 void add_verbose_log(CommandLine& line, const OptionUse& use) {
   if (use.value.empty() || use.value == ":class") {
-    line.log_options.emplace_back("-Xlog:class+load");
+    line.log_options.emplace_back("-Xlog:class+load,class+unload");
   } else if (use.value == ":gc") {
     line.log_options.emplace_back("-Xlog:gc");
   } else {
@@ -220,13 +220,14 @@ constexpr Option options[] = {
   {"-Xcomp", None, Vm, set_execution_mode, "", "Compile each method at its first call"},
   {"-Xmixed", None, Vm, set_execution_mode, "", ""},
   {"-Xbatch", None, Vm, set_batch_compilation, "", "Wait for the compiler instead of interpreting on"},
+  {"-Xnoclassgc", None, Vm, keep_all_classes, "", "Never unload a class"},
   {"-Xverify", AfterColon, Vm, set_verification, "[:none|:remote|:all]",
    "Which classes to verify; the default, remote, is all but the JDK's"},
   {"-noverify -verify", None, Vm, set_verification, "", ""},
   {"-XX:", Attached, Vm, set_flag, "[+|-]FLAG[=VALUE]", "Set a VM flag; --help-extra lists them"},
   {"-Xlog", AfterColon, Vm, add_log, "[:WHAT]", "Log what the VM does; -Xlog:help says how"},
   {"-verbose", AfterColon, Vm, add_verbose_log, "[:gc|:class]",
-   "Log collections, or loaded classes"},
+   "Log collections, or loaded and unloaded classes"},
   {"-Xloggc:", Attached, Vm, add_gc_log_file, "FILE", ""},
   {"-Xbootclasspath/a:", Attached, Vm, append_to_boot_class_path, "PATH",
    "More folders and jars for the boot loader"},
@@ -277,7 +278,7 @@ constexpr Option options[] = {
 
   // IDEs and build tools pass these. They choose among ways to run that a program cannot tell apart.
   {"-server -client -Xdiag", None, Launcher, ignore, "", ""},
-  {"-Xnoclassgc -Xdebug -Xnoagent -Xfuture", None, Vm, ignore, "", ""},
+  {"-Xdebug -Xnoagent -Xfuture", None, Vm, ignore, "", ""},
   {"-Xshare:auto -Xshare:on -Xshare:off", None, Vm, set_sharing, "", ""},
   {"--illegal-access", Separate, Vm, ignore_illegal_access, "MODE", ""},
 

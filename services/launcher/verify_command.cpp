@@ -50,7 +50,7 @@ Klass* define_from(const std::string& file, Bytes content, const CommandLine& li
   }
   return define_class({.class_file = content,
                        .loader = new_loader(class_path),
-                       .expected_name = intern(name),
+                       .expected_name = name,
                        .source = file});
 }
 
@@ -79,7 +79,9 @@ Faults faults_of(const std::string& file, const CommandLine& line) {
   if (!content) return {format("Could not read it: {}.", last_os_error())};
   try {
     const Bytes bytes(reinterpret_cast<const uint8_t*>(content->data()), content->size());
-    return faults_of_methods(*define_from(file, bytes, line));
+    const Klass* klass = define_from(file, bytes, line);
+    const PinnedClasses pinned(klass);
+    return faults_of_methods(*klass);
   } catch (const MalformedClass& error) {
     return {format("It is no valid class file: {}.", error.message)};
   } catch (const JavaException&) {

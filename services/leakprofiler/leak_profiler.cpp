@@ -29,7 +29,8 @@ class Profiler final : public EventSink {
   void change_users(int difference) {
     const MutexLock lock(mutex_);
     users_ += difference;
-    for (const EventId id : {EventId::AllocationSample, EventId::CollectionEnd}) {
+    for (const EventId id :
+         {EventId::AllocationSample, EventId::CollectionEnd, EventId::ClassesUnloaded}) {
       users_ > 0 ? subscribe(id) : unsubscribe(id);
     }
     if (users_ == 0) forget_samples();
@@ -46,6 +47,10 @@ class Profiler final : public EventSink {
     const MemoryTagScope tag(MemoryTag::Tracing);
     if (const auto* picked = event.as<event::AllocationSample>()) add(*picked);
     if (const auto* end = event.as<event::CollectionEnd>()) after_collection(*end);
+    if (event.as<event::ClassesUnloaded>() != nullptr) {
+      const MutexLock lock(mutex_);
+      samples_.forget_dying_frames();
+    }
   }
 
  private:
@@ -73,6 +78,22 @@ class Profiler final : public EventSink {
   std::atomic<int> users_ = 0;
   uint64_t heap_used_ = 0;  // after the latest collection, if any; it changes only at safepoints
 };
+
+// The report is read after the pause.
+void pin_classes(Report& report) {
+  const auto pin = [&](const ObjectView& object) {
+    report.classes.add(object.klass);
+    report.classes.add(object.mirrored);
+  };
+  for (const Finding& finding : report.findings) {
+    for (const auto& frame : finding.sample.stack.frames) report.classes.add(frame.method->holder);
+    for (const Hop& hop : finding.path.hops) {
+      pin(hop.from);
+      pin(hop.to);
+    }
+    pin(finding.path.target);
+  }
+}
 
 void announce(const Report& report) {
   for (const Finding& finding : report.findings) {
@@ -129,6 +150,7 @@ Report examine() {
   for (size_t i = 0; i < paths.size(); i++) {
     if (paths[i].root) report.findings.push_back({std::move(samples[i]), std::move(paths[i])});
   }
+  pin_classes(report);
   report.suspects = rank_suspects(report.findings);
   return report;
 }

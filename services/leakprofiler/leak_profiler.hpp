@@ -13,12 +13,14 @@
 
 #include "services/leakprofiler/suspects.hpp"
 #include "vm/base/events.hpp"
+#include "vm/classfile/cohort.hpp"
 
 namespace cortado::leaks {
 
 struct Report {
   std::vector<Finding> findings;
   std::vector<Suspect> suspects;
+  PinnedClasses classes;  // all that the findings mention
 };
 
 // Once the Vm exists: obeys -XX:+PrintLeakReport.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "vm/classfile/cohort.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado::leaks {
@@ -52,6 +53,16 @@ void SampleSet::after_collection() {
   std::erase_if(new_, is_dead);
   for (std::unique_ptr<Entry>& survivor : std::exchange(new_, {}))
     insert(old_, std::move(survivor));
+}
+
+void SampleSet::forget_dying_frames() {
+  for (const Part* part : {&new_, &old_}) {
+    for (const std::unique_ptr<Entry>& entry : *part) {
+      std::erase_if(entry->sample.stack.frames, [](const CapturedStack::Frame& frame) {
+        return is_dying(frame.method->holder);
+      });
+    }
+  }
 }
 
 void SampleSet::for_each(const Part& part, FunctionRef<void(Object*, const Sample&)> action) {

@@ -41,6 +41,8 @@ class SampleSet {
   // The caller of these is in the VM or at a safepoint.
   void add(Object* object, Sample sample);
   void after_collection();
+  // A sample does not keep the classes of its stack trace alive. It keeps its site.
+  void forget_dying_frames();
   // Leaves out the objects that a collection has found dead.
   void for_each_old(FunctionRef<void(Object*, const Sample&)> action) const;
   void for_each_new(FunctionRef<void(Object*, const Sample&)> action) const;

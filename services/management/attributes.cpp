@@ -86,14 +86,14 @@ class VerboseSwitch {
 };
 
 VerboseSwitch verbose_gc{"-verbose:gc", "-Xlog:gc"};
-VerboseSwitch verbose_class{"-verbose:class", "-Xlog:class+load"};
+VerboseSwitch verbose_class{"-verbose:class", "-Xlog:class+load,class+unload"};
 
 }  // namespace
 
 jlong long_attribute(jobject bean, jint attribute) {
   switch (attribute) {
-    case ClassesLoaded: return static_cast<jlong>(loaded_class_count());
-    case ClassesUnloaded: return 0;  // a class stays for as long as the VM
+    case ClassesLoaded: return static_cast<jlong>(loaded_class_count() + unloaded_class_count());
+    case ClassesUnloaded: return static_cast<jlong>(unloaded_class_count());
     case ThreadsStarted: return thread_counts().started;
     case ThreadsLive: return thread_counts().live;
     case ThreadsPeak: return thread_counts().peak;

@@ -11,6 +11,7 @@
 #include "services/management/management.hpp"
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/loader_data.hpp"
+#include "vm/classfile/unloading.hpp"
 #include "vm/jdk/jdk_members.hpp"
 #include "vm/jdk/jni_environment.hpp"
 #include "vm/runtime/allocation.hpp"
@@ -65,14 +66,19 @@ const JdkMethod extended_collector_constructor{extended_collector, "<init>",
 MemoryUsage metaspace_usage() {
   const Metaspace& space = *vm().metaspace;
   const size_t used = space.used();
-  return {.used = used, .committed = std::max(used, space.committed()), .max = Metaspace::capacity};
+  const size_t committed = std::max(used, space.committed());
+  return {.used = used, .committed = committed, .max = std::max(committed, metaspace_limit())};
 }
 
-// The heap's pools, youngest first, and then the Metaspace, which never shrinks.
+// The heap's pools, youngest first, and then the Metaspace.
 std::vector<MemoryPoolReport> all_pools() {
   std::vector<MemoryPoolReport> pools = vm().heap->pools();
   const MemoryUsage metaspace = metaspace_usage();
-  pools.push_back({.name = metaspace_pool, .now = metaspace, .peak = metaspace});
+  MemoryUsage peak = metaspace;
+  peak.used = vm().metaspace->peak_used();
+  peak.committed = std::max(peak.committed, peak.used);
+  peak.max = std::max(peak.max, peak.used);
+  pools.push_back({.name = metaspace_pool, .now = metaspace, .peak = peak});
   return pools;
 }
 

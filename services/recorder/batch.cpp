@@ -11,7 +11,18 @@ namespace cortado::jfr {
 namespace {
 
 Key key_from_hash(uint64_t hash) { return std::max<Key>(hash >> 1, 1); }
-Key key_from_address(const void* address) { return reinterpret_cast<uintptr_t>(address); }
+
+// Once a class is unloaded, another may get its address, but not its cohort's serial number.
+Key key_from_address(const void* metadata, const Klass* klass) {
+  return Key{cohort_of(klass).serial()} << 31 | narrow_pointer(metadata);
+}
+
+Key key_from_address(const Klass* klass) {
+  return klass == nullptr ? 0 : key_from_address(klass, klass);
+}
+Key key_from_address(const Method* method) {
+  return method == nullptr ? 0 : key_from_address(method, method->holder);
+}
 
 std::string_view frame_type(const CapturedStack::Frame& frame) {
   if (frame.method->access.is_native()) return "Native";
@@ -105,7 +116,8 @@ Key Batch::key_of(const CapturedStack& stack) {
   uint64_t hash = stack.is_truncated ? 1 : 0;
   for (const CapturedStack::Frame& frame : stack.frames) {
     const uint64_t place = frame.bci * 2 + (frame.is_compiled ? 1 : 0);
-    hash = RandomStream(hash ^ place << 32 ^ key_from_address(frame.method)).next();
+    hash = RandomStream(RandomStream(hash ^ place << 32).next() ^ key_from_address(frame.method))
+               .next();
   }
   return add(TypeId::Stack, key_from_hash(hash), [&](Encoder& out) {
     out.byte(stack.is_truncated ? 1 : 0);

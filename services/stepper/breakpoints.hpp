@@ -32,6 +32,9 @@ class Breakpoints {
   // "4 method Race.count@5".
   void replace(std::span<const std::string> texts);
 
+  // When classes are unloaded, since other methods may get their addresses.
+  void forget_methods() { places_.clear(); }
+
   bool has_places() const;
   // These give the id of the breakpoint, and count it as hit.
   std::optional<int> hit_event(std::string_view kind, bool is_routine);

@@ -73,17 +73,27 @@ void LeakPicture::count(const Object* object) {
 void LeakPicture::note(const PostedEvent& event) {
   // Passed on from here, and not subscribed to, so that the profiler's memory stays untracked too.
   if (!leaks::is_sampling()) leaks::observe(event);
+  if (event.as<event::ClassesUnloaded>() != nullptr) {
+    earlier_exact_ = exact_by_site();
+    exact_.clear();
+  }
   const auto* sample = event.as<event::AllocationSample>();
   if (sample == nullptr || !AllocationSampler::see_every_object) return;
   sampled_[std::string(sample->site)] += sample->weight;
   if (objects_ >= most_objects) AllocationSampler::see_every_object = nullptr;
 }
 
+std::map<std::string, uint64_t> LeakPicture::exact_by_site() const {
+  std::map<std::string, uint64_t> by_site = earlier_exact_;
+  for (const auto& [place, bytes] : exact_) {
+    by_site[allocation_site({const_cast<Method*>(place.first), place.second})] += bytes;
+  }
+  return by_site;
+}
+
 void LeakPicture::write_sites(JsonWriter& json) const {
   std::map<std::string, SiteRow> by_site;
-  for (const auto& [place, bytes] : exact_) {
-    by_site[allocation_site({const_cast<Method*>(place.first), place.second})].exact += bytes;
-  }
+  for (const auto& [site, bytes] : exact_by_site()) by_site[site].exact = bytes;
   for (const auto& [site, bytes] : sampled_) by_site[site].sampled = bytes;
   std::vector<SiteRow> rows;
   rows.reserve(by_site.size());

@@ -29,8 +29,10 @@ class LeakPicture {
   using Place = std::pair<const Method*, int>;  // and a bytecode index; null without a Java frame
 
   void count(const Object* object);
+  std::map<std::string, uint64_t> exact_by_site() const;
 
   std::map<Place, uint64_t> exact_;
+  std::map<std::string, uint64_t> earlier_exact_;  // up to the latest unloading of classes
   std::map<std::string, uint64_t, std::less<>> sampled_;
   int64_t objects_ = 0;
 };

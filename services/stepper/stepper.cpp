@@ -101,6 +101,7 @@ class Stepper final : public ScheduleObserver, public EventSink {
     if (!is_active() || Scheduler::caller() == nullptr) return;
     const Untracked untracked;
     if (event.as<event::Compilation>() != nullptr) has_new_code_or_places_ = true;
+    if (event.as<event::ClassesUnloaded>() != nullptr) breakpoints_.forget_methods();
     const std::optional<Moment> moment = witness_.note(event);
     if (!moment) return;
     const std::optional<int> hit =

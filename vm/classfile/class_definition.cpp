@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/base/events.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/classfile/access.hpp"
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/class_parser.hpp"
@@ -10,6 +11,7 @@
 #include "vm/classfile/class_versions.hpp"
 #include "vm/classfile/field_layout.hpp"
 #include "vm/classfile/modules.hpp"
+#include "vm/classfile/unloading.hpp"
 #include "vm/jdk/boot.hpp"
 #include "vm/jdk/known_members.hpp"
 #include "vm/oops/descriptor.hpp"
@@ -70,17 +72,18 @@ void check_version(ClassVersion version, std::string_view name) {
   }
 }
 
-ParsedClass parse(const ClassDefinition& definition, Bytes class_file, bool is_trusted) {
-  const std::string_view name =
-      definition.expected_name != nullptr ? definition.expected_name->view() : "<Unknown>";
+ParsedClass parse(const ClassDefinition& definition, Cohort& cohort, Bytes class_file,
+                  bool is_trusted) {
+  const std::string_view name = definition.expected_name.value_or("<Unknown>");
   LoaderData* loader = definition.loader;
   try {
     check_version(class_version_in(class_file), name);
     return parse_class(
-        class_file, loader->arena,
+        class_file, cohort.arena,
         {.is_trusted = is_trusted,
          .has_vm_annotations = loader->is_privileged() || definition.has_vm_annotations,
-         .is_boot_class = loader->is_boot()});
+         .is_boot_class = loader->is_boot(),
+         .mortal_cohort = cohort.if_mortal()});
   } catch (const MalformedClass& error) {
     if (error.message.find("class file") != std::string::npos)
       throw_new(errors::class_format, error.message);
@@ -89,14 +92,13 @@ ParsedClass parse(const ClassDefinition& definition, Bytes class_file, bool is_t
 }
 
 void settle_name(Klass& klass, const ClassDefinition& definition) {
-  const Symbol* expected = definition.expected_name;
+  const std::string_view name = definition.expected_name.value_or(klass.name->view());
   if (definition.is_hidden) {
-    const std::string_view name = (expected != nullptr ? expected : klass.name)->view();
     // HotSpot appends the Klass's address. A count is as unique, and the same in every run.
     static std::atomic<uint64_t> hidden_classes = 0;
-    klass.name = intern(format("{}+0x{:016x}", name, ++hidden_classes));
-  } else if (expected != nullptr && expected != klass.name) {
-    throw_new(errors::no_class_def, "{} (wrong name: {})", expected->view(), klass.name->view());
+    klass.name = cohort_of(&klass).intern(format("{}+0x{:016x}", name, ++hidden_classes));
+  } else if (name != klass.name->view()) {
+    throw_new(errors::no_class_def, "{} (wrong name: {})", name, klass.name->view());
   }
   if (!definition.loader->is_privileged() && klass.name->view().starts_with("java/")) {
     throw_new("java/lang/SecurityException", "Prohibited package name: {}",
@@ -196,27 +198,40 @@ void inherit_collector_traits(Klass& klass) {
   for (const auto& [name, kind] : reference_classes) {
     if (klass.name->view() == name) klass.reference_kind = kind;
   }
+  klass.is_class_loader =
+      klass.super->is_class_loader || klass.name->view() == "java/lang/ClassLoader";
   // A finalize that only returns needs no finalization.
   const Method* finalize = klass.declared_method(intern("finalize"), intern("()V"));
   klass.has_finalizer =
       finalize != nullptr ? finalize->code.size() != 1 : klass.super->has_finalizer;
 }
 
-Klass* build_class(const ClassDefinition& definition, Bytes class_file, bool is_trusted) {
+Klass* build_class(const ClassDefinition& definition, Cohort& cohort, Bytes class_file,
+                   bool is_trusted) {
   const MemoryTagScope tag(MemoryTag::Class);
-  const ParsedClass parsed = parse(definition, class_file, is_trusted);
+  const ParsedClass parsed = parse(definition, cohort, class_file, is_trusted);
   Klass& klass = *parsed.klass;
   klass.loader = definition.loader;
   klass.is_hidden = definition.is_hidden;
   klass.nest_host = definition.nest_host;
+  if (definition.nest_host != nullptr) cohort.keep_class(definition.nest_host);
   settle_name(klass, definition);
   klass.package = vm().modules->package_for_class(klass.loader, package_of(klass.name->view()));
   load_supertypes(parsed);
   if (!is_trusted && !klass.loader->is_reflection_loader()) check_hierarchy(klass);
   inherit_collector_traits(klass);
-  lay_out_instance_fields(klass, klass.loader->arena);
+  lay_out_instance_fields(klass, cohort.arena);
   create_mirror(&klass, definition.protection_domain, definition.class_data);
   return &klass;
+}
+
+Cohort& choose_cohort(const ClassDefinition& definition) {
+  if (!definition.can_die_alone || !vm().flags.ClassUnloading) return *definition.loader;
+  ClassRegistry& registry = *vm().classes;
+  const MemoryTagScope tag(MemoryTag::Class);
+  const MutexLock lock(registry.mutex);
+  return *registry.lone_classes.emplace_back(
+      std::make_unique<Cohort>(*vm().metaspace, Lifespan::Mortal));
 }
 
 void announce(Klass* klass, std::string_view source, size_t file_size) {
@@ -240,7 +255,7 @@ void add_interfaces(std::vector<ItableEntry>& itable, std::span<const ItableEntr
 
 void set_supertypes(Klass& klass, Klass* super, std::span<Klass* const> interfaces) {
   klass.super = super;
-  klass.interfaces = klass.loader->arena.copy(interfaces);
+  klass.interfaces = cohort_of(&klass).arena.copy(interfaces);
 
   if (super != nullptr) std::ranges::copy(super->display, klass.display);
   const int depth = super == nullptr ? 0 : super->depth + 1;
@@ -257,24 +272,29 @@ void set_supertypes(Klass& klass, Klass* super, std::span<Klass* const> interfac
   }
   for (const Klass* interface : interfaces) add_interfaces(itable, interface->itable);
   if (super != nullptr) add_interfaces(itable, super->itable);
-  klass.itable = klass.loader->arena.copy(itable);
+  klass.itable = cohort_of(&klass).arena.copy(itable);
 }
 
-Klass* define_boot_class(const Symbol* name, const BootClassFile& file) {
+Klass* define_boot_class(std::string_view name, const BootClassFile& file) {
   LoaderData* loader = LoaderData::boot();
-  Klass* klass =
-      build_class({.loader = loader, .expected_name = name}, file.bytes, file.is_from_image);
+  Klass* klass = build_class({.loader = loader, .expected_name = name}, *loader, file.bytes,
+                             file.is_from_image);
   vm().modules->note_source(klass->package, file.source);
-  Klass* winner = vm().classes->constraints.record(loader, name, klass);
+  Klass* winner = vm().classes->constraints.record(loader, klass);
   if (winner == klass) announce(klass, file.source, file.bytes.size());
   return winner;
 }
 
 Klass* define_class(const ClassDefinition& definition) {
   LoaderData* loader = definition.loader;
-  Klass* klass = build_class(definition, loader->arena.copy(definition.class_file), false);
+  PinnedClasses pinned;
+  pinned.add(loader->if_mortal());
+  make_room_for_class(definition.class_file.size());
+  Cohort& cohort = choose_cohort(definition);
+  pinned.add(cohort.if_mortal());
+  Klass* klass = build_class(definition, cohort, cohort.arena.copy(definition.class_file), false);
   if (!klass->is_hidden) {
-    const Klass* earlier = vm().classes->constraints.record(loader, klass->name, klass);
+    const Klass* earlier = vm().classes->constraints.record(loader, klass);
     if (earlier != klass) {
       throw_new(errors::linkage, "loader {} attempted duplicate {} definition for {}. ({})",
                 loader->description(), class_kind_name(klass), klass->external_name(),

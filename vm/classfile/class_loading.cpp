@@ -18,25 +18,32 @@ const JdkMethod load_class_method{"java/lang/ClassLoader", "loadClass",
                                   "(Ljava/lang/String;)Ljava/lang/Class;"};
 const JdkField<Object*> parallel_lock_map{"java/lang/ClassLoader", "parallelLockMap"};
 
-using ClassFinder = Klass* (*)(LoaderData*, const Symbol*);
+using ClassFinder = Klass* (*)(LoaderData*, std::string_view);
+
+Klass* find_class_by_text(LoaderData* loader, std::string_view name) {
+  return find_class(loader, loader->intern(name));
+}
+
+Klass* load_class_by_text(LoaderData* loader, std::string_view name) {
+  return load_class(loader, loader->intern(name));
+}
 
 Klass* find_type(LoaderData* loader, std::string_view descriptor, ClassFinder find) {
-  if (descriptor[0] == 'L')
-    return find(loader, intern(descriptor.substr(1, descriptor.size() - 2)));
+  if (descriptor[0] == 'L') return find(loader, descriptor.substr(1, descriptor.size() - 2));
   if (descriptor[0] != '[') return primitive_klass(type_of(descriptor));
   Klass* element = find_type(loader, descriptor.substr(1), find);
   return element == nullptr ? nullptr : array_of(element);
 }
 
-Klass* find_array_class(LoaderData* loader, const Symbol* name, ClassFinder find) {
-  return is_field_descriptor(name->view()) ? find_type(loader, name->view(), find) : nullptr;
+Klass* find_array_class(LoaderData* loader, std::string_view name, ClassFinder find) {
+  return is_field_descriptor(name) ? find_type(loader, name, find) : nullptr;
 }
 
-Klass* read_boot_class(const Symbol* name) {
-  if (!is_class_name(name->view())) return nullptr;
+Klass* read_boot_class(std::string_view name) {
+  if (!is_class_name(name)) return nullptr;
   ClassRegistry& registry = *vm().classes;
-  const Symbol* module = vm().modules->boot_module_of(package_of(name->view()));
-  const auto file = registry.boot_path->read(module, name->view(), registry.boot_loader.arena);
+  const Symbol* module = vm().modules->boot_module_of(package_of(name));
+  const auto file = registry.boot_path->read(module, name, registry.boot_loader.arena);
   return file ? define_boot_class(name, *file) : nullptr;
 }
 
@@ -53,7 +60,7 @@ Klass* ask_loader(LoaderData* loader, const Symbol* name) {
   const Object* mirror = load_class_method.call<Object*>(loader_object, dotted_name);
   Klass* klass = mirror == nullptr ? nullptr : klass_of_mirror(mirror);
   if (klass == nullptr || klass->name != name || klass->is_primitive()) return nullptr;
-  return vm().classes->constraints.record(loader, name, klass);
+  return vm().classes->constraints.record(loader, klass);
 }
 
 // The classes that reflection generates see what the reflected class sees.
@@ -64,16 +71,24 @@ LoaderData* effective_loader(LoaderData* loader) {
 
 }  // namespace
 
-Klass* find_loaded_class(LoaderData* loader, const Symbol* name) {
-  if (name->view().starts_with('[')) return find_array_class(loader, name, find_loaded_class);
-  return loader->find(name);
+Klass* find_loaded_class(LoaderData* loader, std::string_view name) {
+  if (name.starts_with('[')) return find_array_class(loader, name, find_loaded_class);
+  return loader->find(find_symbol(name));
+}
+
+Klass* find_boot_class(std::string_view name) {
+  LoaderData* boot = LoaderData::boot();
+  if (name.starts_with('[')) return find_array_class(boot, name, find_class_by_text);
+  Klass* known = find_loaded_class(boot, name);
+  return known != nullptr ? known : read_boot_class(name);
 }
 
 Klass* find_class(LoaderData* loader, const Symbol* name) {
-  if (name->view().starts_with('[')) return find_array_class(loader, name, find_class);
+  if (name->view().starts_with('['))
+    return find_array_class(loader, name->view(), find_class_by_text);
   if (Klass* known = loader->find(name)) return known;
   if (loader->is_reflection_loader()) return find_class(effective_loader(loader), name);
-  return loader->is_boot() ? read_boot_class(name) : ask_loader(loader, name);
+  return loader->is_boot() ? read_boot_class(name->view()) : ask_loader(loader, name);
 }
 
 Klass* load_class(LoaderData* loader, const Symbol* name) {
@@ -87,10 +102,10 @@ Klass* load_class(LoaderData* loader, const Symbol* name) {
   throw_object(new_throwable(errors::no_class_def, name->view(), cause));
 }
 
-Klass* boot_class(std::string_view name) { return load_class(LoaderData::boot(), intern(name)); }
+Klass* boot_class(std::string_view name) { return load_class_by_text(LoaderData::boot(), name); }
 
 Klass* load_type(LoaderData* loader, std::string_view descriptor) {
-  return find_type(loader, descriptor, load_class);
+  return find_type(loader, descriptor, load_class_by_text);
 }
 
 void publish_class(Klass* klass) {
@@ -113,7 +128,12 @@ void for_each_class(FunctionRef<void(Klass*)> action) {
 
 size_t loaded_class_count() {
   const MutexLock lock(vm().classes->mutex);
-  return vm().classes->defined_count;
+  return vm().classes->defined_count - vm().classes->unloaded_count;
+}
+
+size_t unloaded_class_count() {
+  const MutexLock lock(vm().classes->mutex);
+  return vm().classes->unloaded_count;
 }
 
 }  // namespace cortado

@@ -7,6 +7,7 @@
 // Each step happens on demand. The caller is in the VM; all of this may run Java code and throw.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "vm/base/function_ref.hpp"
@@ -23,22 +24,26 @@ Klass* boot_class(std::string_view name);
 // The type that a field descriptor, or "V", stands for.
 Klass* load_type(LoaderData* loader, std::string_view descriptor);
 // Only what the loader has in its dictionary, or an array of that. Runs no Java code.
-Klass* find_loaded_class(LoaderData* loader, const Symbol* name);
+Klass* find_loaded_class(LoaderData* loader, std::string_view name);
+// The same as find_class for the boot loader, but a name that it does not know leaves no symbol.
+Klass* find_boot_class(std::string_view name);
 
 struct ClassDefinition {
   Bytes class_file;  // copied, and not in the Java heap
   LoaderData* loader = nullptr;
-  const Symbol* expected_name = nullptr;  // null takes whatever name the file gives
-  std::string_view source;                // for the log
+  std::optional<std::string_view> expected_name;  // without one, whatever name the file gives
+  std::string_view source;                        // for the log
   Handle protection_domain;
 
   // For Lookup.defineHiddenClass. A hidden class is named after `expected_name`, and unchecked.
   bool is_hidden = false;
+  bool can_die_alone = false;
   bool has_vm_annotations = false;
   Klass* nest_host = nullptr;
   Handle class_data;
 };
 
+// Nothing keeps the new class alive but its loader, if that. May throw OutOfMemoryError.
 Klass* define_class(const ClassDefinition& definition);
 
 Klass* array_of(Klass* element);
@@ -49,9 +54,10 @@ void link_class(Klass* klass);
 // Links first. Returns at once if this thread is already initializing the class.
 void initialize_class(Klass* klass);
 
-// Every class so far, arrays and hidden ones included. `action` must not load or collect.
+// Every class that is loaded, arrays and hidden ones included. `action` must not load or collect.
 void for_each_class(FunctionRef<void(Klass*)> action);
-// Those defined from a class file.
+// Of those defined from a class file. The first leaves out the second.
 size_t loaded_class_count();
+size_t unloaded_class_count();
 
 }  // namespace cortado

@@ -54,6 +54,7 @@ class ClassParser {
         klass_(*arena.make<Klass>()),
         checks_(klass_) {
     klass_.pool.class_file = class_file.data();
+    klass_.mortal_cohort = klass_.pool.mortal_cohort = options.mortal_cohort;
   }
 
   ParsedClass parse() {

@@ -24,6 +24,7 @@ struct ParseOptions {
   bool is_trusted = false;          // from the JDK's own image, so the format checks are skipped
   bool has_vm_annotations = false;  // honour @CallerSensitive, @Hidden and their kin
   bool is_boot_class = false;       // may get injected fields
+  Cohort* mortal_cohort = nullptr;  // whose arena it is, if the class can be unloaded
 };
 
 struct ParsedClass {

@@ -25,8 +25,12 @@ class ClassRegistry {
 
   Mutex mutex;  // for the lists below
   std::vector<std::unique_ptr<LoaderData>> loaders;
+  std::vector<std::unique_ptr<Cohort>>
+      lone_classes;  // one for each hidden class that can die alone
   std::vector<Klass*> all_classes;
   size_t defined_count = 0;
+  size_t unloaded_count = 0;
+  std::atomic<size_t> metadata_after_collection = 0;  // of mortal cohorts, in bytes
 
   Mutex state_mutex;  // for every Klass::state
   Condition initialization_ended;
@@ -47,6 +51,6 @@ void set_supertypes(Klass& klass, Klass* super, std::span<Klass* const> interfac
 
 // Defines a class from bytes that are already in the boot loader's arena. If another thread got
 // there first, the result is that thread's class.
-Klass* define_boot_class(const Symbol* name, const BootClassFile& file);
+Klass* define_boot_class(std::string_view name, const BootClassFile& file);
 
 }  // namespace cortado

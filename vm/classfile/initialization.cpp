@@ -92,7 +92,7 @@ void remember_failure(Klass* klass, const Handle& failure, JavaThread& thread) {
                                                 describe_throwable(failure.get()), thread.name()));
     backtrace.set(summary, backtrace.get(failure));
     backtrace_depth.set(summary, backtrace_depth.get(failure));
-    klass->initialization_error = klass->loader->keep(summary);
+    klass->initialization_error = cohort_of(klass).keep(summary);
   } catch (const JavaException&) {
     thread.take_exception();  // out of stack or memory: later errors go without a cause
   }

@@ -45,7 +45,7 @@ void build_vtable(Klass& klass) {
     if (index == vtable.size()) vtable.push_back(&method);
     method.vtable_index = static_cast<int32_t>(index);
   }
-  klass.vtable = klass.loader->arena.copy(vtable);
+  klass.vtable = cohort_of(&klass).arena.copy(vtable);
 }
 
 // Comes before the class is usable, and so before any call can reach one of its methods.
@@ -107,9 +107,9 @@ void number_interface_methods(Klass& interface) {
 
 void allocate_itable_methods(Klass& klass) {
   for (ItableEntry& entry : klass.itable) {
-    entry.methods =
-        klass.loader->arena.make_array<std::atomic<Method*>>(entry.interface->methods.size())
-            .data();
+    entry.methods = cohort_of(&klass)
+                        .arena.make_array<std::atomic<Method*>>(entry.interface->methods.size())
+                        .data();
   }
 }
 

@@ -1,7 +1,9 @@
 #include "vm/classfile/loader_constraints.hpp"
 
+#include <unordered_set>
 #include "vm/base/native_memory.hpp"
 #include "vm/classfile/access.hpp"
+#include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/loader_data.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/exceptions.hpp"
@@ -28,7 +30,7 @@ void LoaderConstraints::impose(const Klass* user, const Member& member, std::str
   // Reflection's classes take every name from the loader of the class that they serve.
   if (user->loader == holder->loader || user->loader->is_reflection_loader()) return;
   for_each_class_name(member.descriptor->view(), [&](std::string_view name) {
-    if (!can_differ(name) || join(intern(name), user->loader, holder->loader)) return;
+    if (!can_differ(name) || join(name, user->loader, holder->loader)) return;
     throw_new(errors::linkage,
               "loader constraint violation: when {} {}.{}, the class loader {} of {} and the class "
               "loader {} of {} have different Class objects for the type {} used in the signature",
@@ -45,17 +47,18 @@ bool LoaderConstraints::can_bind(const Member& member) {
   return found;
 }
 
-Klass* LoaderConstraints::record(LoaderData* loader, const Symbol* name, Klass* klass) {
-  if (!can_differ(name->view())) return loader->record(name, klass);
+Klass* LoaderConstraints::record(LoaderData* loader, Klass* klass) {
+  const Symbol* name = klass->name;
+  if (!can_differ(name->view())) return loader->record(klass);
   const Klass* promised = nullptr;
   {
     const MutexLock lock(mutex_);
-    const auto found = agreements_.find({loader, name});
-    if (found == agreements_.end()) return loader->record(name, klass);
+    const auto found = agreements_.find({loader, std::string(name->view())});
+    if (found == agreements_.end()) return loader->record(klass);
     if (Klass* earlier = loader->find(name)) return earlier;
     promised = found->second->klass;
     if (promised == nullptr || promised == klass) {
-      return found->second->klass = loader->record(name, klass);
+      return found->second->klass = loader->record(klass);
     }
   }
   throw_new(errors::linkage,
@@ -66,10 +69,27 @@ Klass* LoaderConstraints::record(LoaderData* loader, const Symbol* name, Klass* 
             describe_location(promised, true));
 }
 
-bool LoaderConstraints::join(const Symbol* name, LoaderData* first, LoaderData* second) {
+void LoaderConstraints::forget_dying_loaders() {
+  const MutexLock lock(mutex_);
+  // An agreement is listed once for each of its loaders, and needs cleaning only once.
+  std::unordered_set<Agreement*> affected;
+  for (const auto& [key, agreement] : agreements_) {
+    if (!key.first->is_reached) affected.insert(agreement.get());
+    if (agreement->klass != nullptr && is_dying(agreement->klass)) agreement->klass = nullptr;
+  }
+  for (Agreement* agreement : affected) {
+    std::erase_if(agreement->loaders, [](const LoaderData* loader) { return !loader->is_reached; });
+  }
+  std::erase_if(agreements_, [](const auto& entry) {
+    return !entry.first.first->is_reached || entry.second->loaders.size() == 1;
+  });
+}
+
+bool LoaderConstraints::join(std::string_view name, LoaderData* first, LoaderData* second) {
   const MemoryTagScope tag(MemoryTag::Class);
   const MutexLock lock(mutex_);
-  if (const Klass* known = first->find(name); known != nullptr && known == second->find(name)) {
+  if (const Klass* known = find_loaded_class(first, name);
+      known != nullptr && known == find_loaded_class(second, name)) {
     return true;
   }
   std::shared_ptr<Agreement> larger = agreement_of(name, first);
@@ -81,15 +101,16 @@ bool LoaderConstraints::join(const Symbol* name, LoaderData* first, LoaderData* 
   if (larger->klass == nullptr) larger->klass = smaller->klass;
   for (LoaderData* loader : smaller->loaders) {
     larger->loaders.push_back(loader);
-    agreements_[{loader, name}] = larger;
+    agreements_[{loader, std::string(name)}] = larger;
   }
   return true;
 }
 
-std::shared_ptr<LoaderConstraints::Agreement> LoaderConstraints::agreement_of(const Symbol* name,
+std::shared_ptr<LoaderConstraints::Agreement> LoaderConstraints::agreement_of(std::string_view name,
                                                                               LoaderData* loader) {
-  std::shared_ptr<Agreement>& agreement = agreements_[{loader, name}];
-  if (!agreement) agreement = std::make_shared<Agreement>(Agreement{{loader}, loader->find(name)});
+  std::shared_ptr<Agreement>& agreement = agreements_[{loader, std::string(name)}];
+  if (!agreement)
+    agreement = std::make_shared<Agreement>(Agreement{{loader}, find_loaded_class(loader, name)});
   return agreement;
 }
 

@@ -12,6 +12,7 @@
 
 #include <map>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "vm/base/mutex.hpp"
@@ -29,7 +30,10 @@ class LoaderConstraints {
   static bool can_bind(const Member& member);
 
   // LoaderData::record, unless the loader has promised that the name means another class.
-  Klass* record(LoaderData* loader, const Symbol* name, Klass* klass);
+  Klass* record(LoaderData* loader, Klass* klass);
+
+  // See unloading.hpp.
+  void forget_dying_loaders();
 
  private:
   // Loaders that must agree on a name. A loader is in at most one for each name.
@@ -38,11 +42,12 @@ class LoaderConstraints {
     Klass* klass = nullptr;  // once one of them knows it
   };
 
-  bool join(const Symbol* name, LoaderData* first, LoaderData* second);
-  std::shared_ptr<Agreement> agreement_of(const Symbol* name, LoaderData* loader);
+  bool join(std::string_view name, LoaderData* first, LoaderData* second);
+  std::shared_ptr<Agreement> agreement_of(std::string_view name, LoaderData* loader);
 
   Mutex mutex_;
-  std::map<std::pair<const LoaderData*, const Symbol*>, std::shared_ptr<Agreement>> agreements_;
+  // By text, since a promise may outlive all the classes that mention the name.
+  std::map<std::pair<const LoaderData*, std::string>, std::shared_ptr<Agreement>> agreements_;
 };
 
 }  // namespace cortado

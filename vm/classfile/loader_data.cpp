@@ -1,5 +1,6 @@
 #include "vm/classfile/loader_data.hpp"
 
+#include "vm/base/flags.hpp"
 #include "vm/classfile/class_registry.hpp"
 #include "vm/jdk/known_members.hpp"
 #include "vm/runtime/roots.hpp"
@@ -10,6 +11,7 @@ namespace cortado {
 namespace {
 
 const JdkClass platform_loader{"jdk/internal/loader/ClassLoaders$PlatformClassLoader"};
+const JdkClass application_loader{"jdk/internal/loader/ClassLoaders$AppClassLoader"};
 const JdkClass reflection_loader{"jdk/internal/reflect/DelegatingClassLoader"};
 const JdkField<Object*> name_and_id{"java/lang/ClassLoader", "nameAndId"};
 
@@ -17,9 +19,15 @@ LoaderData* attached_data(const Object* loader) {
   return reinterpret_cast<LoaderData*>(jdk::loader_data.get(loader));
 }
 
+Lifespan lifespan_of(const Object* loader) {
+  const bool is_built_in = loader == nullptr || platform_loader.is_exactly(loader->klass()) ||
+                           application_loader.is_exactly(loader->klass());
+  return is_built_in || !vm().flags.ClassUnloading ? Lifespan::Permanent : Lifespan::Mortal;
+}
+
 }  // namespace
 
-LoaderData::LoaderData(Metaspace& space, Object* loader) : arena(space) {
+LoaderData::LoaderData(Metaspace& space, Object* loader) : Cohort(space, lifespan_of(loader)) {
   if (loader == nullptr) return;
   root_ = keep(loader);
   object_class_ = loader->klass();
@@ -55,13 +63,24 @@ Klass* LoaderData::find(const Symbol* name) {
   return found == dictionary_.end() ? nullptr : found->second;
 }
 
-Klass* LoaderData::record(const Symbol* name, Klass* klass) {
+// Every link from one loader's classes to another's starts with an entry here.
+Klass* LoaderData::record(Klass* klass) {
   const MemoryTagScope tag(MemoryTag::Class);
   const MutexLock lock(mutex_);
-  return dictionary_.try_emplace(name, klass).first->second;
+  if (const auto earlier = dictionary_.find(klass->name); earlier != dictionary_.end()) {
+    return earlier->second;
+  }
+  keep_class(klass);
+  return dictionary_[klass->name] = klass;
 }
 
-// NOLINTNEXTLINE(readability-convert-member-functions-to-static): the root belongs to this loader
-Object** LoaderData::keep(Object* object) { return vm().strong_roots->add(object); }
+Cohort* mortal_cohort_behind(const Object* object) {
+  if (object->klass()->is_class_loader) {
+    LoaderData* data = attached_data(object);
+    return data == nullptr ? nullptr : data->if_mortal();
+  }
+  const Klass* mirrored = klass_of_mirror(object);
+  return mirrored == nullptr ? nullptr : mirrored->mortal_cohort;
+}
 
 }  // namespace cortado

@@ -8,12 +8,12 @@
 #include <unordered_map>
 
 #include "vm/base/mutex.hpp"
-#include "vm/oops/metaspace.hpp"
+#include "vm/classfile/cohort.hpp"
 #include "vm/runtime/handles.hpp"
 
 namespace cortado {
 
-class LoaderData {
+class LoaderData : public Cohort {
  public:
   // `loader` is the java.lang.ClassLoader, or null for the boot loader.
   LoaderData(Metaspace& space, Object* loader);
@@ -35,13 +35,8 @@ class LoaderData {
   std::string description() const;
 
   Klass* find(const Symbol* name);
-  // Returns the class that the name stands for now, which is an earlier one if there was one.
-  Klass* record(const Symbol* name, Klass* klass);
-
-  // A root for an object that this loader's metadata refers to.
-  Object** keep(Object* object);
-
-  MetadataArena arena;
+  // Returns the class that its name stands for now, which is an earlier one if there was one.
+  Klass* record(Klass* klass);
 
  private:
   Object** root_ = nullptr;
@@ -51,5 +46,13 @@ class LoaderData {
   Mutex mutex_;
   std::unordered_map<const Symbol*, Klass*> dictionary_;
 };
+
+// Where the class's metadata goes. For all but some hidden classes, that is its loader.
+inline Cohort& cohort_of(const Klass* klass) {
+  return klass->mortal_cohort != nullptr ? *klass->mortal_cohort : *klass->loader;
+}
+
+// Of a mirror's class, or of a ClassLoader. Null if it is permanent, or not made yet.
+Cohort* mortal_cohort_behind(const Object* object);
 
 }  // namespace cortado

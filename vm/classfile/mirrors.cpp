@@ -20,21 +20,21 @@ Klass*& primitive_entry(BasicType type) {
   return vm().classes->primitives[&info(type) - basic_type_table];
 }
 
-Klass* new_klass_without_file(LoaderData* loader, Package* package, std::string_view name,
-                              unsigned visibility) {
-  auto* klass = loader->arena.make<Klass>();
-  klass->name = intern(name);
+// It shares the loader, the package and the fate of `companion`.
+Klass* new_klass_without_file(const Klass* companion, std::string_view name, unsigned visibility) {
+  Cohort& cohort = cohort_of(companion);
+  auto* klass = cohort.arena.make<Klass>();
+  klass->name = cohort.intern(name);
   klass->access = {static_cast<uint16_t>(visibility | AccessFlags::Abstract | AccessFlags::Final)};
-  klass->loader = loader;
-  klass->package = package;
+  klass->loader = companion->loader;
+  klass->mortal_cohort = companion->mortal_cohort;
+  klass->package = companion->package;
   klass->state = ClassState::Initialized;
   return klass;
 }
 
 void make_primitive_klass(BasicType type) {
-  const Klass* object = jdk::object.get();
-  Klass* klass = new_klass_without_file(object->loader, object->package, info(type).keyword,
-                                        AccessFlags::Public);
+  Klass* klass = new_klass_without_file(jdk::object.get(), info(type).keyword, AccessFlags::Public);
   klass->kind = KlassKind::Primitive;
   klass->type = type;
   create_mirror(klass);
@@ -42,9 +42,8 @@ void make_primitive_klass(BasicType type) {
 }
 
 Klass* make_array_klass(Klass* element) {
-  Klass* klass =
-      new_klass_without_file(element->loader, element->package, '[' + element->descriptor(),
-                             element->access.bits & AccessFlags::Public);
+  Klass* klass = new_klass_without_file(element, '[' + element->descriptor(),
+                                        element->access.bits & AccessFlags::Public);
   klass->kind = element->is_primitive() ? KlassKind::PrimitiveArray : KlassKind::ReferenceArray;
   klass->layout = LayoutHelper::of_array(info(element->type).size);
   klass->element = element;
@@ -75,7 +74,7 @@ void create_mirror(Klass* klass, const Handle& protection_domain, const Handle& 
   release::describe_in_mirror(mirror, klass, protection_domain.get());
   class_data_field.set(mirror, class_data.get());
   if (klass->is_array()) component_type.set(mirror, klass->element->mirror());
-  klass->mirror_root = klass->loader->keep(mirror);
+  klass->mirror_root = cohort_of(klass).keep(mirror);
   vm().heap->note_slow_allocation(JavaThread::current(), mirror);
 }
 
@@ -93,6 +92,7 @@ Klass* primitive_klass(BasicType type) { return primitive_entry(type); }
 Klass* array_of(Klass* element) {
   Klass* known = element->array_klass;
   if (known != nullptr) return known;
+  const PinnedClasses pinned(element);
   Klass* made = make_array_klass(element);
   if (!element->array_klass.compare_exchange_strong(known, made)) return known;
   publish_class(made);

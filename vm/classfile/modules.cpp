@@ -45,7 +45,7 @@ size_t Modules::KeyHash::operator()(const Key& key) const noexcept {
 }
 
 Package* Modules::package_for_class(LoaderData* loader, std::string_view package_name) {
-  const Symbol* name = intern(package_name);
+  const Symbol* name = loader->intern(package_name);
   const TableLock lock(mutex_);
   if (Package* known = package_named(loader, name)) return known;
   const Symbol* module_name = is_early_java_base(loader) ? java_base_name_ : nullptr;
@@ -53,7 +53,7 @@ Package* Modules::package_for_class(LoaderData* loader, std::string_view package
 }
 
 Package* Modules::find_package(LoaderData* loader, std::string_view package_name) {
-  const Symbol* name = intern(package_name);
+  const Symbol* name = find_symbol(package_name);
   const TableLock lock(mutex_);
   return package_named(loader, name);
 }
@@ -73,7 +73,7 @@ std::vector<const Package*> Modules::used_boot_packages() {
 }
 
 const Symbol* Modules::boot_module_of(std::string_view package_name) {
-  const Symbol* name = intern(package_name);
+  const Symbol* name = find_symbol(package_name);
   const TableLock lock(mutex_);
   if (!is_java_base_defined_) return java_base_name_;
   const Package* package = package_named(LoaderData::boot(), name);
@@ -162,6 +162,20 @@ std::optional<std::string> Modules::access_problem(const Klass* accessor, const 
                                    with_dots(target->package->name->view()), describe(from)));
   }
   return std::nullopt;
+}
+
+void Modules::forget_dying_loaders() {
+  const auto is_gone = [](const void* module) {
+    return !static_cast<const Module*>(module)->loader->is_reached;
+  };
+  const TableLock lock(mutex_);
+  std::erase_if(modules_, [&](const auto& entry) { return is_gone(entry.second); });
+  std::erase_if(packages_, [&](const auto& entry) { return is_gone(entry.second->module); });
+  std::erase_if(reads_,
+                [&](const Key& edge) { return is_gone(edge.first) || is_gone(edge.second); });
+  std::erase_if(qualified_exports_, [&](const Key& edge) {
+    return is_gone(static_cast<const Package*>(edge.first)->module) || is_gone(edge.second);
+  });
 }
 
 // Makes the module on first use.

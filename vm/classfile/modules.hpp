@@ -107,6 +107,9 @@ class Modules {
   // Why a public class cannot be used from `accessor`'s module, as IllegalAccessError's message.
   std::optional<std::string> access_problem(const Klass* accessor, const Klass* target);
 
+  // See unloading.hpp. An edge keeps neither of its ends alive.
+  void forget_dying_loaders();
+
  private:
   using Key = std::pair<const void*, const void*>;
   struct KeyHash {

@@ -61,7 +61,7 @@ MemberReference member_reference_at(Klass* accessor, int index) {
 
 Object** keep_linkage_error(const Klass* accessor) {
   if (!pending_exception_is(errors::linkage)) throw JavaException();
-  return accessor->loader->keep(JavaThread::current().take_exception());
+  return cohort_of(accessor).keep(JavaThread::current().take_exception());
 }
 
 void repeat_linkage_error(Object** error) {
@@ -130,8 +130,8 @@ Object** resolve_constant_at(Klass* accessor, int index) {
   if (pool.tag(index) == ConstantTag::Class) return resolve_class_at(accessor, index)->mirror_root;
   return resolve_once<Object*>(accessor, index, [&] {
     const bool is_string = pool.tag(index) == ConstantTag::String;
-    return accessor->loader->keep(is_string ? intern_string(pool.text(pool.first_link(index)))
-                                            : link_constant(accessor, index));
+    return cohort_of(accessor).keep(is_string ? intern_string(pool.text(pool.first_link(index)))
+                                              : link_constant(accessor, index));
   });
 }
 

@@ -1,5 +1,6 @@
 #include "vm/jdk/member_names.hpp"
 
+#include "vm/classfile/loader_data.hpp"
 #include "vm/classfile/resolution.hpp"
 #include "vm/jdk/known_members.hpp"
 #include "vm/jdk/method_handles.hpp"
@@ -132,7 +133,11 @@ void resolve_member_name(const Handle& member_name, Klass* accessor) {
   }
 
   Klass* klass = klass_of_mirror(mirror);
-  const NameAndType member{intern(string_text(name)), intern(descriptor_of_type(type))};
+  // The names are needed only for the search, and either class outlasts that.
+  Cohort& holder =
+      cohort_of(klass->mortal_cohort != nullptr || accessor == nullptr ? klass : accessor);
+  const NameAndType member{holder.intern(string_text(name)),
+                           holder.intern(descriptor_of_type(type))};
   if (klass->is_array()) klass = klass->super;
   if (is_field_kind(kind_of_member_name(member_name.get()))) {
     resolve_as_field(member_name, klass, member);

@@ -133,9 +133,10 @@ Array* new_appendix_box() { return new_array_of(jdk::object.get(), 1); }
 
 LinkedCall accept_answer(Klass* caller, const Object* member_name, const Handle& appendix_box) {
   Method* adapter = target_of_member_name(member_name);
+  cohort_of(caller).keep_class(adapter->holder);
   initialize_class(adapter->holder);
   Object* appendix = appendix_box->as_array()->at(0);
-  return {adapter, appendix == nullptr ? nullptr : caller->loader->keep(appendix)};
+  return {adapter, appendix == nullptr ? nullptr : cohort_of(caller).keep(appendix)};
 }
 
 }  // namespace

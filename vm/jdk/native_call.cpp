@@ -69,7 +69,7 @@ NativeCall* describe_call(const Method* method) {
     c_types.push_back(ffi_type_of(type));
   });
 
-  MetadataArena& arena = method->holder->loader->arena;
+  MetadataArena& arena = cohort_of(method->holder).arena;
   auto* call = arena.make<NativeCall>();
   call->parameters = arena.copy(parameters);
   call->fits_registers = fits_registers(parameters, method->result_type);

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "vm/classfile/class_loading.hpp"
+#include "vm/classfile/loader_data.hpp"
 #include "vm/jdk/class_queries.hpp"
 #include "vm/jdk/object_arrays.hpp"
 #include "vm/jdk/reflected_attributes.hpp"
@@ -115,7 +116,8 @@ Object* new_record_component(const Member& component) {
   const Handle reflected = new_reflected_variable(component_class, component);
   component_type_annotations.set(
       reflected, new_attribute_bytes(component.attribute(type_annotations_attribute)));
-  const Symbol* descriptor = intern(std::string("()").append(component.descriptor->view()));
+  const Symbol* descriptor =
+      cohort_of(component.holder).intern(std::string("()").append(component.descriptor->view()));
   if (Method* accessor = component.holder->declared_method(component.name, descriptor)) {
     component_accessor.set(reflected, new_reflected_method(accessor));
   }

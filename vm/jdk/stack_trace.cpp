@@ -50,6 +50,7 @@ class BacktraceBuilder {
     }
     words_.push_back(narrow_pointer(frame.method));
     words_.push_back(frame.bci);
+    note_class(frame.method->holder);
     return ++depth_ != vm().flags.MaxJavaStackTraceDepth;
   }
 
@@ -58,7 +59,7 @@ class BacktraceBuilder {
   Array* new_backtrace() const {
     Array* backtrace = new_array_of(BasicType::Int, static_cast<int32_t>(words_.size()));
     std::ranges::copy(words_, backtrace->elements<uint32_t>().begin());
-    return backtrace;
+    return mortal_classes_.empty() ? backtrace : with_mirrors(backtrace);
   }
 
  private:
@@ -66,6 +67,22 @@ class BacktraceBuilder {
 
   // From the top, a stack shows the throwable's fillInStackTrace methods, then its constructors.
   enum class Part : uint8_t { Filling, Constructing, Program };
+
+  // Neighbouring frames are mostly of one cohort, for which one mirror is enough.
+  void note_class(const Klass* klass) {
+    if (klass->mortal_cohort == nullptr) return;
+    if (mortal_classes_.empty() || mortal_classes_.back()->mortal_cohort != klass->mortal_cohort) {
+      mortal_classes_.push_back(klass);
+    }
+  }
+
+  Array* with_mirrors(const Handle& words) const {
+    Array* all = new_array_of(jdk::object.get(), static_cast<int32_t>(1 + mortal_classes_.size()));
+    all->put(0, words.get());
+    for (size_t i = 0; i < mortal_classes_.size(); i++)
+      all->put(1 + i, mortal_classes_[i]->mirror());
+    return all;
+  }
 
   bool is_making_the_throwable(const Method* method) {
     if (part_ == Part::Program) return false;
@@ -79,7 +96,13 @@ class BacktraceBuilder {
   Part part_ = Part::Filling;
   int32_t depth_ = 0;
   std::vector<uint32_t> words_;
+  std::vector<const Klass*> mortal_classes_;
 };
+
+std::span<uint32_t> words_of(const Array* backtrace) {
+  const bool has_mirrors = backtrace->klass()->kind == KlassKind::ReferenceArray;
+  return (has_mirrors ? backtrace->at(0)->as_array() : backtrace)->elements<uint32_t>();
+}
 
 Object* intern_or_null(const Symbol* symbol) {
   return symbol == nullptr ? nullptr : intern_string(symbol->view());
@@ -131,7 +154,7 @@ std::vector<JavaFrame> backtrace_of(const Object* throwable) {
 std::vector<JavaFrame> decode_backtrace(const Array* backtrace) {
   std::vector<JavaFrame> frames;
   if (backtrace == nullptr) return frames;
-  const auto words = backtrace->elements<uint32_t>().subspan(BacktraceBuilder::first_frame);
+  const auto words = words_of(backtrace).subspan(BacktraceBuilder::first_frame);
   for (size_t i = 0; i < words.size(); i += BacktraceBuilder::words_per_frame) {
     frames.push_back({widen_pointer<Method>(words[i]), static_cast<int>(words[i + 1]), nullptr});
   }
@@ -141,7 +164,7 @@ std::vector<JavaFrame> decode_backtrace(const Array* backtrace) {
 std::optional<JavaFrame> origin_of(const Object* throwable) {
   const std::vector<JavaFrame> frames = backtrace_of(throwable);
   if (frames.empty()) return std::nullopt;
-  const auto words = throwable_backtrace.get(throwable)->elements<uint32_t>();
+  const auto words = words_of(throwable_backtrace.get(throwable));
   if (words[BacktraceBuilder::top_is_hidden] != 0) return std::nullopt;
   return frames.front();
 }

@@ -5,8 +5,9 @@
 //
 //   [ was the top frame hidden? | method, bci | method, bci | ... ]      newest first
 //
-// Names and line numbers are looked up when the program asks for StackTraceElements. HotSpot does
-// the same with a chain of arrays, which also keeps the frames' classes from being unloaded.
+// Names and line numbers are looked up when the program asks for StackTraceElements, so the classes
+// must still be there. If some can be unloaded, the backtrace is an Object[] of that int[] and
+// their mirrors. HotSpot does the same with a chain of arrays.
 #pragma once
 
 #include <optional>

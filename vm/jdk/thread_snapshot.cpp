@@ -66,6 +66,7 @@ class Photographer {
         .blocked = history.blocked,
         .waited = history.waited};
     if (request_.max_depth > 0) snapshot.frames = capture_stack(thread, request_.max_depth);
+    for (const JavaFrame& frame : snapshot.frames) snapshot.classes.add(frame.method->holder);
     add_blocker(snapshot, thread);
     if (request_.with_monitors) add_monitors(snapshot, thread);
     for (Object* owned : synchronizers_[thread.thread_object])

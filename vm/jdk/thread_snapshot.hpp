@@ -13,6 +13,7 @@
 #include <string>
 #include <vector>
 
+#include "vm/classfile/cohort.hpp"
 #include "vm/runtime/engine.hpp"
 #include "vm/runtime/java_thread.hpp"
 
@@ -56,6 +57,7 @@ struct ThreadSnapshot {
   StatusTally blocked;  // the times include a wait that is still going on
   StatusTally waited;
   std::vector<JavaFrame> frames;  // newest first
+  PinnedClasses classes;          // of those frames, which the thread may leave
 
   KeptObject blocker;        // the monitor it is queued for or waits on, or its park blocker
   KeptObject blocker_owner;  // the Thread that holds that monitor or AbstractOwnableSynchronizer

@@ -1,12 +1,14 @@
 #include "vm/oops/constant_pool.hpp"
 
+#include "vm/classfile/cohort.hpp"
 #include "vm/oops/metaspace.hpp"
 
 namespace cortado {
 
 const Symbol* ConstantPool::symbol(int index) const {
   if (const uint32_t known = resolved[index]) return widen_pointer<Symbol>(known);
-  const Symbol* interned = intern(text(index));
+  const Symbol* interned =
+      mortal_cohort != nullptr ? mortal_cohort->intern(text(index)) : intern(text(index));
   resolved[index].store(narrow_pointer(interned), std::memory_order_release);
   return interned;
 }

@@ -19,6 +19,8 @@
 
 namespace cortado {
 
+class Cohort;
+
 using Bytes = std::span<const uint8_t>;
 
 // Class files are big-endian.
@@ -66,6 +68,7 @@ struct ConstantPool {
   const uint8_t* class_file = nullptr;
   std::span<uint32_t> offsets;  // 0 for an invalid index
   std::span<std::atomic<uint32_t>> resolved;
+  Cohort* mortal_cohort = nullptr;  // its class's, which holds its symbols
 
   int size() const { return static_cast<int>(offsets.size()); }
   ConstantTag tag(int index) const {

@@ -70,6 +70,8 @@ struct Klass {
   // This class's place in a display; display_size for interfaces, arrays and very deep classes.
   uint8_t depth = display_size;
   std::span<uint32_t> reference_offsets;  // of an instance's fields, ascending
+  Cohort* mortal_cohort = nullptr;        // null if the class is never unloaded
+  bool is_class_loader = false;           // java.lang.ClassLoader or a subclass
   std::span<Method*> vtable;
   std::span<ItableEntry> itable;  // every interface, direct or inherited
   const Klass* display[display_size] = {};

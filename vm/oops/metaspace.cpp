@@ -5,6 +5,7 @@
 
 #include "vm/base/memory_observer.hpp"
 #include "vm/base/startup_error.hpp"
+#include "vm/oops/lent_space.hpp"
 
 namespace cortado {
 namespace {
@@ -19,11 +20,15 @@ Metaspace::Metaspace()
   if (!range_) {
     throw StartupError{"Could not reserve address space for class metadata. Raise `ulimit -v`."};
   }
+  lent_ = std::make_unique<LentSpace>(range_);
 }
+
+Metaspace::~Metaspace() = default;
 
 std::span<std::byte> Metaspace::carve(size_t size) {
   const MutexLock lock(mutex_);
-  if (size > capacity - used_) throw std::bad_alloc();
+  const size_t room = lent_->bottom() - range_.start();
+  if (align_up(used_ + size, commit_step) > room) throw std::bad_alloc();
   if (used_ + size > committed_) {
     const size_t more = align_up(used_ + size - committed_, commit_step);
     if (!range_.commit(range_.start() + committed_, more)) throw std::bad_alloc();
@@ -37,13 +42,46 @@ std::span<std::byte> Metaspace::carve(size_t size) {
   return {chunk, size};
 }
 
+std::span<std::byte> Metaspace::lend(size_t size) {
+  const MemoryTagScope tag(MemoryTag::Class);
+  const MutexLock lock(mutex_);
+  return lent_->lend(size, range_.start() + committed_);
+}
+
+void Metaspace::take_back(std::span<std::byte> block) {
+  const MemoryTagScope tag(MemoryTag::Class);
+  const MutexLock lock(mutex_);
+  peak_used_ = peak_used();
+  lent_->take_back(block);
+}
+
+bool Metaspace::is_lent(const void* metadata) const { return metadata >= lent_->bottom(); }
+size_t Metaspace::lent() const { return lent_->used(); }
+size_t Metaspace::committed() const { return committed_ + lent_->committed(); }
+
+MetadataArena::~MetadataArena() {
+  for (const std::span<std::byte> chunk : borrowed_) space_.take_back(chunk);
+}
+
+size_t MetadataArena::borrowed_size() const {
+  size_t size = 0;
+  for (const std::span<std::byte> chunk : borrowed_) size += chunk.size();
+  return size;
+}
+
+std::span<std::byte> MetadataArena::new_chunk(size_t size) {
+  if (lifespan_ == Lifespan::Permanent) return space_.carve(size);
+  const MemoryTagScope tag(MemoryTag::Class);
+  return borrowed_.emplace_back(space_.lend(size));
+}
+
 void* MetadataArena::allocate(size_t size) {
   size = align_up(size, sizeof(void*));
   const MutexLock lock(mutex_);
   if (size > free_.size()) {
     // A large block gets a chunk of its own, so that the rest of this one is not wasted.
-    if (size > next_chunk_size_ / 2) return space_.carve(size).data();
-    free_ = space_.carve(next_chunk_size_);
+    if (size > next_chunk_size_ / 2) return new_chunk(size).data();
+    free_ = new_chunk(next_chunk_size_);
     next_chunk_size_ = std::min(2 * next_chunk_size_, largest_chunk);
   }
   void* block = free_.data();

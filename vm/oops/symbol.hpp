@@ -15,7 +15,10 @@ struct Symbol {
   std::string_view view() const { return {c_str(), length}; }
 };
 
-// Any thread may call it, in any state.
+// The symbol then lives as long as the VM, unlike one from Cohort::intern. Any thread may call it,
+// in any state.
 const Symbol* intern(std::string_view text);
+// Null if there is none, in which case nothing has that name. Good until the next collection.
+const Symbol* find_symbol(std::string_view text);
 
 }  // namespace cortado

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/classfile/class_loading.hpp"
+#include "vm/classfile/cohort.hpp"
 #include "vm/jdk/known_members.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/heap.hpp"
@@ -20,9 +21,10 @@ void check_length(int32_t length) {
 
 // `install` turns the memory into an object.
 template <typename Install>
-auto* allocate_object(size_t size, Install install) {
+auto* allocate_object(const Klass* klass, size_t size, Install install) {
   JavaThread& thread = JavaThread::current();
   if (std::byte* memory = thread.tlab.try_allocate(size)) return install(memory);
+  const PinnedClasses pinned(klass);  // this may be its only instance, and its mirror forgotten
   auto* object = install(allocate_in_heap(size));
   vm().heap->note_slow_allocation(thread, object);
   return object;
@@ -39,7 +41,7 @@ std::byte* allocate_in_heap(size_t size) {
 }
 
 Object* new_instance(Klass* klass) {
-  return allocate_object(klass->layout.instance_size(),
+  return allocate_object(klass, klass->layout.instance_size(),
                          [&](std::byte* memory) { return install_header(memory, klass); });
 }
 
@@ -57,9 +59,9 @@ void check_instantiable(const Klass* klass, bool as_error) {
 Array* new_array(Klass* array_klass, int32_t length) {
   check_length(length);
   if (length > Array::max_length) throw_out_of_memory("Requested array size exceeds VM limit");
-  return allocate_object(array_size(array_klass->element_size(), length), [&](std::byte* memory) {
-    return install_array_header(memory, array_klass, length);
-  });
+  return allocate_object(
+      array_klass, array_size(array_klass->element_size(), length),
+      [&](std::byte* memory) { return install_array_header(memory, array_klass, length); });
 }
 
 Array* new_array_of(Klass* element, int32_t length) { return new_array(array_of(element), length); }
@@ -90,7 +92,7 @@ Object* clone_object(const Handle& original) {
     throw_new("java/lang/CloneNotSupportedException", klass->external_name());
   }
   const size_t size = original->size();
-  const Handle copy = allocate_object(size, [&](std::byte* memory) {
+  const Handle copy = allocate_object(klass, size, [&](std::byte* memory) {
     constexpr size_t start = object_offsets::header_size;
     std::memcpy(memory + start, original->address_of<std::byte>(start), size - start);
     return install_header(memory, klass);

@@ -9,6 +9,7 @@
 
 namespace cortado {
 
+class Cohort;
 class JavaThread;
 struct Method;
 
@@ -40,6 +41,15 @@ class Engine {
   // Newest frame first. `thread` is the current one, or the world is stopped.
   virtual void walk_stack(const JavaThread& thread, FrameVisitor visit) = 0;
   virtual void visit_frame_roots(JavaThread& thread, RootVisitor visit) = 0;
+
+  // For a full collection (vm/classfile/unloading.hpp). What the thread's code needs: the classes
+  // of its methods, and the classes and objects that its compiled code has built in.
+  virtual void visit_running_code(const JavaThread& thread, FunctionRef<void(Cohort&)> visit_cohort,
+                                  RootVisitor visit_root) = 0;
+  // After marking. The second is called only if some class is dying.
+  virtual void unload_code(FunctionRef<bool(const Object*)> is_live) = 0;
+  virtual void forget_dying_classes() = 0;
+
   // Around each collection, for -XX:OmitRoot.
   virtual void before_collection() {}
   virtual void after_collection() {}

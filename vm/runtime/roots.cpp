@@ -30,6 +30,7 @@ uint32_t RootTable::take_free_index() {
     throw std::bad_alloc();
   }
   is_for_jni_.resize(is_recent_.size() + 1);
+  is_conditional_.resize(is_recent_.size() + 1);
   is_recent_.push_back(false);
   return is_recent_.size() - 1;
 }
@@ -40,6 +41,7 @@ Object** RootTable::add(Object* object, bool is_for_jni) {
   const uint32_t index = take_free_index();
   slots()[index] = object;
   is_for_jni_[index] = is_for_jni;
+  is_conditional_[index] = false;
   if (!is_recent_[index]) {
     recent_.push_back(index);
     is_recent_[index] = true;
@@ -54,9 +56,20 @@ void RootTable::remove(Object** slot) {
   free_.push_back(slot - slots());
 }
 
+void RootTable::make_conditional(Object** slot) {
+  const MutexLock lock(mutex_);
+  is_conditional_[index_of(slot)] = true;
+}
+
 void RootTable::visit_all(RootVisitor visit) {
   for (size_t index = 0; index < is_recent_.size(); index++) {
     if (slots()[index] != nullptr) visit(slots() + index);
+  }
+}
+
+void RootTable::visit_unconditional(RootVisitor visit) {
+  for (size_t index = 0; index < is_recent_.size(); index++) {
+    if (slots()[index] != nullptr && !is_conditional_[index]) visit(slots() + index);
   }
 }
 

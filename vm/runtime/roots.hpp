@@ -31,12 +31,16 @@ class RootTable {
   // The caller is in Java or in the VM. Throws std::bad_alloc when the table is full.
   Object** add(Object* object, bool is_for_jni = false);
   void remove(Object** slot);
+  // From now on the slot belongs to a class or an nmethod that may itself be garbage. A full
+  // collection follows it only if it finds the owner alive; if not, the owner removes it.
+  void make_conditional(Object** slot);
   bool contains(const void* slot) const { return range_.contains(slot); }
 
   // These run at a safepoint.
   size_t index_of(Object** slot) const { return slot - slots(); }
   bool is_for_jni(Object** slot) const { return is_for_jni_[index_of(slot)]; }
   void visit_all(RootVisitor visit);
+  void visit_unconditional(RootVisitor visit);
   void visit_recent(RootVisitor visit);
   void forget_recent_unless(FunctionRef<bool(const Object*)> is_young);
 
@@ -48,8 +52,9 @@ class RootTable {
   Reservation range_;
   std::vector<uint32_t> free_;
   std::vector<uint32_t> recent_;
-  std::vector<bool> is_recent_;   // one for each slot that was ever used
-  std::vector<bool> is_for_jni_;  // the same
+  std::vector<bool> is_recent_;       // one for each slot that was ever used
+  std::vector<bool> is_for_jni_;      // the same
+  std::vector<bool> is_conditional_;  // the same
 };
 
 }  // namespace cortado

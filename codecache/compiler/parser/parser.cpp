@@ -59,7 +59,7 @@ Facts declared_facts(const Klass* context, std::string_view descriptor) {
   const size_t rank = descriptor.find_first_not_of('[');
   const std::string_view element = descriptor.substr(rank);
   Klass* klass = element[0] == 'L'
-                     ? context->loader->find(intern(element.substr(1, element.size() - 2)))
+                     ? find_loaded_class(context->loader, element.substr(1, element.size() - 2))
                      : primitive_klass(type_of(element));
   // Bytecode may pass any object for an interface; only a call checks it.
   if (klass == nullptr || klass->is_interface()) return {};
@@ -94,7 +94,9 @@ Parser::Parser(ParseContext& context, Method& method, Parser* caller, State* cal
       caller_(caller),
       caller_state_(caller_state),
       depth_(caller == nullptr ? 0 : caller->depth_ + 1),
-      blocks_(shape_.blocks.size()) {}
+      blocks_(shape_.blocks.size()) {
+  graph_.mentioned.add(method.holder);
+}
 
 Node* Parser::parse_call(std::vector<Node*> arguments) {
   slots_ = std::move(arguments);
@@ -178,9 +180,13 @@ State* Parser::state_after(int popped_slots, BasicType result) {
   return state;
 }
 
-const SiteProfile& Parser::site_at(int bci) const {
-  static const SiteProfile nothing_seen;
-  return decoded_.profile == nullptr ? nothing_seen : profile_of(method_, decoded_.at(bci));
+SiteProfile Parser::site_at(int bci) const {
+  if (decoded_.profile == nullptr) return {};
+  const SiteProfile site = profile_of(method_, decoded_.at(bci));
+  for (const SiteProfile::Receiver& row : site.receivers) {
+    context_.compilation.profiled.add(widen_pointer<Klass>(row.klass));
+  }
+  return site;
 }
 
 }  // namespace cortado::ir

@@ -126,7 +126,7 @@ class Parser {
   // Valid only until the instruction has changed the slots.
   State* state_before();
   State* state_after(int popped_slots, BasicType result);
-  const SiteProfile& site_at(int bci) const;
+  SiteProfile site_at(int bci) const;
   bool has_lost(Bet bet) const {
     return site_at(before_ != nullptr ? before_->bci : bytecode_->bci).has_lost(bet);
   }

@@ -26,7 +26,7 @@ bool is_subclass(const Klass* klass, const Klass* ancestor) {
 }  // namespace
 
 const Klass* Hierarchy::load(std::string_view name) const {
-  return name == current_.name->view() ? &current_ : source_(intern(name));
+  return name == current_.name->view() ? &current_ : source_(VerificationNames::intern(name));
 }
 
 bool Hierarchy::is_assignable(std::string_view from, std::string_view to) const {
@@ -51,7 +51,7 @@ VerificationType Hierarchy::merge(VerificationType a, VerificationType b) const 
   if (a.is_named() && b == VerificationType::null()) return a;
   if (b.is_named() && a == VerificationType::null()) return b;
   if (!a.is_named() || !b.is_named()) return {};
-  return VerificationType::named(intern(common_supertype(a.name(), b.name())));
+  return VerificationType::named(common_supertype(a.name(), b.name()));
 }
 
 std::string Hierarchy::common_supertype(std::string_view a, std::string_view b) const {

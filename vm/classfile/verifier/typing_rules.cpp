@@ -178,7 +178,7 @@ Type TypingRules::result_of(const Bytecode& bytecode, const Operand& result,
     case Opcode::newarray:
       return Type::named(intern(format("[{}", info(BasicType(bytecode.value)).letter)));
     case Opcode::anewarray:
-      return Type::named(intern(array_name_of(class_name_at(klass_, bytecode.index)->view())));
+      return Type::named(array_name_of(class_name_at(klass_, bytecode.index)->view()));
     case Opcode::aaload:
       if (operands[0] == Type::null()) return Type::null();
       return Type::of(Operand::of(operands[0].name().substr(1)));

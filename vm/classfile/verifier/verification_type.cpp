@@ -1,11 +1,31 @@
 #include "vm/classfile/verifier/verification_type.hpp"
 
 #include "vm/base/format.hpp"
+#include "vm/classfile/cohort.hpp"
 #include "vm/classfile/frame_step.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/oops/klass.hpp"
 
 namespace cortado {
+namespace {
+
+thread_local Cohort* holder_of_names = nullptr;
+
+}  // namespace
+
+VerificationNames::VerificationNames(const Klass& klass) : outer_(holder_of_names) {
+  holder_of_names = klass.mortal_cohort;
+}
+
+VerificationNames::~VerificationNames() { holder_of_names = outer_; }
+
+const Symbol* VerificationNames::intern(std::string_view name) {
+  return holder_of_names != nullptr ? holder_of_names->intern(name) : cortado::intern(name);
+}
+
+VerificationType VerificationType::named(std::string_view name) {
+  return named(VerificationNames::intern(name));
+}
 
 std::string VerificationType::to_string() const {
   switch (form) {

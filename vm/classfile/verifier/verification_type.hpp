@@ -40,9 +40,9 @@ struct VerificationType {
   static VerificationType named(const Symbol* name) {
     return {SlotKind::Reference, Form::Named, 0, narrow_pointer(name)};
   }
+  static VerificationType named(std::string_view name);
   static VerificationType of(const Operand& operand) {
-    return operand.class_name.empty() ? VerificationType{operand.kind}
-                                      : named(intern(operand.class_name));
+    return operand.class_name.empty() ? VerificationType{operand.kind} : named(operand.class_name);
   }
 
   bool is_named() const { return form == Form::Named; }
@@ -57,6 +57,21 @@ struct VerificationType {
 };
 
 static_assert(sizeof(VerificationType) == 8);
+
+// While it exists, the names that this thread's verifier makes up belong to the cohort of the class
+// that it checks, and so go when that is unloaded.
+class VerificationNames {
+ public:
+  explicit VerificationNames(const Klass& klass);
+  ~VerificationNames();
+  VerificationNames(const VerificationNames&) = delete;
+  VerificationNames& operator=(const VerificationNames&) = delete;
+
+  static const Symbol* intern(std::string_view name);
+
+ private:
+  Cohort* outer_;
+};
 
 struct TypedFrame {
   std::vector<VerificationType> locals;

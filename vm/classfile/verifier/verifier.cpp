@@ -93,6 +93,7 @@ VerifiedClasses verified_classes() {
 std::optional<std::string> find_fault(const Method& method, ClassSource source) {
   if (method.code.empty()) return std::nullopt;
   const MemoryTagScope tag(MemoryTag::Class);
+  const VerificationNames names(*method.holder);
   const Hierarchy hierarchy(*method.holder, source);
   const int version = method.holder->major_version;
   if (version >= class_version::java_6) {

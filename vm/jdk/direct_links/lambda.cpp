@@ -267,7 +267,7 @@ LinkedCall link(const CallSite& site, const Lambda& lambda) {
   check(site, lambda);
   Klass* klass = LambdaWriter(site, lambda).define();
   if (!site.signature.parameters.empty()) return {adapter_of(klass), nullptr};
-  return {adapter_of(klass), site.caller->loader->keep(new_instance(klass))};
+  return {adapter_of(klass), cohort_of(site.caller).keep(new_instance(klass))};
 }
 
 }  // namespace

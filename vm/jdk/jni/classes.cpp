@@ -40,7 +40,8 @@ Object* find_class_by_name(const char* text) {
   if (name.starts_with('L') && name.ends_with(';')) name = name.substr(1, name.size() - 2);
   if (!is_class_name(name) && !is_field_descriptor(name)) throw_new(errors::no_class_def, text);
 
-  Klass* klass = load_class(calling_loader(), intern(name));
+  LoaderData* loader = calling_loader();
+  Klass* klass = load_class(loader, loader->intern(name));
   initialize_class(klass);
   return klass->mirror();
 }
@@ -49,7 +50,7 @@ Object* define_from_bytes(const char* name, jobject loader, const jbyte* bytes, 
   return define_class({.class_file = {reinterpret_cast<const uint8_t*>(bytes),
                                       static_cast<size_t>(std::max(length, 0))},
                        .loader = LoaderData::of(resolve(loader)),
-                       .expected_name = name == nullptr ? nullptr : intern(name),
+                       .expected_name = name == nullptr ? std::nullopt : std::optional(name),
                        .source = "JNI DefineClass"})
       ->mirror();
 }
@@ -68,12 +69,13 @@ Object* module_of(const Klass* klass) {
 
 template <bool IsStatic>
 jmethodID find_method(Klass* klass, const char* name_text, const char* descriptor) {
-  const Symbol* name = intern(name_text == nullptr ? "<init>" : name_text);
+  const Symbol* name = cohort_of(klass).intern(name_text == nullptr ? "<init>" : name_text);
   if (klass->is_primitive()) throw_new(errors::no_such_method, name->view());
   initialize_class(klass);
   // Constructors are not inherited.
-  Method* method = name->view().starts_with('<') ? klass->declared_method(name, intern(descriptor))
-                                                 : lookup_method(klass, name, intern(descriptor));
+  const Symbol* type = cohort_of(klass).intern(descriptor);
+  Method* method = name->view().starts_with('<') ? klass->declared_method(name, type)
+                                                 : lookup_method(klass, name, type);
   if (method == nullptr || method->is_static() != IsStatic) {
     throw_new(errors::no_such_method, "{}{}.{}{}", IsStatic ? "static " : "", klass->descriptor(),
               name->view(), descriptor);
@@ -85,7 +87,7 @@ template <bool IsStatic>
 jfieldID find_field(Klass* klass, const char* name, const char* descriptor) {
   if (klass->is_primitive()) throw_new(errors::no_such_field, name);
   initialize_class(klass);
-  Field* field = lookup_field(klass, intern(name), intern(descriptor));
+  Field* field = lookup_field(klass, find_symbol(name), find_symbol(descriptor));
   if (field == nullptr || field->is_static() != IsStatic) {
     if (IsStatic) throw_new(errors::no_such_field, name);
     throw_new(errors::no_such_field, "{}.{} {}", klass->external_name(), name, descriptor);
@@ -110,8 +112,8 @@ Object* to_reflected_field(Klass* /*klass*/, Field* field, jboolean /*is_static*
 }
 
 void register_native(Klass* klass, const JNINativeMethod& entry) {
-  const Symbol* name = intern(entry.name);
-  const Symbol* descriptor = intern(entry.signature);
+  const Symbol* name = cohort_of(klass).intern(entry.name);
+  const Symbol* descriptor = cohort_of(klass).intern(entry.signature);
   if (!is_method_descriptor(descriptor->view())) {
     throw_new(errors::no_such_method, "Method {}.{}{} not found", klass->external_name(),
               entry.name, entry.signature);

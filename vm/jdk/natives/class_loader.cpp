@@ -11,26 +11,25 @@ namespace cortado {
 namespace {
 
 // The flags of Lookup.defineClass and defineHiddenClass.
-enum DefinitionFlag : uint8_t { Nestmate = 1, Hidden = 2, VmAnnotations = 8 };
+enum DefinitionFlag : uint8_t { Nestmate = 1, Hidden = 2, Strong = 4, VmAnnotations = 8 };
 
-// Programs pass any text as a name. Null if no class file could hold it.
-const Symbol* class_name_or_null(std::string_view name) {
+// Programs pass any text as a name.
+bool fits_in_class_file(std::string_view name) {
   constexpr size_t longest_name = UINT16_MAX;
   const bool is_bad_array = name.starts_with('[') && !is_field_descriptor(name);
-  return name.empty() || is_bad_array || name.size() > longest_name ? nullptr : intern(name);
+  return !name.empty() && !is_bad_array && name.size() <= longest_name;
 }
 
 // A loader written in Java is asked even for a malformed name, and words its own refusal.
 Klass* find_class_named(LoaderData* loader, std::string_view name) {
-  if (loader->is_boot() && !name.starts_with('[') && !is_class_name(name)) return nullptr;
-  const Symbol* symbol = class_name_or_null(name);
-  return symbol == nullptr ? nullptr : find_class(loader, symbol);
+  if (!fits_in_class_file(name)) return nullptr;
+  return loader->is_boot() ? find_boot_class(name) : find_class(loader, loader->intern(name));
 }
 
 ClassDefinition definition_of(const char* name, const jbyte* bytes, jsize length, jobject domain) {
   ClassDefinition definition;
   definition.class_file = {reinterpret_cast<const uint8_t*>(bytes), static_cast<size_t>(length)};
-  definition.expected_name = name == nullptr ? nullptr : intern(name);
+  if (name != nullptr) definition.expected_name = name;
   definition.protection_domain = resolve(domain);
   return definition;
 }
@@ -69,9 +68,8 @@ CORTADO_ENTRY jobject JVM_FindClassFromCaller(JNIEnv*, const char* name, jboolea
 CORTADO_ENTRY jobject JVM_FindLoadedClass(JNIEnv*, jobject loader, jstring name) {
   return enter_vm([&]() -> Object* {
     if (name == nullptr) return nullptr;
-    const Symbol* symbol = class_name_or_null(with_slashes(string_text(resolve(name))));
-    if (symbol == nullptr) return nullptr;
-    const Klass* klass = find_loaded_class(LoaderData::of(resolve(loader)), symbol);
+    const std::string text = with_slashes(string_text(resolve(name)));
+    const Klass* klass = find_loaded_class(LoaderData::of(resolve(loader)), text);
     return klass == nullptr ? nullptr : klass->mirror();
   });
 }
@@ -98,11 +96,13 @@ CORTADO_ENTRY jobject JVM_LookupDefineClass(JNIEnv*, jclass lookup, const char* 
     definition.loader = lookup_class->loader;
     definition.source = source;
     definition.is_hidden = (flags & Hidden) != 0;
+    definition.can_die_alone = definition.is_hidden && (flags & Strong) == 0;
     definition.has_vm_annotations = (flags & VmAnnotations) != 0;
     definition.nest_host = (flags & Nestmate) != 0 ? nest_host_of(lookup_class) : nullptr;
     definition.class_data = resolve(class_data);
 
     Klass* klass = define_class(definition);
+    const PinnedClasses pinned(klass);
     link_class(klass);
     if (initialize) initialize_class(klass);
     return klass->mirror();

@@ -17,8 +17,8 @@ namespace {
 const JdkField<Object*> module_name{"java/lang/Module", "name"};
 const JdkField<Object*> module_loader{"java/lang/Module", "loader"};
 
-const Symbol* symbol_or_null(const Object* string) {
-  return string == nullptr ? nullptr : intern(string_text(string));
+const Symbol* symbol_or_null(LoaderData* loader, const Object* string) {
+  return string == nullptr ? nullptr : loader->intern(string_text(string));
 }
 
 std::string package_name(const Object* dotted_name) {
@@ -46,12 +46,12 @@ void check_may_define_package(const LoaderData* loader, std::string_view name) {
             loader->object()->klass()->external_name(), with_dots(name));
 }
 
-std::vector<const Symbol*> package_symbols(const LoaderData* loader, const Array* names) {
+std::vector<const Symbol*> package_symbols(LoaderData* loader, const Array* names) {
   std::vector<const Symbol*> symbols;
   for (int32_t i = 0; names != nullptr && i < names->length(); i++) {
     const std::string name = package_name(names->at(i));
     check_may_define_package(loader, name);
-    symbols.push_back(intern(name));
+    symbols.push_back(loader->intern(name));
   }
   return symbols;
 }
@@ -102,8 +102,8 @@ CORTADO_ENTRY void JVM_DefineModule(JNIEnv*, jobject module, jboolean is_open, j
     const Handle object = require_non_null(resolve(module));
     LoaderData* loader = LoaderData::of(module_loader.get(object));
     const Module wanted{
-        .name = symbol_or_null(module_name.get(object)),
-        .version = symbol_or_null(resolve(version)),
+        .name = symbol_or_null(loader, module_name.get(object)),
+        .version = symbol_or_null(loader, resolve(version)),
         .loader = loader,
         .is_open = is_open != JNI_FALSE,
         .is_in_image = location != nullptr && string_text(resolve(location)).starts_with("jrt:/")};

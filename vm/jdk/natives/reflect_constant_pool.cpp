@@ -57,7 +57,7 @@ using ClassFinder = Klass* (*)(Klass* owner, int index);
 
 Klass* class_if_loaded(Klass* owner, int index) {
   if (Klass* resolved = resolved_class_at(owner, index)) return resolved;
-  return find_loaded_class(owner->loader, owner->pool.class_name(index));
+  return find_loaded_class(owner->loader, owner->pool.class_name(index)->view());
 }
 
 jobject read_class(jobject mirror, int index, ClassFinder find) {

@@ -67,7 +67,8 @@ Object* define(Object* /*unsafe*/, Object* name, Array* bytes, int32_t offset, i
   if (offset < 0 || offset > bytes->length() - length) throw_new(errors::array_index);
   const auto content = bytes->elements<uint8_t>().subspan(offset, length);
   const std::vector<uint8_t> class_file(content.begin(), content.end());
-  const Symbol* expected_name = name == nullptr ? nullptr : intern(with_slashes(string_text(name)));
+  std::optional<std::string> expected_name;
+  if (name != nullptr) expected_name = with_slashes(string_text(name));
   return define_class({.class_file = class_file,
                        .loader = LoaderData::of(loader),
                        .expected_name = expected_name,
