@@ -136,7 +136,7 @@ std::string class_name(const Object* mirror) {
 
 RankedRoots gather_roots() {
   RankedRoots ranks;
-  vm().strong_roots->visit_all([&](Object** slot) {
+  vm().strong_roots->visit_unconditional([&](Object** slot) {
     // Compiled code keeps the values of static final fields as constants, but the field is to
     // blame.
     const Root root = global_root(slot);
@@ -147,6 +147,13 @@ RankedRoots gather_roots() {
     ranks.passing.push_back({pending, RootKind::VmGlobal});
   }
   return ranks;
+}
+
+std::vector<Root> gather_conditional_roots() {
+  std::vector<Root> roots;
+  // This lists the others again, to no effect.
+  vm().strong_roots->visit_all([&](Object** slot) { roots.push_back(global_root(slot)); });
+  return roots;
 }
 
 RootName name_of(const Root& root) {

@@ -43,6 +43,9 @@ struct RankedRoots {
 
 // No thread may be running.
 RankedRoots gather_roots();
+// What compiled code and the classes that can be unloaded hold. It is better to blame what holds
+// them.
+std::vector<Root> gather_conditional_roots();
 
 // `system` and `type` are in the words of a flight recording.
 struct RootName {

@@ -43,6 +43,11 @@ std::string ObjectView::text() const {
 }
 
 Hop Hop::of(const Object* from, size_t offset) {
+  if (offset == object_offsets::klass) {
+    return {.from = ObjectView::of(from),
+            .to = ObjectView::of(from->klass()->mirror()),
+            .index = to_own_class};
+  }
   Hop hop{ObjectView::of(from), ObjectView::of(from->get<Object*>(offset))};
   if (hop.from.length) {
     hop.index = static_cast<int32_t>((offset - Array::offset_of<Object*>(0)) / sizeof(NarrowRef));
@@ -53,6 +58,7 @@ Hop Hop::of(const Object* from, size_t offset) {
 }
 
 std::string Hop::name() const {
+  if (index == to_own_class) return "getClass()";
   return field != nullptr ? field_name(*field) : format("[{}]", index);
 }
 

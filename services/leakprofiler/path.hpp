@@ -28,6 +28,8 @@ struct ObjectView {
 };
 
 struct Hop {
+  static constexpr int32_t to_own_class = -1;  // as `index`: an object keeps its class alive
+
   ObjectView from;
   ObjectView to;
   const Field* field = nullptr;     // null in an array

@@ -99,7 +99,9 @@ class Search {
     spread_from(roots.lasting);
     spread_from(roots.program_frames);
     spread_from(roots.passing);
-    while (!referents_.empty()) spread_from(std::exchange(referents_, {}));
+    spread_from_referents();
+    if (missing_ > 0) spread_from(gather_conditional_roots());
+    spread_from_referents();
   }
 
   const Queue& tree() const { return queue_; }
@@ -119,6 +121,10 @@ class Search {
       roots_.push_back(root);
     }
     scan_from(first);
+  }
+
+  void spread_from_referents() {
+    while (!referents_.empty()) spread_from(std::exchange(referents_, {}));
   }
 
   [[gnu::flatten]] void scan_from(size_t first) {
@@ -143,6 +149,10 @@ class Search {
       const ptrdiff_t place = field - object->address_of<NarrowRef>(0);
       reach({*field, static_cast<uint32_t>(index), static_cast<uint32_t>(place)});
     });
+    if (object->klass()->mortal_cohort != nullptr) [[unlikely]] {
+      reach({encode(object->klass()->mirror()), static_cast<uint32_t>(index),
+             object_offsets::klass / sizeof(NarrowRef)});
+    }
     if (is_reference_object(object)) [[unlikely]]
       keep_referent_for_later(object);
   }

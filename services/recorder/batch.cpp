@@ -151,7 +151,9 @@ Key Batch::key_of(const leaks::Hop& hop, Key from, int64_t skipped) {
     out.number(hop.field->access.bits);
   };
   return add(TypeId::Reference, [&](Encoder& out) {
-    out.number(hop.from.length ? add(TypeId::OldObjectArray, write_array) : 0);
+    out.number(hop.from.length && hop.index != leaks::Hop::to_own_class
+                   ? add(TypeId::OldObjectArray, write_array)
+                   : 0);
     out.number(hop.field != nullptr ? add(TypeId::OldObjectField, write_field) : 0);
     out.number(from);
     out.number(skipped);

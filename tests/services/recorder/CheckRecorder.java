@@ -183,6 +183,7 @@ public class CheckRecorder {
         expectFirstEntry("ForgottenListener", 0, "EventBus.listeners");
         expectFirstEntry("ThreadLocalLeak", 0, "the ThreadLocal in ThreadLocalLeak.auditTrail");
         expectFirstEntry("DeepList", 0, "DeepList.history");
+        expectFirstEntry("LoaderLeak", 0, "LoaderLeak.registry");
         expectFirstEntry("-XX:+SampleAtTLABRefills DeepList", 0, "DeepList.history");
         expectFirstEntry("Holders nested", 0, "Holders$Topic.backlog");
         expectFirstEntry("Holders soft", 0, "a SoftReference");
