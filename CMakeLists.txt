@@ -93,6 +93,9 @@ target_precompile_headers(cortado-objects PRIVATE
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CORTADO_LINT)
   set_source_files_properties(interpreter/dispatch.cpp PROPERTIES
     COMPILE_OPTIONS "-fno-gcse;-fno-crossjumping;-fno-tree-vectorize")
+  # At -O2 it vectorizes only loops whose length it knows.
+  set_source_files_properties(vm/jdk/shortcuts/arrays.cpp vm/jdk/shortcuts/strings.cpp PROPERTIES
+    COMPILE_OPTIONS -fvect-cost-model=dynamic)
 endif()
 
 # The launcher carries one Java source file as a string.

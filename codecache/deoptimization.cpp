@@ -135,7 +135,7 @@ Transfer deoptimize(const CompiledFrame& frame, Slot result) {
 
 bool cortado_resume_interpreter(CompiledExit* exit) noexcept {
   return call_out(exit, [](JavaThread&) {
-    return run_frames(rebuilt_frames, run_or_unwind(rebuilt_frames)).value_or(0);
+    return run_frames(rebuilt_frames, run_or_unwind(rebuilt_frames)).result;
   });
 }
 

@@ -129,7 +129,7 @@ bool cortado_call_interpreter(CompiledExit* exit) noexcept {
     auto* method = first<Method*>(*exit);
     Slot* locals = java_stack_top(thread) - 1;
     for (int slot = 0; slot < method->argument_slots; slot++) locals[-slot] = exit->argument(slot);
-    return run_method(thread, method).value_or(0);
+    return run_method(thread, method).result;
   });
 }
 

@@ -54,7 +54,7 @@ extern const Builtin move_locks;      // from one JavaFrame::id to another
 template <typename Body>
 bool call_out(CompiledExit* exit, Body&& body) noexcept {
   JavaThread& thread = JavaThread::current();
-  const AnchorScope anchor({.sp = java_stack_top(thread), .thread = &thread}, exit);
+  const AnchorScope anchor(thread, java_stack_top(thread), exit);
   thread.set_running_state(ThreadState::InVm);
   try {
     exit->registers[result_register] = body(thread);

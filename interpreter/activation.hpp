@@ -1,19 +1,18 @@
 // One run of the interpreter's loop, from a call that came from outside it until that call returns.
 #pragma once
 
-#include <optional>
-
 #include "interpreter/traps.hpp"
 #include "vm/runtime/java_thread.hpp"
 
 namespace cortado {
 
-// Keeps an anchor on its thread for a scope.
+// Keeps an anchor on its thread for a scope. The registers come one by one: to copy a struct that
+// was just written, the processor would wait longer than the rest of a crossing takes.
 class AnchorScope {
  public:
-  explicit AnchorScope(const Registers& registers, CompiledExit* compiled = nullptr)
-      : anchor{registers.thread->anchor, registers, compiled} {
-    registers.thread->anchor = &anchor;
+  AnchorScope(JavaThread& thread, Slot* sp, CompiledExit* compiled = nullptr)
+      : anchor{thread.anchor, {.sp = sp, .thread = &thread}, compiled} {
+    thread.anchor = &anchor;
   }
   ~AnchorScope() { anchor.registers.thread->anchor = anchor.previous; }
   AnchorScope(const AnchorScope&) = delete;
@@ -27,12 +26,18 @@ inline Slot* java_stack_top(const JavaThread& thread) {
   return thread.anchor != nullptr ? thread.anchor->registers.sp : thread.java_stack.base;
 }
 
-// Both are called in the VM, and give nothing if they end in an exception, which is then pending.
+// How a run ended. If it threw, the exception is pending and the result is 0.
+struct Outcome {
+  Slot result;
+  bool threw;
+};
+
+// Both are called in the VM.
 
 // Runs frames that are already on the Java stack, the oldest of which has return_sentinel.
-std::optional<Slot> run_frames(const Registers& newest, Continuation first);
+Outcome run_frames(const Registers& newest, Continuation first);
 // Calls a method whose arguments have just been put below java_stack_top. If there is no room for
 // it, this throws.
-std::optional<Slot> run_method(JavaThread& thread, Method* method);
+Outcome run_method(JavaThread& thread, Method* method);
 
 }  // namespace cortado

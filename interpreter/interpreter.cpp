@@ -61,9 +61,9 @@ class Interpreter final : public Engine {
   Slot call(Method* method, std::span<const Slot> arguments) override {
     JavaThread& thread = JavaThread::current();
     push_arguments(java_stack_top(thread), *method, arguments);
-    const std::optional<Slot> result = run_method(thread, method);
-    if (!result) throw JavaException();
-    return method->result_type == BasicType::Void ? 0 : *result;
+    const Outcome outcome = run_method(thread, method);
+    if (outcome.threw) throw JavaException();
+    return method->result_type == BasicType::Void ? 0 : outcome.result;
   }
 
   void walk_stack(const JavaThread& thread, FrameVisitor visit) override {

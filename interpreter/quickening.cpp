@@ -7,6 +7,7 @@
 #include "vm/classfile/resolution.hpp"
 #include "vm/jdk/boxing.hpp"
 #include "vm/jdk/method_handles.hpp"
+#include "vm/jdk/shortcuts/shortcut.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/exceptions.hpp"
@@ -78,14 +79,20 @@ Quickened call_of(const LinkedCall& call, Op with_appendix) {
   return {with_appendix, operand(call.adapter), operand(call.appendix)};
 }
 
+Op shortcut_or(Op plain_call, const Method& method) {
+  return has_shortcut(method) ? Op::InvokeShortcut : plain_call;
+}
+
 Quickened link_invoke(Klass* caller, const Bytecode& bytecode) {
   const auto kind = static_cast<InvokeKind>(static_cast<int>(bytecode.opcode) -
                                             static_cast<int>(Opcode::invokevirtual));
   Method* method = resolve_method_at(caller, bytecode.index, kind);
   if (is_signature_polymorphic(method))
     return call_of(link_polymorphic_call(caller, bytecode.index, method), Op::InvokeHandle);
-  if (kind == InvokeKind::Static)
-    return after_initializing(method->holder, {Op::InvokeStatic, operand(method)});
+  if (kind == InvokeKind::Static) {
+    return after_initializing(method->holder,
+                              {shortcut_or(Op::InvokeStatic, *method), operand(method)});
+  }
   if (method->is_constructor() && method->holder->super == nullptr)
     return {Op::InitObject, operand(method)};
 
@@ -97,7 +104,7 @@ Quickened link_invoke(Klass* caller, const Bytecode& bytecode) {
     if (named != method->holder || is_direct)
       return {Op::InvokeSubinterface, operand(method), operand(named)};
   }
-  if (is_direct) return {Op::InvokeDirect, operand(method), receiver_depth};
+  if (is_direct) return {shortcut_or(Op::InvokeDirect, *method), operand(method), receiver_depth};
   if (method->holder->is_interface()) return {Op::InvokeInterface, operand(method), receiver_depth};
   return {Op::InvokeVirtual, method->vtable_index, receiver_depth};
 }

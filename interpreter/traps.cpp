@@ -97,6 +97,8 @@ Continuation report_back_edges(Registers& r) {
   return CompiledTier::current->count_back_edges(r);
 }
 
+}  // namespace
+
 Continuation call_native(Registers& r) {
   const InterpretedFrame frame = r.frame();
   Method* method = frame.method();
@@ -108,8 +110,6 @@ Continuation call_native(Registers& r) {
   if (locks) release_locks(r);
   return finished(operations::return_from_stub(r, result), r);
 }
-
-}  // namespace
 
 Continuation handle_trap(Trap trap, Registers& r) {
   switch (trap) {

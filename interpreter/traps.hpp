@@ -28,5 +28,7 @@ inline Continuation finished(Trap outcome, const Registers& r) {
 // `r` is the anchor's, and the thread is in the VM. An exception is either left pending, with the
 // answer Unwind, or thrown as JavaException.
 Continuation handle_trap(Trap trap, Registers& r);
+// The same for a frame at the stub CallNative or CallBuiltin.
+Continuation call_native(Registers& r);
 
 }  // namespace cortado

@@ -4,6 +4,7 @@
 #include "interpreter/operations/values.hpp"
 #include "vm/classfile/resolution.hpp"
 #include "vm/jdk/method_handles.hpp"
+#include "vm/jdk/shortcuts/shortcut.hpp"
 #include "vm/runtime/java_thread.hpp"
 
 namespace cortado::operations {
@@ -57,6 +58,16 @@ CORTADO_OPERATION invoke_direct(Registers& r) {
   if (peek<Object*>(r, r.ip->b) == nullptr) [[unlikely]]
     return Trap::NullPointer;
   return call(r, r.ip->pointer_a<Method>());
+}
+
+// Otherwise as one of those two. A shortcut declines a null receiver.
+CORTADO_OPERATION invoke_shortcut(Registers& r) {
+  auto* method = r.ip->pointer_a<Method>();
+  const Slot answer = method->shortcut(r.sp + method->argument_slots - 1);
+  if (answer == 0) [[unlikely]]
+    return method->is_static() ? invoke_static(r) : invoke_direct(r);
+  if (method->result_type == BasicType::Void) return consume(r, method->argument_slots);
+  return produce(r, method->argument_slots, answer & ~Answer::tag);
 }
 
 // a: the index in the vtable

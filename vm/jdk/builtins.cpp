@@ -7,6 +7,20 @@
 #include "vm/jdk/release/release.hpp"
 
 namespace cortado {
+namespace {
+
+void bind_method(Klass& klass, const BuiltinMethod& row) {
+  const auto [name, descriptor] = release::respell(klass.name->view(), {row.name, row.descriptor});
+  if (name.empty()) return;
+  Method* method = klass.declared_method(intern(name), intern(descriptor));
+  if (method != nullptr) {
+    (row.is_shortcut ? method->shortcut : method->builtin) = row.function;
+  } else if (!row.is_shortcut) {
+    fatal(format("this JDK has no method {}.{}{}", klass.name->view(), name, descriptor));
+  }
+}
+
+}  // namespace
 
 BuiltinTable::BuiltinTable(std::string_view holder, std::initializer_list<BuiltinMethod> methods,
                            bool (*applies)())
@@ -16,16 +30,7 @@ void BuiltinTable::bind(Klass& klass) {
   for (const BuiltinTable* table = first_; table != nullptr; table = table->next_) {
     if (table->holder_ != klass.name->view()) continue;
     if (table->applies_ != nullptr && !table->applies_()) continue;
-    for (const BuiltinMethod& entry : table->methods_) {
-      const auto [name, descriptor] =
-          release::respell(table->holder_, {entry.name, entry.descriptor});
-      if (name.empty()) continue;
-      Method* method = klass.declared_method(intern(name), intern(descriptor));
-      if (method == nullptr) {
-        fatal(format("this JDK has no method {}.{}{}", table->holder_, name, descriptor));
-      }
-      method->builtin = entry.function;
-    }
+    for (const BuiltinMethod& row : table->methods_) bind_method(klass, row);
   }
 }
 

@@ -27,6 +27,7 @@ struct BuiltinMethod {
   std::string_view name;
   std::string_view descriptor;
   Builtin function;
+  bool is_shortcut = false;  // see shortcuts/shortcut.hpp
 };
 
 // Declare one at namespace scope. A class may have several, in different files.
@@ -36,7 +37,7 @@ class BuiltinTable {
   BuiltinTable(std::string_view holder, std::initializer_list<BuiltinMethod> methods,
                bool (*applies)() = nullptr);
 
-  // Sets Method::builtin throughout a class of the boot loader.
+  // Sets Method::builtin and Method::shortcut throughout a class of the boot loader.
   static void bind(Klass& klass);
 
  private:

@@ -23,11 +23,13 @@ struct NativeCall {
   struct Parameter {
     BasicType type;
     uint8_t local;  // the one that holds the value: of a long or a double, the second
+    uint16_t word;  // its place among the C function's arguments, or among the registers
   };
 
   std::span<Parameter> parameters;  // the declared ones
   ffi_cif interface;
   const SystemCall* system_call = nullptr;  // only in a seeded run
+  BasicType result_type;
   bool fits_registers;
 };
 
@@ -51,11 +53,17 @@ ffi_type* ffi_type_of(BasicType type) {
   }
 }
 
-bool fits_registers(std::span<const NativeCall::Parameter> parameters, BasicType result) {
-  const auto is_integer = [](auto parameter) { return jni::uses_integer_register(parameter.type); };
-  return hidden_parameters + parameters.size() <= jni::argument_registers &&
-         std::all_of(parameters.begin(), parameters.end(), is_integer) &&
-         jni::uses_integer_register(result);
+// Gives each parameter the word of its register. If there are too few, it changes nothing.
+bool assign_registers(std::vector<NativeCall::Parameter>& parameters) {
+  std::vector<NativeCall::Parameter> assigned = parameters;
+  size_t next_integer = hidden_parameters;
+  size_t next_floating = jni::integer_registers;
+  for (NativeCall::Parameter& parameter : assigned)
+    parameter.word = jni::uses_integer_register(parameter.type) ? next_integer++ : next_floating++;
+  if (next_integer > jni::integer_registers || next_floating > jni::argument_registers)
+    return false;
+  parameters = assigned;
+  return true;
 }
 
 NativeCall* describe_call(const Method* method) {
@@ -65,14 +73,16 @@ NativeCall* describe_call(const Method* method) {
   for_each_parameter(method->descriptor->view(), [&](std::string_view descriptor) {
     const BasicType type = type_of(descriptor);
     locals_used += info(type).slots;
-    parameters.push_back({type, static_cast<uint8_t>(locals_used - 1)});
+    parameters.push_back(
+        {type, static_cast<uint8_t>(locals_used - 1), static_cast<uint16_t>(c_types.size())});
     c_types.push_back(ffi_type_of(type));
   });
 
   MetadataArena& arena = cohort_of(method->holder).arena;
   auto* call = arena.make<NativeCall>();
+  call->fits_registers = assign_registers(parameters);
   call->parameters = arena.copy(parameters);
-  call->fits_registers = fits_registers(parameters, method->result_type);
+  call->result_type = method->result_type;
   if (is_seeded_run()) call->system_call = find_system_call(*method);
   const ffi_status status =
       ffi_prep_cif(&call->interface, FFI_DEFAULT_ABI, c_types.size(),
@@ -92,19 +102,17 @@ NativeCall* describe_call(const Method* method) {
 // Fills in one word for each of the C function's parameters.
 void gather_arguments(const Method* method, const NativeCall& call, Slot* locals, Slot* words) {
   JniEnvironment* env = JavaThread::current().jni;
-  *words++ = to_slot(static_cast<JNIEnv*>(env));
-  *words++ =
+  words[0] = to_slot(static_cast<JNIEnv*>(env));
+  words[1] =
       method->is_static() ? to_slot(env->make_local(method->holder->mirror())) : to_slot(locals);
   for (const NativeCall::Parameter& parameter : call.parameters) {
     Slot* slot = locals - parameter.local;
     const bool is_object = parameter.type == BasicType::Reference && *slot != 0;
-    *words++ = is_object ? to_slot(slot) : *slot;
+    words[parameter.word] = is_object ? to_slot(slot) : *slot;
   }
 }
 
-uint64_t call_function(NativeCall& call, void* function, Slot* words) {
-  if (call.fits_registers) return jni::call_in_registers(function, words);
-
+[[gnu::noinline]] uint64_t call_through_libffi(NativeCall& call, void* function, Slot* words) {
   const size_t count = call.interface.nargs;
   auto** addresses = static_cast<void**>(alloca(count * sizeof(void*)));
   for (size_t index = 0; index < count; index++) addresses[index] = words + index;
@@ -112,6 +120,11 @@ uint64_t call_function(NativeCall& call, void* function, Slot* words) {
   uint64_t result = 0;
   ffi_call(&call.interface, FFI_FN(function), &result, addresses);
   return result;
+}
+
+uint64_t call_function(NativeCall& call, void* function, Slot* words) {
+  return call.fits_registers ? jni::call_in_registers(function, words, call.result_type)
+                             : call_through_libffi(call, function, words);
 }
 
 uint64_t call_in_native(NativeCall& call, void* function, Slot* words) {
@@ -149,7 +162,6 @@ Slot call_native_method(Method* method, Slot* locals) {
   const LocalReferences::CallScope scope(thread.jni->locals);
   const size_t word_count = std::max<size_t>(call.interface.nargs, jni::argument_registers);
   auto* words = static_cast<Slot*>(alloca(word_count * sizeof(Slot)));
-  std::fill_n(words, jni::argument_registers, 0);
   gather_arguments(method, call, locals, words);
   const uint64_t result = call.system_call == nullptr ? call_in_native(call, function, words)
                                                       : call_seeded(call, function, words, locals);

@@ -124,6 +124,9 @@ Object* new_record_component(const Member& component) {
   return reflected.get();
 }
 
+const JdkClass reflected_method{"java/lang/reflect/Method"};
+const JdkClass method_accessor{"jdk/internal/reflect/MethodAccessorImpl"};
+
 }  // namespace
 
 Object* new_reflected_method(Method* method) {
@@ -163,6 +166,12 @@ Field* field_of_reflected(const Object* field) {
 
 Array* parameter_types_of_reflected(const Object* executable) {
   return class_of_executable(executable).parameter_types.get(executable);
+}
+
+bool only_forwards_calls(const Method* method) {
+  return method->is_lambda_form || method->linker != Linker::None ||
+         method_accessor.is_superclass_of(method->holder) ||
+         (reflected_method.is_exactly(method->holder) && method->name->view() == "invoke");
 }
 
 }  // namespace cortado

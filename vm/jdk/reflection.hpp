@@ -24,4 +24,7 @@ Method* method_of_reflected(const Object* executable);
 Field* field_of_reflected(const Object* field);
 Array* parameter_types_of_reflected(const Object* executable);
 
+// Reflection and method handles call on somebody else's behalf, and must not lend their rights.
+bool only_forwards_calls(const Method* method);
+
 }  // namespace cortado

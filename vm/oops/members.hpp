@@ -92,6 +92,7 @@ struct Method : Member {
   Bytes code;  // empty if the method is abstract or native
   std::atomic<DecodedMethod*> decoded = nullptr;
   Builtin builtin = nullptr;
+  Builtin shortcut = nullptr;  // tried before the method is called: vm/jdk/shortcuts/shortcut.hpp
   std::atomic<void*> native_function = nullptr;  // from RegisterNatives, or found by name
   std::atomic<NativeCall*> native_call = nullptr;
 

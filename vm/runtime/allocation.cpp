@@ -30,6 +30,22 @@ auto* allocate_object(const Klass* klass, size_t size, Install install) {
   return object;
 }
 
+// Cloneable was loaded with the first array class, so this loads nothing.
+bool is_cloneable(const Klass* klass) {
+  return klass->reference_kind == ReferenceKind::None &&
+         klass->itable_entry(jdk::cloneable.get()) != nullptr;
+}
+
+Object* install_copy(std::byte* memory, const Object* original) {
+  constexpr size_t start = object_offsets::header_size;
+  const size_t size = original->size();
+  std::memcpy(memory + start, original->address_of<std::byte>(start), size - start);
+  // A large object is born in the old generation.
+  if (original->klass()->kind != KlassKind::PrimitiveArray)
+    cards::mark(reinterpret_cast<NarrowRef*>(memory), size / sizeof(NarrowRef));
+  return install_header(memory, original->klass());
+}
+
 }  // namespace
 
 std::byte* allocate_in_heap(size_t size) {
@@ -87,21 +103,26 @@ Array* new_byte_array(Bytes content) {
 
 Object* clone_object(const Handle& original) {
   const Klass* klass = original->klass();
-  if (!klass->is_array() && (!klass->is_subtype_of(jdk::cloneable.get()) ||
-                             klass->reference_kind != ReferenceKind::None)) {
+  if (!is_cloneable(klass))
     throw_new("java/lang/CloneNotSupportedException", klass->external_name());
-  }
-  const size_t size = original->size();
-  const Handle copy = allocate_object(klass, size, [&](std::byte* memory) {
-    constexpr size_t start = object_offsets::header_size;
-    std::memcpy(memory + start, original->address_of<std::byte>(start), size - start);
-    return install_header(memory, klass);
+  const Handle copy = allocate_object(klass, original->size(), [&](std::byte* memory) {
+    return install_copy(memory, original.get());
   });
-  // A large object is born in the old generation.
-  if (klass->kind != KlassKind::PrimitiveArray)
-    cards::mark(copy->address_of<NarrowRef>(0), size / sizeof(NarrowRef));
   if (klass->has_finalizer) register_finalizer(copy);
   return copy.get();
+}
+
+Array* try_new_array(Klass* array_klass, int32_t length) {
+  if (length < 0) return nullptr;
+  std::byte* memory =
+      JavaThread::current().tlab.try_allocate(array_size(array_klass->element_size(), length));
+  return memory == nullptr ? nullptr : install_array_header(memory, array_klass, length);
+}
+
+Object* try_clone(const Object* original) {
+  if (original->klass()->has_finalizer || !is_cloneable(original->klass())) return nullptr;
+  std::byte* memory = JavaThread::current().tlab.try_allocate(original->size());
+  return memory == nullptr ? nullptr : install_copy(memory, original);
 }
 
 void register_finalizer(const Handle& object) { finalizer_register.call(object); }

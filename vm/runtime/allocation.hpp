@@ -41,6 +41,10 @@ Array* new_byte_array(Bytes content);
 // Object.clone, with its check for Cloneable.
 Object* clone_object(const Handle& original);
 
+// These two neither collect nor throw. They give null unless the TLAB has room and all is plain.
+Array* try_new_array(Klass* array_klass, int32_t length);
+Object* try_clone(const Object* original);
+
 // Has the class library call finalize once the object is unreachable.
 void register_finalizer(const Handle& object);
 

@@ -5,6 +5,7 @@
 #include "codecache/compiler/parser/parser.hpp"
 #include "vm/classfile/resolution.hpp"
 #include "vm/jdk/method_handles.hpp"
+#include "vm/jdk/shortcuts/shortcut.hpp"
 #include "vm/oops/descriptor.hpp"
 
 namespace cortado::ir {
@@ -66,10 +67,32 @@ void Parser::parse_invoke() {
 Node* Parser::call_direct(CallSite& site, Method* target) {
   if (target->linker != Linker::None) return call_linker(site, target);
   if (const std::optional<Node*> result = try_intrinsic(*this, *target, site)) return *result;
+  if (has_shortcut(*target)) return call_shortcut(site, target);
   if (!decide_to_inline(*target))
     return emit_call(site, {.kind = Kind::Call, .call = CallKind::Direct, .method = target});
   return Parser(context_, *target, this, state_after(site.popped_slots, site.result_type))
       .parse_call(site.arguments);
+}
+
+// The method itself is called only if its shortcut declines.
+Node* Parser::call_shortcut(const CallSite& site, Method* target) {
+  const Type type = value_type(site.result_type);
+  Node* answer =
+      call_leaf(target->shortcut, type == Type::Reference ? type : Type::Long, site.arguments);
+  build_.add({Kind::Fence}, {});  // it may have written to memory
+  Block* declined = build_.branch(build_.is_zero(answer), Builder::rarely / 2);
+  std::vector<OpenPath> results;
+  if (type == Type::Reference) {
+    Facts facts = declared_facts(target->holder, result_descriptor(target->descriptor->view()));
+    facts.is_non_null = true;
+    build_.leave(results, {build_.refine(answer, facts)});
+  } else {
+    build_.leave(results, {type == Type::Void ? nullptr : build_.convert(answer, Type::Int)});
+  }
+  build_.block = declined;
+  Node* result = emit_call(site, {.kind = Kind::Call, .call = CallKind::Direct, .method = target});
+  build_.leave(results, {result});
+  return build_.join(std::move(results))[0];
 }
 
 // By the receiver's exact class, or because no loaded class overrides the method ("class hierarchy

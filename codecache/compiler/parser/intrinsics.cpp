@@ -4,6 +4,7 @@
 
 #include "codecache/compiler/parser/parser.hpp"
 #include "vm/classfile/loader_data.hpp"
+#include "vm/jdk/reflection.hpp"
 #include "vm/oops/descriptor.hpp"
 
 namespace cortado::ir {
@@ -118,6 +119,7 @@ class Intrinsics {
 
   // For the questions whose answer never changes.
   Result ask_class() {
+    if (target_.builtin == nullptr) return std::nullopt;  // this release answers in Java
     if (!std::ranges::all_of(arguments_,
                              [](const Node* mirror) { return mirror->facts.is_non_null; }))
       return std::nullopt;
@@ -125,6 +127,16 @@ class Intrinsics {
       return leaf();
     Slot locals[] = {to_slot(arguments_.back()->object()), to_slot(arguments_.front()->object())};
     return graph_.constant(value_type(target_.result_type), target_.builtin(&locals[1]));
+  }
+
+  // Method.invoke and Field.get ask who calls them. Once they are inlined, that is known.
+  Result caller_class() {
+    if (!parser_.method_.is_caller_sensitive) return std::nullopt;
+    for (const Parser* scope = parser_.caller_; scope != nullptr; scope = scope->caller_) {
+      if (!only_forwards_calls(&scope->method_))
+        return graph_.constant(Type::Reference, to_slot(scope->method_.holder->mirror()));
+    }
+    return std::nullopt;
   }
 
   Result allocate_instance() {
@@ -173,6 +185,7 @@ constexpr std::string_view math = "java/lang/Math";
 constexpr std::string_view integer = "java/lang/Integer";
 constexpr std::string_view long_integer = "java/lang/Long";
 constexpr std::string_view mirror = "java/lang/Class";
+constexpr std::string_view reflection = "jdk/internal/reflect/Reflection";
 constexpr std::string_view system = "java/lang/System";
 constexpr std::string_view unsafe = "jdk/internal/misc/Unsafe";
 
@@ -224,6 +237,10 @@ constexpr Intrinsic intrinsics[] = {
     {mirror, "isInterface", &I::ask_class},
     {mirror, "isPrimitive", &I::ask_class},
     {mirror, "getSuperclass", &I::ask_class},
+    {mirror, "isHidden", &I::ask_class},
+    {mirror, "getModifiers", &I::ask_class},
+    {reflection, "getClassAccessFlags", &I::ask_class},
+    {reflection, "getCallerClass", &I::caller_class},
     {unsafe, "allocateInstance", &I::allocate_instance},
     {unsafe, "loadFence", &I::fence<false>},
     {unsafe, "storeFence", &I::fence<false>},

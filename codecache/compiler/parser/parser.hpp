@@ -98,6 +98,7 @@ class Parser {
   void parse_invoke();
   CallSite call_site() const;
   Node* call_direct(CallSite& site, Method* target);
+  Node* call_shortcut(const CallSite& site, Method* target);
   Node* call_virtual(CallSite& site, Method* resolved);
   Node* call_profiled(CallSite& site, Method* resolved);
   Node* call_dispatched(const CallSite& site, Method* resolved, bool is_megamorphic);

@@ -7,14 +7,12 @@
 #include "vm/jdk/builtins.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/object_arrays.hpp"
+#include "vm/jdk/reflection.hpp"
 #include "vm/runtime/engine.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
 namespace {
-
-const JdkClass reflected_method{"java/lang/reflect/Method"};
-const JdkClass method_accessor{"jdk/internal/reflect/MethodAccessorImpl"};
 
 const JdkClass protection_domain{"java/security/ProtectionDomain"};
 const JdkMethod run_action{"java/security/PrivilegedAction", "run", "()Ljava/lang/Object;"};
@@ -30,13 +28,6 @@ const JdkField<bool> context_is_authorized{context_name, "isAuthorized"};
 const JdkField<Object*> inherited_context{"java/lang/Thread", "inheritedAccessControlContext"};
 
 void walk_own_stack(FrameVisitor visit) { vm().engine->walk_stack(JavaThread::current(), visit); }
-
-// Reflection and method handles call on somebody else's behalf, and must not lend their rights.
-bool only_forwards_calls(const Method* method) {
-  return method->is_lambda_form || method->linker != Linker::None ||
-         method_accessor.is_superclass_of(method->holder) ||
-         (reflected_method.is_exactly(method->holder) && method->name->view() == "invoke");
-}
 
 // Frame 0 is getCallerClass itself, and frame 1 the method that wants to know its caller.
 Object* get_caller_class() {
