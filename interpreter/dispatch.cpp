@@ -4,6 +4,7 @@
 #include "interpreter/dispatch.hpp"
 
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "interpreter/operations/branches.hpp"
@@ -30,18 +31,29 @@ CORTADO_OPERATION execute(Registers& r);
 #include "interpreter/operations.def"
 #undef OPERATION
 
-template <Op First, Op... Rest>
+[[gnu::always_inline]] inline bool take_tick(JavaThread& thread) {
+  if (thread.ticks_left <= 0) return false;
+  thread.ticks_left--;
+  return true;
+}
+
+// In a seeded run each operation first pays for its bytecode. Other runs use handlers without that.
+enum class Ticks : bool { Free, Paid };
+
+template <Ticks Cost, Op First, Op... Rest>
 CORTADO_OPERATION execute_all(Registers& r) {
+  if (Cost == Ticks::Paid && !take_tick(*r.thread)) [[unlikely]]
+    return Trap::OutOfTicks;
   const Trap trap = execute<First>(r);
   if constexpr (sizeof...(Rest) > 0) {
     if (trap == Trap::None) [[likely]]
-      return execute_all<Rest...>(r);
+      return execute_all<Cost, Rest...>(r);
   }
   return trap;
 }
 
 #define CORTADO_JOIN(a, b) a##b
-#define CORTADO_LABEL(line) CORTADO_JOIN(fused_on_line_, line)
+#define CORTADO_LABEL(prefix, line) CORTADO_JOIN(prefix, line)
 #define CORTADO_HANDLER(label, ...)    \
   label:                               \
   trap = execute_all<__VA_ARGS__>(r);  \
@@ -49,15 +61,8 @@ CORTADO_OPERATION execute_all(Registers& r) {
     goto trapped;                      \
   goto* widen_pointer<void>(r.ip->handler);
 
-// Seeded runs enter each handler through one of these, so other runs pay nothing for ticks.
-#define CORTADO_TICK(label, handler)           \
-  label:                                       \
-  if (--r.thread->ticks_left < 0) [[unlikely]] \
-    goto out_of_ticks;                         \
-  goto handler;
-
 // The operations' handlers, Profile's, the same again for instructions that cost a tick, then the
-// superinstructions'. Only the loop itself can name its labels.
+// superinstructions', two for each. Only the loop itself can name its labels.
 const void* const* handler_table;
 constexpr size_t profile_handler = static_cast<size_t>(Op::Count);
 constexpr size_t ticking_handlers = profile_handler + 1;
@@ -74,7 +79,7 @@ constexpr size_t ticking_handlers = profile_handler + 1;
 #include "interpreter/operations.def"
 #undef OPERATION
       &&tick_profile,
-#define FUSE(...) &&CORTADO_LABEL(__LINE__),
+#define FUSE(...) &&CORTADO_LABEL(fused_, __LINE__), &&CORTADO_LABEL(tick_fused_, __LINE__),
 #include "interpreter/superinstructions.def"
 #undef FUSE
   };
@@ -87,25 +92,26 @@ constexpr size_t ticking_handlers = profile_handler + 1;
   Trap trap = Trap::None;
   goto* widen_pointer<void>(first_handler);
 
-#define OPERATION(name, ...) CORTADO_HANDLER(do_##name, name)
+#define OPERATION(name, ...) CORTADO_HANDLER(do_##name, Ticks::Free, name)
 #include "interpreter/operations.def"
 #undef OPERATION
-#define FUSE(...) CORTADO_HANDLER(CORTADO_LABEL(__LINE__), __VA_ARGS__)
+#define FUSE(...) CORTADO_HANDLER(CORTADO_LABEL(fused_, __LINE__), Ticks::Free, __VA_ARGS__)
 #include "interpreter/superinstructions.def"
 #undef FUSE
 
+#define OPERATION(name, ...) CORTADO_HANDLER(tick_##name, Ticks::Paid, name)
+#include "interpreter/operations.def"
+#undef OPERATION
+#define FUSE(...) CORTADO_HANDLER(CORTADO_LABEL(tick_fused_, __LINE__), Ticks::Paid, __VA_ARGS__)
+#include "interpreter/superinstructions.def"
+#undef FUSE
+
+tick_profile:
+  trap = Trap::OutOfTicks;
+  if (!take_tick(*r.thread)) goto trapped;
 profile:
   record_profile(r.ip, r.sp, r.fp);
   goto* labels[static_cast<size_t>(r.ip->op)];
-
-#define OPERATION(name, ...) CORTADO_TICK(tick_##name, do_##name)
-#include "interpreter/operations.def"
-#undef OPERATION
-  CORTADO_TICK(tick_profile, profile)
-
-out_of_ticks:
-  r.thread->ticks_left++;
-  trap = Trap::OutOfTicks;
 
 trapped:
   saved->ip = r.ip;
@@ -122,30 +128,32 @@ class Fusions {
     nodes_.reserve(UINT8_MAX);
     nodes_.emplace_back();
     const void* const* handler = handler_table + 2 * ticking_handlers;
-#define FUSE(...) add({__VA_ARGS__}, narrow_pointer(*handler++));
+#define FUSE(...) add({__VA_ARGS__}, std::exchange(handler, handler + 2));
 #include "interpreter/superinstructions.def"
 #undef FUSE
   }
 
   // 0 if none fits.
   uint32_t longest_match(std::span<Instruction> from) const {
+    const bool pays = from.front().costs_tick;
     uint32_t handler = 0;
     size_t node = 0;
     for (Instruction& instruction : from) {
       node = nodes_[node].next[static_cast<size_t>(std::atomic_ref(instruction.op).load())];
-      if (node == 0 || instruction.watch != Watch::None || instruction.costs_tick) break;
-      if (nodes_[node].handler != 0) handler = nodes_[node].handler;
+      if (node == 0 || instruction.watch != Watch::None || instruction.costs_tick != pays) break;
+      if (nodes_[node].handlers != nullptr)
+        handler = narrow_pointer(nodes_[node].handlers[pays ? 1 : 0]);
     }
     return handler;
   }
 
  private:
   struct Node {
-    uint32_t handler = 0;
+    const void* const* handlers = nullptr;  // without ticks and with
     std::array<uint16_t, static_cast<size_t>(Op::Count)> next{};
   };
 
-  void add(std::initializer_list<Op> sequence, uint32_t handler) {
+  void add(std::initializer_list<Op> sequence, const void* const* handlers) {
     size_t node = 0;
     for (const Op op : sequence) {
       uint16_t& edge = nodes_[node].next[static_cast<size_t>(op)];
@@ -153,7 +161,7 @@ class Fusions {
       node = edge;
       if (node == nodes_.size()) nodes_.emplace_back();
     }
-    nodes_[node].handler = handler;
+    nodes_[node].handlers = handlers;
   }
 
   std::vector<Node> nodes_;
