@@ -42,6 +42,16 @@ template <typename Step>
   return {r.sp == r.thread->java_stack.base ? 0 : *r.sp, false};
 }
 
+// Compiled code calls native methods this way, and they have no use for the loop.
+Outcome run_native(Registers& r) {
+  Slot result = 0;
+  const Continuation next = guarded([&] {
+    result = call_native(r);
+    return run_or_unwind(r);
+  });
+  return next.kind == Continuation::Unwind ? run_until_exit(r, next) : Outcome{result, false};
+}
+
 }  // namespace
 
 Outcome run_frames(const Registers& newest, Continuation first) {
@@ -62,9 +72,8 @@ Outcome run_method(JavaThread& thread, Method* method) {
   Registers& r = scope.anchor.registers;
   r.ip = first.ip;
   r.fp = first.fp;
-  // Compiled code calls native methods this way, and they have no use for the loop.
   const bool is_native = r.ip->op == Op::CallNative || r.ip->op == Op::CallBuiltin;
-  return run_until_exit(r, is_native ? guarded([&] { return call_native(r); }) : run_from(r));
+  return is_native ? run_native(r) : run_until_exit(r, run_from(r));
 }
 
 }  // namespace cortado

@@ -97,18 +97,22 @@ Continuation report_back_edges(Registers& r) {
   return CompiledTier::current->count_back_edges(r);
 }
 
+Continuation return_from_native(Registers& r, Slot result) {
+  if (r.thread->pending_exception != nullptr) return {Continuation::Unwind};
+  return finished(operations::return_from_stub(r, result), r);
+}
+
 }  // namespace
 
-Continuation call_native(Registers& r) {
+Slot call_native(const Registers& r) {
   const InterpretedFrame frame = r.frame();
   Method* method = frame.method();
   const bool locks = method->access.is_synchronized();
   if (locks) vm().monitors->enter(operations::monitor_of(frame), r.fp);
   const Slot result = method->builtin != nullptr ? method->builtin(frame.local(0))
                                                  : call_native_method(method, frame.local(0));
-  if (r.thread->pending_exception != nullptr) return {Continuation::Unwind};
-  if (locks) release_locks(r);
-  return finished(operations::return_from_stub(r, result), r);
+  if (locks && r.thread->pending_exception == nullptr) release_locks(r);
+  return result;
 }
 
 Continuation handle_trap(Trap trap, Registers& r) {
@@ -161,7 +165,7 @@ Continuation handle_trap(Trap trap, Registers& r) {
     case Trap::CallAbstract:
       select_method(from_slot<Object*>(*r.frame().local(0))->klass(), r.frame().method());
       throw_new(errors::abstract_method, "'{}'", r.frame().method()->declaration());
-    case Trap::CallNative: return call_native(r);
+    case Trap::CallNative: return return_from_native(r, call_native(r));
 
     case Trap::ReportCalls: return report_calls(r);
     case Trap::ReportBackEdges: return report_back_edges(r);

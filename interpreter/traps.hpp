@@ -28,7 +28,9 @@ inline Continuation finished(Trap outcome, const Registers& r) {
 // `r` is the anchor's, and the thread is in the VM. An exception is either left pending, with the
 // answer Unwind, or thrown as JavaException.
 Continuation handle_trap(Trap trap, Registers& r);
-// The same for a frame at the stub CallNative or CallBuiltin.
-Continuation call_native(Registers& r);
+
+// Runs the method of a frame at the stub CallNative or CallBuiltin, which may leave an exception
+// pending or throw it. The frame stays.
+Slot call_native(const Registers& r);
 
 }  // namespace cortado

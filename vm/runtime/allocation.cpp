@@ -32,6 +32,7 @@ auto* allocate_object(const Klass* klass, size_t size, Install install) {
 
 // Cloneable was loaded with the first array class, so this loads nothing.
 bool is_cloneable(const Klass* klass) {
+  if (klass->is_array()) return true;
   return klass->reference_kind == ReferenceKind::None &&
          klass->itable_entry(jdk::cloneable.get()) != nullptr;
 }
