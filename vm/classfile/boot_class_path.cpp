@@ -14,9 +14,18 @@
 namespace cortado {
 namespace {
 
+// When a mapping fails, dlopen blames the library, and libjimage does not notice.
+void require_address_space(size_t size) {
+  if (size + megabyte <= machine::free_address_space()) return;
+  throw StartupError{
+      "Could not reserve address space for the class library. Lower -Xmx, or raise `ulimit -v`."};
+}
+
 // The JDK ships no headers for these two libraries.
 template <typename Function>
 Function* jdk_function(const std::string& library, const char* name) {
+  constexpr size_t room_for_libraries = 8 * megabyte;
+  require_address_space(room_for_libraries);
   void* handle = dlopen(library.c_str(), RTLD_NOW);
   void* function = handle == nullptr ? nullptr : dlsym(handle, name);
   if (function == nullptr) {
@@ -24,15 +33,6 @@ Function* jdk_function(const std::string& library, const char* name) {
         format("The JDK is damaged: {}. Reinstall it, or set JAVA_HOME.", dlerror())};
   }
   return reinterpret_cast<Function*>(function);
-}
-
-// libjimage does not notice when its mapping of the image fails.
-void require_room_to_map(const std::string& path) {
-  std::error_code missing;
-  const uintmax_t size = std::filesystem::file_size(path, missing);
-  if (missing || size + megabyte <= machine::free_address_space()) return;
-  throw StartupError{
-      "Could not reserve address space for the class library. Lower -Xmx, or raise `ulimit -v`."};
 }
 
 }  // namespace
@@ -44,7 +44,9 @@ class BootClassPath::Image {
         find_(jdk_function<Find>(library_, "JIMAGE_FindResource")),
         get_(jdk_function<Get>(library_, "JIMAGE_GetResource")) {
     const std::string path = java_home + "/lib/modules";
-    require_room_to_map(path);
+    std::error_code missing;
+    const uintmax_t size = std::filesystem::file_size(path, missing);
+    if (!missing) require_address_space(size);
     int error = 0;
     handle_ = jdk_function<void*(const char*, int*)>(library_, "JIMAGE_Open")(path.c_str(), &error);
     if (handle_ == nullptr) {
