@@ -1,12 +1,27 @@
+#include "codecache/compile_broker.hpp"
 #include "services/attach/commands.hpp"
-#include "services/attach/compiler_commands.hpp"
 #include "services/attach/heap_commands.hpp"
 #include "services/attach/vm_commands.hpp"
 #include "services/nmt/command.hpp"
 #include "services/recorder/options.hpp"
 #include "services/recorder/recorder.hpp"
+#include "services/statistics/code_reports.hpp"
+#include "services/statistics/sections.hpp"
 
 namespace cortado::attach {
+namespace {
+
+template <std::string (*Report)()>
+std::string plain(const Arguments& /*arguments*/) {
+  return Report();
+}
+
+std::string sweep_code_cache() {
+  if (CompileBroker* broker = CompileBroker::current()) broker->sweeper().traverse();
+  return sweeper_report();
+}
+
+}  // namespace
 
 // Built at the first request, so that it costs other runs nothing, and never destroyed.
 std::span<const Command> command_table() {
@@ -16,10 +31,10 @@ std::span<const Command> command_table() {
      {{"COMMAND", "The command to describe"},
       {"-all", "List each command with its description"}}},
 
-    {"Compiler.codecache", print_code_cache, "Show how full the code cache is, and with what"},
-    {"Compiler.codelist", print_code_list, "List each nmethod with its state and addresses"},
-    {"Compiler.queue", print_compile_queue, "List the methods that wait for the compiler"},
-    {"Compiler.sweep", sweep_code_cache,
+    {"Compiler.codecache", plain<code_cache_report>, "Show how full the code cache is, and with what"},
+    {"Compiler.codelist", plain<code_list_report>, "List each nmethod with its state and addresses"},
+    {"Compiler.queue", plain<compile_queue_report>, "List the methods that wait for the compiler"},
+    {"Compiler.sweep", plain<sweep_code_cache>,
      "Make one traversal of the code cache, and print the sweeper's statistics"},
 
     {"GC.class_histogram", class_histogram, "Count the live objects and their bytes, by class",
@@ -47,7 +62,7 @@ std::span<const Command> command_table() {
      {{"-all", "Print every flag"}}},
     {"VM.native_memory", native_memory, "Report native memory; needs -XX:NativeMemoryTracking",
      nmt::Command::options()},
-    {"VM.statistics", print_statistics, "Print the statistics so far, as JSON"},
+    {"VM.statistics", plain<statistics_json>, "Print the statistics so far, as JSON"},
     {"VM.system_properties", print_system_properties, "Print the system properties"},
     {"VM.uptime", print_uptime, "Print the seconds since the VM started"},
     {"VM.version", print_version, "Print the versions of cortado and of the JDK"},

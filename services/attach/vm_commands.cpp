@@ -5,7 +5,6 @@
 #include "services/attach/commands.hpp"
 #include "services/launcher/text.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
-#include "services/statistics/sections.hpp"
 #include "vm/base/clock.hpp"
 #include "vm/base/flag_table.hpp"
 #include "vm/base/format.hpp"
@@ -51,8 +50,6 @@ std::string print_flags(const Arguments& arguments) {
   }
   return join_text(settings, " ") + "\n";
 }
-
-std::string print_statistics(const Arguments& /*arguments*/) { return statistics_json(); }
 
 std::string print_system_properties(const Arguments& /*arguments*/) {
   require_thread_object();

@@ -15,7 +15,6 @@ namespace cortado::attach {
 std::string native_memory(const Arguments& arguments);
 std::string print_command_line(const Arguments& arguments);
 std::string print_flags(const Arguments& arguments);
-std::string print_statistics(const Arguments& arguments);
 std::string print_system_properties(const Arguments& arguments);
 std::string print_threads(const Arguments& arguments);
 std::string print_uptime(const Arguments& arguments);

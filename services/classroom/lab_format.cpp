@@ -22,7 +22,7 @@ constexpr int64_t folder_format = 1;
 template <typename Reader>
 auto parse(const std::string& text, const std::string& source, Reader read) {
   try {
-    return read(Json::parse(text));
+    return read(from_text(text));
   } catch (const std::exception& error) {
     throw Error(format("{} cannot be used: {}", source, error.what()));
   }

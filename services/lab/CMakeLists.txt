@@ -15,6 +15,8 @@ target_link_libraries(cortado-lab-objects PUBLIC cortado-settings ${LAB_EDIT_LIB
 target_precompile_headers(cortado-lab-objects PRIVATE <nlohmann/json.hpp> <fmt/core.h>)
 # The tool mostly waits for the user or for the VM, and its libraries are slow to optimize.
 target_compile_options(cortado-lab-objects PRIVATE -Og -g0)
+# But each step reads and writes a stop of up to 100 KB.
+set_source_files_properties(json.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(cortado-lab main.cpp ${PROJECT_SOURCE_DIR}/vm/base/format.cpp)
 target_include_directories(cortado-lab SYSTEM PRIVATE ${LAB_CLI11_INCLUDE_DIR})

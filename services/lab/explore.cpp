@@ -66,7 +66,7 @@ Outcome run_seed(const RunOptions& options, std::chrono::seconds limit) {
   bool has_started = false;
   while (const std::optional<std::string> line = child.receive(check_time)) {
     if (!std::exchange(has_started, true)) deadline = Clock::now() + limit;
-    const Json stop = Json::parse(*line);
+    const Json stop = from_text(*line);
     const std::string kind = text_at(stop, "kind");
     if (outcome.kind == "output" && (kind == "exception" || kind == "deadlock")) {
       outcome = {kind, without_addresses(text_at(stop, "explanation"))};

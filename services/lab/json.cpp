@@ -2,6 +2,8 @@
 
 namespace cortado::lab {
 
+Json from_text(const std::string& text) { return Json::parse(text); }
+
 std::string to_text(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }

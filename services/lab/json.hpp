@@ -9,6 +9,8 @@ namespace cortado::lab {
 
 using Json = nlohmann::json;
 
+// Throws what nlohmann-json throws.
+Json from_text(const std::string& text);
 // On one line. Bytes that are not UTF-8, which a program may well print, become U+FFFD.
 std::string to_text(const Json& value);
 

@@ -48,8 +48,11 @@ bool interrupts_repetition(const Json& stop) {
 }
 
 void repeat(Session& session, const Arguments& arguments, Json& reply, const std::string& verb) {
+  const auto thread_of = [](const Json& stop) { return text_at(thread_in_focus(stop), "id"); };
+  std::string thread = thread_of(current_stop(session));
   for (int64_t left = count_in(arguments); left > 0 && !session.is_paused(); left--) {
-    move(session, reply, verb, text_at(thread_in_focus(current_stop(session)), "id"));
+    move(session, reply, verb, thread);
+    thread = thread_of(reply["stop"]);
     if (interrupts_repetition(reply["stop"])) return;
   }
 }

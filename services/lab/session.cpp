@@ -33,9 +33,10 @@ void add_output(Json& stop, const Output& output) {
 
 // For a VM that died without a word: the last picture, with nothing new.
 Json stop_after_crash(Json last) {
-  last.update(R"({"kind": "exit", "thread": null, "is_stale": true, "events": [], "methods": {},
+  last.update(
+      from_text(R"({"kind": "exit", "thread": null, "is_stale": true, "events": [], "methods": {},
     "events_omitted": 0, "explanation": " The VM did not shut down in the usual way.",
-    "timeline": {"changes": [], "changes_omitted": 0, "names": {}, "safepoints": []}})"_json);
+    "timeline": {"changes": [], "changes_omitted": 0, "names": {}, "safepoints": []}})"));
   last.erase("breakpoint");
   return last;
 }
@@ -67,6 +68,7 @@ struct Session::State {
   // Only a command changes these, so it may read them without the lock.
   mutable std::mutex record_mutex;
   std::vector<RecordedStop> stops;
+  std::optional<Json> newest;  // the last of those as a tree, for the first who asks
   Json methods = Json::object();
   Json sources = Json::object();
 
@@ -100,7 +102,7 @@ void Session::State::replay_to(size_t number) {
     const std::string request = stops[i].request;
     child->send(request);
     const std::optional<std::string> line = child->receive();
-    if (line && Json::parse(*line).at("tick") == stops[i].tick) continue;
+    if (line && from_text(*line).at("tick") == stops[i].tick) continue;
     truncate(i);
     record(request, line);
     throw Error(
@@ -118,10 +120,11 @@ void Session::State::truncate(size_t count) {
   // The next child numbers its methods anew from here, and says so; sources it would not repeat.
   for (size_t i = count; i < stops.size(); i++) {
     if (stops[i].text.find(R"("sources":{})") != std::string::npos) continue;
-    const Json dropped = Json::parse(stops[i].text).at("sources");
+    const Json dropped = from_text(stops[i].text).at("sources");
     for (const auto& source : dropped.items()) sources.erase(source.key());
   }
   stops.resize(count);
+  newest.reset();
 }
 
 std::optional<std::string> Session::State::await_stop() {
@@ -135,8 +138,8 @@ std::optional<std::string> Session::State::await_stop() {
 }
 
 void Session::State::record(const std::string& request, const std::optional<std::string>& line) {
-  const auto last = [&] { return Json::parse(stops.back().text); };
-  Json stop = line ? Json::parse(*line) : stop_after_crash(last());
+  const auto last = [&] { return from_text(stops.back().text); };
+  Json stop = line ? from_text(*line) : stop_after_crash(last());
   if (!stop.contains("threads")) {
     Json before = last();
     for (const char* key : {"threads", "threads_omitted", "heap"})
@@ -158,6 +161,7 @@ void Session::State::record(const std::string& request, const std::optional<std:
       {was_paused ? format("until{}{}", stepper::field_separator, tick) + breakpoints.for_request()
                   : request,
        to_text(stop), tick});
+  newest = std::move(stop);
 }
 
 void Session::State::add_exit(Json& stop) {
@@ -254,7 +258,7 @@ Json Session::ask(const std::string& question, const std::string& argument) {
   state_->child->send(question + stepper::field_separator + argument);
   const std::optional<std::string> line = state_->child->receive();
   if (!line) throw Error("The VM has died. Type continue to see what it said.");
-  Json answer = Json::parse(*line);
+  Json answer = from_text(*line);
   if (answer.contains("error")) throw Error(answer.at("error").get<std::string>());
   return answer;
 }
@@ -270,7 +274,13 @@ size_t Session::stop_count() const {
   return state_->stops.size();
 }
 
-Json Session::stop(size_t number) const { return Json::parse(stop_text(number)); }
+Json Session::stop(size_t number) const {
+  std::optional<Json> tree;
+  if (const std::lock_guard lock(state_->record_mutex); number + 1 == state_->stops.size()) {
+    tree.swap(state_->newest);
+  }
+  return tree ? std::move(*tree) : from_text(stop_text(number));
+}
 
 std::string Session::stop_text(size_t number) const {
   const std::lock_guard lock(state_->record_mutex);

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <charconv>
 #include <cstring>
 #include <limits>
 #include <utility>
@@ -13,6 +12,7 @@
 #include "services/launcher/text.hpp"
 #include "services/logging/log_decorators.hpp"
 #include "services/logging/log_words.hpp"
+#include "vm/base/flag_table.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/startup_error.hpp"
 
@@ -21,21 +21,11 @@ namespace {
 
 constexpr size_t most_files = 1000;
 
-size_t parse_number(std::string_view option, std::string_view digits, size_t maximum) {
-  size_t number = 0;
-  const auto result = std::from_chars(digits.begin(), digits.end(), number);
-  if (result.ec != std::errc() || result.ptr != digits.end() || number > maximum) {
-    throw StartupError{format("'{}' is not valid. Write filecount=5 (at most {}) or filesize=20m.",
-                              option, most_files)};
-  }
-  return number;
-}
-
-size_t parse_size(std::string_view option, std::string_view text) {
-  const size_t suffix = text.empty() ? text.npos : std::string_view("kmg").find(text.back());
-  const size_t unit = suffix == text.npos ? 1 : kilobyte << (10 * suffix);
-  if (unit != 1) text.remove_suffix(1);
-  return unit * parse_number(option, text, std::numeric_limits<size_t>::max() / unit);
+size_t parse_number(std::string_view option, std::string_view text, int64_t maximum) {
+  const int64_t number = parse_scaled_number(text).value_or(-1);
+  if (number >= 0 && number <= maximum) return number;
+  throw StartupError{format("'{}' is not valid. Write filecount=5 (at most {}) or filesize=20m.",
+                            option, most_files)};
 }
 
 // Not a link, a pipe or a device such as /dev/stdout, none of which may be renamed.
@@ -57,7 +47,7 @@ Rotation Rotation::parse(std::string_view options) {
     if (key == "filecount") {
       rotation.file_count = parse_number(option, value, most_files);
     } else if (key == "filesize") {
-      rotation.file_size = parse_size(option, value);
+      rotation.file_size = parse_number(option, value, INT64_MAX);
     } else {
       reject_word("file option", key, keys);
     }

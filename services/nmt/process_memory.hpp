@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "vm/base/file_descriptor.hpp"
+
 namespace cortado::nmt {
 
 struct AddressRange {
@@ -43,15 +45,12 @@ std::vector<AddressRange> static_data();
 class CautiousReader {
  public:
   CautiousReader();
-  ~CautiousReader();
-  CautiousReader(const CautiousReader&) = delete;
-  CautiousReader& operator=(const CautiousReader&) = delete;
 
   // 0 if it is not mapped. It may be as old as the last read from another page.
   uintptr_t word_at(uintptr_t address);
 
  private:
-  int descriptor_;
+  FileDescriptor descriptor_;
   uintptr_t page_ = 0;
   std::vector<uintptr_t> words_;
 };

@@ -77,9 +77,8 @@ int add_static_data(dl_phdr_info* file, size_t /*size*/, void* list) {
 }  // namespace
 
 ResidentPages::ResidentPages() : mappings_(accessible_mappings()) {
-  const int pagemap = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
-  for (Mapping& mapping : mappings_) read_residency(pagemap, mapping);
-  close(pagemap);
+  const FileDescriptor pagemap(open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC));
+  for (Mapping& mapping : mappings_) read_residency(pagemap.get(), mapping);
   for_each_line("/proc/self/smaps_rollup", [&](const char* line) {
     if (std::sscanf(line, "Rss: %zu kB", &rss_) == 1) rss_ *= kilobyte;
   });
@@ -110,12 +109,10 @@ CautiousReader::CautiousReader()
     : descriptor_(open("/proc/self/mem", O_RDONLY | O_CLOEXEC)),
       words_(page_size / sizeof(uintptr_t)) {}
 
-CautiousReader::~CautiousReader() { close(descriptor_); }
-
 uintptr_t CautiousReader::word_at(uintptr_t address) {
   if (align_down(address, page_size) != page_) {
     page_ = align_down(address, page_size);
-    if (pread(descriptor_, words_.data(), page_size, static_cast<off_t>(page_)) <= 0) {
+    if (pread(descriptor_.get(), words_.data(), page_size, static_cast<off_t>(page_)) <= 0) {
       std::ranges::fill(words_, 0);
     }
   }

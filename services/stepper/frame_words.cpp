@@ -1,6 +1,8 @@
 #include "services/stepper/frame_words.hpp"
 
 #include "codecache/compiled_frames.hpp"
+#include "codecache/nmethod.hpp"
+#include "codecache/stubs.hpp"
 #include "interpreter/frames.hpp"
 #include "interpreter/omitted_root.hpp"
 #include "vm/base/format.hpp"
@@ -91,15 +93,30 @@ class InterpretedWords {
   std::vector<Word> words_;
 };
 
+std::string place_of(ValueLocation location) {
+  switch (location.kind) {
+    case ValueLocation::Kind::Register: return register_name(location.index);
+    case ValueLocation::Kind::Stack: return format("sp+{}", location.index * sizeof(Slot));
+    default: return "constant";
+  }
+}
+
 // Only what is still needed is kept, wherever the register allocator saw fit.
-std::vector<Word> compiled_words(const JavaThread& thread, const Frame& frame) {
+std::vector<Word> compiled_words(const CompiledFrame& frame, const ScopeRecord& scope) {
+  const std::span<const ValueLocation> values = frame.code().debug_info().values_of(scope);
+  const int locals = scope.method->max_locals;
   std::vector<Word> words;
-  const auto all = describe_compiled_frame(thread, frame.id);
-  for (const CompiledWord& word : all.value_or(std::vector<CompiledWord>())) {
-    if (word.scope.id != frame.id) continue;  // of a method that shares the frame by inlining
-    words.push_back({word.place, word.is_local ? "local" : "expr", word.slot,
-                     word.is_local ? local_name(*frame.method, word.slot, frame.bci) : "",
-                     Value::of(word.type, word.value)});
+  for (int i = 0; i < std::ssize(values); i++) {
+    const ValueLocation location = values[i];
+    if (location.kind == ValueLocation::Kind::Dead) continue;
+    const int first_slot = i + 1 - info(location.type).slots;
+    const Value value = Value::of(location.type, frame.read(location));
+    if (i < locals) {
+      words.push_back({place_of(location), "local", first_slot,
+                       local_name(*scope.method, first_slot, scope.bci), value});
+    } else {
+      words.push_back({place_of(location), "expr", first_slot - locals, "", value});
+    }
   }
   return words;
 }
@@ -125,8 +142,9 @@ Value Value::of(BasicType type, Slot bits) {
 }
 
 std::vector<Word> words_of(const JavaThread& thread, const Frame& frame) {
-  std::vector<Word> words =
-      frame.registers ? InterpretedWords(*frame.registers).read() : compiled_words(thread, frame);
+  std::vector<Word> words;
+  if (frame.registers) words = InterpretedWords(*frame.registers).read();
+  if (frame.compiled) words = compiled_words(*frame.compiled, *frame.scope);
   for (const HeldLock& lock : thread.locks.entries()) {
     if (lock.frame != frame.id) continue;
     words.push_back({"lock stack", "monitor", {}, "", {"ref", "", lock.object}});

@@ -5,7 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "services/stepper/explanations.hpp"
+#include "services/stepper/narrator.hpp"
+#include "services/stepper/stacks.hpp"
 
 namespace cortado::stepper {
 

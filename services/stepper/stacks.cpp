@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "interpreter/compiled_tier.hpp"
 #include "interpreter/frames.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/scheduler.hpp"
@@ -30,6 +29,17 @@ bool visit_interpreted(const FrameAnchor& anchor, FunctionRef<bool(const Frame&)
     const bool is_upcall = r.frame().is_called_from_outside() && is_entered_by_vm(anchor);
     if (!visit({{r.frame().method(), r.ip->bci, r.fp}, r, is_upcall})) return false;
   } while (step_to_caller(r));
+  return true;
+}
+
+bool visit_compiled(const FrameAnchor& anchor, FunctionRef<bool(const Frame&)> visit) {
+  for (auto frame = CompiledFrame::of(anchor.compiled); frame; frame = frame->caller()) {
+    const auto visit_scope = [&](const ScopeRecord& scope) {
+      return visit(
+          {{scope.method, scope.bci, frame->id_of(scope)}, std::nullopt, false, frame, &scope});
+    };
+    if (!frame->for_each_scope(visit_scope)) return false;
+  }
   return true;
 }
 
@@ -69,11 +79,9 @@ bool has_line(const Method& method, int bci) {
 }  // namespace
 
 void for_each_frame(const JavaThread& thread, FunctionRef<bool(const Frame&)> visit) {
-  const auto visit_compiled = [&](const JavaFrame& frame) { return visit({frame}); };
   for (const FrameAnchor* anchor = thread.anchor; anchor != nullptr; anchor = anchor->previous) {
-    const bool goes_on = anchor->compiled != nullptr
-                             ? CompiledTier::current->walk_frames(*anchor, visit_compiled)
-                             : visit_interpreted(*anchor, visit);
+    const bool goes_on = anchor->compiled != nullptr ? visit_compiled(*anchor, visit)
+                                                     : visit_interpreted(*anchor, visit);
     if (!goes_on) return;
   }
 }

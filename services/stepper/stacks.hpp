@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "codecache/compiled_frames.hpp"
 #include "interpreter/frame_layout.hpp"
 #include "vm/runtime/engine.hpp"
 
@@ -18,8 +19,10 @@ struct ScheduledThread;
 namespace cortado::stepper {
 
 struct Frame : JavaFrame {
-  std::optional<Registers> registers;  // unless it is compiled
-  bool is_called_by_vm = false;        // as a class loader or a static initializer is
+  std::optional<Registers> registers;     // unless it is compiled
+  bool is_called_by_vm = false;           // as a class loader or a static initializer is
+  std::optional<CompiledFrame> compiled;  // which the methods that are inlined into it share
+  const ScopeRecord* scope = nullptr;     // this method's part of that
 
   bool is_native() const { return method->access.is_native(); }
   bool is_compiled() const { return !registers; }

@@ -7,6 +7,7 @@
 #include "interpreter/instruction.hpp"
 #include "services/stepper/breakpoints.hpp"
 #include "services/stepper/channel.hpp"
+#include "services/stepper/explanations.hpp"
 #include "services/stepper/goal.hpp"
 #include "services/stepper/operations.hpp"
 #include "services/stepper/untracked.hpp"

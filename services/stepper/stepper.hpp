@@ -11,7 +11,7 @@
 // no identity hash and runs no Java code, and native memory tracking does not see its memory.
 //
 //   goal.hpp, breakpoints.hpp       where to stop
-//   explanations.hpp                what to say there
+//   narrator.hpp, explanations.hpp  what to say there
 //   witness.hpp                     what to show
 #pragma once
 

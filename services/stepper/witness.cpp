@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "services/stepper/explanations.hpp"
 #include "vm/base/scheduler.hpp"
 #include "vm/runtime/java_thread.hpp"
 

@@ -7,10 +7,10 @@
 #include <string>
 #include <string_view>
 
-#include "services/stepper/explanations.hpp"
 #include "services/stepper/history.hpp"
 #include "services/stepper/leak_picture.hpp"
 #include "services/stepper/memory_picture.hpp"
+#include "services/stepper/narrator.hpp"
 #include "services/stepper/thread_picture.hpp"
 
 namespace cortado::stepper {
