@@ -1,9 +1,11 @@
 #include "gc/sizing_policy.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "vm/base/events.hpp"
 #include "vm/base/flags.hpp"
+#include "vm/base/seeded.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
@@ -36,15 +38,27 @@ bool SizingPolicy::expects_promotion_to_fit() const {
   return generations_.old.available() >= std::min(expected_promotion_, generations_.young_used());
 }
 
+// A seeded run is there to be watched, so it skips no step.
+bool SizingPolicy::is_building(const YoungOutcome& outcome) const {
+  return !is_seeded_run() && generations_.old.used() < modest_size &&
+         2 * (outcome.survived + outcome.promoted) > generations_.eden.capacity();
+}
+
 void SizingPolicy::after_young_collection(const YoungOutcome& outcome) {
   expected_promotion_ = std::max(outcome.promoted, (expected_promotion_ + outcome.promoted) / 2);
   const size_t work = work_of(outcome);
   const size_t eden = generations_.eden.capacity();
   const size_t size = generations_.young_size();
+  const bool has_leapt = std::exchange(has_leapt_, false);
   cheap_collections_ = work * cheap_ratio < eden ? cheap_collections_ + 1 : 0;
-  if (work * costly_ratio > eden) {
+  if (is_building(outcome) && size < modest_size) {
+    has_leapt_ = true;
+    resize_young(modest_size, "most of eden survived", work);
+  } else if (work * costly_ratio > eden) {
     const size_t wanted = size * (work * very_costly_ratio > eden ? 4 : 2);
     resize_young(std::max(size, std::min(wanted, young_ceiling())), "much survived", work);
+  } else if (has_leapt) {
+    resize_young(std::min(size, 2 * costly_ratio * work), "little survived", work);
   } else if (cheap_collections_ == cheap_collections_before_shrinking) {
     cheap_collections_ = 0;
     resize_young(size / 2, "little survived", work);

@@ -8,6 +8,10 @@
 //   old     after each full collection, gets free room in proportion to what is alive. Outgrowing
 //           that room is what brings on the next one.
 //
+// A program that is building its data keeps most of what it allocates, and each step of that growth
+// would copy it for nothing. So the young generation leaps to 80 MB, and falls back if the next
+// collection proves that wrong, and the old one grows as far without being collected.
+//
 // Work is counted in bytes and not in time, so the same program gets the same sizes on any machine.
 // HotSpot's serial heap starts at 1/64 of the machine's memory, and resizes only when it is
 // collected in full.
@@ -27,6 +31,9 @@ class SizingPolicy {
   // Whether the old generation is likely to hold what a young collection would promote.
   bool expects_promotion_to_fit() const;
 
+  // Whether the heap is still modest, and this collection found most of eden alive.
+  bool is_building(const YoungOutcome& outcome) const;
+
   void after_young_collection(const YoungOutcome& outcome);
   // `request` is the size of the object that is waiting for room, if there is one.
   void after_full_collection(size_t request);
@@ -39,6 +46,7 @@ class SizingPolicy {
   Generations& generations_;
   size_t expected_promotion_ = 0;
   int cheap_collections_ = 0;  // in a row
+  bool has_leapt_ = false;  // after the last young collection
 };
 
 }  // namespace cortado
