@@ -46,7 +46,8 @@ struct CompilationRecord {
   Target loops;
   std::atomic<bool> has_reported = false;
   std::atomic<bool> was_compiled = false;
-  int newest_compile_id = 0;  // of installed code; under the code cache's lock
+  std::atomic<uint32_t> code_size = 0;  // of its newest whole code
+  int newest_compile_id = 0;            // of installed code; under the code cache's lock
 };
 
 class CompilationPolicy {

@@ -283,6 +283,7 @@ void CompileBroker::count(const CompileTask& task, const Outcome& outcome, int64
   if (!outcome.failure.empty()) {
     CompilationPolicy::note_failed(*task.method, task.osr_bci, outcome.may_succeed_later);
   } else {
+    if (!is_osr) record.code_size = outcome.code_size;
     if (is_osr) record.loops.heat = 0;  // the method's next loop has to earn its own code
     if (record.target(task.osr_bci).was_evicted.exchange(false)) sweeper_.count_recompile();
   }

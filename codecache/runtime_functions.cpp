@@ -1,5 +1,6 @@
 #include "codecache/runtime_functions.hpp"
 
+#include <cstring>
 #include <vector>
 
 #include "vm/base/java_math.hpp"
@@ -34,6 +35,14 @@ bool can_store_in(Object* object, Array* array) {
 }
 int32_t narrow_handle_target(Object* handle) { return operand(target_of_method_handle(handle)); }
 int32_t narrow_member_target(Object* member) { return operand(target_of_member_name(member)); }
+
+// The indices are in bounds.
+void copy_bytes_unchecked(Array* from, int32_t from_index, Array* to, int32_t to_index,
+                          int32_t length) {
+  constexpr size_t first = object_offsets::array_elements(1);
+  std::memmove(to->address_of<std::byte>(first + to_index),
+               from->address_of<std::byte>(first + from_index), length);
+}
 
 void move_locks_of(int64_t from, int64_t to) {
   JavaThread::current().locks.move(reinterpret_cast<void*>(from), reinterpret_cast<void*>(to));
@@ -115,6 +124,7 @@ const Builtin leaf_functions::float_remainder = leaf<java::remainder<float>>;
 const Builtin leaf_functions::double_remainder = leaf<java::remainder<double>>;
 const Builtin leaf_functions::can_store = leaf<can_store_in>;
 const Builtin leaf_functions::try_copy_array = leaf<cortado::try_copy_array>;
+const Builtin leaf_functions::copy_bytes = leaf<copy_bytes_unchecked>;
 const Builtin leaf_functions::handle_target = leaf<narrow_handle_target>;
 const Builtin leaf_functions::member_target = leaf<narrow_member_target>;
 const Builtin leaf_functions::move_locks = leaf<move_locks_of>;
@@ -137,10 +147,6 @@ bool cortado_overflow_stack(CompiledExit* exit) noexcept {
   return call_out(exit, [](JavaThread& thread) {
     return to_slot(thread.pending_exception = new_stack_overflow_error());
   });
-}
-
-bool cortado_is_subtype(CompiledExit* exit) noexcept {
-  return first<Klass*>(*exit)->is_subtype_of(second<Klass*>(*exit));
 }
 
 }  // namespace cortado

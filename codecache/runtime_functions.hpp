@@ -43,6 +43,7 @@ extern const Builtin float_remainder;
 extern const Builtin double_remainder;
 extern const Builtin can_store;       // object, array
 extern const Builtin try_copy_array;  // as System.arraycopy
+extern const Builtin copy_bytes;      // the same, for two byte arrays that need no check
 extern const Builtin handle_target;   // of a MethodHandle, as a narrow Method
 extern const Builtin member_target;   // of a MemberName
 extern const Builtin move_locks;      // from one JavaFrame::id to another

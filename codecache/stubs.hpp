@@ -88,7 +88,6 @@ bool cortado_overflow_stack(CompiledExit* exit) noexcept;
 bool cortado_call_runtime(CompiledExit* exit) noexcept;
 bool cortado_resume_interpreter(CompiledExit* exit) noexcept;
 bool cortado_bind_inline_cache(CompiledExit* exit) noexcept;
-bool cortado_is_subtype(CompiledExit* exit) noexcept;
 Transfer cortado_forward_exception(CompiledExit* exit) noexcept;
 Transfer cortado_uncommon_trap(CompiledExit* exit) noexcept;
 Transfer cortado_deoptimize_on_return(CompiledExit* exit) noexcept;

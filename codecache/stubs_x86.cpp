@@ -148,31 +148,37 @@ constexpr int long_i2c_stack_slots = 248;
     jz cortado_bind_stub
     jmp [rax + %c[compiled_entry]]
 
-  # As Klass::is_subtype_of, which it calls for arrays and very deep classes.
+  # As Klass::is_subtype_of.
   stub cortado_subtype_stub
-    cmp rax, r11
-    je 3f
     push rcx
+  .Ltest_subtype:
+    cmp rax, r11
+    je .Lanswer
     movzx ecx, byte ptr [r11 + %c[depth]]
     cmp ecx, %c[display_size]
-    jae 2f
+    jae .Lsearch
     cmp r11, [rax + 8 * rcx + %c[display]]
+  .Lanswer:
     pop rcx
-  3:
     ret
-  2:
+  .Lsearch:
+    mov rcx, [r11 + %c[element]]
+    jrcxz .Lnot_an_array
+    mov r11, rcx
+    mov rax, [rax + %c[element]]
+    jmp .Ltry_again
+  .Lnot_an_array:
     test word ptr [r11 + %c[access]], %c[interface_bit]
-    jz 5f
-    search_itable r11, rcx, 4f
-  4:
-    pop rcx
-    ret
-  5:
-    pop rcx
-    call_saving_all cortado_is_subtype
-    cmp al, 1
-    restore_all
-    ret
+    jz .Lnot_an_interface
+    search_itable r11, rcx, .Lanswer
+    jmp .Lanswer
+  .Lnot_an_interface:
+    mov rax, [rax + %c[super]]
+  .Ltry_again:
+    test rax, rax
+    jnz .Ltest_subtype
+    cmp rax, r11
+    jmp .Lanswer
 
   # Compiled code keeps no register for us, so the room for arguments has a fixed size.
   .macro i2c name, stack_slots
@@ -214,6 +220,7 @@ constexpr int long_i2c_stack_slots = 248;
       [klass] "i"(object_offsets::klass), [vtable] "i"(klass_offsets::vtable),
       [itable] "i"(klass_offsets::itable), [depth] "i"(klass_offsets::depth),
       [display] "i"(klass_offsets::display), [display_size] "i"(Klass::display_size),
+      [element] "i"(klass_offsets::element), [super] "i"(offsetof(Klass, super)),
       [access] "i"(offsetof(Klass, access)), [interface_bit] "i"(AccessFlags::Interface),
       [short_slots] "i"(short_i2c_stack_slots), [long_slots] "i"(long_i2c_stack_slots));
 }

@@ -88,13 +88,13 @@ bool Collector::run_young(const Request& request) {
   const YoungOutcome outcome = collect_young(gc_id, generations_, references, tenuring_threshold_);
   is_walkable_ = !outcome.promotion_failed;
   monitor_.record_survivors(outcome);
-  const bool old_is_due = generations_.old.capacity() != old_capacity && !sizing_.is_building(outcome);
+  const bool old_is_due =
+      generations_.old.capacity() != old_capacity && !sizing_.is_building(outcome);
   if (!request.is_stress) sizing_.after_young_collection(outcome);
   tenuring_threshold_ = outcome.ages.choose_threshold(gc_id, generations_.to().capacity());
   if (!outcome.promotion_failed) futile_collections_ = 0;
   end(gc_id, references);
-  return !outcome.promotion_failed && !old_is_due &&
-         request.size <= generations_.eden.free();
+  return !outcome.promotion_failed && !old_is_due && request.size <= generations_.eden.free();
 }
 
 void Collector::run_full(const Request& request) {

@@ -46,7 +46,7 @@ class SizingPolicy {
   Generations& generations_;
   size_t expected_promotion_ = 0;
   int cheap_collections_ = 0;  // in a row
-  bool has_leapt_ = false;  // after the last young collection
+  bool has_leapt_ = false;     // after the last young collection
 };
 
 }  // namespace cortado

@@ -83,13 +83,13 @@ void Builder::jump_to(Block* target) {
   finish({Kind::Goto}, {});
 }
 
-void Builder::leave(std::vector<OpenPath>& paths, std::vector<Node*> values) {
+void Builder::leave(Vector<OpenPath>& paths, Vector<Node*> values) {
   if (block != nullptr) paths.push_back({std::exchange(block, nullptr), std::move(values)});
 }
 
-std::vector<Node*> Builder::join(std::vector<OpenPath> paths) {
+Vector<Node*> Builder::join(Vector<OpenPath> paths) {
   block = paths.empty() ? nullptr : paths[0].block;
-  if (paths.size() <= 1) return paths.empty() ? std::vector<Node*>() : std::move(paths[0].values);
+  if (paths.size() <= 1) return paths.empty() ? Vector<Node*>() : std::move(paths[0].values);
 
   Block* merge = graph.new_block();
   merge->frequency = 0;
@@ -102,8 +102,8 @@ std::vector<Node*> Builder::join(std::vector<OpenPath> paths) {
   }
   block = merge;
 
-  std::vector<Node*> values = paths[0].values;
-  std::vector<Node*> inputs(paths.size());
+  Vector<Node*> values = paths[0].values;
+  Vector<Node*> inputs(paths.size());
   for (size_t slot = 0; slot < values.size(); slot++) {
     std::ranges::transform(paths, inputs.begin(),
                            [&](const OpenPath& path) { return path.values[slot]; });

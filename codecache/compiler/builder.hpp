@@ -1,8 +1,6 @@
 // Appending nodes to the graph, each folded as it is made.
 #pragma once
 
-#include <vector>
-
 #include "codecache/compiler/ir.hpp"
 
 namespace cortado::ir {
@@ -10,7 +8,7 @@ namespace cortado::ir {
 // A block that still needs its last node, with the values that flow out of it.
 struct OpenPath {
   Block* block;
-  std::vector<Node*> values;
+  Vector<Node*> values;
 };
 
 struct Test {
@@ -65,9 +63,9 @@ class Builder {
   void jump_to(Block* target);
 
   // Leaves the current block open, if there is one.
-  void leave(std::vector<OpenPath>& paths, std::vector<Node*> values);
+  void leave(Vector<OpenPath>& paths, Vector<Node*> values);
   // Goes on where the paths meet, and returns their values, with a Phi for those that differ.
-  std::vector<Node*> join(std::vector<OpenPath> paths);
+  Vector<Node*> join(Vector<OpenPath> paths);
 
   Graph& graph;
   Block* block;

@@ -10,10 +10,10 @@ namespace {
 constexpr int unreached = -1;
 
 // Every block comes before its successors, except along the back edges of loops.
-std::vector<Block*> reverse_postorder(const std::vector<Block*>& blocks) {
+Vector<Block*> reverse_postorder(const Vector<Block*>& blocks) {
   for (Block* block : blocks) block->order = unreached;
-  std::vector<Block*> result;
-  std::vector<std::pair<Block*, size_t>> path{{blocks[0], 0}};
+  Vector<Block*> result;
+  Vector<std::pair<Block*, size_t>> path{{blocks[0], 0}};
   blocks[0]->order = 0;
   while (!path.empty()) {
     auto& [block, next] = path.back();
@@ -39,7 +39,7 @@ Block* common_dominator(Block* a, Block* b) {
 }
 
 // The iterative method of Cooper, Harvey and Kennedy.
-void find_dominators(const std::vector<Block*>& blocks) {
+void find_dominators(const Vector<Block*>& blocks) {
   for (Block* block : blocks) block->dominator = nullptr;
   for (bool changed = true; changed;) {
     changed = false;
@@ -66,8 +66,7 @@ bool heads_a_loop(const Block* block) {
 // The body is whatever reaches a back edge without passing the header. Inner loops are known.
 void collect_body(Loop& loop) {
   loop.header->loop = &loop;
-  std::vector<Block*> pending(loop.header->predecessors.begin() + 1,
-                              loop.header->predecessors.end());
+  Vector<Block*> pending(loop.header->predecessors.begin() + 1, loop.header->predecessors.end());
   while (!pending.empty()) {
     Block* block = pending.back();
     pending.pop_back();
@@ -119,11 +118,10 @@ void Graph::analyze_control_flow() {
 
   loops.clear();
   for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) {
-    if (heads_a_loop(*block))
-      collect_body(*loops.emplace_back(std::make_unique<Loop>(Loop{*block})));
+    if (heads_a_loop(*block)) collect_body(loops.emplace_back(Loop{*block}));
   }
   for (auto loop = loops.rbegin(); loop != loops.rend(); ++loop) {
-    if ((*loop)->parent != nullptr) (*loop)->depth = (*loop)->parent->depth + 1;
+    if (loop->parent != nullptr) loop->depth = loop->parent->depth + 1;
   }
   for (Block* block : blocks) {
     for (Loop* loop = block->loop; loop != nullptr; loop = loop->parent)

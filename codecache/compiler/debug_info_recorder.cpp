@@ -7,7 +7,7 @@ namespace cortado::ir {
 DebugInfoRecorder::DebugInfoRecorder(const Graph& graph, const Allocation& allocation)
     : allocation_(allocation) {
   const Lifetimes& lifetimes = allocation.lifetimes;
-  std::vector<const Node*> stops;
+  Vector<const Node*> stops;
   graph.for_each_node([&](const Node* node) {
     if (node->has(Stops)) stops.push_back(node);
   });

@@ -1,9 +1,6 @@
 // Writes down, for each place at which the code can stop, where its values are (debug_info.hpp).
 #pragma once
 
-#include <unordered_map>
-#include <vector>
-
 #include "codecache/compiler/linear_scan.hpp"
 
 namespace cortado::ir {
@@ -22,9 +19,9 @@ class DebugInfoRecorder {
   ValueLocation describe(const Node* value, int position);
 
   const Allocation& allocation_;
-  std::unordered_map<const Node*, std::vector<const Node*>> live_references_;
-  std::unordered_map<const State*, int32_t> latest_scopes_;
-  std::unordered_map<const Node*, uint16_t> constants_;
+  HashMap<const Node*, Vector<const Node*>> live_references_;
+  HashMap<const State*, int32_t> latest_scopes_;
+  HashMap<const Node*, uint16_t> constants_;
 };
 
 }  // namespace cortado::ir

@@ -34,7 +34,7 @@ Graph::~Graph() {
 }
 
 Block* Graph::new_block() {
-  Block* block = all_blocks_.emplace_back(std::make_unique<Block>()).get();
+  Block* block = &all_blocks_.emplace_back();
   block->id = static_cast<int>(all_blocks_.size()) - 1;
   blocks.push_back(block);
   return block;
@@ -60,13 +60,10 @@ void Graph::add_input(Node* phi, Node* input) {
 
 Node* Graph::constant(Type type, Slot bits) {
   if (type == Type::Reference && bits != 0) return object_constant(from_slot<Object*>(bits));
-  for (auto [entry, end] = numbers_.equal_range(bits); entry != end; ++entry) {
-    if (entry->second->type == type) return entry->second;
-  }
+  Node*& node = numbers_[type][bits];
   const int64_t value = type == Type::Int ? from_slot<int32_t>(bits) : from_slot<int64_t>(bits);
-  return numbers_
-      .emplace(bits, new_node({.kind = Kind::Constant, .type = type, .value = value}, {}))
-      ->second;
+  if (node == nullptr) node = new_node({.kind = Kind::Constant, .type = type, .value = value}, {});
+  return node;
 }
 
 Node* Graph::object_constant(Object* object) {
@@ -116,7 +113,7 @@ void Graph::apply_replacements() {
   if (replaced == 0) return;
   for (const Block* block : blocks) {
     if (block->loop_entry_state != nullptr)
-      Node{.state = block->loop_entry_state}.for_each_state_value(update);
+      Node{.state = block->loop_entry_state}.for_each_state_value(new_visit(), update);
   }
   for_each_use(update);
 }

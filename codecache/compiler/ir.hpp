@@ -20,14 +20,12 @@
 
 #include <cstdint>
 #include <initializer_list>
-#include <memory>
 #include <span>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
+#include "codecache/compiler/containers.hpp"
 #include "codecache/debug_info.hpp"
-#include "vm/base/arena.hpp"
 #include "vm/base/function_ref.hpp"
 #include "vm/classfile/cohort.hpp"
 #include "vm/oops/object.hpp"
@@ -121,7 +119,7 @@ struct State {
   uint8_t depth;
   Resume resume = Resume::Before;
   uint8_t result_slots = 0;
-  int last_visit = 0;  // see Graph::for_each_use
+  int last_visit = 0;  // see Node::for_each_state_value
 };
 
 // The bytecode that a node was made for.
@@ -172,10 +170,13 @@ struct Node {
   // Of a constant reference. Valid until the next safepoint.
   Object* object() const { return value == 0 ? nullptr : *reinterpret_cast<Object**>(value); }
 
-  // Calls `action(Node*&)` for each value of the state, in all its scopes.
+  // Calls `action(Node*&)` for each value of the state, in all its scopes. Many nodes share their
+  // callers' states, so those that this `visit` (from Graph::new_visit) has seen are left out.
   template <typename Action>
-  void for_each_state_value(Action&& action) const {
-    for (const State* scope = state; scope != nullptr; scope = scope->caller) {
+  void for_each_state_value(int visit, Action&& action) const {
+    for (State* scope = state; scope != nullptr && scope->last_visit != visit;
+         scope = scope->caller) {
+      scope->last_visit = visit;
       for (Node*& slot : scope->slots) {
         if (slot != nullptr) action(slot);
       }
@@ -183,9 +184,9 @@ struct Node {
   }
 
   template <typename Action>
-  void for_each_use(Action&& action) const {
+  void for_each_use(int visit, Action&& action) const {
     for (Node*& input : inputs) action(input);
-    for_each_state_value(action);
+    for_each_state_value(visit, action);
   }
 };
 
@@ -205,7 +206,7 @@ struct Loop {
   Block* header;
   Loop* parent = nullptr;
   int depth = 1;
-  std::vector<Block*> blocks;  // in reverse postorder, those of inner loops included
+  Vector<Block*> blocks;  // in reverse postorder, those of inner loops included
 
   // The block before the header. It has no other successor.
   Block* preheader() const;
@@ -222,10 +223,10 @@ struct Loop {
 // always a place for the moves that an edge needs.
 struct Block {
   int id = 0;
-  std::vector<Node*> phis;  // in the first block, the Parameters
-  std::vector<Node*> nodes;
-  std::vector<Block*> predecessors;
-  std::vector<Block*> successors;
+  Vector<Node*> phis;  // in the first block, the Parameters
+  Vector<Node*> nodes;
+  Vector<Block*> predecessors;
+  Vector<Block*> successors;
   double frequency = 1;  // a guess, for each call of the method
   bool is_cold = false;
   State* loop_entry_state = nullptr;  // of a loop's header: the state in its preheader
@@ -282,40 +283,33 @@ class Graph {
     }
   }
 
-  // Calls `action(Node*&)` for each input, and for each value of each state. Many nodes share their
-  // callers' states, and those are visited once.
+  // Calls `action(Node*&)` for each input, and for each value of each state.
   template <typename Action>
   void for_each_use(Action&& action) {
-    visits_++;
-    for_each_node([&](const Node* node) {
-      for (Node*& input : node->inputs) action(input);
-      for (State* scope = node->state; scope != nullptr && scope->last_visit != visits_;
-           scope = scope->caller) {
-        scope->last_visit = visits_;
-        for (Node*& slot : scope->slots) {
-          if (slot != nullptr) action(slot);
-        }
-      }
-    });
+    const int visit = new_visit();
+    for_each_node([&](const Node* node) { node->for_each_use(visit, action); });
   }
+
+  // See Node::for_each_state_value.
+  int new_visit() const { return ++visits_; }
 
   int node_count() const { return node_count_; }
   size_t block_count() const { return all_blocks_.size(); }
 
-  Arena arena{MemoryTag::Compiler};
-  std::vector<Block*> blocks;                // the entry first
-  std::vector<std::unique_ptr<Loop>> loops;  // inner ones first
+  CompilationArena arena;
+  Vector<Block*> blocks;  // the entry first
+  Deque<Loop> loops;      // inner ones first
   // The class of every method, node and constant. The code cannot outlive any of them.
   PinnedClasses mentioned;
 
  private:
   Node* object_constant(Object* object);
 
-  std::vector<std::unique_ptr<Block>> all_blocks_;
-  std::unordered_multimap<Slot, Node*> numbers_;
-  std::vector<Node*> objects_;
+  Deque<Block> all_blocks_;
+  HashMap<Type, HashMap<Slot, Node*>> numbers_;
+  Vector<Node*> objects_;
   int node_count_ = 0;
-  int visits_ = 0;
+  mutable int visits_ = 0;
 };
 
 // For -XX:+PrintIR and -XX:+PrintAssembly.

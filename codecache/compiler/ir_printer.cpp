@@ -52,7 +52,7 @@ std::string operands_of(const Node& node) {
   return text;
 }
 
-std::string edges_of(const std::vector<Block*>& blocks) {
+std::string edges_of(const Vector<Block*>& blocks) {
   std::string text;
   for (const Block* block : blocks) text += format(" B{}", block->id);
   return text;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace cortado::ir {
 namespace {
@@ -26,7 +27,7 @@ void begin_at(Lifetime& lifetime, int position) {
 
 }  // namespace
 
-std::vector<Range>::const_iterator Lifetime::range_from(int position) const {
+Vector<Range>::const_iterator Lifetime::range_from(int position) const {
   return std::ranges::upper_bound(ranges, position, {}, &Range::to);
 }
 
@@ -47,15 +48,7 @@ Lifetimes::Lifetimes(const Graph& graph)
       extents_(graph.block_count()),
       bit_of_(graph.node_count()) {
   number_nodes();
-  live_in_.assign(graph.block_count(), Set(node_of_bit_.size() / 64 + 1));
-  std::vector<Block*> postorder = graph.blocks;
-  std::ranges::sort(postorder, std::greater{}, &Block::order);
-  const bool has_cycles = std::ranges::any_of(
-      graph.blocks, [](const Block* block) { return block->loop_entry_state != nullptr; });
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (const Block* block : postorder) changed |= update_live_in(block) && has_cycles;
-  }
+  find_live_values();
   std::for_each(graph.blocks.rbegin(), graph.blocks.rend(),
                 [&](const Block* block) { add_ranges(block); });
   for (const Node* node : node_of_bit_) {
@@ -88,34 +81,44 @@ const Block* Lifetimes::block_at(int position) const {
                                    [&](const Block* block) { return extent_of(block).to; });
 }
 
-Lifetimes::Set Lifetimes::live_out(const Block* block) const {
-  Set live(live_in_[0].size());
-  for (const Block* successor : block->successors) {
-    std::ranges::transform(live, live_in_[successor->id], live.begin(), std::bit_or{});
-    for (const Node* phi : successor->phis) {
-      const Node* input = phi->inputs[successor->index_of_predecessor(block)];
-      if (!input->is_constant())
-        live[bit_of_[input->id] / 64] |= uint64_t{1} << bit_of_[input->id] % 64;
+// A value has one definition, so it is live in each block on a path from there to a use. Walking
+// those paths backward finds them all, with no need to iterate.
+void Lifetimes::find_live_values() {
+  const Set none(node_of_bit_.size() / 64 + 1);
+  live_in_.assign(graph_.block_count(), none);
+  live_out_.assign(graph_.block_count(), none);
+  for (const Block* block : graph_.blocks) {
+    const int visit = graph_.new_visit();
+    for (const Node* node : block->nodes)
+      node->for_each_use(visit, [&](const Node* value) { make_live_in(block, value); });
+    for (const Node* phi : block->phis) {
+      for (size_t i = 0; i < phi->inputs.size(); i++) {
+        if (phi->inputs[i]->is_constant()) continue;
+        insert(live_out_[block->predecessors[i]->id], phi->inputs[i]);
+        make_live_in(block->predecessors[i], phi->inputs[i]);
+      }
     }
   }
-  return live;
 }
 
-bool Lifetimes::update_live_in(const Block* block) {
-  Set live = live_out(block);
-  const auto set = [&](const Node* node, bool is_live) {
-    if (node->is_constant() || node->type == Type::Void) return;
-    const uint64_t bit = uint64_t{1} << bit_of_[node->id] % 64;
-    uint64_t& word = live[bit_of_[node->id] / 64];
-    word = is_live ? word | bit : word & ~bit;
-  };
-  std::for_each(block->nodes.rbegin(), block->nodes.rend(), [&](const Node* node) {
-    set(node, false);
-    node->for_each_use([&](const Node* used) { set(used, true); });
-  });
-  for (const Node* phi : block->phis) set(phi, false);
-  live.swap(live_in_[block->id]);
-  return live != live_in_[block->id];
+void Lifetimes::make_live_in(const Block* user, const Node* value) {
+  if (value->is_constant()) return;
+  for (pending_.push_back(user); !pending_.empty();) {
+    const Block* block = pending_.back();
+    pending_.pop_back();
+    if (block == value->block || !insert(live_in_[block->id], value)) continue;
+    for (const Block* predecessor : block->predecessors) {
+      insert(live_out_[predecessor->id], value);
+      pending_.push_back(predecessor);
+    }
+  }
+}
+
+// Returns whether it is new to the set.
+bool Lifetimes::insert(Set& set, const Node* value) const {
+  uint64_t& word = set[bit_of_[value->id] / 64];
+  const uint64_t bit = uint64_t{1} << bit_of_[value->id] % 64;
+  return (std::exchange(word, word | bit) & bit) == 0;
 }
 
 void Lifetimes::add_ranges(const Block* block) {
@@ -123,14 +126,15 @@ void Lifetimes::add_ranges(const Block* block) {
   const auto extend = [&](const Node* value, int to) {
     if (!value->is_constant()) prepend_range(values[value->id], {extent.from, to});
   };
-  for_each_in(live_out(block), [&](const Node* value) { extend(value, extent.to); });
+  for_each_in(live_out_[block->id], [&](const Node* value) { extend(value, extent.to); });
+  const int visit = graph_.new_visit();
   std::for_each(block->nodes.rbegin(), block->nodes.rend(), [&](const Node* node) {
     const int position = position_of(node);
     if (node->type != Type::Void) {
       begin_at(values[node->id], position + 1);
       values[node->id].uses.push_back(position + 1);
     }
-    node->for_each_state_value([&](const Node* value) { extend(value, position + 2); });
+    node->for_each_state_value(visit, [&](const Node* value) { extend(value, position + 2); });
     for (const Node* input : node->inputs) {
       extend(input, position + 1);
       if (!input->is_constant() && needs_inputs_in_registers(*node))

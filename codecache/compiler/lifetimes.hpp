@@ -14,7 +14,6 @@
 #pragma once
 
 #include <climits>
-#include <vector>
 
 #include "codecache/compiler/ir.hpp"
 
@@ -28,12 +27,12 @@ struct Range {
 };
 
 struct Lifetime {
-  Node* node = nullptr;       // null for an id that is no value
-  std::vector<Range> ranges;  // ascending
-  std::vector<int> uses;      // ascending: where it has to be in a register
+  Node* node = nullptr;  // null for an id that is no value
+  Vector<Range> ranges;  // ascending
+  Vector<int> uses;      // ascending: where it has to be in a register
 
   // The first range that ends after `position`.
-  std::vector<Range>::const_iterator range_from(int position) const;
+  Vector<Range>::const_iterator range_from(int position) const;
   // These give the first such position that is not before `position`, or `never`.
   int next_covered(int position) const;
   int next_use(int position) const;
@@ -49,24 +48,27 @@ class Lifetimes {
   // Without the block's own Phis.
   void for_each_live_in(const Block* block, FunctionRef<void(Node*)> action) const;
 
-  std::vector<Lifetime> values;  // by node id
-  std::vector<int> calls;        // their positions, ascending
+  Vector<Lifetime> values;  // by node id
+  Vector<int> calls;        // their positions, ascending
 
  private:
-  using Set = std::vector<uint64_t>;
+  using Set = Vector<uint64_t>;
 
   void number_nodes();
-  Set live_out(const Block* block) const;
-  bool update_live_in(const Block* block);
+  void find_live_values();
+  void make_live_in(const Block* user, const Node* value);
+  bool insert(Set& set, const Node* value) const;
   void add_ranges(const Block* block);
   void for_each_in(const Set& set, FunctionRef<void(Node*)> action) const;
 
   const Graph& graph_;
-  std::vector<int> positions_;
-  std::vector<Range> extents_;
-  std::vector<int> bit_of_;  // by node id
-  std::vector<Node*> node_of_bit_;
-  std::vector<Set> live_in_;
+  Vector<int> positions_;
+  Vector<Range> extents_;
+  Vector<int> bit_of_;  // by node id
+  Vector<Node*> node_of_bit_;
+  Vector<Set> live_in_;  // by block id
+  Vector<Set> live_out_;
+  Vector<const Block*> pending_;  // for make_live_in
 };
 
 }  // namespace cortado::ir

@@ -21,7 +21,7 @@ int first_overlap(const Interval& a, const Interval& b) {
 class Scan {
  public:
   Scan(const Graph& graph, const Lifetimes& lifetimes, const RegisterFile& registers,
-       std::deque<Interval>& intervals, const std::vector<Interval*>& first_intervals)
+       Deque<Interval>& intervals, const Vector<Interval*>& first_intervals)
       : lifetimes_(lifetimes),
         registers_(registers),
         intervals_(intervals),
@@ -221,7 +221,7 @@ class Scan {
   // A value that the loop has not used so far leaves before the loop, or each round would reload
   // it.
   int eviction_point(const Interval& interval, int overlap) const {
-    const std::vector<int>& uses = interval.lifetime->uses;
+    const Vector<int>& uses = interval.lifetime->uses;
     const auto later = std::ranges::lower_bound(uses, overlap);
     return outside_loops(std::max(interval.from, later == uses.begin() ? 0 : *std::prev(later)),
                          overlap);
@@ -229,20 +229,20 @@ class Scan {
 
   const Lifetimes& lifetimes_;
   const RegisterFile& registers_;
-  std::deque<Interval>& intervals_;
-  const std::vector<Interval*>& first_intervals_;
-  std::vector<const Node*> feeds_phi_;
-  std::vector<int> argument_registers_;
+  Deque<Interval>& intervals_;
+  const Vector<Interval*>& first_intervals_;
+  Vector<const Node*> feeds_phi_;
+  Vector<int> argument_registers_;
 
   int position_ = 0;
-  std::priority_queue<Interval*, std::vector<Interval*>, StartsLater> waiting_;
-  std::vector<Interval*> assigned_;  // those in a register that have not ended
+  std::priority_queue<Interval*, Vector<Interval*>, StartsLater> waiting_;
+  Vector<Interval*> assigned_;  // those in a register that have not ended
 };
 
 }  // namespace
 
 void scan(const Graph& graph, const Lifetimes& lifetimes, const RegisterFile& registers,
-          std::deque<Interval>& intervals, const std::vector<Interval*>& first_intervals) {
+          Deque<Interval>& intervals, const Vector<Interval*>& first_intervals) {
   Scan(graph, lifetimes, registers, intervals, first_intervals).run();
 }
 

@@ -12,9 +12,7 @@
 // frames below the top simple for the collector and for deoptimization.
 #pragma once
 
-#include <deque>
 #include <span>
-#include <vector>
 
 #include "codecache/compiler/lifetimes.hpp"
 
@@ -74,8 +72,8 @@ class Allocation {
   int slot_count() const { return slot_count_; }
 
   // The moves of each list happen at once.
-  std::vector<Move> moves_before(const Node* node) const;
-  std::vector<Move> moves_on_edge(const Block* from, const Block* to) const;
+  Vector<Move> moves_before(const Node* node) const;
+  Vector<Move> moves_on_edge(const Block* from, const Block* to) const;
 
   const Lifetimes lifetimes;
 
@@ -83,15 +81,16 @@ class Allocation {
   void assign_slots();
   void collect_moves();
 
-  std::deque<Interval> intervals_;
-  std::vector<Interval*> first_intervals_;  // by node id
-  std::vector<int> slots_;
+  Deque<Interval> intervals_;
+  // By node id: where the last look-up ended, which the next is likely to be near.
+  mutable Vector<Interval*> recent_intervals_;
+  Vector<int> slots_;
   int slot_count_;
-  std::vector<std::pair<int, Move>> moves_;  // by position
+  Vector<std::pair<int, Move>> moves_;  // by position
 };
 
 // The sweep itself: splits the intervals, and sets their registers.
 void scan(const Graph& graph, const Lifetimes& lifetimes, const RegisterFile& registers,
-          std::deque<Interval>& intervals, const std::vector<Interval*>& first_intervals);
+          Deque<Interval>& intervals, const Vector<Interval*>& first_intervals);
 
 }  // namespace cortado::ir

@@ -25,6 +25,7 @@ int value_local(const Bytecode& bytecode) {
 
 BytecodeBlocks::BytecodeBlocks(const Method& method)
     : method_(method), index_at_(method.code.size()), words_(method.max_locals / 64 + 1) {
+  bytecodes.reserve(method.code.size());
   for_each_bytecode(method.code, [&](const Bytecode& bytecode) {
     index_at_[bytecode.bci] = static_cast<int>(bytecodes.size());
     bytecodes.push_back(bytecode);
@@ -34,7 +35,7 @@ BytecodeBlocks::BytecodeBlocks(const Method& method)
   for (size_t block = 0; block < blocks.size(); block++) connect(static_cast<int>(block));
   find_order();
 
-  std::vector<int> position(blocks.size(), -1);
+  Vector<int> position(blocks.size(), -1);
   for (size_t i = 0; i < order.size(); i++) position[order[i]] = static_cast<int>(i);
   std::for_each(order.rbegin(), order.rend(), [&](int block) { find_loop(block, position); });
 
@@ -54,7 +55,7 @@ void BytecodeBlocks::for_each_handler(int bci, Action action) const {
 }
 
 void BytecodeBlocks::split_into_blocks() {
-  std::vector<bool> starts(bytecodes.size() + 1);
+  Vector<bool> starts(bytecodes.size() + 1);
   starts[0] = true;
   for (const Bytecode& bytecode : bytecodes) {
     bytecode.for_each_target([&](int target) { starts[index_at_[target]] = true; });
@@ -72,7 +73,7 @@ void BytecodeBlocks::split_into_blocks() {
 
 void BytecodeBlocks::connect(int block) {
   const auto add_edge = [&](int bci) {
-    std::vector<int>& predecessors = blocks[block_at(bci)].predecessors;
+    Vector<int>& predecessors = blocks[block_at(bci)].predecessors;
     if (!predecessors.empty() && predecessors.back() == block) return;
     predecessors.push_back(block);
     blocks[block].successors.push_back(block_at(bci));
@@ -86,8 +87,8 @@ void BytecodeBlocks::connect(int block) {
 }
 
 void BytecodeBlocks::find_order() {
-  std::vector<bool> seen(blocks.size());
-  std::vector<std::pair<int, size_t>> path{{0, 0}};
+  Vector<bool> seen(blocks.size());
+  Vector<std::pair<int, size_t>> path{{0, 0}};
   seen[0] = true;
   while (!path.empty()) {
     auto& [block, next] = path.back();
@@ -102,9 +103,9 @@ void BytecodeBlocks::find_order() {
   std::ranges::reverse(order);
 }
 
-void BytecodeBlocks::find_loop(int header, const std::vector<int>& position) {
+void BytecodeBlocks::find_loop(int header, const Vector<int>& position) {
   BytecodeBlock& loop = blocks[header];
-  std::vector<int> pending = loop.predecessors;
+  Vector<int> pending = loop.predecessors;
   std::erase_if(pending, [&](int block) { return position[block] < position[header]; });
   if (pending.empty()) return;
   loop.body.resize(blocks.size());

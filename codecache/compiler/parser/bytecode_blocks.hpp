@@ -1,8 +1,7 @@
 // The shape of a method's bytecode: its basic blocks, its loops, and which locals are live where.
 #pragma once
 
-#include <vector>
-
+#include "codecache/compiler/containers.hpp"
 #include "vm/classfile/bytecode.hpp"
 #include "vm/oops/members.hpp"
 
@@ -13,13 +12,13 @@ struct BytecodeBlock {
 
   int first;  // in BytecodeBlocks::bytecodes
   int end;
-  std::vector<int> successors;  // handlers included
-  std::vector<int> predecessors;
+  Vector<int> successors;  // handlers included
+  Vector<int> predecessors;
   int loop = no_loop;  // the header of the innermost loop around it, which may be itself
 
   // For a loop's header; otherwise empty.
-  std::vector<bool> body;           // by block
-  std::vector<bool> stored_locals;  // only these need a Phi
+  Vector<bool> body;           // by block
+  Vector<bool> stored_locals;  // only these need a Phi
   int outer_loop = no_loop;
 
   bool is_loop_header() const { return !body.empty(); }
@@ -36,9 +35,9 @@ class BytecodeBlocks {
     return (live_[index_at_[bci] * words_ + local / 64] >> local % 64 & 1) != 0;
   }
 
-  std::vector<Bytecode> bytecodes;
-  std::vector<BytecodeBlock> blocks;
-  std::vector<int> order;  // the reachable blocks, in reverse postorder
+  Vector<Bytecode> bytecodes;
+  Vector<BytecodeBlock> blocks;
+  Vector<int> order;  // the reachable blocks, in reverse postorder
   bool has_monitors = false;
 
  private:
@@ -47,14 +46,14 @@ class BytecodeBlocks {
   void split_into_blocks();
   void connect(int block);
   void find_order();
-  void find_loop(int header, const std::vector<int>& position);
+  void find_loop(int header, const Vector<int>& position);
   bool update_liveness(size_t index);
 
   const Method& method_;
-  std::vector<int> index_at_;  // by bci
-  std::vector<int> block_of_;  // by index
+  Vector<int> index_at_;  // by bci
+  Vector<int> block_of_;  // by index
   size_t words_;
-  std::vector<uint64_t> live_;  // a set of locals for each instruction
+  Vector<uint64_t> live_;  // a set of locals for each instruction
 };
 
 // The local that holds the value which a load or a store moves: of a long's two, the second.

@@ -15,7 +15,7 @@ namespace {
 constexpr double worthwhile_share = 0.25;
 constexpr uint32_t enough_samples = 10;
 
-std::vector<Node*> without_gaps(std::vector<Node*> slots) {
+Vector<Node*> without_gaps(Vector<Node*> slots) {
   std::erase(slots, nullptr);
   return slots;
 }
@@ -81,7 +81,7 @@ Node* Parser::call_shortcut(const CallSite& site, Method* target) {
       call_leaf(target->shortcut, type == Type::Reference ? type : Type::Long, site.arguments);
   build_.add({Kind::Fence}, {});  // it may have written to memory
   Block* declined = build_.branch(build_.is_zero(answer), Builder::rarely / 2);
-  std::vector<OpenPath> results;
+  Vector<OpenPath> results;
   if (type == Type::Reference) {
     Facts facts = declared_facts(target->holder, result_descriptor(target->descriptor->view()));
     facts.is_non_null = true;
@@ -155,7 +155,7 @@ Node* Parser::call_profiled(CallSite& site, Method* resolved) {
   const bool is_megamorphic = profile.receivers[1].klass != 0;
   if (profile.receivers[1].count > profile.receivers[0].count)
     std::swap(profile.receivers[0], profile.receivers[1]);
-  std::vector<OpenPath> results;
+  Vector<OpenPath> results;
   double remaining = profile.count;
   for (const SiteProfile::Receiver& row : profile.receivers) {
     Method* target =
@@ -180,7 +180,7 @@ Node* Parser::call_profiled(CallSite& site, Method* resolved) {
   }
   if (build_.block != nullptr)
     build_.leave(results, {call_dispatched(site, resolved, is_megamorphic)});
-  const std::vector<Node*> result = build_.join(std::move(results));
+  const Vector<Node*> result = build_.join(std::move(results));
   return result.empty() ? nullptr : result[0];
 }
 
@@ -234,7 +234,7 @@ Node* Parser::emit_call(const CallSite& site, Node prototype, Node* callee) {
   prototype.state = state_after(site.popped_slots, site.result_type);
   prototype.facts = declared_facts(prototype.method->holder,
                                    result_descriptor(prototype.method->descriptor->view()));
-  std::vector<Node*> inputs = without_gaps(site.arguments);
+  Vector<Node*> inputs = without_gaps(site.arguments);
   if (callee != nullptr) inputs.push_back(callee);
   Node* call = build_.add(prototype, inputs);
   if (!expects_exception()) return call;

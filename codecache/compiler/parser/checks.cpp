@@ -138,7 +138,7 @@ bool Parser::enter_handlers(Node* exception) {
                                     {exception})),
           0.3);
     }
-    std::vector<Node*> at_throw = slots_;
+    Vector<Node*> at_throw = slots_;
     slots_.resize(method_.max_locals);
     push(exception);
     go_to(handler.handler_bci);

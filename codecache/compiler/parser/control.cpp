@@ -116,7 +116,7 @@ void Parser::go_to(int bci) {
   if (build_.block == nullptr) return;
   const int target = shape_.block_at(bci);
   if (blocks_[target].header != nullptr) return close_loop(target);
-  build_.leave(blocks_[target].incoming, live_slots(bci, slots_.size()));
+  build_.leave(blocks_[target].incoming, live_slots(bci));
 }
 
 void Parser::parse_branch() {
@@ -170,8 +170,8 @@ void Parser::branch(Test test) {
 void Parser::parse_switch() {
   Node* key = peek();
   drop(1);
-  std::vector<int> targets{bytecode_->target};
-  std::vector<SwitchRow> rows;
+  Vector<int> targets{bytecode_->target};
+  Vector<SwitchRow> rows;
   for (int i = 0; i < bytecode_->case_count; i++) {
     const SwitchCase row = bytecode_->switch_case(i);
     if (key->is_constant(row.key)) return go_to(row.target);

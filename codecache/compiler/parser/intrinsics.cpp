@@ -1,6 +1,7 @@
 // Intrinsics: library methods that become a few nodes instead of a call. Most are natives, which
 // could not be inlined otherwise. Each may decline, and is then called as usual.
 #include <algorithm>
+#include <bit>
 
 #include "codecache/compiler/parser/parser.hpp"
 #include "vm/classfile/loader_data.hpp"
@@ -96,17 +97,26 @@ class Intrinsics {
                              .value = object_offsets::mark},
                             {object, graph_.int_constant(0)});
     Node* hash = build_.compute(Kind::Ushr, mark, MarkWord::hash_shift);
-    std::vector<OpenPath> paths{{build_.branch(build_.is_not_zero(hash), 0.999), {hash}}};
+    Vector<OpenPath> paths{{build_.branch(build_.is_not_zero(hash), 0.999), {hash}}};
     build_.leave(paths, {*leaf()});
     return build_.join(paths)[0];
   }
 
+  Result power() {
+    if (!arguments_[1]->is_constant(std::bit_cast<int64_t>(2.0))) return leaf();
+    return build_.compute(Kind::Mul, arguments_[0], arguments_[0]);
+  }
+
+  // If a guard fails, the interpreter runs the call again, and throws.
   Result copy_array() {
     if (parser_.has_lost(Bet::Intrinsic)) return std::nullopt;
-    // If it fails, the interpreter runs the call again, and throws.
-    parser_.guard(build_.is_not_zero(parser_.call_leaf(leaf_functions::try_copy_array,
-                                                       BasicType::Boolean, arguments_)),
-                  Bet::Intrinsic);
+    if (is_byte_array(arguments_[0]) && is_byte_array(arguments_[2])) {
+      copy_bytes();
+    } else {
+      Node* copied =
+          parser_.call_leaf(leaf_functions::try_copy_array, BasicType::Boolean, arguments_);
+      parser_.guard(build_.is_not_zero(copied), Bet::Intrinsic);
+    }
     return build_.add({Kind::Fence}, {});
   }
 
@@ -164,13 +174,19 @@ class Intrinsics {
                                                        : nullptr;
   }
 
+  static bool is_byte_array(const Node* array) {
+    const Klass* klass = array->facts.klass;
+    return klass != nullptr && klass->is_array() && klass->element->type == BasicType::Byte;
+  }
+
+  void copy_bytes();
   Result access_through_unsafe();
 
   Parser& parser_;
   Builder& build_;
   Graph& graph_;
   const Method& target_;
-  std::vector<Node*> arguments_;
+  Vector<Node*> arguments_;
 };
 
 namespace {
@@ -205,7 +221,7 @@ constexpr Intrinsic intrinsics[] = {
     {math, "log", &I::leaf},
     {math, "log10", &I::leaf},
     {math, "exp", &I::leaf},
-    {math, "pow", &I::leaf},
+    {math, "pow", &I::power},
     {"java/lang/StrictMath", "sqrt", &I::unary<Kind::Sqrt>},
     {"java/lang/Float", "floatToRawIntBits", &I::unary<Kind::Bitcast>},
     {"java/lang/Float", "intBitsToFloat", &I::unary<Kind::Bitcast>},
@@ -249,6 +265,25 @@ constexpr Intrinsic intrinsics[] = {
 };
 
 }  // namespace
+
+// Strings copy a few bytes at a time, so the checks would otherwise cost more than the copying.
+void Intrinsics::copy_bytes() {
+  Node* length = arguments_[4];
+  Node* signs = length;
+  for (const size_t side : {0, 2}) {
+    Node* array = arguments_[side] = build_.add({.kind = Kind::NonZero,
+                                                 .type = Type::Reference,
+                                                 .bet = Bet::Intrinsic,
+                                                 .state = parser_.state_before()},
+                                                {arguments_[side]});
+    Node* index = arguments_[side + 1];
+    Node* room = build_.compute(Kind::Sub, build_.length_of(array), index);
+    parser_.guard({Condition::GreaterOrEqual, room, length}, Bet::Intrinsic);
+    signs = build_.compute(Kind::Or, signs, index);
+  }
+  parser_.guard({Condition::GreaterOrEqual, signs, graph_.int_constant(0)}, Bet::Intrinsic);
+  parser_.call_leaf(leaf_functions::copy_bytes, BasicType::Void, arguments_);
+}
 
 // Unsafe's hundreds of accessors differ in a verb, a type and a memory order.
 Intrinsics::Result Intrinsics::access_through_unsafe() {

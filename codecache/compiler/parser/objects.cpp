@@ -172,7 +172,7 @@ void Parser::parse_new_multi_array() {
   const int rank = instruction_.b;
   if (rank >= register_argument_count) throw BailOut{"an array of too many dimensions"};
   auto* klass = instruction_.pointer_a<Klass>();
-  std::vector<Node*> arguments{graph_.long_constant(int64_t{rank} << 32 | narrow_pointer(klass))};
+  Vector<Node*> arguments{graph_.long_constant(int64_t{rank} << 32 | narrow_pointer(klass))};
   arguments.insert(arguments.end(), slots_.end() - rank, slots_.end());
   Node* array = call_runtime(runtime_functions::new_multi_array, Type::Reference,
                              state_after(rank, Type::Reference), arguments);
@@ -222,7 +222,7 @@ void Parser::initialize_object() {
     if (!has_lost(Bet::Intrinsic)) {
       guard(build_.is_zero(has_finalizer), Bet::Intrinsic);
     } else {
-      std::vector<OpenPath> paths{{build_.branch(build_.is_zero(has_finalizer), 0.5)}};
+      Vector<OpenPath> paths{{build_.branch(build_.is_zero(has_finalizer), 0.5)}};
       call_runtime(runtime_functions::register_finalizer, Type::Void, state_after(1, Type::Void),
                    {&object, 1});
       build_.leave(paths, {});

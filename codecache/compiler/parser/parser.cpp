@@ -11,15 +11,27 @@
 namespace cortado::ir {
 namespace {
 
-std::optional<Type> type_in_slot(const FrameState& state, int local) {
-  switch (state.locals[local].kind) {
+std::optional<Type> type_in_slot(std::span<const SlotState> slots, int index) {
+  switch (slots[index].kind) {
     case SlotKind::Int: return Type::Int;
     case SlotKind::Float: return Type::Float;
     case SlotKind::Reference: return Type::Reference;
     case SlotKind::SecondHalf:
-      return state.locals[local - 1].kind == SlotKind::Long ? Type::Long : Type::Double;
+      return slots[index - 1].kind == SlotKind::Long ? Type::Long : Type::Double;
     default: return std::nullopt;
   }
+}
+
+// Null if the slot of the interpreter's frame holds no value.
+Node* load_slot(Builder& build, Node* fp, int index, std::optional<Type> type) {
+  if (!type) return nullptr;
+  const BasicType storage = *type == Type::Reference ? Type::Long : *type;  // a full pointer
+  return build.add({.kind = Kind::Load,
+                    .type = *type,
+                    .storage = storage,
+                    .memory = Memory::Unknown,
+                    .value = int64_t{index} * frame_layout::stack_element_size},
+                   {fp, build.graph.int_constant(0)});
 }
 
 Node* add_parameter(Graph& graph, Type type, size_t slot, const Facts& facts) {
@@ -30,8 +42,8 @@ Node* add_parameter(Graph& graph, Type type, size_t slot, const Facts& facts) {
   return graph.blocks[0]->phis.emplace_back(parameter);
 }
 
-std::vector<Node*> make_parameters(Graph& graph, const Method& method) {
-  std::vector<Node*> slots;
+Vector<Node*> make_parameters(Graph& graph, const Method& method) {
+  Vector<Node*> slots;
   if (!method.is_static()) {
     Facts receiver = facts_of_instances(method.holder);
     receiver.is_non_null = true;
@@ -98,7 +110,7 @@ Parser::Parser(ParseContext& context, Method& method, Parser* caller, State* cal
   graph_.mentioned.add(method.holder);
 }
 
-Node* Parser::parse_call(std::vector<Node*> arguments) {
+Node* Parser::parse_call(Vector<Node*> arguments) {
   slots_ = std::move(arguments);
   slots_.resize(method_.max_locals);
   if (method_.access.is_synchronized()) {
@@ -107,30 +119,23 @@ Node* Parser::parse_call(std::vector<Node*> arguments) {
                         : slots_[0];
     build_.add({.kind = Kind::MonitorEnter, .state = state_at(0, slots_.size())}, {monitor});
   }
-  build_.leave(blocks_[0].incoming, live_slots(0, slots_.size()));
+  build_.leave(blocks_[0].incoming, live_slots(0));
   parse_remaining_blocks();
-  const std::vector<Node*> result = build_.join(std::move(returns_));
+  const Vector<Node*> result = build_.join(std::move(returns_));
   return result.empty() ? nullptr : result[0];
 }
 
 void Parser::parse_from_loop(int bci, Node* fp) {
   const FrameState frame = TypeFlow(method_).states_at(bci).at(0);
-  if (!frame.stack.empty()) throw BailOut{"the operand stack is not empty at the loop"};
   slots_.resize(method_.max_locals);
   for (int local = 0; local < method_.max_locals; local++) {
-    const std::optional<Type> type = type_in_slot(frame, local);
-    if (!type || !shape_.is_live(bci, local)) continue;
-    const int offset =
-        frame_layout::local_index_at(local, method_.max_locals) * frame_layout::stack_element_size;
-    const BasicType storage =
-        *type == Type::Reference ? Type::Long : *type;  // a slot holds a full pointer
-    slots_[local] = build_.add({.kind = Kind::Load,
-                                .type = *type,
-                                .storage = storage,
-                                .memory = Memory::Unknown,
-                                .value = offset},
-                               {fp, graph_.int_constant(0)});
+    if (!shape_.is_live(bci, local)) continue;
+    slots_[local] = load_slot(build_, fp, frame_layout::local_index_at(local, method_.max_locals),
+                              type_in_slot(frame.locals, local));
   }
+  for (int i = 0; i < std::ssize(frame.stack); i++)
+    slots_.push_back(
+        load_slot(build_, fp, frame_layout::expr_index_at(i), type_in_slot(frame.stack, i)));
   if (shape_.has_monitors || method_.access.is_synchronized()) {
     Node* frames[] = {fp, build_.add({.kind = Kind::FrameId, .type = Type::Long}, {})};
     call_leaf(leaf_functions::move_locks, BasicType::Void, frames);
@@ -141,7 +146,7 @@ void Parser::parse_from_loop(int bci, Node* fp) {
   // round is parsed first, and then the whole loop once more, from its header.
   for (int loop = shape_.blocks[shape_.block_at(bci)].loop; loop != BytecodeBlock::no_loop;
        loop = shape_.blocks[loop].outer_loop) {
-    const std::vector<bool>& body = shape_.blocks[loop].body;
+    const Vector<bool>& body = shape_.blocks[loop].body;
     parse_blocks([&](int block) { return body[block] && block != loop; });
     parse_blocks([&](int block) { return body[block]; });
   }
@@ -153,17 +158,19 @@ void Parser::push(Node* value) {
   slots_.push_back(value);
 }
 
-std::vector<Node*> Parser::live_slots(int bci, size_t size) const {
-  std::vector<Node*> live(slots_.begin(), slots_.begin() + static_cast<ptrdiff_t>(size));
-  for (int local = 0; local < method_.max_locals; local++) {
-    if (!shape_.is_live(bci, local)) live[local] = nullptr;
-  }
+Node* Parser::if_live(int bci, int slot) const {
+  return slot >= method_.max_locals || shape_.is_live(bci, slot) ? slots_[slot] : nullptr;
+}
+
+Vector<Node*> Parser::live_slots(int bci) const {
+  Vector<Node*> live(slots_.size());
+  for (int i = 0; i < std::ssize(live); i++) live[i] = if_live(bci, i);
   return live;
 }
 
 State* Parser::state_at(int bci, size_t size) {
   const std::span<Node*> slots = graph_.arena.make_array<Node*>(size);
-  std::ranges::copy(live_slots(bci, size), slots.begin());
+  for (int i = 0; i < std::ssize(slots); i++) slots[i] = if_live(bci, i);
   return graph_.arena.make<State>(State{&method_, caller_state_, slots, static_cast<uint16_t>(bci),
                                         static_cast<uint8_t>(depth_)});
 }

@@ -12,9 +12,7 @@
 // never run, and becomes an uncommon trap.
 #pragma once
 
-#include <map>
 #include <optional>
-#include <vector>
 
 #include "codecache/compiler/builder.hpp"
 #include "codecache/compiler/compilation.hpp"
@@ -27,13 +25,13 @@ namespace cortado::ir {
 struct ParseContext {
   Compilation& compilation;
   Builder builder;
-  std::map<const Method*, BytecodeBlocks> shapes;
+  HashMap<const Method*, BytecodeBlocks> shapes;
 };
 
 // A call whose arguments are still on the operand stack, so that a check can fall back to before
 // it.
 struct CallSite {
-  std::vector<Node*> arguments;  // by slot, as the callee's locals
+  Vector<Node*> arguments;  // by slot, as the callee's locals
   int popped_slots;
   BasicType result_type;
 };
@@ -43,7 +41,7 @@ class Parser {
   Parser(ParseContext& context, Method& method, Parser* caller, State* caller_state);
 
   // Returns the result, which is null for a void method. If no path returns, there is no block.
-  Node* parse_call(std::vector<Node*> arguments);
+  Node* parse_call(Vector<Node*> arguments);
   // For on-stack replacement. `fp` is the interpreter's frame.
   void parse_from_loop(int bci, Node* fp);
 
@@ -122,7 +120,8 @@ class Parser {
     drop(count);
     push(value);
   }
-  std::vector<Node*> live_slots(int bci, size_t size) const;
+  Node* if_live(int bci, int slot) const;
+  Vector<Node*> live_slots(int bci) const;
   State* state_at(int bci, size_t size);
   // Valid only until the instruction has changed the slots.
   State* state_before();
@@ -133,9 +132,9 @@ class Parser {
   }
 
   struct BlockState {
-    std::vector<OpenPath> incoming;
+    Vector<OpenPath> incoming;
     Block* header = nullptr;  // of a loop that is being parsed
-    std::vector<Node*> phis;  // by slot
+    Vector<Node*> phis;       // by slot
   };
 
   ParseContext& context_;
@@ -148,10 +147,10 @@ class Parser {
   State* caller_state_;
   int depth_;
 
-  std::vector<BlockState> blocks_;
-  std::vector<OpenPath> returns_;
+  Vector<BlockState> blocks_;
+  Vector<OpenPath> returns_;
   int block_index_ = 0;
-  std::vector<Node*> slots_;  // the locals, and then the operand stack
+  Vector<Node*> slots_;  // the locals, and then the operand stack
   const Bytecode* bytecode_ = nullptr;
   Instruction instruction_{};  // a copy, since the interpreter may be quickening it
   State* before_ = nullptr;

@@ -39,7 +39,7 @@ void Parser::parse_bytecode() {
 
 void Parser::parse_stack_shuffle() {
   const OpcodeInfo& effect = info(bytecode_->opcode);
-  const std::vector<Node*> popped(slots_.end() - std::ssize(effect.pops), slots_.end());
+  const Vector<Node*> popped(slots_.end() - std::ssize(effect.pops), slots_.end());
   drop(static_cast<int>(popped.size()));
   for (const char digit : effect.pushes) slots_.push_back(popped[digit - '1']);
 }

@@ -12,8 +12,8 @@ bool is_forward(const Block* from, const Block* to) { return from->order < to->o
 int loop_depth(const Block* block) { return block->loop == nullptr ? 0 : block->loop->depth; }
 
 // How many hot blocks lead to each block. One that only cold blocks lead to is cold too.
-std::vector<int> count_hot_predecessors(const Graph& graph) {
-  std::vector<int> counts(graph.block_count());
+Vector<int> count_hot_predecessors(const Graph& graph) {
+  Vector<int> counts(graph.block_count());
   graph.blocks[0]->is_cold = false;
   for (Block* block : std::span(graph.blocks).subspan(1)) {
     for (const Block* predecessor : block->predecessors) {
@@ -27,15 +27,16 @@ std::vector<int> count_hot_predecessors(const Graph& graph) {
 }  // namespace
 
 void lay_out_blocks(Graph& graph) {
-  std::vector<int> waiting_for = count_hot_predecessors(graph);
-  std::vector<Block*> layout;
-  for (std::vector<Block*> ready{graph.blocks[0]}; !ready.empty();) {
+  Vector<int> waiting_for = count_hot_predecessors(graph);
+  Vector<Block*> layout;
+  for (Vector<Block*> ready{graph.blocks[0]}; !ready.empty();) {
     // Of those in the deepest loop, the one that became ready last.
     const auto next = std::ranges::max_element(ready.rbegin(), ready.rend(), {}, loop_depth);
     const Block* block = layout.emplace_back(*next);
     ready.erase(std::next(next).base());
-    std::vector<Block*> successors(block->successors.rbegin(), block->successors.rend());
-    std::ranges::stable_sort(successors, {}, &Block::frequency);
+    Vector<Block*> successors = block->successors;
+    std::ranges::sort(successors, {},
+                      [](const Block* b) { return std::pair(b->frequency, -b->order); });
     for (Block* successor : successors) {
       if (is_forward(block, successor) && !successor->is_cold && --waiting_for[successor->id] == 0)
         ready.push_back(successor);

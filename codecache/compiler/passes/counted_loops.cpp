@@ -165,11 +165,11 @@ class CountedLoop {
 }  // namespace
 
 void optimize_counted_loops(Graph& graph) {
-  for (const auto& loop : graph.loops) {
-    for (const Block* block : loop->blocks) {
-      const std::optional<Counter> counter = counter_tested_in(*loop, block);
+  for (const Loop& loop : graph.loops) {
+    for (const Block* block : loop.blocks) {
+      const std::optional<Counter> counter = counter_tested_in(loop, block);
       if (!counter) continue;
-      CountedLoop counted(graph, *loop, *counter);
+      CountedLoop counted(graph, loop, *counter);
       counted.eliminate_range_checks();
       if (!vm().flags.UseCountedLoopSafepoints && counted.cannot_overflow()) counted.remove_polls();
     }

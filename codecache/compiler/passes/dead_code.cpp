@@ -4,8 +4,8 @@
 namespace cortado::ir {
 
 void eliminate_dead_code(Graph& graph) {
-  std::vector<bool> is_needed(graph.node_count());
-  std::vector<const Node*> pending;
+  Vector<bool> is_needed(graph.node_count());
+  Vector<const Node*> pending;
   const auto need = [&](const Node* node) {
     if (is_needed[node->id]) return;
     is_needed[node->id] = true;
@@ -14,10 +14,11 @@ void eliminate_dead_code(Graph& graph) {
   graph.for_each_node([&](const Node* node) {
     if (node->has(Effect | Check)) need(node);
   });
+  const int visit = graph.new_visit();
   while (!pending.empty()) {
     const Node* node = pending.back();
     pending.pop_back();
-    node->for_each_use(need);
+    node->for_each_use(visit, need);
   }
   for (Block* block : graph.blocks) {
     std::erase_if(block->phis, [&](const Node* node) { return !is_needed[node->id]; });

@@ -37,7 +37,7 @@ bool try_to_convert(Graph& graph, Block* block) {
   Block* merge = if_so->successors[0];
   const size_t from_so = merge->index_of_predecessor(if_so);
   const size_t from_not = merge->index_of_predecessor(if_not);
-  std::vector<Node*> chosen = merge->phis;
+  Vector<Node*> chosen = merge->phis;
   std::erase_if(chosen,
                 [&](const Node* phi) { return phi->inputs[from_so] == phi->inputs[from_not]; });
   if (chosen.size() > max_selects || std::ranges::any_of(chosen, is_floating, &Node::type))

@@ -43,7 +43,7 @@ bool thread_through(Graph& graph, Block* block) {
 }  // namespace
 
 void thread_jumps(Graph& graph) {
-  std::vector<int> uses(graph.node_count());
+  Vector<int> uses(graph.node_count());
   graph.for_each_use([&](const Node* used) { uses[used->id]++; });
   const auto only_tests_its_phi = [&](const Block* block) {
     const Node* branch = block->last();
@@ -53,7 +53,7 @@ void thread_jumps(Graph& graph) {
            uses[block->phis[0]->id] == 1 && branch->inputs[1]->is_constant();
   };
   bool changed = false;
-  for (Block* block : std::vector(graph.blocks)) {
+  for (Block* block : Vector<Block*>(graph.blocks)) {
     if (only_tests_its_phi(block)) changed |= thread_through(graph, block);
   }
   if (changed) graph.analyze_control_flow();

@@ -11,7 +11,7 @@ namespace cortado::ir {
 namespace {
 
 // The accesses whose values still stand, oldest first.
-using Known = std::vector<Node*>;
+using Known = Vector<Node*>;
 
 // Keeps the pass linear in the size of the graph.
 constexpr size_t max_known = 48;
@@ -44,7 +44,7 @@ bool may_overlap(const Node* a, const Node* b) {
   return index == other_index || !index->is_constant() || !other_index->is_constant();
 }
 
-Known known_at_start(const Block& block, const std::vector<Known>& known_at_end) {
+Known known_at_start(const Block& block, const Vector<Known>& known_at_end) {
   if (block.predecessors.empty()) return {};
   Known known = known_at_end[block.predecessors[0]->id];
   if (block.loop != nullptr && block.loop->header == &block) {
@@ -83,7 +83,7 @@ void visit(Node* node, Known& known) {
 }  // namespace
 
 void eliminate_loads(Graph& graph) {
-  std::vector<Known> known_at_end(graph.block_count());
+  Vector<Known> known_at_end(graph.block_count());
   for (const Block* block : graph.blocks) {
     Known known = known_at_start(*block, known_at_end);
     for (Node* node : block->nodes) visit(node, known);

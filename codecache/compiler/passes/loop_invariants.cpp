@@ -45,10 +45,10 @@ class Hoisting {
 }  // namespace
 
 void hoist_loop_invariants(Graph& graph) {
-  for (const auto& loop : graph.loops) {
-    const Hoisting hoisting(*loop);
-    for (Block* block : loop->blocks) {
-      if (block->loop == loop.get() && !block->is_cold) hoisting.hoist_from(block);
+  for (const Loop& loop : graph.loops) {
+    const Hoisting hoisting(loop);
+    for (Block* block : loop.blocks) {
+      if (block->loop == &loop && !block->is_cold) hoisting.hoist_from(block);
     }
   }
 }

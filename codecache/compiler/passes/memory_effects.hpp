@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <vector>
 
 #include "codecache/compiler/ir.hpp"
 
@@ -29,7 +28,7 @@ class MemoryEffects {
 
  private:
   bool has_barrier_ = false;
-  std::vector<const void*> stored_;
+  Vector<const void*> stored_;
 };
 
 }  // namespace cortado::ir

@@ -9,6 +9,9 @@ namespace {
 // Not an argument register, nor one that moving the arguments needs.
 constexpr Location callee_location{Location::Register, 12};
 
+constexpr x86::Mem receivers_klass =
+    x86::dword_ptr(x86::gpq(argument_registers[0]), object_offsets::klass);
+
 int argument_slots(const Node& call) {
   int slots = 0;
   for (const Node* input : call.inputs) slots += info(input->type).slots;
@@ -28,7 +31,7 @@ int outgoing_slots(const Graph& graph) {
 }
 
 void CodeGenerator::emit_call(const Node& node) {
-  std::vector<Move> moves;
+  Vector<Move> moves;
   int slot = -1;
   for (size_t i = 0; i < node.inputs.size(); i++) {
     const Type type = node.inputs[i]->type;
@@ -42,30 +45,59 @@ void CodeGenerator::emit_call(const Node& node) {
 
   if (node.call == CallKind::Runtime) {
     call_runtime(node, reinterpret_cast<RuntimeFunction>(node.value));
-    return take_result(node);
-  }
-  if (node.call == CallKind::Direct || node.call == CallKind::Indirect) {
-    node.call == CallKind::Direct ? as_.mov(x86::eax, operand(node.method))
-                                  : as_.mov(x86::eax, x86::gpd(callee_location.index));
-    as_.call(x86::qword_ptr(x86::rax, compiled_entry_offset));
   } else {
-    call_selected(node);
+    call_method(node);
+    record(node);
   }
-  record(node);
   take_result(node);
 }
 
-void CodeGenerator::call_selected(const Node& node) {
-  as_.lea(x86::r11, x86::ptr(inline_caches_.emplace_back(as_.newLabel(), node.method).first));
-  if (node.call == CallKind::Itable) {
-    as_.call(absolute(&stubs.itable_lookup));
+void CodeGenerator::call_method(const Node& node) {
+  if (node.call == CallKind::InlineCache) return call_through_cache(node.method);
+  if (node.call == CallKind::Itable) return call_through_itable(node.method);
+  const CompileRequest& request = compilation_.request;
+  if (node.call == CallKind::Indirect) {
+    as_.mov(x86::eax, x86::gpd(callee_location.index));
+  } else if (node.method == request.method && request.osr_bci == CompileRequest::no_osr) {
+    as_.call(entry_);  // once this code is not entrant, that leads to the bounce
     return;
+  } else {
+    as_.mov(x86::eax, operand(node.method));
   }
-  as_.mov(x86::eax, x86::dword_ptr(x86::gpq(argument_registers[0]), object_offsets::klass));
+  as_.call(x86::qword_ptr(x86::rax, compiled_entry_offset));
+}
+
+x86::Mem CodeGenerator::new_inline_cache(const Method* resolved) {
+  return x86::ptr(inline_caches_.emplace_back(as_.newLabel(), resolved).first);
+}
+
+void CodeGenerator::call_through_cache(const Method* resolved) {
+  as_.lea(x86::r11, new_inline_cache(resolved));
+  as_.mov(x86::eax, receivers_klass);
   as_.cmp(x86::eax, x86::dword_ptr(x86::r11, offsetof(InlineCache, klass)));
   as_.mov(x86::rax, x86::qword_ptr(x86::r11, offsetof(InlineCache, entry)));
   as_.cmovne(x86::rax, x86::qword_ptr(x86::r11, offsetof(InlineCache, miss)));
   as_.call(x86::rax);
+}
+
+// What the itable stub does, but here the processor can predict each site's branches separately.
+void CodeGenerator::call_through_itable(const Method* resolved) {
+  const x86::Gpq entry = x86::gpq(callee_location.index);
+  const Label call = as_.newLabel();
+  const Label not_selected = slow_path([=, this] {
+    as_.lea(x86::r11, new_inline_cache(resolved));
+    as_.mov(entry, absolute(&stubs.bind_inline_cache));
+    as_.jmp(call);
+  });
+  as_.mov(x86::eax, receivers_klass);
+  search_itable(resolved->holder, not_selected);
+  as_.mov(x86::rax, x86::qword_ptr(x86::rax, -int{sizeof(ItableEntry::methods)}));
+  as_.mov(x86::rax, x86::qword_ptr(x86::rax, resolved->vtable_index * int{sizeof(void*)}));
+  as_.test(x86::rax, x86::rax);
+  as_.jz(not_selected);
+  as_.mov(entry, x86::qword_ptr(x86::rax, compiled_entry_offset));
+  as_.bind(call);
+  as_.call(entry);
 }
 
 // A Builtin reads its arguments as it would the interpreter's locals.

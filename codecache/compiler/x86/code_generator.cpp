@@ -25,6 +25,23 @@ int32_t frame_size_for(int slots) {
   return static_cast<int32_t>(align_up(needed + sizeof(void*), 16) - sizeof(void*));
 }
 
+// Loop inversion: if a header only tests whether to go on, each round ends with a copy of it
+// instead of a jump back to it.
+bool is_repeated_at_the_bottom(const Block& header) {
+  constexpr size_t most_nodes = 4;
+  if (header.loop == nullptr || header.loop->header != &header) return false;
+  const auto is_in_loop = [&](const Block* block) { return header.loop->contains(block); };
+  const auto is_costly = [](const Node* node) { return node->is_call() || node->has(Stops); };
+  return header.last()->is(Kind::If) && !std::ranges::all_of(header.successors, is_in_loop) &&
+         header.nodes.size() <= most_nodes && std::ranges::none_of(header.nodes, is_costly);
+}
+
+bool starts_a_round(const Block& block) {
+  if (block.loop == nullptr) return false;
+  const Block* header = block.loop->header;
+  return is_repeated_at_the_bottom(*header) ? block.predecessors[0] == header : &block == header;
+}
+
 struct FatalErrors final : asmjit::ErrorHandler {
   void handleError(asmjit::Error error, const char* message,
                    asmjit::BaseEmitter* /*origin*/) override {
@@ -57,7 +74,7 @@ CodeGenerator::CodeGenerator(Compilation& compilation)
 CompiledCode CodeGenerator::generate() {
   plan_blocks();
   emit_prologue();
-  std::vector<Block*> emitted = graph_.blocks;
+  Vector<Block*> emitted = graph_.blocks;
   std::erase_if(emitted, [&](const Block* block) { return blocks_[block->id].same_as != nullptr; });
   for (size_t i = 0; i < emitted.size(); i++) {
     next_block_ = i + 1 < emitted.size() ? emitted[i + 1] : nullptr;
@@ -120,6 +137,7 @@ void CodeGenerator::emit_prologue() {
   while (as_.offset() < CompiledCode::entry_offset) as_.int3();
 
   as_.comment("; entry");
+  as_.bind(entry_ = as_.newLabel());
   if (request.osr_bci == CompileRequest::no_osr) {
     as_.cmp(x86::rsp, thread_field(thread_offsets::os_stack_limit));
     as_.jb(slow_path([this] { as_.jmp(absolute(&stubs.stack_overflow)); }));
@@ -139,18 +157,30 @@ void CodeGenerator::emit_prologue() {
 
 void CodeGenerator::emit_block(const Block& block) {
   const BlockCode& code = blocks_[block.id];
-  if (block.loop != nullptr && block.loop->header == &block && !block.is_cold)
-    as_.align(asmjit::AlignMode::kCode, 16);
+  if (starts_a_round(block) && !block.is_cold) as_.align(asmjit::AlignMode::kCode, 16);
   if (as_.logger() != nullptr) as_.commentf("; B%d%s", block.id, block.is_cold ? " (cold)" : "");
   as_.bind(code.label);
   emit_moves(code.entry_moves);
+  emit_nodes(block);
+}
+
+void CodeGenerator::emit_nodes(const Block& block) {
   for (const Node* phi : block.phis) store_to_slot(*phi, position_of(*phi));
   for (const Node* node : block.nodes) {
     emit_moves(allocation_.moves_before(node));
-    if (node == block.last()) emit_moves(code.exit_moves);
+    if (node == block.last()) emit_moves(blocks_[block.id].exit_moves);
     if (as_.logger() != nullptr) annotate(*node);
     emit_node(*node);
     if (node->type != Type::Void) store_to_slot(*node, position_of(*node) + 1);
+  }
+}
+
+void CodeGenerator::emit_goto(const Block& from) {
+  const Block& to = *from.successors[0];
+  if (is_repeated_at_the_bottom(to) && &from != to.loop->preheader() && !from.is_cold) {
+    emit_nodes(to);
+  } else {
+    jump_to(&to);
   }
 }
 
@@ -197,8 +227,8 @@ void CodeGenerator::emit_node(const Node& node) {
       return;
     case Kind::MayThrow:
       landing_pads_.emplace_back(recorder_.info.records.size() - 1, node.block->successors[1]);
-      [[fallthrough]];
-    case Kind::Goto: return jump_to(node.block->successors[0]);
+      return jump_to(node.block->successors[0]);
+    case Kind::Goto: return emit_goto(*node.block);
     case Kind::If: return emit_branch(node);
     case Kind::Switch: return emit_switch(node);
     case Kind::Return:

@@ -14,7 +14,6 @@
 
 #include <functional>
 #include <unordered_set>
-#include <vector>
 
 #include "codecache/compiler/compilation.hpp"
 #include "codecache/compiler/debug_info_recorder.hpp"
@@ -37,8 +36,8 @@ class CodeGenerator {
  private:
   struct BlockCode {
     Label label;
-    std::vector<Move> entry_moves;
-    std::vector<Move> exit_moves;
+    Vector<Move> entry_moves;
+    Vector<Move> exit_moves;
     const Block* same_as = nullptr;  // it is empty, and only goes on to that one
   };
 
@@ -46,6 +45,8 @@ class CodeGenerator {
   void plan_blocks();
   void emit_prologue();
   void emit_block(const Block& block);
+  void emit_nodes(const Block& block);
+  void emit_goto(const Block& from);
   void emit_node(const Node& node);
   void emit_inline_caches(CompiledCode& code);
   void annotate(const Node& node);
@@ -56,7 +57,7 @@ class CodeGenerator {
   Label label_of(const Block* block) const;
 
   // moves.cpp
-  void emit_moves(std::vector<Move> moves);
+  void emit_moves(Vector<Move> moves);
   void emit_move(const Move& move);
   void load_constant(const x86::Gp& to, const Node& constant);
   void store_to_slot(const Node& value, int position);
@@ -83,6 +84,7 @@ class CodeGenerator {
   void emit_allocation(const Node& node);
   void emit_type_test(const Node& node);
   void test_class(const x86::Gp& object, const Klass* klass, bool is_exact);
+  void search_itable(const Klass* interface, const Label& missing);
   void emit_store_check(const Node& node);
   void emit_monitor_enter(const Node& node);
   void emit_monitor_exit(const Node& node);
@@ -91,6 +93,7 @@ class CodeGenerator {
   // control.cpp
   x86::CondCode compare_integers(const Node& test);
   void jump_if(const Node& test, bool holds, const Label& target);
+  bool comes_next(const Block* block) const;
   void jump_to(const Block* block);
   void emit_branch(const Node& node);
   void emit_range_check(const Node& node);
@@ -102,7 +105,10 @@ class CodeGenerator {
   // calls.cpp
   void emit_call(const Node& node);
   void emit_leaf_call(const Node& node);
-  void call_selected(const Node& node);
+  void call_method(const Node& node);
+  void call_through_cache(const Method* resolved);
+  void call_through_itable(const Method* resolved);
+  x86::Mem new_inline_cache(const Method* resolved);
   void call_runtime(const Node& node, RuntimeFunction function);
   void take_result(const Node& node);
 
@@ -144,12 +150,13 @@ class CodeGenerator {
   asmjit::CodeHolder holder_;
   x86::Assembler as_;
 
-  std::vector<BlockCode> blocks_;  // by id
+  Label entry_;
+  Vector<BlockCode> blocks_;  // by id
   const Block* next_block_ = nullptr;
   const Origin* annotated_origin_ = nullptr;
-  std::vector<std::pair<Label, std::function<void()>>> slow_paths_;
-  std::vector<std::pair<size_t, const Block*>> landing_pads_;  // by index of the PcRecord
-  std::vector<std::pair<Label, const Method*>> inline_caches_;
+  Vector<std::pair<Label, std::function<void()>>> slow_paths_;
+  Vector<std::pair<size_t, const Block*>> landing_pads_;  // by index of the PcRecord
+  Vector<std::pair<Label, const Method*>> inline_caches_;
   std::unordered_set<int64_t> used_roots_;
 };
 

@@ -45,16 +45,23 @@ void CodeGenerator::jump_if(const Node& test, bool holds, const Label& target) {
   }
 }
 
-void CodeGenerator::jump_to(const Block* block) {
-  if (next_block_ == nullptr || label_of(block) != label_of(next_block_)) as_.jmp(label_of(block));
+bool CodeGenerator::comes_next(const Block* block) const {
+  return next_block_ != nullptr && label_of(block) == label_of(next_block_);
 }
 
+void CodeGenerator::jump_to(const Block* block) {
+  if (!comes_next(block)) as_.jmp(label_of(block));
+}
+
+// The conditional jump goes to the side that does not come next or, if neither does, to the
+// likelier.
 void CodeGenerator::emit_branch(const Node& node) {
   const Block* if_so = node.block->successors[0];
   const Block* if_not = node.block->successors[1];
-  const bool falls_into_if_so = next_block_ != nullptr && label_of(if_so) == label_of(next_block_);
-  jump_if(node, !falls_into_if_so, label_of(falls_into_if_so ? if_not : if_so));
-  jump_to(falls_into_if_so ? if_so : if_not);
+  const bool jumps_if_so =
+      !comes_next(if_so) && (comes_next(if_not) || if_so->frequency >= if_not->frequency);
+  jump_if(node, jumps_if_so, label_of(jumps_if_so ? if_so : if_not));
+  jump_to(jumps_if_so ? if_not : if_so);
 }
 
 // As unsigned, a negative index is a huge one.

@@ -20,7 +20,7 @@ x86::Mem slot_at(Location location, uint32_t size) {
 }  // namespace
 
 // The moves happen as if at once: each goes only when no other still needs to read its target.
-void CodeGenerator::emit_moves(std::vector<Move> moves) {
+void CodeGenerator::emit_moves(Vector<Move> moves) {
   std::erase_if(moves, [](const Move& move) { return move.to == move.from; });
   while (!moves.empty()) {
     const auto free = std::ranges::find_if(moves, [&](const Move& move) {

@@ -75,10 +75,29 @@ void CodeGenerator::test_class(const x86::Gp& object, const Klass* klass, bool i
   if (klass->depth < Klass::display_size) {
     as_.cmp(x86::dword_ptr(x86::rax, klass_offsets::display + klass->depth * int{sizeof(void*)}),
             operand(klass));
+  } else if (klass->is_interface()) {
+    const Label done = as_.newLabel();
+    search_itable(klass, done);
+    as_.bind(done);
   } else {
     as_.mov(x86::r11d, operand(klass));
     as_.call(absolute(&stubs.test_subtype));
   }
+}
+
+// For the Klass in rax. If the interface is found, this sets the zero flag and leaves rax just
+// after its entry.
+void CodeGenerator::search_itable(const Klass* interface, const Label& missing) {
+  constexpr int entry_size = sizeof(ItableEntry);
+  const Label next = as_.newLabel();
+  as_.mov(x86::r11d, x86::dword_ptr(x86::rax, klass_offsets::itable + int{sizeof(void*)}));
+  as_.mov(x86::rax, x86::qword_ptr(x86::rax, klass_offsets::itable));
+  as_.bind(next);
+  as_.sub(x86::r11d, 1);
+  as_.jb(missing);
+  as_.add(x86::rax, entry_size);
+  as_.cmp(x86::dword_ptr(x86::rax, -entry_size), operand(interface));
+  as_.jne(next);
 }
 
 void CodeGenerator::emit_type_test(const Node& node) {

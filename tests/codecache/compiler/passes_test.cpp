@@ -75,7 +75,7 @@ TEST(ValueNumbering, SharesWhatDominates) {
 TEST(ValueNumbering, KeepsBothSidesOfABranch) {
   Example e;
   Node* x = e.parameter(Type::Int);
-  std::vector<OpenPath> paths;
+  Vector<OpenPath> paths;
   Block* other_side = e.build.branch(e.build.is_zero(x), 0.5);
   e.build.leave(paths, {e.build.compute(Kind::Mul, x, x)});
   e.build.block = other_side;
