@@ -1,7 +1,7 @@
 #include "gc/space.hpp"
 
-#include "gc/huge_pages.hpp"
 #include "vm/base/flags.hpp"
+#include "vm/base/page_hints.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

@@ -15,6 +15,11 @@ Op advanced(Op op, int steps) { return static_cast<Op>(static_cast<int>(op) + st
 
 bool is_branch(Op op) { return (op >= Op::IfEq && op <= Op::CountedGotoBack) || op == Op::Jsr; }
 
+bool could_lock_or_jsr(uint8_t byte) {
+  const auto opcode = static_cast<Opcode>(byte);
+  return opcode == Opcode::monitorenter || opcode == Opcode::jsr || opcode == Opcode::jsr_w;
+}
+
 class Decoder {
  public:
   Decoder(const Method& method, bool is_observed)
@@ -55,6 +60,8 @@ class Decoder {
  private:
   void survey() {
     takes_locks_ = method_.access.is_synchronized();
+    // Few methods have such a byte anywhere, and looking for one is quicker than reading the code.
+    if (std::ranges::none_of(method_.code, could_lock_or_jsr)) return;
     for_each_bytecode(method_.code, [&](const Bytecode& bytecode) {
       takes_locks_ |= bytecode.opcode == Opcode::monitorenter;
       result_->has_subroutines |= bytecode.opcode == Opcode::jsr;

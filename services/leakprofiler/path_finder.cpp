@@ -5,8 +5,8 @@
 #include <unordered_map>
 #include <utility>
 
-#include "gc/huge_pages.hpp"
 #include "gc/object_graph.hpp"
+#include "vm/base/page_hints.hpp"
 #include "vm/runtime/heap.hpp"
 
 namespace cortado::leaks {

@@ -4,6 +4,7 @@
 #include <new>
 
 #include "vm/base/memory_observer.hpp"
+#include "vm/base/page_hints.hpp"
 #include "vm/base/startup_error.hpp"
 #include "vm/oops/lent_space.hpp"
 
@@ -11,6 +12,7 @@ namespace cortado {
 namespace {
 
 constexpr size_t commit_step = 256 * kilobyte;
+constexpr size_t filled_by_boot = 4 * megabyte;
 constexpr size_t largest_chunk = 64 * kilobyte;
 
 }  // namespace
@@ -28,10 +30,14 @@ Metaspace::~Metaspace() = default;
 std::span<std::byte> Metaspace::carve(size_t size) {
   const MutexLock lock(mutex_);
   const size_t room = lent_->bottom() - range_.start();
-  if (align_up(used_ + size, commit_step) > room) throw std::bad_alloc();
+  const size_t needed = std::max(align_up(used_ + size, commit_step), filled_by_boot);
+  if (needed > room) throw std::bad_alloc();
   if (used_ + size > committed_) {
-    const size_t more = align_up(used_ + size - committed_, commit_step);
-    if (!range_.commit(range_.start() + committed_, more)) throw std::bad_alloc();
+    std::byte* fresh = range_.start() + committed_;
+    const size_t more = needed - committed_;
+    if (!range_.commit(fresh, more)) throw std::bad_alloc();
+    if (committed_ == 0) prefer_huge_pages(fresh, more);
+    prefault(fresh, more);
     committed_ += more;
   }
   std::byte* chunk = range_.start() + used_.fetch_add(size);

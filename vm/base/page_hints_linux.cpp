@@ -1,9 +1,11 @@
 #include <sys/mman.h>
 
-#include "gc/huge_pages.hpp"
+#include "vm/base/page_hints.hpp"
 
 namespace cortado {
 
 void prefer_huge_pages(std::byte* start, size_t size) { madvise(start, size, MADV_HUGEPAGE); }
+
+void prefault(std::byte* start, size_t size) { madvise(start, size, MADV_POPULATE_WRITE); }
 
 }  // namespace cortado
