@@ -31,34 +31,38 @@ CORTADO_OPERATION execute(Registers& r);
 #include "interpreter/operations.def"
 #undef OPERATION
 
-[[gnu::always_inline]] inline bool take_tick(JavaThread& thread) {
-  if (thread.ticks_left <= 0) return false;
-  thread.ticks_left--;
+// In a seeded run each operation first pays a tick for its bytecode. Other runs have handlers that
+// do not, and so lose no time.
+enum class Ticks : bool { Free, Paid };
+
+[[gnu::always_inline]] inline bool take_tick(int64_t& ticks_left) {
+  if (ticks_left <= 0) return false;
+  ticks_left--;
   return true;
 }
 
-// In a seeded run each operation first pays for its bytecode. Other runs use handlers without that.
-enum class Ticks : bool { Free, Paid };
-
 template <Ticks Cost, Op First, Op... Rest>
-CORTADO_OPERATION execute_all(Registers& r) {
-  if (Cost == Ticks::Paid && !take_tick(*r.thread)) [[unlikely]]
+CORTADO_OPERATION execute_all(Registers& r, int64_t& ticks_left) {
+  if (Cost == Ticks::Paid && !take_tick(ticks_left)) [[unlikely]]
     return Trap::OutOfTicks;
+  // A builtin may run Java code, or end the turn.
+  if (First == CallBuiltin) r.thread->ticks_left = ticks_left;
   const Trap trap = execute<First>(r);
+  if (First == CallBuiltin) ticks_left = r.thread->ticks_left;
   if constexpr (sizeof...(Rest) > 0) {
     if (trap == Trap::None) [[likely]]
-      return execute_all<Cost, Rest...>(r);
+      return execute_all<Cost, Rest...>(r, ticks_left);
   }
   return trap;
 }
 
 #define CORTADO_JOIN(a, b) a##b
 #define CORTADO_LABEL(prefix, line) CORTADO_JOIN(prefix, line)
-#define CORTADO_HANDLER(label, ...)    \
-  label:                               \
-  trap = execute_all<__VA_ARGS__>(r);  \
-  if (trap != Trap::None) [[unlikely]] \
-    goto trapped;                      \
+#define CORTADO_HANDLER(label, ...)               \
+  label:                                          \
+  trap = execute_all<__VA_ARGS__>(r, ticks_left); \
+  if (trap != Trap::None) [[unlikely]]            \
+    goto trapped;                                 \
   goto* widen_pointer<void>(r.ip->handler);
 
 // The operations' handlers, Profile's, the same again for instructions that cost a tick, then the
@@ -89,6 +93,7 @@ constexpr size_t ticking_handlers = profile_handler + 1;
   }
 
   Registers r = *saved;
+  int64_t ticks_left = r.thread->ticks_left;
   Trap trap = Trap::None;
   goto* widen_pointer<void>(first_handler);
 
@@ -108,12 +113,13 @@ constexpr size_t ticking_handlers = profile_handler + 1;
 
 tick_profile:
   trap = Trap::OutOfTicks;
-  if (!take_tick(*r.thread)) goto trapped;
+  if (!take_tick(ticks_left)) goto trapped;
 profile:
   record_profile(r.ip, r.sp, r.fp);
   goto* labels[static_cast<size_t>(r.ip->op)];
 
 trapped:
+  r.thread->ticks_left = ticks_left;
   saved->ip = r.ip;
   saved->sp = r.sp;
   saved->fp = r.fp;

@@ -68,6 +68,16 @@ TEST_F(SeededEndToEnd, TwentyAtOnceLogTheSame) {
   EXPECT_THAT(folder_.read("log1"), HasSubstr("Pause Young"));
 }
 
+TEST_F(SeededEndToEnd, SuperinstructionsLeaveTheScheduleAlone) {
+  copy_sample("Race.java");
+  const Outcome outcome =
+      run("$VM Race.java >/dev/null; for sign in + -; do $VM -XX:Seed=7 "
+          "-XX:${sign}UseSuperinstructions -Xlog:all=trace:stdout:uptimenanos Race.java >log$sign; "
+          "done; cmp log+ log-");
+  EXPECT_EQ(outcome.out + outcome.error, "");
+  EXPECT_THAT(folder_.read("log+"), HasSubstr("worker-2"));
+}
+
 // So a seed that a search found shows the same bug under any tool.
 TEST_F(SeededEndToEnd, TrackingAndLoggingLeaveTheScheduleAlone) {
   write_program(R"(
