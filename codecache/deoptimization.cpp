@@ -105,8 +105,12 @@ const ScopeRecord* scope_with_handler(const CompiledFrame& frame) {
 
 // Releases the locks of the frame's synchronized methods. Fails if it holds any other.
 bool release_own_locks(const CompiledFrame& frame, const LockStack& locks) {
+  std::span<HeldLock> older = locks.entries();
   const bool is_balanced = frame.for_each_scope([&](const ScopeRecord& scope) {
-    return locks.count_of(frame.id_of(scope)) == (scope.method->access.is_synchronized() ? 1 : 0);
+    int held = 0;
+    for (; !older.empty() && older.back().frame == frame.id_of(scope); held++)
+      older = older.first(older.size() - 1);
+    return held == (scope.method->access.is_synchronized() ? 1 : 0);
   });
   return is_balanced && frame.for_each_scope([&](const ScopeRecord& scope) {
     if (const HeldLock* lock = locks.newest_of(frame.id_of(scope)))
