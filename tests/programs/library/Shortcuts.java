@@ -127,7 +127,8 @@ public class Shortcuts {
         BigInteger ones = BigInteger.ONE.shiftLeft(32 * (length % 40)).subtract(BigInteger.ONE);
         BigInteger modulus = new BigInteger(1, bytes(length % 30)).setBit(0);
         return x.multiply(ones).multiply(ones.add(x)).pow(2).hashCode()
-                + x.modPow(BigInteger.valueOf(37), modulus).longValue();
+                + x.modPow(BigInteger.valueOf(37), modulus).hashCode()
+                + modulus.modPow(BigInteger.TEN, ones.max(BigInteger.ONE)).hashCode();
     }
 
     static long digest(String algorithm, int length) throws Exception {
@@ -149,7 +150,7 @@ public class Shortcuts {
         print("fill", Shortcuts::fill); // expect: fill ec1b21fe81127951
         print("mismatch", Shortcuts::mismatch); // expect: mismatch c56a8668d05f28c7
         print("allocate", Shortcuts::allocate); // expect: allocate d2effa47e6f8bcb
-        print("multiply", Shortcuts::multiply); // expect: multiply 7fb648fe784eed8c
+        print("multiply", Shortcuts::multiply); // expect: multiply 8eed64ab4db3f2ac
         print("SHA-1", length -> digest("SHA-1", length)); // expect: SHA-1 15ab669a0f33c2a
         print("SHA-224", length -> digest("SHA-224", length)); // expect: SHA-224 6ce0bd8626b8e0cc
         print("SHA-256", length -> digest("SHA-256", length)); // expect: SHA-256 928be944100531a3

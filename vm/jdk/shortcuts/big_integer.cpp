@@ -40,6 +40,17 @@ uint64_t multiply_and_add(Digits sum, Digits number, uint64_t factor) {
   return step >> 32;
 }
 
+// Returns what is borrowed.
+uint64_t subtract(Digits from, Digits amount) {
+  uint64_t borrow = 0;
+  for (size_t at = from.size(); at-- > 0;) {
+    const uint64_t difference = uint64_t{from[at]} - amount[at] - borrow;
+    from[at] = static_cast<uint32_t>(difference);
+    borrow = difference >> 63;
+  }
+  return borrow;
+}
+
 // As on paper, with a row for each pair of the multiplier's digits.
 void multiply(Digits product, Digits multiplier, Digits number) {
   std::ranges::fill(product, 0);
@@ -50,6 +61,23 @@ void multiply(Digits product, Digits multiplier, Digits number) {
   for (; left >= 2; left -= 2)
     store_pair(&product[left - 2], add_row(left, load_pair(&multiplier[left - 2])));
   if (left == 1) product[0] = add_row(1, multiplier[0]);
+}
+
+// Montgomery's reduction. It adds the multiple of the modulus that makes the number's lower half
+// zero, and leaves the upper half, below the modulus. `inverse` * modulus is -1 in 64 bits.
+void reduce(Digits number, Digits modulus, uint64_t inverse) {
+  const size_t length = modulus.size();
+  uint64_t overflow = 0;
+  for (size_t at = length; at > 0; at -= 2) {
+    const uint64_t factor = load_pair(&number[at + length - 2]) * inverse;
+    const uint64_t carry = multiply_and_add(number.subspan(at, length), modulus, factor);
+    const Product above = Product{load_pair(&number[at - 2])} + carry + overflow;
+    store_pair(&number[at - 2], static_cast<uint64_t>(above));
+    overflow = above >> 64;
+  }
+  const Digits upper = number.first(length);
+  while (overflow != 0 || !std::ranges::lexicographical_compare(upper, modulus))
+    overflow -= subtract(upper, modulus);
 }
 
 // `skipped` of the sum's lowest digits are left alone.
@@ -74,10 +102,30 @@ Answer multiply_to_length(Array* x, int32_t x_length, Array* y, int32_t y_length
   return out;
 }
 
+// The step that modPow repeats. The library has checked the lengths, and made room in `out`.
+Answer montgomery_multiply(Array* x, Array* y, Array* modulus, int32_t length, int64_t inverse,
+                           Array* out) {
+  constexpr int32_t longest = 512;
+  const auto digits = [&](const Array* array) { return array->elements<uint32_t>().first(length); };
+  if (length > longest) return Answer::declined();
+  uint32_t room[2 * longest];
+  const Digits product(room, 2 * static_cast<size_t>(length));
+  multiply(product, digits(x), digits(y));
+  reduce(product, digits(modulus), inverse);
+  std::ranges::copy(product.first(length), digits(out).begin());
+  return out;
+}
+
+Answer montgomery_square(Array* x, Array* modulus, int32_t length, int64_t inverse, Array* out) {
+  return montgomery_multiply(x, x, modulus, length, inverse, out);
+}
+
 const BuiltinTable big_integer_shortcuts{
     "java/math/BigInteger",
     {shortcut<mul_add>("implMulAdd", "([I[IIII)I"),
-     shortcut<multiply_to_length>("implMultiplyToLen", "([II[II[I)[I")}};
+     shortcut<multiply_to_length>("implMultiplyToLen", "([II[II[I)[I"),
+     shortcut<montgomery_multiply>("implMontgomeryMultiply", "([I[I[IIJ[I)[I"),
+     shortcut<montgomery_square>("implMontgomerySquare", "([I[IIJ[I)[I")}};
 
 }  // namespace
 }  // namespace cortado
