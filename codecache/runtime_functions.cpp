@@ -36,12 +36,24 @@ bool can_store_in(Object* object, Array* array) {
 int32_t narrow_handle_target(Object* handle) { return operand(target_of_method_handle(handle)); }
 int32_t narrow_member_target(Object* member) { return operand(target_of_member_name(member)); }
 
-// The indices are in bounds.
-void copy_bytes_unchecked(Array* from, int32_t from_index, Array* to, int32_t to_index,
-                          int32_t length) {
-  constexpr size_t first = object_offsets::array_elements(1);
-  std::memmove(to->address_of<std::byte>(first + to_index),
-               from->address_of<std::byte>(first + from_index), length);
+void copy_unchecked(Array* from, int32_t from_index, Array* to, int32_t to_index, int32_t length,
+                    int32_t element_size) {
+  const size_t size = element_size;
+  const size_t first = object_offsets::array_elements(size);
+  const auto* source = from->address_of<std::byte>(first + from_index * size);
+  auto* target = to->address_of<std::byte>(first + to_index * size);
+  if (size == 1) {
+    std::memmove(target, source, length);
+  } else {
+    move_whole_elements(target, source, length * size);
+  }
+}
+
+// StrictMath's natives use neither their JNIEnv nor their class, and one that takes a single
+// operand ignores the register of the second.
+double call_strict_math(int64_t function, double a, double b) {
+  return reinterpret_cast<double (*)(void*, void*, double, double)>(function)(nullptr, nullptr, a,
+                                                                              b);
 }
 
 void move_locks_of(int64_t from, int64_t to) {
@@ -124,7 +136,8 @@ const Builtin leaf_functions::float_remainder = leaf<java::remainder<float>>;
 const Builtin leaf_functions::double_remainder = leaf<java::remainder<double>>;
 const Builtin leaf_functions::can_store = leaf<can_store_in>;
 const Builtin leaf_functions::try_copy_array = leaf<cortado::try_copy_array>;
-const Builtin leaf_functions::copy_bytes = leaf<copy_bytes_unchecked>;
+const Builtin leaf_functions::copy_primitives = leaf<copy_unchecked>;
+const Builtin leaf_functions::strict_math = leaf<call_strict_math>;
 const Builtin leaf_functions::handle_target = leaf<narrow_handle_target>;
 const Builtin leaf_functions::member_target = leaf<narrow_member_target>;
 const Builtin leaf_functions::move_locks = leaf<move_locks_of>;

@@ -41,12 +41,13 @@ namespace leaf_functions {
 
 extern const Builtin float_remainder;
 extern const Builtin double_remainder;
-extern const Builtin can_store;       // object, array
-extern const Builtin try_copy_array;  // as System.arraycopy
-extern const Builtin copy_bytes;      // the same, for two byte arrays that need no check
-extern const Builtin handle_target;   // of a MethodHandle, as a narrow Method
-extern const Builtin member_target;   // of a MemberName
-extern const Builtin move_locks;      // from one JavaFrame::id to another
+extern const Builtin can_store;        // object, array
+extern const Builtin try_copy_array;   // as System.arraycopy
+extern const Builtin copy_primitives;  // the same without checks, and then an element's size
+extern const Builtin strict_math;      // a JNI function, two doubles
+extern const Builtin handle_target;    // of a MethodHandle, as a narrow Method
+extern const Builtin member_target;    // of a MemberName
+extern const Builtin move_locks;       // from one JavaFrame::id to another
 
 }  // namespace leaf_functions
 

@@ -40,7 +40,7 @@ bool SizingPolicy::expects_promotion_to_fit() const {
 
 // A seeded run is there to be watched, so it skips no step.
 bool SizingPolicy::is_building(const YoungOutcome& outcome) const {
-  return !is_seeded_run() && generations_.old.used() < modest_size &&
+  return !is_seeded_run() && generations_.old.used() < 2 * modest_size &&
          2 * (outcome.survived + outcome.promoted) > generations_.eden.capacity();
 }
 

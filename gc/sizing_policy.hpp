@@ -10,7 +10,7 @@
 //
 // A program that is building its data keeps most of what it allocates, and each step of that growth
 // would copy it for nothing. So the young generation leaps to 80 MB, and falls back if the next
-// collection proves that wrong, and the old one grows as far without being collected.
+// collection proves that wrong, and the old one grows to twice that without being collected.
 //
 // Work is counted in bytes and not in time, so the same program gets the same sizes on any machine.
 // HotSpot's serial heap starts at 1/64 of the machine's memory, and resizes only when it is

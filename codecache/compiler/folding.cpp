@@ -152,12 +152,18 @@ Node* fold_cast(Node* node) {
   return holds || object->is_constant(0) ? object : node;
 }
 
+bool is_element_of(Node* object, Node* array) {
+  const Node* load = original(object);
+  return load->is(Kind::Load) && load->location == &info(Type::Reference) &&
+         original(load->inputs[0]) == original(array);
+}
+
 Node* fold_store_check(Node* node) {
   Node* object = node->inputs[0];
   const Facts& array = node->inputs[1]->facts;
   const bool fits = array.is_exact && array.klass->is_array() &&
                     is_instance(object->facts, array.klass->element) == true;
-  return fits || object->is_constant(0) ? object : node;
+  return fits || object->is_constant(0) || is_element_of(object, node->inputs[1]) ? object : node;
 }
 
 Node* read_constant(Graph& graph, Node* load, const Node* base) {

@@ -110,8 +110,10 @@ class Intrinsics {
   // If a guard fails, the interpreter runs the call again, and throws.
   Result copy_array() {
     if (parser_.has_lost(Bet::Intrinsic)) return std::nullopt;
-    if (is_byte_array(arguments_[0]) && is_byte_array(arguments_[2])) {
-      copy_bytes();
+    const Klass* klass = arguments_[0]->facts.klass;
+    if (klass != nullptr && klass->kind == KlassKind::PrimitiveArray &&
+        klass == arguments_[2]->facts.klass) {
+      copy_primitives(klass->element_size());
     } else {
       Node* copied =
           parser_.call_leaf(leaf_functions::try_copy_array, BasicType::Boolean, arguments_);
@@ -174,12 +176,8 @@ class Intrinsics {
                                                        : nullptr;
   }
 
-  static bool is_byte_array(const Node* array) {
-    const Klass* klass = array->facts.klass;
-    return klass != nullptr && klass->is_array() && klass->element->type == BasicType::Byte;
-  }
-
-  void copy_bytes();
+  void copy_primitives(size_t element_size);
+  Result call_strict_math();
   Result access_through_unsafe();
 
   Parser& parser_;
@@ -198,6 +196,7 @@ struct Intrinsic {
 };
 
 constexpr std::string_view math = "java/lang/Math";
+constexpr std::string_view strict_math = "java/lang/StrictMath";
 constexpr std::string_view integer = "java/lang/Integer";
 constexpr std::string_view long_integer = "java/lang/Long";
 constexpr std::string_view mirror = "java/lang/Class";
@@ -222,7 +221,8 @@ constexpr Intrinsic intrinsics[] = {
     {math, "log10", &I::leaf},
     {math, "exp", &I::leaf},
     {math, "pow", &I::power},
-    {"java/lang/StrictMath", "sqrt", &I::unary<Kind::Sqrt>},
+    {math, "fma", &I::leaf},
+    {strict_math, "sqrt", &I::unary<Kind::Sqrt>},
     {"java/lang/Float", "floatToRawIntBits", &I::unary<Kind::Bitcast>},
     {"java/lang/Float", "intBitsToFloat", &I::unary<Kind::Bitcast>},
     {"java/lang/Double", "doubleToRawLongBits", &I::unary<Kind::Bitcast>},
@@ -267,7 +267,7 @@ constexpr Intrinsic intrinsics[] = {
 }  // namespace
 
 // Strings copy a few bytes at a time, so the checks would otherwise cost more than the copying.
-void Intrinsics::copy_bytes() {
+void Intrinsics::copy_primitives(size_t element_size) {
   Node* length = arguments_[4];
   Node* signs = length;
   for (const size_t side : {0, 2}) {
@@ -282,7 +282,17 @@ void Intrinsics::copy_bytes() {
     signs = build_.compute(Kind::Or, signs, index);
   }
   parser_.guard({Condition::GreaterOrEqual, signs, graph_.int_constant(0)}, Bet::Intrinsic);
-  parser_.call_leaf(leaf_functions::copy_bytes, BasicType::Void, arguments_);
+  arguments_.push_back(graph_.int_constant(static_cast<int32_t>(element_size)));
+  parser_.call_leaf(leaf_functions::copy_primitives, BasicType::Void, arguments_);
+}
+
+// In JDK 17 most of StrictMath is native, and getting there through JNI takes longer than the work.
+Intrinsics::Result Intrinsics::call_strict_math() {
+  const void* function = target_.native_function;
+  if (function == nullptr || target_.result_type != Type::Double) return std::nullopt;
+  Node* operands[] = {graph_.long_constant(reinterpret_cast<int64_t>(function)), arguments_.front(),
+                      arguments_.back()};
+  return parser_.call_leaf(leaf_functions::strict_math, Type::Double, operands);
 }
 
 // Unsafe's hundreds of accessors differ in a verb, a type and a memory order.
@@ -322,6 +332,7 @@ Intrinsics::Result Intrinsics::expand() {
     if (intrinsic.name == target_.name->view() && intrinsic.holder == holder)
       return (this->*intrinsic.expand)();
   }
+  if (holder == strict_math) return call_strict_math();
   return holder == unsafe ? access_through_unsafe() : std::nullopt;
 }
 

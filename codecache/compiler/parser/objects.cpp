@@ -180,7 +180,8 @@ void Parser::parse_new_multi_array() {
   replace_top(rank, array);
 }
 
-// Searching an itable is slow, so for an interface it pays to bet on the one class seen so far.
+// Searching an itable takes a loop, so for an interface it pays to bet on the one class seen so
+// far.
 Node* Parser::cast_to_profiled_class(Node* object) {
   const SiteProfile site = site_at(bytecode_->bci);
   if (!instruction_.pointer_a<Klass>()->is_interface() || object->facts.is_exact ||

@@ -55,15 +55,8 @@ void CodeGenerator::emit_call(const Node& node) {
 void CodeGenerator::call_method(const Node& node) {
   if (node.call == CallKind::InlineCache) return call_through_cache(node.method);
   if (node.call == CallKind::Itable) return call_through_itable(node.method);
-  const CompileRequest& request = compilation_.request;
-  if (node.call == CallKind::Indirect) {
-    as_.mov(x86::eax, x86::gpd(callee_location.index));
-  } else if (node.method == request.method && request.osr_bci == CompileRequest::no_osr) {
-    as_.call(entry_);  // once this code is not entrant, that leads to the bounce
-    return;
-  } else {
-    as_.mov(x86::eax, operand(node.method));
-  }
+  node.call == CallKind::Direct ? as_.mov(x86::eax, operand(node.method))
+                                : as_.mov(x86::eax, x86::gpd(callee_location.index));
   as_.call(x86::qword_ptr(x86::rax, compiled_entry_offset));
 }
 

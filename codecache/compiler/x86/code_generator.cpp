@@ -137,7 +137,6 @@ void CodeGenerator::emit_prologue() {
   while (as_.offset() < CompiledCode::entry_offset) as_.int3();
 
   as_.comment("; entry");
-  as_.bind(entry_ = as_.newLabel());
   if (request.osr_bci == CompileRequest::no_osr) {
     as_.cmp(x86::rsp, thread_field(thread_offsets::os_stack_limit));
     as_.jb(slow_path([this] { as_.jmp(absolute(&stubs.stack_overflow)); }));

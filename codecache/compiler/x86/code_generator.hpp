@@ -150,7 +150,6 @@ class CodeGenerator {
   asmjit::CodeHolder holder_;
   x86::Assembler as_;
 
-  Label entry_;
   Vector<BlockCode> blocks_;  // by id
   const Block* next_block_ = nullptr;
   const Origin* annotated_origin_ = nullptr;

@@ -62,6 +62,19 @@ TEST(Folding, KeepsAddingZeroToADouble) {
             x);  // -0.0 + 0.0 is 0.0
 }
 
+TEST(Folding, DropsTheStoreCheckOfAnElementOfTheSameArray) {
+  Example e;
+  Node* array = e.parameter(Type::Reference);
+  Node* other = e.parameter(Type::Reference);
+  Node* element = e.build.add({.kind = Kind::Load,
+                               .type = Type::Reference,
+                               .storage = Type::Reference,
+                               .location = &info(Type::Reference)},
+                              {array, e.parameter(Type::Int)});
+  EXPECT_EQ(e.build.add({Kind::StoreCheck}, {element, array}), element);
+  EXPECT_TRUE(e.build.add({Kind::StoreCheck}, {element, other})->is(Kind::StoreCheck));
+}
+
 TEST(ValueNumbering, SharesWhatDominates) {
   Example e;
   Node* x = e.parameter(Type::Int);

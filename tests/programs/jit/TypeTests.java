@@ -30,6 +30,7 @@ public class TypeTests {
     }
 
     static void store(Object[] array, Object x) { array[0] = x; }
+    static void move(Object[] from, Object[] to) { from[1] = from[0]; to[0] = from[0]; }
     static int idOf(Named named) { return named.id(); }
 
     public static void main(String[] args) {
@@ -56,5 +57,11 @@ public class TypeTests {
         }
         System.out.println();
         // expect: refused refused refused refused
+
+        // An element needs no check to go back into its own array, but does for any other.
+        Object[] texts = new String[] {"text", null};
+        for (int round = 0; round < 3000; round++) move(texts, new String[1]);
+        try { move(texts, new Integer[1]); } catch (ArrayStoreException e) { System.out.println(texts[1] + " refused"); }
+        // expect: text refused
     }
 }

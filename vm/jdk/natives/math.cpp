@@ -34,6 +34,12 @@ double power(double base, double exponent) {
   return std::pow(base, exponent);
 }
 
+// Written in Java, it takes BigDecimals.
+template <typename T>
+T fused_multiply_add(T a, T b, T c) {
+  return std::fma(a, b, c);
+}
+
 template <typename To, typename From>
 To same_bits(From value) {
   return std::bit_cast<To>(value);
@@ -49,6 +55,8 @@ const BuiltinTable math_builtins{"java/lang/Math",
                                      unary<decimal_log>("log10"),
                                      unary<::exp>("exp"),
                                      builtin<power>("pow", "(DD)D"),
+                                     builtin<fused_multiply_add<double>>("fma", "(DDD)D"),
+                                     builtin<fused_multiply_add<float>>("fma", "(FFF)F"),
                                  }};
 
 // A square root has only one correct result.

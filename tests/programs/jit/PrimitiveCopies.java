@@ -1,8 +1,8 @@
-// A hot copy between byte arrays, whose checks are compiled in line, meets each bad argument in a fresh method.
+// A hot copy between primitive arrays, whose checks are compiled in line, meets each bad argument in a fresh method.
 // flags cortado: -Xbatch
 import java.util.Arrays;
 
-public class ByteCopies {
+public class PrimitiveCopies {
     interface Copy { void run(byte[] from, int i, byte[] to, int j, int length); }
 
     static final int MAX = Integer.MAX_VALUE;
@@ -16,6 +16,12 @@ public class ByteCopies {
         } catch (RuntimeException e) {
             System.out.println(e.getClass().getSimpleName() + " " + Arrays.toString(to));
         }
+    }
+
+    static void rotate(long[] ring) {
+        long last = ring[ring.length - 1];
+        System.arraycopy(ring, 0, ring, 1, ring.length - 1);
+        ring[0] = last;
     }
 
     public static void main(String[] args) {
@@ -44,5 +50,10 @@ public class ByteCopies {
         // expect: NullPointerException [1, 1, 2, 3]
         check((a, i, b, j, n) -> System.arraycopy(a, i, b, j, n), x, 0, null, 0, 0);
         // expect: NullPointerException null
+
+        long[] wide = {1, 2, 3, 4, 5};
+        for (int round = 0; round < 3001; round++) rotate(wide);
+        System.out.println(Arrays.toString(wide));
+        // expect: [5, 1, 2, 3, 4]
     }
 }
