@@ -57,8 +57,8 @@ void SizingPolicy::after_young_collection(const YoungOutcome& outcome) {
   } else if (work * costly_ratio > eden) {
     const size_t wanted = size * (work * very_costly_ratio > eden ? 4 : 2);
     resize_young(std::max(size, std::min(wanted, young_ceiling())), "much survived", work);
-  } else if (has_leapt) {
-    resize_young(std::min(size, 2 * costly_ratio * work), "little survived", work);
+  } else if (has_leapt && work * costly_ratio < eden / 4) {
+    resize_young(size / 4, "little survived", work);
   } else if (cheap_collections_ == cheap_collections_before_shrinking) {
     cheap_collections_ = 0;
     resize_young(size / 2, "little survived", work);

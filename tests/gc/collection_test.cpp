@@ -174,6 +174,20 @@ TEST(Sizing, GrowsWithTheLiveDataAndShrinksAgain) {
   EXPECT_EQ(vm().heap->usage().committed, start.committed);
 }
 
+TEST(Sizing, TakesBackALeapThatWasNotNeeded) {
+  Flags flags;
+  flags.MaxHeapSize = 512 * megabyte;
+  TestHeap heap(flags);
+  ArrayHandle hoard = heap.objects(50);
+  for (int i = 0; i < 50; i++) hoard.put(i, heap.bytes(100'000));
+  EXPECT_EQ(heap.eden().committed, 64 * megabyte);
+
+  hoard = nullptr;
+  heap.collect_full();
+  heap.fill_eden();
+  EXPECT_EQ(heap.eden().committed, 16 * megabyte);
+}
+
 TEST(Sizing, SettlesTheFlags) {
   Flags flags;
   flags.MaxHeapSize = 64 * megabyte;
