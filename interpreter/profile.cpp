@@ -61,9 +61,10 @@ void forget_dying_receivers(SiteProfile& site) {
   const auto is_dead = [](const SiteProfile::Receiver& row) {
     return row.klass != 0 && is_dying(widen_pointer<Klass>(row.klass));
   };
-  const auto freed = std::ranges::remove_if(site.receivers, is_dead);
-  if (freed.empty()) return;
-  std::ranges::fill(freed, SiteProfile::Receiver{});
+  auto* const end = std::end(site.receivers);
+  auto* const freed = std::remove_if(std::begin(site.receivers), end, is_dead);
+  if (freed == end) return;
+  std::fill(freed, end, SiteProfile::Receiver{});
   site.count = 0;
   for (const SiteProfile::Receiver& row : site.receivers) site.count += row.count;
 }

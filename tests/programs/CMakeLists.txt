@@ -33,7 +33,7 @@ foreach(jdk IN LISTS CORTADO_OTHER_JDKS installed_jdks)
     if(release MATCHES "^(21|25)$" AND NOT TEST programs.jdk${release})
       add_tool_test(programs.jdk${release} env "CORTADO_JDK=${jdk}" "${tools}/run-programs"
         releases/ coursework/ invoke/ library/ linking/ management/ modules/ native/ reflection/
-        runtime/ semantics/ threads/)
+        runtime/ semantics/ threads/ unloading/WhatKeepsAClass)
       list(APPEND also_on_other_jdks --also-on "${jdk}")
     endif()
   endif()

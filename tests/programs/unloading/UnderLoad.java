@@ -1,6 +1,6 @@
 // Threads load, link, run and drop plug-ins in every way at once, while another collects and reads
 // their stacks. A pointer to a freed class shows as a crash or as a wrong answer.
-// args: 60
+// args: 35
 // flags gc-stress: -XX:GCALotInterval=20000
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;

@@ -47,9 +47,9 @@ TEST(Metaspace, NeighbouringHolesServeOneLargeBlock) {
 
 TEST(Metaspace, ItsTwoEndsNeverMeet) {
   Metaspace space;
-  space.lend(Metaspace::capacity - megabyte);
-  EXPECT_THROW(space.carve(megabyte + 8), std::bad_alloc);
-  space.carve(megabyte);
+  space.lend(Metaspace::capacity - 8 * megabyte);
+  EXPECT_THROW(space.carve(8 * megabyte + 8), std::bad_alloc);
+  space.carve(8 * megabyte);
   EXPECT_THROW(space.lend(8), std::bad_alloc);
 }
 
