@@ -84,6 +84,12 @@ target_link_libraries(cortado-objects PUBLIC ${ASMJIT_LIBRARY} cortado-settings)
 set_source_files_properties(gc/full_collection.cpp PROPERTIES
   COMPILE_OPTIONS -mpopcnt SKIP_PRECOMPILE_HEADERS ON)
 
+# What runs only when somebody asks for a report or a stop is not worth the time that -O2 takes.
+file(GLOB cold_sources
+  services/attach/*.cpp services/crash/*.cpp services/management/*.cpp services/statistics/*.cpp
+  services/stepper/*.cpp)
+set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+
 # Parsing these takes longer than compiling most files. The lint builds without them, so every file
 # still has to include what it uses.
 target_precompile_headers(cortado-objects PRIVATE

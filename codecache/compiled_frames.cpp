@@ -5,33 +5,11 @@
 
 #include "codecache/compile_broker.hpp"
 #include "vm/base/check.hpp"
-#include "vm/base/format.hpp"
 #include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/thread_list.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
-namespace {
-
-std::optional<CompiledFrame> find_frame(const JavaThread& thread, const void* frame_id) {
-  std::optional<CompiledFrame> found;
-  for_each_compiled_frame(thread, [&](const CompiledFrame& frame) {
-    if (!frame.for_each_scope(
-            [&](const ScopeRecord& scope) { return frame.id_of(scope) != frame_id; }))
-      found = frame;
-  });
-  return found;
-}
-
-std::string place_of(ValueLocation location) {
-  if (location.kind == ValueLocation::Kind::Register)
-    return register_name(static_cast<int>(location.index));
-  return location.kind == ValueLocation::Kind::Stack
-             ? format("sp+{}", location.index * sizeof(Slot))
-             : "constant";
-}
-
-}  // namespace
 
 const PcRecord& DebugInfo::record_at(uint32_t offset) const {
   const auto record = std::ranges::lower_bound(records, offset, {}, &PcRecord::offset);
@@ -115,35 +93,6 @@ void deoptimize_frames(FunctionRef<bool(const Nmethod&)> is_chosen) {
       if (is_chosen(frame.code())) frame.mark_for_deoptimization();
     });
   });
-}
-
-std::optional<std::vector<CompiledWord>> describe_compiled_frame(const JavaThread& thread,
-                                                                 const void* frame_id) {
-  const std::optional<CompiledFrame> frame = find_frame(thread, frame_id);
-  if (!frame) return std::nullopt;
-  std::vector<CompiledWord> words;
-  frame->for_each_scope([&](const ScopeRecord& scope) {
-    const int locals = scope.method->max_locals;
-    int index = 0;
-    for (const ValueLocation location : frame->code().debug_info().values_of(scope)) {
-      const bool is_local = index++ < locals;
-      if (location.kind == ValueLocation::Kind::Dead) continue;
-      const int slot = index - info(location.type).slots - (is_local ? 0 : locals);
-      words.push_back({place_of(location),
-                       {scope.method, scope.bci, frame->id_of(scope)},
-                       is_local,
-                       slot,
-                       location.type,
-                       frame->read(location)});
-    }
-    return true;
-  });
-  return words;
-}
-
-const Nmethod* nmethod_of_frame(const JavaThread& thread, const void* frame_id) {
-  const std::optional<CompiledFrame> frame = find_frame(thread, frame_id);
-  return frame ? &frame->code() : nullptr;
 }
 
 }  // namespace cortado

@@ -9,8 +9,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
-#include <vector>
 
 #include "codecache/debug_info.hpp"
 #include "codecache/stubs.hpp"
@@ -66,21 +64,5 @@ void for_each_compiled_frame(const JavaThread& thread,
 void for_each_nmethod_on_stack(const JavaThread& thread, FunctionRef<void(Nmethod&)> action);
 // Makes each chosen frame of every thread go on in the interpreter when it is next returned to.
 void deoptimize_frames(FunctionRef<bool(const Nmethod&)> is_chosen);
-
-// One of the interpreter's slots, as a compiled frame keeps it.
-struct CompiledWord {
-  std::string place;  // "rbx", "sp+16" or "constant"
-  JavaFrame scope;
-  bool is_local;  // or else on the operand stack
-  int slot;       // for a long or a double, the first of the two
-  BasicType type;
-  Slot value;
-};
-
-// The live slots of all the scopes of the compiled frame that has this JavaFrame::id, newest scope
-// first. Nothing if there is no such frame.
-std::optional<std::vector<CompiledWord>> describe_compiled_frame(const JavaThread& thread,
-                                                                 const void* frame_id);
-const Nmethod* nmethod_of_frame(const JavaThread& thread, const void* frame_id);
 
 }  // namespace cortado

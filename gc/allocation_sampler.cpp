@@ -5,6 +5,7 @@
 
 #include "gc/side_table.hpp"
 #include "vm/base/flags.hpp"
+#include "vm/base/seeded.hpp"
 #include "vm/classfile/access.hpp"
 #include "vm/jdk/stack_trace.hpp"
 #include "vm/runtime/vm.hpp"
@@ -65,12 +66,15 @@ void AllocationSampler::restart() {
   total_weight_ = 0;
 }
 
-// A short program needs its samples close together, and a long one cannot afford that.
+// A short program needs its samples close together, and a long one cannot afford that. Least of all
+// can one that is only being recorded, which should run as if it were not.
 uint64_t AllocationSampler::interval() const {
-  constexpr uint64_t shares = 256;
   const uint64_t asked = vm().flags.AllocationSampleInterval;
   if (asked != 0) return std::max<uint64_t>(asked, object_alignment);
-  return std::clamp<uint64_t>(total_weight_ / shares, 4 * kilobyte, 2 * megabyte);
+  const uint64_t thinning = is_seeded_run() || vm().flags.PrintLeakReport ? 1 : 4;
+  constexpr uint64_t shares = 256;
+  return std::clamp<uint64_t>(thinning * total_weight_ / shares, 4 * kilobyte,
+                              thinning * 2 * megabyte);
 }
 
 uint64_t AllocationSampler::draw_distance(SamplingState& state) const {

@@ -77,13 +77,6 @@ bool is_in_every_round(const Method& method, int start, int place) {
   return place == start || (start < place && place <= end && nearest_skip > end);
 }
 
-// Its own, and those that are inlined into it.
-std::vector<const Method*> methods_in(const Nmethod& code) {
-  std::vector<const Method*> methods = {&code.method()};
-  for (const ScopeRecord& scope : code.debug_info().scopes) methods.push_back(scope.method);
-  return methods;
-}
-
 std::string remedy_for_compiled(const Method& method) {
   return format("start with -Xint, or with {}",
                 shell_word(format("-XX:CompileCommand=exclude,{}", method.qualified_name())));
@@ -174,8 +167,10 @@ std::string Breakpoints::announce_compiled_places() {
 }
 
 std::string Breakpoints::announce_places_in(const Nmethod& code) {
+  std::vector<const Method*> methods = inlined_[code.compile_id()];
+  methods.push_back(&code.method());
   std::string text;
-  for (const Method* method : methods_in(code)) {
+  for (const Method* method : methods) {
     for (const Place& place : places_in(*method)) {
       if (!compiled_.emplace(place.id, remedy_for_compiled(*method)).second) continue;
       text += format(

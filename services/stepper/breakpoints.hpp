@@ -42,6 +42,9 @@ class Breakpoints {
   // Compiled code has come round the loop that starts at `bci`.
   std::optional<int> hit_loop(const Method& method, int bci);
 
+  void note_inlining(int compile_id, const Method& method) {
+    inlined_[compile_id].push_back(&method);
+  }
   // A line for each place that is in compiled code, unless that has been said before.
   std::string announce_compiled_places();
 
@@ -72,6 +75,8 @@ class Breakpoints {
 
   std::vector<Breakpoint> breakpoints_;
   std::unordered_map<const Method*, std::vector<Place>> places_;
+  // By compile id. An entry is good while its nmethod is in the cache, which outlives no class.
+  std::map<int, std::vector<const Method*>> inlined_;
   std::set<int> hit_;
   std::map<int, std::string> compiled_;  // for those that have been announced: the remedy
   int newest_examined_ = 0;              // compile id

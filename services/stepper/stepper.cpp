@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "codecache/inlining_observer.hpp"
 #include "interpreter/instruction.hpp"
 #include "services/stepper/breakpoints.hpp"
 #include "services/stepper/channel.hpp"
@@ -114,6 +115,11 @@ class Stepper final : public ScheduleObserver, public EventSink {
       return update_watch();
     }
     stop(*moment, witness_.subject_of(*moment), hit);
+  }
+
+  void inlining(int compile_id, const Method& method) {
+    const Untracked untracked;
+    breakpoints_.note_inlining(compile_id, method);
   }
 
   void exiting() {
@@ -260,9 +266,12 @@ void join_vm() {
   if (!inherited_channel || !is_seeded_run()) return;
   const Untracked untracked;
   // Never destroyed: threads call it until the process ends.
-  auto* stepper = new Stepper(*inherited_channel);
+  static auto* const stepper = new Stepper(*inherited_channel);
   Scheduler::get().set_observer(stepper);
-  at_vm_exit([stepper] { stepper->exiting(); });
+  see_inlining = [](int compile_id, const Method& method) {
+    stepper->inlining(compile_id, method);
+  };
+  at_vm_exit([] { stepper->exiting(); });
 }
 
 }  // namespace cortado::stepper

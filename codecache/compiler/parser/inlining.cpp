@@ -2,6 +2,7 @@
 // the caller knows. The price is code size, so it goes to small methods and to hot call sites.
 #include "codecache/compilation_policy.hpp"
 #include "codecache/compiler/parser/parser.hpp"
+#include "codecache/inlining_observer.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/runtime/vm.hpp"
@@ -72,8 +73,10 @@ bool Parser::decide_to_inline(const Method& target) {
                target.holder->external_name(), target.name->view(), target.code.size(),
                reason.empty() ? "inline" : reason);
   }
-  if (reason.empty()) compilation.inlined_bytes += target.code.size();
-  return reason.empty();
+  if (!reason.empty()) return false;
+  compilation.inlined_bytes += target.code.size();
+  if (see_inlining != nullptr) see_inlining(compilation.request.compile_id, target);
+  return true;
 }
 
 }  // namespace cortado::ir

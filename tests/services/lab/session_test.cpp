@@ -318,6 +318,19 @@ TEST_F(StepperEndToEnd, SaysWhenCompiledCodeCanPassABreakpoint) {
   EXPECT_THAT(text("continue"), HasSubstr("Breakpoint 2 was never hit: it was in compiled code"));
 }
 
+TEST_F(StepperEndToEnd, SaysSoTooOfAMethodThatIsOnlyInlined) {
+  start({"-Xbatch", source(R"(public class Main {
+    static int next(int n) { return n + 1; }
+    public static void main(String[] args) {
+      for (int i = 0, sum = 0; i < 100000; i++) if (i % 100 == 0) sum = next(sum);
+    }
+  })")});
+  run("break compile");
+  EXPECT_THAT(text("continue"), HasSubstr("Main.main was compiled"));
+  run("break next");
+  EXPECT_THAT(text("continue"), HasSubstr("is in compiled code (nmethod 1, Main.main)"));
+}
+
 TEST_F(StepperEndToEnd, RecordsEveryCollectionToTheEndOrToTheLimit) {
   start({"-Xmn64k", sample("Race.java")});
   EXPECT_FALSE(session_->record_to_end(5));
