@@ -172,11 +172,11 @@ std::string Breakpoints::announce_places_in(const Nmethod& code) {
   std::string text;
   for (const Method* method : methods) {
     for (const Place& place : places_in(*method)) {
-      if (!compiled_.emplace(place.id, remedy_for_compiled(*method)).second) continue;
+      if (!compiled_.insert(place.id).second) continue;
       text += format(
           "\nBreakpoint {} is in compiled code (nmethod {}, {}), which can pass it without a stop. "
           "To stop every time, {}.",
-          place.id, code.compile_id(), short_name(code.method()), compiled_.at(place.id));
+          place.id, code.compile_id(), short_name(code.method()), remedy_for_compiled(*method));
     }
   }
   return text;
@@ -194,10 +194,8 @@ std::string Breakpoints::explain_unhit() const {
 }
 
 std::string Breakpoints::explain_unhit_place(const Breakpoint& breakpoint) const {
-  if (compiled_.contains(breakpoint.id)) {
-    return format("it was in compiled code, which may have passed it. To be sure, {}.",
-                  compiled_.at(breakpoint.id));
-  }
+  if (compiled_.contains(breakpoint.id))
+    return "it was in compiled code, which may have passed it.";
   const Method* match = nullptr;
   for_each_class([&](Klass* klass) {
     for (const Method& method : klass->methods) {

@@ -78,8 +78,8 @@ class Breakpoints {
   // By compile id. An entry is good while its nmethod is in the cache, which outlives no class.
   std::map<int, std::vector<const Method*>> inlined_;
   std::set<int> hit_;
-  std::map<int, std::string> compiled_;  // for those that have been announced: the remedy
-  int newest_examined_ = 0;              // compile id
+  std::set<int> compiled_;   // those that have been announced
+  int newest_examined_ = 0;  // compile id
   std::set<std::string, std::less<>> kinds_seen_;
   std::set<std::string, std::less<>> routine_kinds_seen_;
 };

@@ -126,7 +126,8 @@ class Stepper final : public ScheduleObserver, public EventSink {
     if (!has_begun_ || Scheduler::caller() == nullptr) return;
     const Untracked untracked;
     is_ending_ = true;
-    channel_.send(witness_.describe_stop({"exit", breakpoints_.explain_unhit()}, nullptr, {}));
+    channel_.send(
+        witness_.describe_stop({"exit", warnings_ + breakpoints_.explain_unhit()}, nullptr, {}));
   }
 
  private:
@@ -170,13 +171,10 @@ class Stepper final : public ScheduleObserver, public EventSink {
     }
     const std::optional<int> hit = hit_at(top);
     const bool is_met = goal_.is_met_at(top, witness_.tick());
-    const std::string warning = std::exchange(has_new_code_or_places_, false)
-                                    ? breakpoints_.announce_compiled_places()
-                                    : "";
-    if (!hit && !is_met && warning.empty() && !Channel::is_pause_wanted()) return;
-    Moment moment = moment_at(top, hit.has_value(), is_met);
-    moment.explanation += warning;
-    stop(moment, &running(), hit);
+    if (std::exchange(has_new_code_or_places_, false))
+      warnings_ += breakpoints_.announce_compiled_places();
+    if (!hit && !is_met && !Channel::is_pause_wanted()) return;
+    stop(moment_at(top, hit.has_value(), is_met), &running(), hit);
     const bool loses_turn = !requested_operation_.empty() || has_chosen_another_;
     if (loses_turn) left_at_stop_.insert(running().id);
   }
@@ -194,7 +192,6 @@ class Stepper final : public ScheduleObserver, public EventSink {
     }
     const std::string position = explain_position(running());
     if (is_breakpoint) return {"breakpoint", position};
-    if (!is_goal && !Channel::is_pause_wanted()) return {"compile", position};
     if (!is_goal || goal_.verb() == Goal::Verb::Until) return {"pause", "Paused. " + position};
     const bool has_switched =
         goal_.verb() <= Goal::Verb::StepAll && last_stepped_ != 0 && last_stepped_ != running().id;
@@ -202,7 +199,8 @@ class Stepper final : public ScheduleObserver, public EventSink {
   }
 
   // Returns when the run is to go on.
-  void stop(const Moment& moment, const ScheduledThread* subject, std::optional<int> hit = {}) {
+  void stop(Moment moment, const ScheduledThread* subject, std::optional<int> hit = {}) {
+    moment.explanation += std::exchange(warnings_, "");
     last_stepped_ = subject == &running() ? subject->id : 0;
     channel_.send(witness_.describe_stop(moment, subject, hit));
     std::vector<std::string> request = channel_.receive();
@@ -245,6 +243,7 @@ class Stepper final : public ScheduleObserver, public EventSink {
   bool is_ending_ = false;
 
   bool has_new_code_or_places_ = false;
+  std::string warnings_;  // for the next stop
   std::optional<Postponed> postponed_;
   std::string requested_operation_;
   bool has_chosen_another_ = false;

@@ -295,7 +295,6 @@ constexpr const char* hot = R"(public class Main {
 TEST_F(StepperEndToEnd, StopsInEachRoundOfACompiledLoop) {
   start({"-Xbatch", "-XX:CompileCommand=compileonly,Main.main", source(hot)});
   for (const char* command : {"break compile", "continue", "step 5", "break 10"}) run(command);
-  EXPECT_THAT(text("continue"), HasSubstr("Breakpoint 2 is in compiled code"));
   std::vector<int> rounds;
   while (rounds.size() < 3) {
     ASSERT_TRUE(stop_after("continue").contains("breakpoint"));
@@ -314,8 +313,8 @@ TEST_F(StepperEndToEnd, SaysWhenCompiledCodeCanPassABreakpoint) {
   for (const char* command : {"step 5", "delete", "break 9", "break next"}) run(command);
   EXPECT_THAT(text("continue"),
               AllOf(HasSubstr("Breakpoint 2 is in compiled code"), HasSubstr("exclude,Main.main"),
-                    HasSubstr("Breakpoint 3 is in compiled code"), HasSubstr("exclude,Main.next")));
-  EXPECT_THAT(text("continue"), HasSubstr("Breakpoint 2 was never hit: it was in compiled code"));
+                    HasSubstr("Breakpoint 3 is in compiled code"), HasSubstr("exclude,Main.next"),
+                    HasSubstr("Breakpoint 2 was never hit: it was in compiled code")));
 }
 
 TEST_F(StepperEndToEnd, SaysSoTooOfAMethodThatIsOnlyInlined) {
