@@ -1,4 +1,5 @@
 // Causes every kind of event that a recording has. The argument is how many seconds to go on for.
+import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -29,8 +30,15 @@ public class Busy {
         return String.format("%d %s", round, List.of(round).stream().map(n -> n + 1).toList()).length();
     }
 
-    public static void main(String[] args) throws InterruptedException {
+    static class Passing {}
+
+    static void defineClassThatDies() throws Exception {
+        MethodHandles.lookup().defineHiddenClass(Busy.class.getResourceAsStream("Busy$Passing.class").readAllBytes(), true);
+    }
+
+    public static void main(String[] args) throws Exception {
         contend();
+        defineClassThatDies();
         System.out.println("started");
         long end = System.nanoTime() + Long.parseLong(args[0]) * 1_000_000_000;
         for (int round = 0; round < 150 || System.nanoTime() < end; round++) allocate(round);
