@@ -1,10 +1,22 @@
 // A class's way from a name to running code (JVMS chapter 5):
 //
 //   load         find the bytes, parse them, load the supertypes, lay out fields, make the mirror
-//   link         build the method tables
+//   link         verify the code, and build the method tables
 //   initialize   run <clinit>, once, however many threads ask
 //
-// Each step happens on demand. The caller is in the VM; all of this may run Java code and throw.
+// Each step happens on demand. A name alone does not say which class is meant: that is for the
+// loader of the class that uses the name to decide. Only the boot loader is part of the VM. Any
+// other is a Java object, which may pass the question on, or answer it with bytes of its own:
+//
+//   find_class(loader, name) --> in the loader's dictionary? --yes--> that Klass
+//                                   | no
+//                                loader.loadClass(name) --> its parent ... --> the boot loader
+//                                   '--> define_class(bytes)
+//
+// The invariant: a loader's first answer for a name is its answer for good, because the VM enters
+// it in the dictionary and does not ask again. HotSpot calls this part the SystemDictionary.
+//
+// The caller is in the VM; all of this may run Java code and throw.
 #pragma once
 
 #include <optional>

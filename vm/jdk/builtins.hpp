@@ -5,8 +5,8 @@
 //
 //   int32_t hash_code(Object* self) { return identity_hash(self); }
 //
-//   const BuiltinTable object_builtins{"java/lang/Object", {builtin<hash_code>("hashCode",
-//   "()I")}};
+//   const BuiltinTable object_builtins{"java/lang/Object",
+//                                      {builtin<hash_code>("hashCode", "()I")}};
 //
 // Parameters are bool, int8_t, uint16_t (char), int16_t, int32_t, int64_t, float, double, Object*,
 // Array* or Handle (by value or reference), the receiver first. It runs in the VM, under a frame of

@@ -11,7 +11,6 @@ inline const JdkClass string{"java/lang/String"};
 inline const JdkClass throwable{"java/lang/Throwable"};
 inline const JdkClass error{"java/lang/Error"};
 inline const JdkClass thread{"java/lang/Thread"};
-inline const JdkClass class_loader{"java/lang/ClassLoader"};
 inline const JdkClass cloneable{"java/lang/Cloneable"};
 inline const JdkClass serializable{"java/io/Serializable"};
 // The superclass of the accessors that reflection generates.

@@ -1,8 +1,16 @@
 // The Java monitors that one thread holds, in the order it took them.
 //
 // The mark word says only that an object is locked; this stack says by whom. Locking an object a
-// second time adds a second entry and leaves the mark alone. Other threads read it at safepoints.
-// Object.wait leaves the entries in place while it gives the monitor up: see awaited_monitor.
+// second time adds a second entry and leaves the mark alone:
+//
+//   synchronized (a) {          [ a ]                    a's mark goes from Unlocked to Locked
+//     synchronized (b) {        [ a | b ]                so does b's
+//       synchronized (a) {      [ a | b | a, recursive ]
+//
+// Only the owner changes its stack. Other threads read it at safepoints. Object.wait leaves the
+// entries in place while it gives the monitor up: see awaited_monitor.
+//
+// HotSpot 17 instead moves the mark into the owner's frame. JDK 25 has a lock stack, of fixed size.
 #pragma once
 
 #include <span>
