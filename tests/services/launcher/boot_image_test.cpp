@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "services/launcher/boot_image_file.hpp"
+#include "services/launcher/user_cache.hpp"
 #include "tests/services/launcher/shell.hpp"
 
 namespace cortado {
@@ -49,7 +50,9 @@ TEST_F(BootImageFileTest, AnyDamageCountsAsMissing) {
 TEST_F(BootImageFileTest, AnUpgradeReplacesTheFile) {
   for (const char* upgraded : {"cortado", "jdk/lib/modules"}) {
     open().write("image");
-    std::filesystem::remove(files.path(upgraded));
+    // A file's time moves in steps of some milliseconds.
+    const int64_t before = change_time(files.path(upgraded));
+    while (change_time(files.path(upgraded)) == before) files.write(upgraded, "newer");
     EXPECT_EQ(open().read(), std::nullopt) << upgraded;
   }
   EXPECT_EQ(stored().size(), 1U);
@@ -102,8 +105,8 @@ class BootImageEndToEnd : public testing::Test {
   static void TearDownTestSuite() { files_.reset(); }
   void SetUp() override { std::filesystem::remove_all(files_->path(".cache")); }
 
-  static std::string output_of(const std::string& command, const char* executable = "cortado") {
-    const Outcome outcome = run_in(*files_, command, executable);
+  static std::string output_of(const std::string& command) {
+    const Outcome outcome = run_in(*files_, command);
     EXPECT_EQ(outcome.status, 0) << outcome.error;
     return outcome.out;
   }
@@ -119,8 +122,10 @@ class BootImageEndToEnd : public testing::Test {
 TEST_F(BootImageEndToEnd, ChangesNothingThatAProgramSees) {
   for (const char* options : {"-Dword=cold", "-Dword=warm -Duser.language=de -cp .:extra",
                               "--add-opens java.base/java.lang=ALL-UNNAMED", "-Dword=again"}) {
-    const std::string command = format("$VM {} Survey", options);
-    EXPECT_EQ(output_of(command), output_of(command, "java")) << options;
+    // JDK 17's own archive has second copies of the enum values, which the survey would notice.
+    EXPECT_EQ(output_of(format("cortado {} Survey", options)),
+              output_of(format("java -Xshare:off {} Survey", options)))
+        << options;
   }
   EXPECT_TRUE(boots_from_image());
 }
@@ -139,7 +144,8 @@ TEST_F(BootImageEndToEnd, IsNotTakenFromAFolderThatOthersCanWrite) {
 }
 
 TEST_F(BootImageEndToEnd, LeavesTheClassLogAsItIs) {
-  const std::string command = "$VM -Xlog:class+load::none Count";
+  // Threads start during boot, so the order varies.
+  const std::string command = "$VM -Xlog:class+load Count | grep -o '[^ ]* source' | sort";
   const std::string cold = output_of(command);
   output_of("$VM Count");
   EXPECT_THAT(cold, HasSubstr("SystemModules"));
