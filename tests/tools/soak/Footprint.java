@@ -9,13 +9,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The resident memory of a VM over time, in all and by NMT's categories. A part is flat if its lowest point in the last
+ * The resident memory of a VM over time, in all and by the parts that NMT tells apart. A part is flat if its lowest point in the last
  * quarter of the run is little above that of the second. The first quarter is for warming up.
  */
 final class Footprint {
     private static final Pattern CATEGORY =
             Pattern.compile("\"([A-Z][\\w ]*)\":\\s*\\{\\s*\"reserved\"[^}]*\"resident\":\\s*(\\d+)");
-    private static final Pattern TOTAL = Pattern.compile("\"(rss)\":\\s*(\\d+)");
+    private static final Pattern TOTAL =
+            Pattern.compile("\"(rss|mapped_files|library_malloc|malloc_unused|unexplained)\":\\s*(\\d+)");
     private static final double ALLOWED_GROWTH = 1.05;
     private static final long ALLOWED_NOISE = 1 << 20;
 
