@@ -13,7 +13,7 @@
 
 namespace cortado::memory_reserve {
 
-// Before the second thread starts.
+// Before the second thread starts. It also limits the number of malloc's arenas.
 void start();
 
 // Any thread may call these. Returns whether the reserve is now whole, or is not needed.

@@ -1,8 +1,10 @@
 #include <malloc.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <atomic>
 
+#include "vm/base/machine.hpp"
 #include "vm/base/memory_reserve.hpp"
 #include "vm/base/native_memory.hpp"
 #include "vm/base/units.hpp"
@@ -24,9 +26,9 @@ bool is_limited(int resource) {
 
 void start() {
   is_needed = is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA);
-  // Otherwise malloc takes 64 MB of address space for each of several threads, and what one of them
-  // frees is of no use to another.
-  if (is_needed) mallopt(M_ARENA_MAX, 1);
+  // malloc would make 8 arenas for each processor. Each takes 64 MB of address space and keeps what
+  // its threads free, so the footprint would creep up for as long as threads come and go.
+  mallopt(M_ARENA_MAX, is_needed ? 1 : std::max(machine::processor_count(), 2));
 }
 
 bool refill() {
