@@ -206,6 +206,15 @@ class GenerationalHeap final : public Heap {
   std::atomic<int64_t> stress_allocations_ = 0;
 };
 
+// References reach the first 32 GB, and the heap shares those with the boot space and with all that
+// lies below 2 GB.
+Flags within_reach(Flags flags) {
+  constexpr size_t largest_heap = 30 * gigabyte - 256 * megabyte;
+  flags.MaxHeapSize = std::min(flags.MaxHeapSize, largest_heap);
+  flags.InitialHeapSize = std::min(flags.InitialHeapSize, largest_heap);
+  return flags;
+}
+
 // A maximum that the user did not ask for is halved until there is address space for it. Under
 // `ulimit -v` as much again must remain, besides what the class library and the code cache map.
 std::unique_ptr<Generations> reserve_generations(const Flags& flags) {
@@ -217,7 +226,8 @@ std::unique_ptr<Generations> reserve_generations(const Flags& flags) {
   while (default_max >= 2 * smallest_default && 2 * default_max + other_mappings > room)
     default_max /= 2;
   for (;; default_max /= 2) {
-    const HeapSizes sizes = HeapSizes::from_flags(flags, align_up(default_max, space_alignment));
+    const HeapSizes sizes =
+        HeapSizes::from_flags(within_reach(flags), align_up(default_max, space_alignment));
     if (auto generations = Generations::reserve(sizes)) return generations;
     const size_t max = sizes.young.max + sizes.old.max;
     if (flags.MaxHeapSize != 0 || default_max < smallest_default) {

@@ -72,7 +72,8 @@ std::string describe_stack(const Registers& r) {
 
 bool is_traced(const Method& method) {
   const Flags& flags = vm().flags;
-  return flags.TraceAllBytecodes || (flags.TraceBytecodes && !is_jdk_class(method.holder));
+  const bool is_programs = !is_jdk_class(method.holder) && !method.holder->is_synthesized;
+  return flags.TraceAllBytecodes || (flags.TraceBytecodes && is_programs);
 }
 
 void trace_bytecode(const Registers& r) {

@@ -56,7 +56,13 @@ constexpr int32_t helper_module_mode = 3;
                    : "It needs that class. Add its folder or jar to the class path.")};
   }
   std::string advice = "Its classes do not fit together. Compile them all again.";
-  if (is_damaged) advice = advice_on_damaged_class();
+  if (is_damaged) {
+    const bool has_wrong_bytes = cause.find("Truncated") != std::string::npos ||
+                                 cause.find("magic value") != std::string::npos;
+    advice = has_wrong_bytes
+                 ? advice_on_damaged_class()
+                 : "The class file breaks that rule. Correct what wrote it, or compile it again.";
+  }
   if (has_wrong_version) advice = advice_on_class_version(line.boot.release);
   if (cause.find("--enable-preview") != std::string::npos) advice = "Run cortado with that option.";
   throw StartupError{

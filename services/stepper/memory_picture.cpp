@@ -78,9 +78,12 @@ void MemoryPicture::restart() {
 
 void MemoryPicture::note(const PostedEvent& event) {
   const auto* allocation = event.as<event::SlowAllocation>();
-  if ((allocation != nullptr && allocation->decision == "refill") ||
-      event.as<event::ThreadEnd>() != nullptr) {
+  if (allocation != nullptr && allocation->decision == "refill") {
     retire_running_threads_buffer();
+  } else if (event.as<event::ThreadEnd>() != nullptr) {
+    retire_running_threads_buffer();
+    // The OS thread of "main" goes on as another Java thread, which counts from zero.
+    counters_at_start_.erase(Scheduler::get().running().id);
   } else if (event.as<event::CollectionEnd>() != nullptr) {
     collections_++;
     retired_.clear();

@@ -42,10 +42,12 @@ T* resolve_once(Klass* accessor, int index, Resolver resolver) {
   return widen_pointer<T>(word);
 }
 
-// A security manager may forbid a whole package to a protection domain.
+// A security manager may forbid a whole package to a protection domain, other than the package's
+// own.
 void ask_security_manager(const Klass* accessor, const Klass* target) {
   const Handle domain = jdk::class_protection_domain.get(accessor->mirror());
   if (!domain || accessor->loader->is_boot() || !release::has_security_manager()) return;
+  if (domain.get() == jdk::class_protection_domain.get(target->mirror())) return;
   const Klass* system = system_class.get();
   if (system->mirror()->get<Object*>(jdk_field(system, "security").offset) == nullptr) return;
   check_package_access.call(Handle(accessor->loader->object()), Handle(target->mirror()), domain);

@@ -33,10 +33,6 @@ void LockStack::push(HeldLock lock) {
   *top_++ = lock;
 }
 
-int LockStack::count_of(const void* frame) const {
-  return static_cast<int>(std::ranges::count(entries(), frame, &HeldLock::frame));
-}
-
 // NOLINTNEXTLINE(readability-make-member-function-const): it changes the entries
 void LockStack::move(const void* from_frame, const void* to_frame) {
   for (HeldLock& lock : entries()) {

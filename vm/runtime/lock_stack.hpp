@@ -69,7 +69,6 @@ class LockStack {
   void push(HeldLock lock);
   void erase(HeldLock* entry);
 
-  int count_of(const void* frame) const;
   // For when a frame goes on in another tier, and so under another id.
   void move(const void* from_frame, const void* to_frame);
 

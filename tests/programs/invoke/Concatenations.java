@@ -57,6 +57,9 @@ public class Concatenations {
         show("\1" + c + "\2" + i + "\1\2"); // expect: <1>x<2>-2147483648<1><2>
         show((latin + c).equals("caf\u00e9x") + " " + (latin + empty == latin) + " " + ("" + latin == latin)); // expect: true false false
 
+        show(("" + z) == "true"); // expect: true
+        show("" + b); // expect: -128
+
         StringBuilder log = new StringBuilder();
         show(new Loud(log, "a") + "" + new Loud(log, "n") + i + new Loud(log, "b")); // expect: anull-2147483648b
         show(log); // expect: anb

@@ -227,6 +227,10 @@ TEST_F(StepperEndToEnd, TlabsCountFromTheMark) {
   const Json tlab = with(run("tlabs").at("data"), "is_current", true);
   EXPECT_EQ(tlab.at("refills"), 1);
   EXPECT_EQ(tlab.at("allocated"), 600);
+
+  run("continue");
+  const Json after_main = with(run("tlabs").at("data"), "is_current", true);
+  EXPECT_LT(after_main.at("allocated").get<uint64_t>(), 100'000U);
 }
 
 TEST_F(StepperEndToEnd, LookingNeverChangesTheRun) {

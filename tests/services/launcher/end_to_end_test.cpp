@@ -118,6 +118,7 @@ TEST_F(LauncherEndToEnd, QuestionsAboutTheVm) {
   expect_as_java("$VM -p mods -d demo | tail -1", "contains app\n");
   expect_as_java("$VM -Xss2m -XshowSettings:vm -version", "", 0,
                  "VM settings:\n    Stack Size: 2.00M\n");
+  expect_as_java("$VM -Xmx31g -cp out Exits", "", 42);
   expect_as_java("$VM -Xmx32m -XX:+PrintFlagsFinal -version | grep ' MaxHeapSize'",
                  "   size_t MaxHeapSize                              = 33554432                 "
                  "                 {product} {command line}\n");

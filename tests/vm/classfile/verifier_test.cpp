@@ -70,6 +70,7 @@ TEST_F(VerifierTest, ClassesAndArraysAreAssignableToTheirSupertypes) {
 
 TEST_F(VerifierTest, LoadsNoClassWhereNamesSuffice) {
   EXPECT_EQ(verdict("(LA;)LA;", {aload_0, areturn}), "OK");
+  EXPECT_THAT(verdict("(LA;)V", {aload_0, areturn}), testing::EndsWith("1: areturn"));
   EXPECT_EQ(verdict("(LA;)Ljava/lang/Object;", {aload_0, areturn}), "OK");
   EXPECT_EQ(verdict("(LA;)LRunnable;", {aload_0, areturn}), "OK");
   EXPECT_FALSE(classes_.was_loaded("A"));

@@ -80,6 +80,14 @@ std::string describe_needs(const Method& method, const Bytecode& bytecode) {
   return "stack " + bracketed(stack);
 }
 
+bool is_wrong_return(const Method& method, const Bytecode& bytecode) {
+  if (!bytecode.is_return()) return false;
+  const std::string_view popped = info(bytecode.opcode).pops;
+  const char declared = info(method.result_type).letter;
+  const bool returns_int = std::string_view("ZBCSI").find(declared) != std::string_view::npos;
+  return (popped.empty() ? 'V' : popped[0]) != (returns_int ? 'I' : declared);
+}
+
 }  // namespace
 
 std::string explain(const Method& method, const InvalidBytecode& failure) {
@@ -91,6 +99,9 @@ std::string explain(const Method& method, const InvalidBytecode& failure) {
 
 std::string explain(const Method& method, const FlowFailure<TypedFrame>& failure) {
   std::string text = explain(method, static_cast<const InvalidBytecode&>(failure));
+  // No frame would have been right.
+  if (failure.target < 0 && is_wrong_return(method, Bytecode(method.code, failure.bci)))
+    return text;
   if (failure.expected) {
     text += format("\n  expected  {}  at {}", describe_frame(*failure.expected), failure.target);
   } else if (failure.target < 0) {

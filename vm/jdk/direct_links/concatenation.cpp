@@ -33,26 +33,23 @@ bool needs_to_string(BasicType type) {
   return type == BasicType::Reference || type == BasicType::Float || type == BasicType::Double;
 }
 
-Local to_string(MethodWriter& method, Local value) {
-  method.load(value);
-  if (value.type == BasicType::Reference) {
-    call_helper(method, "stringOf", "(Ljava/lang/Object;)Ljava/lang/String;");
-  } else {
-    method.invoke(Opcode::invokestatic, jdk::string.get(), "valueOf",
-                  format("({})Ljava/lang/String;", info(value.type).letter));
-  }
-  return method.store(BasicType::Reference);
-}
-
-// Which of the helper's overloads takes this type.
+// Which overload of a method takes this type.
 std::string_view overload_for(BasicType type) {
   switch (type) {
     case BasicType::Reference: return "Ljava/lang/String;";
-    case BasicType::Boolean: return "Z";
-    case BasicType::Char: return "C";
-    case BasicType::Long: return "J";
-    default: return "I";
+    case BasicType::Byte:
+    case BasicType::Short: return "I";
+    default: return {&info(type).letter, 1};
   }
+}
+
+void push_as_string(MethodWriter& method, Local value) {
+  method.load(value);
+  if (value.type == BasicType::Reference) {
+    return call_helper(method, "stringOf", "(Ljava/lang/Object;)Ljava/lang/String;");
+  }
+  method.invoke(Opcode::invokestatic, jdk::string.get(), "valueOf",
+                format("({})Ljava/lang/String;", overload_for(value.type)));
 }
 
 // What the constants add is known now. The suffix's length is left out: it is written first.
@@ -114,6 +111,13 @@ Concatenation read_recipe(CallSite& site, const std::vector<Local>& arguments) {
   return concatenation;
 }
 
+// "" + flag is String.valueOf(flag), and so the very same string as "true".
+bool is_lone_primitive(const Concatenation& concatenation) {
+  const std::vector<Concatenation::Part>& parts = concatenation.parts;
+  return parts.size() == 1 && parts[0].value.type != BasicType::Reference &&
+         parts[0].prefix.empty() && concatenation.suffix.empty();
+}
+
 // Two strings, or one, need no measuring, and if one is empty the result shares the other's array.
 bool is_simple(const Concatenation& concatenation) {
   size_t pieces = concatenation.suffix.empty() ? 0 : 1;
@@ -136,7 +140,9 @@ void concatenate_simply(MethodWriter& method, const Concatenation& concatenation
 
 void concatenate(MethodWriter& method, Concatenation& concatenation) {
   for (Concatenation::Part& part : concatenation.parts) {
-    if (needs_to_string(part.value.type)) part.value = to_string(method, part.value);
+    if (!needs_to_string(part.value.type)) continue;
+    push_as_string(method, part.value);
+    part.value = method.store(BasicType::Reference);
   }
   const Local length = measure(method, concatenation);
   const Local array = allocate(method, length, concatenation.suffix);
@@ -151,7 +157,9 @@ void concatenate(MethodWriter& method, Concatenation& concatenation) {
 }  // namespace
 
 void finish_with(MethodWriter& method, Concatenation concatenation) {
-  if (is_simple(concatenation)) {
+  if (is_lone_primitive(concatenation)) {
+    push_as_string(method, concatenation.parts[0].value);
+  } else if (is_simple(concatenation)) {
     concatenate_simply(method, concatenation);
   } else {
     concatenate(method, concatenation);
