@@ -162,8 +162,14 @@ if(GTest_FOUND AND rapidcheck_FOUND)
     tests/codecache/sweeper_test.cpp tests/vm/runtime/seeded_run_test.cpp)
   set_source_files_properties(${launcher_tests} PROPERTIES COMPILE_DEFINITIONS
     "CORTADO_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";CORTADO_TEST_JAVA_HOME=\"${CORTADO_JAVA_HOME}\"")
-  add_test(NAME launcher COMMAND cortado-tests --gtest_brief=1 --gtest_filter=*EndToEnd.*)
-  add_test(NAME unit COMMAND cortado-tests --gtest_brief=1 --gtest_filter=-*EndToEnd.*)
+  if(CORTADO_SANITIZE)
+    # NMT's reports would look at every page of ASan's terabytes of shadow memory, and the crash
+    # report abandons frames behind ASan's back.
+    set(unsanitizable :TrackerTest.*:CrashReport.*)
+  else()
+    add_test(NAME launcher COMMAND cortado-tests --gtest_brief=1 --gtest_filter=*EndToEnd.*)
+  endif()
+  add_test(NAME unit COMMAND cortado-tests --gtest_brief=1 --gtest_filter=-*EndToEnd.*${unsanitizable})
   set_tests_properties(unit PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 else()
   message(STATUS "GoogleTest or RapidCheck is missing, so the unit tests are left out")
