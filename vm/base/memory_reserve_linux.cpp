@@ -1,10 +1,8 @@
-#include <malloc.h>
 #include <sys/resource.h>
 
-#include <algorithm>
 #include <atomic>
 
-#include "vm/base/machine.hpp"
+#include "vm/base/malloc_policy.hpp"
 #include "vm/base/memory_reserve.hpp"
 #include "vm/base/native_memory.hpp"
 #include "vm/base/units.hpp"
@@ -26,9 +24,7 @@ bool is_limited(int resource) {
 
 void start() {
   is_needed = is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA);
-  // malloc would make 8 arenas for each processor. Each takes 64 MB of address space and keeps what
-  // its threads free, so the footprint would creep up for as long as threads come and go.
-  mallopt(M_ARENA_MAX, is_needed ? 1 : std::max(machine::processor_count(), 2));
+  malloc_policy::start(is_needed);
 }
 
 bool refill() {

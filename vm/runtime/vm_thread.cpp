@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "vm/base/flags.hpp"
+#include "vm/base/malloc_policy.hpp"
 #include "vm/base/os_thread.hpp"
 #include "vm/base/parker.hpp"
 #include "vm/runtime/java_thread.hpp"
@@ -82,7 +83,10 @@ void VmThread::serve_requests() {
   os_thread::set_current_name("VM Thread");
   const auto nothing = [] {};
   Request periodic{.name = "SafepointALot", .operation = nothing};
-  while (Request* request = next_request(periodic)) serve(*request);
+  while (Request* request = next_request(periodic)) {
+    serve(*request);
+    malloc_policy::trim_now_and_then();
+  }
 }
 
 // Null when it is time to end.

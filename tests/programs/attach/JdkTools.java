@@ -49,7 +49,10 @@ public class JdkTools {
     }
 
     static void nativeMemory() throws Exception {
-        show(run("jcmd PID VM.native_memory scale=TB"), "(?s)Incorrect scale.*(status \\d+)"); // expect: status 1
+        // HotSpot refuses it too, but with status 0.
+        String refusal = run("jcmd PID VM.native_memory scale=TB");
+        boolean isCortado = System.getProperty("java.vm.name").equals("cortado");
+        show(refusal, "(Incorrect scale)(?s:.*)status " + (isCortado ? 1 : 0)); // expect: Incorrect scale
         show(run("jcmd PID VM.native_memory baseline"), "^(Baseline) "); // expect: Baseline
         buffer = ByteBuffer.allocateDirect(48 << 20);
         show(run("jcmd PID VM.native_memory summary.diff scale=MB"),

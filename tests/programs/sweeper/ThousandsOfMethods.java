@@ -1,6 +1,6 @@
 // Thousands of methods get hot in turn in a small cache. They are compiled to the end, and
 // afterwards the cache's use falls back.
-// flags: -Xbatch -XX:ReservedCodeCacheSize=256k -XX:CompileThreshold=200
+// flags: -Xbatch -XX:ReservedCodeCacheSize=256k -XX:CompileThreshold=200 -Xnoclassgc
 // flags gc-stress: -XX:GCALotInterval=50000
 // skip java: needs cortado.VM
 import cortado.VM;
