@@ -127,11 +127,9 @@ class FrameStep {
   }
 
   void check_result(const Bytecode& bytecode) const {
-    const std::string_view pops = info(bytecode.opcode).pops;
-    const BasicType returned = pops.empty() ? BasicType::Void : type_of_letter(pops[0]);
-    if (slot_kind(returned) == slot_kind(method_.result_type)) return;
+    if (!is_wrong_return(method_, bytecode)) return;
     reject(bytecode.bci, "{} returns {}, but the method is declared to return {}", name(bytecode),
-           info(returned).keyword, info(method_.result_type).keyword);
+           info(returned_type(bytecode)).keyword, info(method_.result_type).keyword);
   }
 
   const Method& method_;

@@ -80,6 +80,16 @@ void StackEffect::read(const Method& method, const Bytecode& bytecode) {
   }
 }
 
+BasicType returned_type(const Bytecode& bytecode) {
+  const std::string_view pops = info(bytecode.opcode).pops;
+  return pops.empty() ? BasicType::Void : type_of_letter(pops[0]);
+}
+
+bool is_wrong_return(const Method& method, const Bytecode& bytecode) {
+  return bytecode.is_return() &&
+         slot_kind(returned_type(bytecode)) != slot_kind(method.result_type);
+}
+
 SlotKind local_kind(const Bytecode& bytecode) {
   if (bytecode.is_load()) return of_letter(info(bytecode.opcode).pushes[0]).kind;
   if (bytecode.is_store()) return of_letter(info(bytecode.opcode).pops[0]).kind;

@@ -43,6 +43,11 @@ struct StackEffect {
 // What a load, a store, iinc or ret has in its local.
 SlotKind local_kind(const Bytecode& bytecode);
 
+// Of a return instruction.
+BasicType returned_type(const Bytecode& bytecode);
+// Whether it is a return of another kind than the method declares.
+bool is_wrong_return(const Method& method, const Bytecode& bytecode);
+
 // Whether ldc can push it, and what it then pushes.
 bool is_loadable(ConstantTag tag);
 Operand constant_type(const ConstantPool& pool, int index);

@@ -80,14 +80,6 @@ std::string describe_needs(const Method& method, const Bytecode& bytecode) {
   return "stack " + bracketed(stack);
 }
 
-bool is_wrong_return(const Method& method, const Bytecode& bytecode) {
-  if (!bytecode.is_return()) return false;
-  const std::string_view popped = info(bytecode.opcode).pops;
-  const char declared = info(method.result_type).letter;
-  const bool returns_int = std::string_view("ZBCSI").find(declared) != std::string_view::npos;
-  return (popped.empty() ? 'V' : popped[0]) != (returns_int ? 'I' : declared);
-}
-
 }  // namespace
 
 std::string explain(const Method& method, const InvalidBytecode& failure) {

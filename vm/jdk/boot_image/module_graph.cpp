@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "vm/classfile/loader_data.hpp"
 #include "vm/classfile/modules.hpp"
 #include "vm/jdk/known_members.hpp"
 #include "vm/jdk/natives/module.hpp"
@@ -11,8 +10,6 @@
 
 namespace cortado::boot_image {
 namespace {
-
-const JdkField<Object*> module_loader{"java/lang/Module", "loader"};
 
 void write_module(Writer& image, const Module* module, const Modules::Graph& graph) {
   image.text(module->name->view());
@@ -30,7 +27,7 @@ void write_module(Writer& image, const Module* module, const Modules::Graph& gra
 void restore_module(Reader& image, const Handle& object) {
   ModuleDefinition definition;
   Module& module = definition.module;
-  module.loader = LoaderData::of(module_loader.get(object));
+  module.loader = loader_of_module(object.get());
   module.name = intern(image.text());
   const std::string_view version = image.text();
   module.version = version.empty() ? nullptr : intern(version);

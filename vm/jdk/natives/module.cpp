@@ -29,7 +29,7 @@ std::string package_name(const Object* dotted_name) {
 Module* module_of(jobject reference) {
   const Object* object = require_non_null(resolve(reference));
   if (module_name.get(object) == nullptr) {
-    return vm().modules->unnamed_module(LoaderData::of(module_loader.get(object)));
+    return vm().modules->unnamed_module(loader_of_module(object));
   }
   auto* module = std::bit_cast<Module*>(jdk::module_data.get(object));
   if (module == nullptr) {
@@ -81,6 +81,10 @@ Package* package_to_export(jobject from, jstring dotted_name) {
 
 }  // namespace
 
+LoaderData* loader_of_module(const Object* module) {
+  return LoaderData::of(module_loader.get(module));
+}
+
 void define_module(const Handle& object, ModuleDefinition definition) {
   Module& wanted = definition.module;
   if (!wanted.is_named()) throw_new(errors::illegal_argument, "Module name cannot be null");
@@ -100,7 +104,7 @@ CORTADO_ENTRY void JVM_DefineModule(JNIEnv*, jobject module, jboolean is_open, j
                                     jstring location, jobjectArray packages) {
   enter_vm([&] {
     const Handle object = require_non_null(resolve(module));
-    LoaderData* loader = LoaderData::of(module_loader.get(object));
+    LoaderData* loader = loader_of_module(object.get());
     const Module wanted{
         .name = symbol_or_null(loader, module_name.get(object)),
         .version = symbol_or_null(loader, resolve(version)),
