@@ -27,15 +27,3 @@ target_include_directories(cortado-viewer-objects PRIVATE ${CMAKE_CURRENT_BINARY
 target_link_libraries(cortado-viewer-objects PUBLIC cortado-settings PkgConfig::HTTPLIB)
 target_compile_options(cortado-viewer-objects PRIVATE -Og -g0)
 target_link_libraries(cortado-lab PRIVATE cortado-viewer-objects)
-
-find_program(BROWSER_TEST_NODE node)
-find_program(BROWSER_TEST_CHROMIUM chromium)
-set(browser_tests ${PROJECT_SOURCE_DIR}/tests/browser)
-if(BROWSER_TEST_NODE AND BROWSER_TEST_CHROMIUM AND EXISTS ${browser_tests}/node_modules
-   AND NOT CORTADO_SANITIZE)
-  add_test(NAME browser COMMAND ${BROWSER_TEST_NODE} --test ${browser_tests}/viewer.test.js)
-  set_tests_properties(browser PROPERTIES TIMEOUT 600
-    ENVIRONMENT "CORTADO_BUILD=${PROJECT_BINARY_DIR};JAVA_HOME=${CORTADO_JAVA_HOME}")
-else()
-  message(STATUS "The browser tests are left out. They need Node, Chromium and npm ci in tests/browser")
-endif()

@@ -1,62 +1,101 @@
-# Registers the program runner with ctest, once for each row of modes.txt.
+# Registers with ctest the suites that are scripts, and the program runner for each row of modes.txt.
 set(tools "${PROJECT_SOURCE_DIR}/tests/tools")
 
+# ./dev test configures each time, so --long takes effect here too.
+if("$ENV{CORTADO_LONG}")
+  set(long ON)
+  set(time_limit 14400)
+  set(method_count 5000)
+  set(mutant_count 10000)
+  set(solver_seeds 25)
+  set(classroom_seeds 10)
+else()
+  set(time_limit 1800)
+  set(method_count 250)
+  set(mutant_count 500)
+  set(solver_seeds 5)
+  set(classroom_seeds 2)
+endif()
+
+# add_tool_test(NAME [NEEDS THING] COMMAND...). If without_THING holds a reason, the test is skipped.
 function(add_tool_test name)
-  add_test(NAME ${name} COMMAND ${ARGN})
-  cmake_host_system_information(RESULT processors QUERY NUMBER_OF_LOGICAL_CORES)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" NEEDS "")
+  if(without_${test_NEEDS})
+    add_skipped_test(${name} "${without_${test_NEEDS}}")
+    return()
+  endif()
+  add_test(NAME ${name} COMMAND ${test_UNPARSED_ARGUMENTS})
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "CORTADO_BUILD=${PROJECT_BINARY_DIR};JAVA_HOME=${CORTADO_JAVA_HOME}"
-    PROCESSORS ${processors}  # The runner uses them all.
-    TIMEOUT 1800)
+    TIMEOUT ${time_limit})
+  # The runner uses every processor. The other suites use one, so they run side by side.
+  if(name MATCHES "^programs")
+    cmake_host_system_information(RESULT processors QUERY NUMBER_OF_LOGICAL_CORES)
+    set_tests_properties(${name} PROPERTIES PROCESSORS ${processors})
+  endif()
 endfunction()
 
 if(CORTADO_SANITIZE)
-  # A sanitized VM is several times slower, so it runs the areas that do most in C++.
-  # Programs ask for impossible sizes, and expect malloc to refuse.
-  add_tool_test(programs.sanitized env ASAN_OPTIONS=allocator_may_return_null=1
-    "${tools}/run-programs" samples/ bytecode/ linking/ native/ unloading/ jit/ sweeper/)
+  include(sanitized.cmake)
   return()
 endif()
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS modes.txt)
-file(STRINGS modes.txt rows REGEX "^[^# ]")
-foreach(row IN LISTS rows)
-  string(REGEX MATCH "^[^ ]+" mode "${row}")
+file(STRINGS modes.txt modes REGEX "^[^# ]")
+list(TRANSFORM modes REPLACE " .*" "")
+foreach(mode IN LISTS modes)
   add_tool_test(programs.${mode} "${tools}/run-programs" --mode ${mode})
 endforeach()
 
-# The other releases, where they are installed. To save time they leave out the slow areas that do
-# not depend on the class library. -DCORTADO_OTHER_JDKS=FOLDER;FOLDER names JDKs in other places.
-file(GLOB installed_jdks /usr/lib/jvm/* /opt/* /opt/*/lib/jvm)
-foreach(jdk IN LISTS CORTADO_OTHER_JDKS installed_jdks)
-  if(EXISTS "${jdk}/release" AND EXISTS "${jdk}/bin/javac")
-    file(STRINGS "${jdk}/release" version REGEX "^JAVA_VERSION=")
-    string(REGEX MATCH "[0-9]+" release "${version}")
-    if(release MATCHES "^(21|25)$" AND NOT TEST programs.jdk${release})
-      add_tool_test(programs.jdk${release} env "CORTADO_JDK=${jdk}" "${tools}/run-programs"
-        releases/ coursework/ invoke/ library/ linking/ management/ modules/ native/ reflection/
-        runtime/ semantics/ threads/ unloading/WhatKeepsAClass)
-      list(APPEND also_on_other_jdks --also-on "${jdk}")
-    endif()
+# -DCORTADO_OTHER_JDKS=FOLDER;FOLDER names JDKs in unusual places.
+foreach(release 21 25)
+  execute_process(COMMAND "${tools}/other-jdk" find ${release} ${CORTADO_OTHER_JDKS}
+    OUTPUT_VARIABLE jdk${release} OUTPUT_STRIP_TRAILING_WHITESPACE)
+  if(NOT jdk${release})
+    set(without_jdk${release} "there is no JDK ${release}. Run tests/tools/other-jdk install ${release}")
+  endif()
+  set(runner NEEDS jdk${release} env "CORTADO_JDK=${jdk${release}}" "${tools}/run-programs")
+  if(long)
+    foreach(mode IN LISTS modes)
+      add_tool_test(programs.jdk${release}.${mode} ${runner} --mode ${mode})
+    endforeach()
+  else()
+    # The slow areas that do not depend on the class library are left out.
+    add_tool_test(programs.jdk${release} ${runner}
+      releases/ coursework/ invoke/ library/ linking/ management/ modules/ native/ reflection/
+      runtime/ semantics/ threads/ unloading/WhatKeepsAClass)
   endif()
 endforeach()
 
-add_tool_test(recorder "${CORTADO_JAVA_HOME}/bin/java"
-  "${PROJECT_SOURCE_DIR}/tests/services/recorder/CheckRecorder.java"
+set(check_recorder "${PROJECT_SOURCE_DIR}/tests/services/recorder/CheckRecorder.java"
   "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cortado" "${PROJECT_SOURCE_DIR}")
-add_tool_test(tools "${tools}/tools-test")
+add_tool_test(recorder "${CORTADO_JAVA_HOME}/bin/java" ${check_recorder})
+add_tool_test(recorder.jdk25 NEEDS jdk25
+  "${CORTADO_JAVA_HOME}/bin/java" "-Dtools.home=${jdk25}" ${check_recorder} events)
+add_tool_test(tools NEEDS lab "${tools}/tools-test")
 add_tool_test(limits "${PROJECT_SOURCE_DIR}/tests/limits/limits-test")
-add_tool_test(random-methods "${tools}/random-methods" --count 250 --mode batch --mode comp --mode java)
-add_tool_test(labs "${PROJECT_SOURCE_DIR}/tests/labs/check-labs")
-add_tool_test(mutants "${tools}/mutate-classes" --count 500)
-add_tool_test(mutants.inferred "${tools}/mutate-classes" --count 500 --version 49)
-if(TARGET cortado-lab)
-  set(classroom "${PROJECT_SOURCE_DIR}/tests/classroom")
-  add_tool_test(classroom.commands "${classroom}/commands-test")
-  add_tool_test(classroom.labs "${classroom}/stock-labs-test" --seeds 2)
-  if(also_on_other_jdks)
-    add_tool_test(classroom.jdks "${classroom}/stock-labs-test" --seeds 1 ${also_on_other_jdks} who-allocated)
-  endif()
-  add_tool_test(classroom.package "${classroom}/package-test")
-  add_tool_test(docs "${tools}/check-docs")
+add_tool_test(random-methods "${tools}/random-methods" --count ${method_count} --mode batch --mode comp --mode java)
+add_tool_test(labs "${PROJECT_SOURCE_DIR}/tests/labs/check-labs" --seeds ${solver_seeds})
+add_tool_test(mutants "${tools}/mutate-classes" --count ${mutant_count})
+add_tool_test(mutants.inferred "${tools}/mutate-classes" --count ${mutant_count} --version 49)
+set_tests_properties(mutants mutants.inferred PROPERTIES RESOURCE_LOCK mutants-folder)
+
+set(classroom "${PROJECT_SOURCE_DIR}/tests/classroom")
+add_tool_test(classroom.commands NEEDS lab "${classroom}/commands-test")
+add_tool_test(classroom.labs NEEDS lab "${classroom}/stock-labs-test" --seeds ${classroom_seeds})
+foreach(jdk jdk21 jdk25)
+  string(JOIN ", and " without_lab_on_jdk ${without_lab} ${without_${jdk}})
+  add_tool_test(classroom.${jdk} NEEDS lab_on_jdk
+    "${classroom}/stock-labs-test" --seeds 1 --also-on "${${jdk}}" who-allocated)
+endforeach()
+add_tool_test(classroom.package NEEDS lab "${classroom}/package-test")
+add_tool_test(docs NEEDS lab "${tools}/check-docs")
+
+set(browser_tests "${PROJECT_SOURCE_DIR}/tests/browser")
+find_program(BROWSER_TEST_NODE node)
+find_program(BROWSER_TEST_CHROMIUM chromium)
+set(without_browser "${without_lab}")
+if(NOT BROWSER_TEST_NODE OR NOT BROWSER_TEST_CHROMIUM OR NOT EXISTS "${browser_tests}/node_modules")
+  set(without_browser "it needs Node, Chromium and npm ci in tests/browser")
 endif()
+add_tool_test(browser NEEDS browser "${BROWSER_TEST_NODE}" --test "${browser_tests}/viewer.test.js")

@@ -1,5 +1,5 @@
 // Runs cortado as a user would, and reads its recordings with the JDK's own parser and tools.
-//   java CheckRecorder.java CORTADO SOURCE_ROOT [CHECK...]
+//   java [-Dtools.home=JDK] CheckRecorder.java CORTADO SOURCE_ROOT [CHECK...]
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +14,6 @@ import java.util.concurrent.Callable;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedObject;
 import jdk.jfr.consumer.RecordingFile;
@@ -122,7 +121,9 @@ public class CheckRecorder {
                 e -> e.getThread("thread").getJavaThreadId(), e -> e.getLong("allocated"), Math::max));
         long total = statistic("tlab", "allocated_bytes");
         expectEqual("allocated bytes", allocated.values().stream().mapToLong(n -> n).sum(), total);
-        expectEqual("sampled share", Math.round(50.0 * r.sum("ObjectAllocationSample", e -> e.getLong("weight")) / total), 50L);
+        // No sample stands for the bytes after the last one, which may be 1.5 intervals of total / 64.
+        double share = (double) r.sum("ObjectAllocationSample", e -> e.getLong("weight")) / total;
+        expect(share > 0.97 && share <= 1, "sampled share: " + share);
         expectEqual("compilations", r.sum("Compilation", e -> e.getBoolean("succeded") ? 1 : 0),
                 statistic("compiler", "compilations"));
         expectEqual("sweeps", r.count("SweepCodeCache"), statistic("sweeper", "traversals"));
@@ -130,15 +131,7 @@ public class CheckRecorder {
         expect(r.of("ExecutionSample").stream().flatMap(e -> e.getStackTrace().getFrames().stream())
                 .anyMatch(frame -> frame.getMethod().getName().equals("allocate")), "no sample in Busy.allocate");
         expectEqual("blocked thread", r.of("JavaMonitorEnter").get(0).getThread().getJavaName(), "rival \"\u00fc\"");
-        for (Path jdk : installedJdks()) readWithTool(jdk.resolve("bin/jfr"), r);
-    }
-
-    // This one, and any JDK 25 beside it.
-    static List<Path> installedJdks() throws IOException {
-        try (Stream<Path> siblings = Files.list(JDK.getParent())) {
-            return siblings.filter(jdk -> jdk.equals(JDK) || jdk.getFileName().toString().contains("-25"))
-                    .filter(jdk -> Files.isExecutable(jdk.resolve("bin/jfr"))).toList();
-        }
+        readWithTool(Path.of(System.getProperty("tools.home", JDK.toString()), "bin/jfr"), r);
     }
 
     static void readWithTool(Path tool, Recording recording) throws Exception {

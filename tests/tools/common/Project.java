@@ -1,14 +1,12 @@
 package common;
 
-import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Where things are. The java-tool script sets the properties. */
 public final class Project {
@@ -35,16 +33,21 @@ public final class Project {
         }
     }
 
-    /** A JDK of this release: {@link #JDK} itself, or one in /usr/lib/jvm or /opt. */
+    /** A JDK of this release: {@link #JDK} itself, or the one that the tests use. */
     public static Optional<Path> installedJdk(int release) {
-        Stream<Path> installed = Stream.of("/usr/lib/jvm", "/opt")
-                .map(folder -> new File(folder).listFiles())
-                .filter(Objects::nonNull)
-                .flatMap(Stream::of)
-                .map(File::toPath);
-        return Stream.concat(Stream.of(JDK), installed.sorted())
-                .filter(jdk -> releaseOf(jdk).equals(Optional.of(release)))
-                .findFirst();
+        String finder = ROOT.resolve("tests/tools/other-jdk").toString();
+        try {
+            Process search = new ProcessBuilder(finder, "find", String.valueOf(release), JDK.toString()).start();
+            return Optional.ofNullable(search.inputReader().readLine()).map(Path::of);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Whether {@link #BUILD} was built with ASan and UBSan. */
+    public static boolean isSanitized() throws IOException {
+        Path settings = BUILD.resolve("CMakeCache.txt");
+        return Files.exists(settings) && Files.readAllLines(settings).contains("CORTADO_SANITIZE:BOOL=ON");
     }
 
     /** The executable of the VM called "java", "java25", "cortado" or "baseline", which is another build of cortado. */

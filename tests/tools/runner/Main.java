@@ -17,6 +17,9 @@ import java.util.concurrent.Future;
 
 /** Runs test programs in one mode and compares each with the expectations in its comments. */
 public final class Main {
+    /** A program may be skipped in a sanitized build as it may in a mode. */
+    private static final String SANITIZED = "sanitized";
+
     private final Options options;
     private final Map<String, Mode> modes = Mode.readTable();
     private final Mode mode;
@@ -65,6 +68,9 @@ public final class Main {
 
     private boolean runAll() throws IOException, InterruptedException, ExecutionException {
         List<Program> programs = findPrograms();
+        if (Project.isSanitized()) {
+            programs.removeIf(Main::reportsUnsanitizable);
+        }
         List<Program> runnable = programs.stream()
                 .filter(program -> !mode.skips(program) && program.runsOn(Project.release()))
                 .toList();
@@ -74,6 +80,12 @@ public final class Main {
         }
         System.out.println(runnable.size() - failed + " passed, " + failed + " failed");
         return failed == 0;
+    }
+
+    private static boolean reportsUnsanitizable(Program program) {
+        List<String> reasons = program.values("skip " + SANITIZED);
+        reasons.forEach(reason -> System.out.println("Skipped " + program.name() + ": " + reason));
+        return !reasons.isEmpty();
     }
 
     private int countFailures(List<Program> programs) throws InterruptedException, ExecutionException {
@@ -125,6 +137,6 @@ public final class Main {
         if (!Expectation.isStatedBy(program)) {
             throw new ToolError("it expects nothing: add an expect:, stderr: or status: comment");
         }
-        program.matches("(?:skip|flags) ([\\w-]+):").forEach(this::modeNamed);
+        program.matches("(?:skip(?! " + SANITIZED + ":)|flags) ([\\w-]+):").forEach(this::modeNamed);
     }
 }

@@ -17,7 +17,7 @@ public final class Interpreter implements Group {
         boolean hasPeer = Project.installedJdk(25).isPresent();
         String peer = (hasPeer ? "java25" : "java") + " -Xint -XX:+UseSerialGC";
         if (!hasPeer) {
-            System.out.printf("%nJDK 25 is not in /usr/lib/jvm or /opt, so the peer is JDK %d's interpreter.%n", Project.release());
+            System.out.printf("%nJDK 25 is not installed, so the peer is JDK %d's interpreter.%n", Project.release());
         }
         Race.Result result =
                 new Race("cortado -Xint", peer, settings.runs().orElse(3)).run(settings.workloads("throughput", "small"));
