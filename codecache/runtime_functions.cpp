@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "vm/base/java_math.hpp"
+#include "vm/base/seeded.hpp"
 #include "vm/jdk/builtins.hpp"
 #include "vm/jdk/method_handles.hpp"
 #include "vm/jdk/natives/array_copy.hpp"
@@ -42,6 +43,7 @@ void copy_unchecked(Array* from, int32_t from_index, Array* to, int32_t to_index
   const size_t first = object_offsets::array_elements(size);
   const auto* source = from->address_of<std::byte>(first + from_index * size);
   auto* target = to->address_of<std::byte>(first + to_index * size);
+  take_time_for_bytes(length * size);
   if (size == 1) {
     std::memmove(target, source, length);
   } else {

@@ -5,7 +5,6 @@
 
 #include "gc/side_table.hpp"
 #include "vm/base/flags.hpp"
-#include "vm/base/seeded.hpp"
 #include "vm/classfile/access.hpp"
 #include "vm/jdk/stack_trace.hpp"
 #include "vm/runtime/vm.hpp"
@@ -71,7 +70,8 @@ void AllocationSampler::restart() {
 uint64_t AllocationSampler::interval() const {
   const uint64_t asked = vm().flags.AllocationSampleInterval;
   if (asked != 0) return std::max<uint64_t>(asked, object_alignment);
-  const uint64_t thinning = is_seeded_run() || vm().flags.PrintLeakReport ? 1 : 4;
+  const uint64_t thinning =
+      vm().flags.SampleAllocationsDensely || vm().flags.PrintLeakReport ? 1 : 4;
   constexpr uint64_t shares = 256;
   return std::clamp<uint64_t>(thinning * total_weight_ / shares, 4 * kilobyte,
                               thinning * 2 * megabyte);

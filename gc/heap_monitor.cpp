@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "vm/base/clock.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/base/seeded.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado {
 namespace {
@@ -13,6 +15,13 @@ int64_t seeded_pause(size_t eden_used) {
   constexpr int64_t least_nanos = 20'000;
   constexpr size_t bytes_per_nano = 16;
   return least_nanos + static_cast<int64_t>(eden_used / bytes_per_nano);
+}
+
+// A full collection goes through all that lives. The boot space is the JDK's, and may be free.
+int64_t seeded_compaction(Generations& generations) {
+  constexpr size_t bytes_per_nano = 2;
+  const size_t boot = vm().flags.FreeJdkCode ? 0 : generations.boot.used();
+  return static_cast<int64_t>((boot + generations.used()) / bytes_per_nano);
 }
 
 std::string_view name_of(CollectionKind kind) {
@@ -75,6 +84,7 @@ void HeapMonitor::end_collection(int64_t pending_references) {
   CollectorReport& collector = current_collector();
   collector.last_after = sample_pools();
   take_virtual_time(seeded_pause(collector.last_before[Eden].used));
+  if (!is_young) take_time_for_work(seeded_compaction(generations_));
   collector.last_end = clock::uptime();
   const int64_t duration = collector.last_end - collector.last_start;
   collector.collections++;

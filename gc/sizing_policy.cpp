@@ -5,7 +5,6 @@
 
 #include "vm/base/events.hpp"
 #include "vm/base/flags.hpp"
-#include "vm/base/seeded.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
@@ -38,9 +37,8 @@ bool SizingPolicy::expects_promotion_to_fit() const {
   return generations_.old.available() >= std::min(expected_promotion_, generations_.young_used());
 }
 
-// A seeded run is there to be watched, so it skips no step.
 bool SizingPolicy::is_building(const YoungOutcome& outcome) const {
-  return !is_seeded_run() && generations_.old.used() < 2 * modest_size &&
+  return vm().flags.GrowYoungInLeaps && generations_.old.used() < 2 * modest_size &&
          2 * (outcome.survived + outcome.promoted) > generations_.eden.capacity();
 }
 

@@ -4,6 +4,7 @@
 
 #include "codecache/compile_commands.hpp"
 #include "codecache/flush_policy.hpp"
+#include "services/launcher/seeded_defaults.hpp"
 #include "services/launcher/text.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
@@ -261,6 +262,7 @@ void keep_all_classes(CommandLine& line, const OptionUse& use) {
 }
 
 void finish_flags(CommandLine& line) {
+  apply_seeded_defaults(line);
   finish_compiler_flags(line);
   Flags& flags = line.flags;
   if (flags.ThreadStackSize == 0) flags.ThreadStackSize = Flags{}.ThreadStackSize;

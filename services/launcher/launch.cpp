@@ -72,7 +72,7 @@ int perform(const CommandLine& line) {
 }
 
 void start_vm(const CommandLine& line, const std::function<void()>& clean_up) {
-  if (line.flags.Seed >= 0) start_seeded_run(line.flags.Seed);
+  if (line.flags.Seed >= 0) start_seeded_run(line.flags);
   // Never destroyed: daemon threads use it until the process ends.
   Vm& machine = *new Vm(line.flags);
   stepper::join_vm();

@@ -47,8 +47,8 @@ std::optional<ProgramFolder> compile(CommandLine& line, const Jdk& jdk) {
 // Which classes are left to load after boot depends on the image, and that must not show in a log.
 // Call it before the crash report subscribes to every event.
 bool may_use_boot_image(const Flags& flags) {
-  return flags.UseSharedSpaces && flags.Seed < 0 && flags.EventsFile.empty() &&
-         !is_enabled(EventId::ClassLoad) && !is_enabled(EventId::ClassInitialize);
+  return flags.UseSharedSpaces && flags.EventsFile.empty() && !is_enabled(EventId::ClassLoad) &&
+         !is_enabled(EventId::ClassInitialize);
 }
 
 // Returns only if the program does not compile.

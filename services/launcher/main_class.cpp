@@ -11,6 +11,7 @@
 #include "vm/jdk/known_members.hpp"
 #include "vm/jdk/release/release.hpp"
 #include "vm/jdk/release/upcalls.hpp"
+#include "vm/jdk/stand_in_machine.hpp"
 #include "vm/oops/symbol.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/engine.hpp"
@@ -102,7 +103,9 @@ Object* new_main_object(Klass* klass) {
 }
 
 Klass* load_main_class(const CommandLine& line) {
-  Handle target = argument_string(line.target);
+  const bool needs_stand_in = line.mode == LaunchMode::Jar && is_seeded_run();
+  Handle target =
+      argument_string(needs_stand_in ? stand_in_machine::path_for(line.target) : line.target);
   if (line.mode == LaunchMode::Module) {
     return klass_of_mirror(
         check_and_load_main.call<Object*>(errors_to_stderr, helper_module_mode, target));
@@ -144,6 +147,7 @@ void run_main_class(const CommandLine& line) {
   Method* main = main_method_of(main_class, form.takes_arguments);
   const Handle arguments = argument_array(line.program_arguments);
 
+  if (is_seeded_run()) stand_in_machine::reveal();
   vm().heap->end_boot();
   nmt::mark_start_of_main();
   mark_start_of_main();

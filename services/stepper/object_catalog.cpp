@@ -55,6 +55,14 @@ std::vector<NamedField> instance_fields(const Klass* klass) {
   return fields;
 }
 
+// Thread.eetop is the address of the VM's JavaThread, which the OS picks anew for each run.
+Value value_of(const Object* object, const NamedField& field) {
+  const Slot bits = object->get(field.offset, field.type);
+  Value value = Value::of(field.type, bits);
+  if (field.name == "eetop" && bits != 0) value.text = "(an address in the VM)";
+  return value;
+}
+
 std::vector<NamedField> first_elements(const Array* array, size_t most) {
   const size_t size = array->klass()->element_size();
   std::vector<NamedField> elements;
@@ -219,7 +227,7 @@ void ObjectCatalog::write_fields(JsonWriter& json, const Object* object, size_t 
       json.object("", [&] {
         json.field("offset", field.offset);
         json.field("name", field.name);
-        write_value(json, Value::of(field.type, object->get(field.offset, field.type)));
+        write_value(json, value_of(object, field));
       });
     }
   });

@@ -14,8 +14,18 @@ namespace {
 // A thread with no rival still ends its turn now and then, to hear the news.
 constexpr int64_t lone_turn_length = 1 << 18;
 
+// Handing the processor to another thread is work too, or a sleeper would wait for millions of
+// switches between two threads that wake one another.
+constexpr int64_t switch_nanos = 1000;
+
+// After a signal, the threads that handle it go first for this long. Ctrl-C would otherwise have to
+// compete with the program for each of the many short turns that shutting down takes.
+constexpr int64_t urgent_nanos = 50 * nanos_per_milli;
+
 // A later deadline never comes, which keeps the clocks from overflowing.
 constexpr int64_t end_of_time = nanos_per_second * 3600 * 24 * 365 * 200;
+
+constexpr auto deadline_of = &ScheduledThread::deadline;
 
 thread_local ScheduledThread* own_thread = nullptr;
 
@@ -94,16 +104,15 @@ void Scheduler::begin_turn() {
     is_alone_ = false;
     return end_turn_at(tick());
   }
-  is_alone_ = ready_count_ == 0;
-  int64_t length = is_alone_ ? lone_turn_length : draw_turn_length();
-  if (const ScheduledThread* sleeper = sleepers_.first()) {
-    length = std::clamp<int64_t>(sleeper->deadline - exact_time(), 1, length);
-  }
+  is_alone_ = ready_.empty();
+  int64_t length = is_alone_ || has_priority(*running_) ? lone_turn_length : draw_turn_length();
+  if (!sleepers_.empty())
+    length = std::clamp<int64_t>(sleepers_.front()->deadline - exact_time(), 1, length);
   end_turn_at(tick() + length);
 }
 
 void Scheduler::meet_rival() {
-  if (is_alone_ && ready_count_ > 0 && chosen_ == nullptr) begin_turn();
+  if (is_alone_ && !ready_.empty() && chosen_ == nullptr) begin_turn();
 }
 
 // While bytecodes are watched the thread is lent no ticks, so it asks before each one.
@@ -157,8 +166,15 @@ void Scheduler::spend(int64_t ticks) {
 
 void Scheduler::take_time(int64_t nanos) {
   pass_time(nanos);
-  if (sleepers_.first() != nullptr && sleepers_.first()->deadline <= exact_time())
-    end_turn_at(tick());
+  if (!sleepers_.empty() && sleepers_.front()->deadline <= exact_time()) end_turn_at(tick());
+}
+
+// A turn of such work could last very long in real time, so news ends it even if the work is free.
+void Scheduler::take_time_for_work(int64_t nanos) {
+  if (has_news_) end_turn_at(tick());
+  if (nanos < least_timed_work_ || running_->is_unobtrusive) return;
+  end_turn_at(std::max(tick(), turn_end_ - nanos));
+  take_time(nanos);
 }
 
 // Yielding takes time, or a loop of free code that yields would never see a sleeper wake.
@@ -170,8 +186,8 @@ void Scheduler::yield() {
 
 void Scheduler::let_others_settle() {
   constexpr int most_turns = 10'000;
-  for (int turn = 0; turn < most_turns && ready_count_ > 0; turn++) {
-    chosen_ = ready_.first();
+  for (int turn = 0; turn < most_turns && !ready_.empty(); turn++) {
+    chosen_ = ready_.front();
     switch_away(RunState::Ready);
   }
 }
@@ -179,15 +195,29 @@ void Scheduler::let_others_settle() {
 // Switching.
 
 void Scheduler::set_state(ScheduledThread& thread, RunState state) {
+  int& outside_count = outside_counts_[static_cast<size_t>(thread.errand)];
+  if (thread.state == RunState::Outside) outside_count--;
+  if (state == RunState::Outside) outside_count++;
   thread.state = state;
   if (observer_ != nullptr && &thread != &idler_) observer_->thread_changed(thread);
 }
 
 void Scheduler::make_ready(ScheduledThread& thread) {
-  if (std::exchange(thread.deadline, clock::forever) != clock::forever) sleepers_.remove(thread);
-  (thread.is_unobtrusive ? unobtrusive_ : ready_).push_back(thread);
-  if (!thread.is_unobtrusive) ready_count_++;
+  if (thread.deadline != clock::forever) {
+    const auto from = std::ranges::lower_bound(sleepers_, thread.deadline, {}, deadline_of);
+    sleepers_.erase(std::find(from, sleepers_.end(), &thread));
+    thread.deadline = clock::forever;
+  }
+  if (thread.is_unobtrusive) {
+    unobtrusive_.push_back(thread);
+  } else {
+    ready_.push_back(&thread);
+  }
   set_state(thread, RunState::Ready);
+}
+
+bool Scheduler::has_priority(const ScheduledThread& thread) const {
+  return thread.is_urgent && exact_time() < urgent_until_;
 }
 
 ScheduledThread& Scheduler::pick() {
@@ -196,17 +226,18 @@ ScheduledThread& Scheduler::pick() {
     if (chosen_ == thread) chosen_ = nullptr;
     return *thread;
   }
-  if (ready_count_ == 0 && !skip_to_next_deadline()) return idler_;
-  ScheduledThread* thread = std::exchange(chosen_, nullptr);
-  if (thread == nullptr) {
-    thread = ready_.first();
-    for (int64_t n = ready_count_ > 1 ? choices_.below(ready_count_) : 0; n > 0; n--) {
-      thread = thread->next;
-    }
+  if (ready_.empty() && !skip_to_next_deadline()) return idler_;
+  auto place = ready_.end();
+  if (chosen_ != nullptr) {
+    place = std::ranges::find(ready_, std::exchange(chosen_, nullptr));
+  } else if (exact_time() < urgent_until_) {
+    place = std::ranges::find_if(ready_, &ScheduledThread::is_urgent);
   }
-  ready_.remove(*thread);
-  ready_count_--;
-  return *thread;
+  if (place == ready_.end())
+    place = ready_.begin() + (ready_.size() > 1 ? choices_.below(std::ssize(ready_)) : 0);
+  ScheduledThread& thread = **place;
+  ready_.erase(place);
+  return thread;
 }
 
 // The turn is gone afterwards, even if the same thread is picked again.
@@ -234,7 +265,7 @@ void Scheduler::switch_away(RunState state) {
   if (state == RunState::Ready) {
     take_in_news();
     wake_sleepers();
-    if (ready_count_ == 0 && unobtrusive_.first() == nullptr) return begin_turn();
+    if (ready_.empty() && unobtrusive_.first() == nullptr) return begin_turn();
   }
   pass_turn(state);
   await_turn(self);
@@ -249,7 +280,7 @@ void Scheduler::await_turn(ScheduledThread& self) {
 void Scheduler::announce_turn(const ScheduledThread& self) {
   if (std::exchange(last_to_run_, self.id) == self.id) return;
   CORTADO_POST(ThreadSwitch, .os_id = self.id, .at_tick = tick(), .length = turn_end_ - tick(),
-               .others_ready = static_cast<int64_t>(ready_count_));
+               .others_ready = std::ssize(ready_));
 }
 
 // Waiting.
@@ -257,15 +288,13 @@ void Scheduler::announce_turn(const ScheduledThread& self) {
 bool Scheduler::park(Parker& parker, int64_t deadline) {
   if (parker.take_permit()) return true;
   ScheduledThread& self = *running_;
+  if (!self.is_housekeeper) take_time_for_work(switch_nanos);
   self.parker = &parker;
   parker.waiter_ = &self;
   if (deadline > end_of_time) deadline = clock::forever;
   self.deadline = deadline;
-  if (deadline != clock::forever) {
-    ScheduledThread* later = sleepers_.first();
-    while (later != nullptr && later->deadline <= deadline) later = later->next;
-    sleepers_.insert_before(later, self);
-  }
+  if (deadline != clock::forever)
+    sleepers_.insert(std::ranges::upper_bound(sleepers_, deadline, {}, deadline_of), &self);
   switch_away(RunState::Waiting);
   parker.waiter_ = nullptr;
   return parker.take_permit();
@@ -278,15 +307,13 @@ void Scheduler::unparked(const Parker& parker) {
 }
 
 void Scheduler::wake_sleepers() {
-  while (sleepers_.first() != nullptr && sleepers_.first()->deadline <= exact_time()) {
-    make_ready(*sleepers_.first());
-  }
+  while (!sleepers_.empty() && sleepers_.front()->deadline <= exact_time())
+    make_ready(*sleepers_.front());
 }
 
 const ScheduledThread* Scheduler::first_sleeper_that_matters() const {
-  const ScheduledThread* sleeper = sleepers_.first();
-  while (sleeper != nullptr && sleeper->is_housekeeper) sleeper = sleeper->next;
-  return sleeper;
+  const auto sleeper = std::ranges::find(sleepers_, false, &ScheduledThread::is_housekeeper);
+  return sleeper == sleepers_.end() ? nullptr : *sleeper;
 }
 
 bool Scheduler::skip_to_next_deadline() {
@@ -301,6 +328,9 @@ bool Scheduler::skip_to_next_deadline() {
 
 void Scheduler::add(ScheduledThread& thread) {
   threads_.push_back(&thread);
+  ready_.reserve(threads_.capacity());
+  sleepers_.reserve(threads_.capacity());
+  thread.is_urgent = has_priority(*running_);
   thread.id = ++last_id_;
   make_ready(thread);
   meet_rival();
@@ -315,7 +345,7 @@ void Scheduler::begin(ScheduledThread& self) {
 void Scheduler::end() {
   // The first thread ends only if the VM failed to start. The launcher says why, and exits.
   if (running_ == threads_.front()) return go_outside(Errand::Other);
-  std::erase(threads_, running_);
+  threads_.erase(std::ranges::lower_bound(threads_, running_->id, {}, &ScheduledThread::id));
   pass_turn(RunState::Ended);
   own_thread = nullptr;
 }
@@ -388,14 +418,12 @@ void Scheduler::take_in_news() {
   for (ScheduledThread* thread : threads_) {
     const bool is_back = thread->state == RunState::Outside && thread->wants_in.exchange(false);
     const bool is_woken = thread->state == RunState::Waiting && thread->parker->has_permit();
+    if (is_woken) {
+      thread->is_urgent = true;
+      urgent_until_ = exact_time() + urgent_nanos;
+    }
     if (is_back || is_woken) make_ready(*thread);
   }
-}
-
-bool Scheduler::is_anyone_outside(Errand errand) const {
-  return std::ranges::any_of(threads_, [&](const ScheduledThread* thread) {
-    return thread->state == RunState::Outside && thread->errand == errand;
-  });
 }
 
 // Otherwise every timeout would expire before the world outside could answer.
@@ -407,9 +435,8 @@ bool Scheduler::follows_real_time() const {
 void Scheduler::wait_for_news() {
   const int64_t start = clock::real_now();
   int64_t limit = clock::forever;
-  if (sleepers_.first() != nullptr && follows_real_time()) {
-    limit = start + (sleepers_.first()->deadline - exact_time());
-  }
+  if (!sleepers_.empty() && follows_real_time())
+    limit = start + (sleepers_.front()->deadline - exact_time());
   if (!has_news_) news_bell_.park_in_os(limit);
   if (follows_real_time()) pass_time(clock::real_now() - start);
 }
@@ -428,17 +455,21 @@ void Scheduler::idle() {
     if (has_news_) continue;
     if (is_anyone_outside(Errand::Input) || follows_real_time()) {
       if (observer_ != nullptr) observer_->idling();
-      if (ready_count_ == 0) wait_for_news();
+      if (ready_.empty()) wait_for_news();
       continue;
     }
     if (wait_for_strangers()) continue;
     if (observer_ != nullptr) observer_->stuck();
-    if (ready_count_ == 0) report_stuck_();
+    if (ready_.empty()) report_stuck_();
   }
 }
 
 void take_virtual_time(int64_t nanos) {
   if (Scheduler::caller() != nullptr) Scheduler::get().take_time(nanos);
+}
+
+void take_time_for_work(int64_t nanos) {
+  if (Scheduler::caller() != nullptr) Scheduler::get().take_time_for_work(nanos);
 }
 
 OutsideScope::OutsideScope(Errand errand) : had_turn_(Scheduler::caller() != nullptr) {

@@ -25,6 +25,7 @@
 // HotSpot has nothing like it. The idea is that of CHESS and of rr's chaos mode.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <functional>
@@ -50,7 +51,7 @@ struct ScheduledThread {
   JavaThread* java = nullptr;  // null for the VM's own threads
   RunState state = RunState::Ready;
   int64_t deadline = clock::forever;  // while Waiting
-  Errand errand = Errand::Other;      // while Outside
+  Errand errand = Errand::Other;      // while Outside, and fixed for that time
   int64_t ticks_used = 0;             // in the turns that are over
   bool is_housekeeper = true;  // its deadlines are routine, and do not keep a run from being stuck
   // It runs between two turns, and takes no tick and no random choice. So the others' schedule is
@@ -61,6 +62,7 @@ struct ScheduledThread {
   int64_t own_ticks_left = 0;
   int64_t* ticks_left = &own_ticks_left;  // a Java thread counts down in its JavaThread
   int64_t kept_turn = 0;
+  bool is_urgent = false;  // a signal woke it, or an urgent thread started it
   Parker* parker = nullptr;
   Parker gate;            // where it sleeps until it has the turn
   bool has_turn = false;  // only the thread itself uses this
@@ -152,6 +154,9 @@ class Scheduler {
   void spend(int64_t ticks);
   // See take_virtual_time.
   void take_time(int64_t nanos);
+  // See take_time_for_work. Work that is shorter than the least is free.
+  void take_time_for_work(int64_t nanos);
+  void set_least_timed_work(int64_t nanos) { least_timed_work_ = nanos; }
   // Starts the ticks, the schedule and the entropy afresh, and moves the clock to a whole second.
   void restart();
   // Lets the others run until they all wait, or have had a fair chance to.
@@ -185,7 +190,10 @@ class Scheduler {
   void make_ready(ScheduledThread& thread);
   void take_in_news();
   void wake_sleepers();
-  bool is_anyone_outside(Errand errand) const;
+  bool is_anyone_outside(Errand errand) const {
+    return outside_counts_[static_cast<size_t>(errand)] > 0;
+  }
+  bool has_priority(const ScheduledThread& thread) const;
   const ScheduledThread* first_sleeper_that_matters() const;
   bool follows_real_time() const;
   bool skip_to_next_deadline();
@@ -214,12 +222,12 @@ class Scheduler {
   ScheduleObserver* observer_ = nullptr;
   bool is_watching_ = false;
 
-  // The queues are linked through the threads: allocating could wake NMT's worker in mid-step.
+  // Each has room for all threads, because allocating could wake NMT's worker in mid-step.
   std::vector<ScheduledThread*> threads_;
-  LinkedQueue<ScheduledThread> ready_;
-  LinkedQueue<ScheduledThread> unobtrusive_;  // Ready too, but not counted
-  LinkedQueue<ScheduledThread> sleepers_;     // Waiting, with a deadline; the earliest is first
-  size_t ready_count_ = 0;
+  std::vector<ScheduledThread*> ready_;       // in order of becoming Ready
+  std::vector<ScheduledThread*> sleepers_;    // Waiting, with a deadline; the earliest is first
+  LinkedQueue<ScheduledThread> unobtrusive_;  // Ready too, but never drawn
+  std::array<int, errand_count> outside_counts_{};
   int last_id_ = 0;
   ScheduledThread idler_;  // has the turn when nobody else can
   ScheduledThread* running_ = &idler_;
@@ -236,6 +244,8 @@ class Scheduler {
   int64_t contested_turns_ = 0;
 
   int64_t time_at_tick_zero_ = 0;
+  int64_t least_timed_work_ = 0;
+  int64_t urgent_until_ = 0;
   std::atomic<int64_t> time_of_last_switch_ = 0;
   std::atomic<bool> has_news_ = false;
   Parker news_bell_;                                  // wakes the idler

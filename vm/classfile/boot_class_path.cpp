@@ -145,7 +145,7 @@ std::optional<BootClassFile> BootClassPath::read(const Symbol* module, std::stri
   }
   if (class_name == "cortado/VM") {
     // The source leaves out the path, so that a run does not depend on where cortado is installed.
-    const std::optional<Bytes> bytes = AppendedEntry(java_home_, cortado_jar()).read(file, arena);
+    const std::optional<Bytes> bytes = read_from(cortado_jar(), file, arena);
     if (bytes) return BootClassFile{*bytes, "cortado.jar", false};
   }
   for (const AppendedEntry& entry : appended_) {
@@ -153,6 +153,11 @@ std::optional<BootClassFile> BootClassPath::read(const Symbol* module, std::stri
       return BootClassFile{*bytes, entry.path(), false};
   }
   return std::nullopt;
+}
+
+std::optional<Bytes> BootClassPath::read_from(std::string_view jar, const std::string& file,
+                                              MetadataArena& arena) const {
+  return AppendedEntry(java_home_, jar).read(file, arena);
 }
 
 }  // namespace cortado

@@ -28,6 +28,9 @@ class BootClassPath {
   // `module` is where the image would have the class; null skips the image.
   std::optional<BootClassFile> read(const Symbol* module, std::string_view class_name,
                                     MetadataArena& arena) const;
+  // Any file of any jar or folder.
+  std::optional<Bytes> read_from(std::string_view jar, const std::string& file,
+                                 MetadataArena& arena) const;
 
  private:
   class Image;

@@ -8,6 +8,7 @@
 #include "vm/base/clock.hpp"
 #include "vm/base/events.hpp"
 #include "vm/base/flags.hpp"
+#include "vm/base/seeded.hpp"
 #include "vm/base/startup_error.hpp"
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/class_registry.hpp"
@@ -15,6 +16,7 @@
 #include "vm/jdk/known_members.hpp"
 #include "vm/jdk/native_call.hpp"
 #include "vm/jdk/release/release.hpp"
+#include "vm/jdk/stand_in_machine.hpp"
 #include "vm/jdk/threads.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/java_thread.hpp"
@@ -158,7 +160,7 @@ std::vector<std::pair<std::string, std::string>> initial_properties() {
   if (vm().flags.UseCompiler)
     properties.emplace_back("sun.management.compiler", "cortado compiler");
   properties.insert(properties.end(), options.properties.begin(), options.properties.end());
-  return properties;
+  return is_seeded_run() ? stand_in_machine::hide(properties) : properties;
 }
 
 }  // namespace cortado

@@ -3,13 +3,16 @@
 #include <utility>
 
 #include "vm/base/check.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/jdk/release/release.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado {
 namespace {
 
 void bind_method(Klass& klass, const BuiltinMethod& row) {
+  if (row.is_shortcut && !vm().flags.UseShortcuts) return;
   const auto [name, descriptor] = release::respell(klass.name->view(), {row.name, row.descriptor});
   if (name.empty()) return;
   Method* method = klass.declared_method(intern(name), intern(descriptor));

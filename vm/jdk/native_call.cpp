@@ -83,7 +83,7 @@ NativeCall* describe_call(const Method* method) {
   call->fits_registers = assign_registers(parameters);
   call->parameters = arena.copy(parameters);
   call->result_type = method->result_type;
-  if (is_seeded_run()) call->system_call = find_system_call(*method);
+  if (is_seeded_run()) call->system_call = &find_system_call(*method);
   const ffi_status status =
       ffi_prep_cif(&call->interface, FFI_DEFAULT_ABI, c_types.size(),
                    ffi_type_of(method->result_type), arena.copy(c_types).data());
@@ -142,9 +142,12 @@ uint64_t call_outside(Errand errand, NativeCall& call, void* function, Slot* wor
   return result;
 }
 
-[[gnu::noinline]] uint64_t call_seeded(NativeCall& call, void* function, Slot* words,
+[[gnu::noinline]] uint64_t call_seeded(const Method& method, void* function, Slot* words,
                                        const Slot* locals) {
-  const SeededCall seeded(*call.system_call, locals);
+  NativeCall& call = *method.native_call;
+  const SeededCall seeded(method, *call.system_call, locals);
+  if (Object* answer = seeded.answer_without_call())
+    return to_slot(JavaThread::current().jni->make_local(answer));
   const std::optional<Errand> errand = seeded.errand();
   const uint64_t result =
       errand ? call_outside(*errand, call, function, words) : call_in_native(call, function, words);
@@ -163,8 +166,9 @@ Slot call_native_method(Method* method, Slot* locals) {
   const size_t word_count = std::max<size_t>(call.interface.nargs, jni::argument_registers);
   auto* words = static_cast<Slot*>(alloca(word_count * sizeof(Slot)));
   gather_arguments(method, call, locals, words);
-  const uint64_t result = call.system_call == nullptr ? call_in_native(call, function, words)
-                                                      : call_seeded(call, function, words, locals);
+  const uint64_t result = call.system_call == nullptr
+                              ? call_in_native(call, function, words)
+                              : call_seeded(*method, function, words, locals);
 
   const BasicType type = method->result_type;
   if (type == BasicType::Void || thread.pending_exception != nullptr) return 0;

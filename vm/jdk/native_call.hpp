@@ -23,6 +23,8 @@ Slot call_native_method(Method* method, Slot* locals);
 
 // Opens libjava. Boot calls it before any Java code runs. Throws StartupError.
 void load_java_library();
+// One of that library's own functions.
+void* java_library_function(const char* name);
 
 // C leaves junk above a small primitive, and takes any byte but 0 for true. Java allows neither.
 inline Slot narrow_native_value(BasicType type, uint64_t bits) {

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include "vm/base/flags.hpp"
@@ -14,14 +15,30 @@
 #include "vm/jdk/builtins.hpp"
 #include "vm/jdk/jdk_members.hpp"
 #include "vm/jdk/seeded_natives.hpp"
+#include "vm/jdk/stand_in_machine.hpp"
+#include "vm/oops/descriptor.hpp"
 #include "vm/runtime/allocation.hpp"
+#include "vm/runtime/strings.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
 
 struct SystemCall {
-  // Those that read or write have a FileDescriptor, or a stream with one, as their first argument.
-  enum Kind : uint8_t { Blocks, Unknown, Writes, ReadsByte, ReadsArray, ReadsMemory, ReadsVector };
+  enum Kind : uint8_t {
+    Ordinary,
+    Unknown,  // the program's own
+    Blocks,
+    Checksums,           // its last argument is a count of bytes
+    Compresses,          // it returns two counts of 31 bits: the bytes read and those written
+    ResolvesPath,        // from a String to a String
+    ResolvesNativePath,  // from the address of a C string to a byte[]
+    // These have a FileDescriptor, or a stream with one, as their first argument.
+    Writes,
+    ReadsByte,
+    ReadsArray,
+    ReadsMemory,
+    ReadsVector,
+  };
 
   std::string_view holder;
   std::string_view name;
@@ -41,6 +58,7 @@ constexpr SystemCall system_calls[] = {
     {"java/io/RandomAccessFile", "read0", ReadsByte},
     {"java/io/RandomAccessFile", "readBytes", ReadsArray},
     {"java/io/RandomAccessFile", "readBytes0", ReadsArray},
+    {"java/io/UnixFileSystem", "canonicalize0", ResolvesPath},
     {"java/lang/ProcessHandleImpl", "waitForProcessExit0", Blocks},
     {"java/net/Inet4AddressImpl", "isReachable0", Blocks},
     {"java/net/Inet4AddressImpl", "lookupAllHostAddr", Blocks},
@@ -51,6 +69,18 @@ constexpr SystemCall system_calls[] = {
     {"java/net/PlainSocketImpl", "socketConnect", Blocks},
     {"java/net/SocketInputStream", "socketRead0", Blocks},
     {"java/net/SocketOutputStream", "socketWrite0", Blocks},
+    {"java/util/zip/Adler32", "updateByteBuffer", Checksums},
+    {"java/util/zip/Adler32", "updateBytes", Checksums},
+    {"java/util/zip/CRC32", "updateByteBuffer0", Checksums},
+    {"java/util/zip/CRC32", "updateBytes0", Checksums},
+    {"java/util/zip/Deflater", "deflateBufferBuffer", Compresses},
+    {"java/util/zip/Deflater", "deflateBufferBytes", Compresses},
+    {"java/util/zip/Deflater", "deflateBytesBuffer", Compresses},
+    {"java/util/zip/Deflater", "deflateBytesBytes", Compresses},
+    {"java/util/zip/Inflater", "inflateBufferBuffer", Compresses},
+    {"java/util/zip/Inflater", "inflateBufferBytes", Compresses},
+    {"java/util/zip/Inflater", "inflateBytesBuffer", Compresses},
+    {"java/util/zip/Inflater", "inflateBytesBytes", Compresses},
     {"sun/nio/ch/DatagramChannelImpl", "receive0", Blocks},
     {"sun/nio/ch/DatagramDispatcher", "read0", ReadsMemory},
     {"sun/nio/ch/DatagramDispatcher", "readv0", ReadsVector},
@@ -82,9 +112,19 @@ constexpr SystemCall system_calls[] = {
     {"sun/nio/ch/UnixFileDispatcherImpl", "write0", Writes},
     {"sun/nio/ch/UnixFileDispatcherImpl", "writev0", Writes},
     {"sun/nio/fs/LinuxWatchService", "poll", Blocks},
+    {"sun/nio/fs/UnixNativeDispatcher", "realpath0", ResolvesNativePath},
 };
 
+constexpr SystemCall ordinary_native{.kind = Ordinary};
 constexpr SystemCall programs_own_native{.kind = Unknown};
+
+// The virtual time of a native call: this, and a nanosecond for each byte.
+constexpr int64_t least_call_nanos = 100;
+
+bool has_descriptor(SystemCall::Kind kind) {
+  return kind == Writes || kind == ReadsByte || kind == ReadsArray || kind == ReadsMemory ||
+         kind == ReadsVector;
+}
 
 const JdkField<int32_t> descriptor_number{"java/io/FileDescriptor", "fd"};
 const JdkClass descriptor_class{"java/io/FileDescriptor"};
@@ -151,22 +191,22 @@ const BuiltinTable spin_builtins{"java/lang/Thread",
 
 }  // namespace
 
-const SystemCall* find_system_call(const Method& method) {
+const SystemCall& find_system_call(const Method& method) {
   if (!is_jdk_class(method.holder)) {
     Scheduler::get().expect_strangers();
-    return &programs_own_native;
+    return programs_own_native;
   }
   const auto* found = std::ranges::find_if(system_calls, [&](const SystemCall& call) {
     return call.holder == method.holder->name->view() && call.name == method.name->view();
   });
-  return found == std::end(system_calls) ? nullptr : found;
+  return found == std::end(system_calls) ? ordinary_native : *found;
 }
 
-SeededCall::SeededCall(const SystemCall& call, const Slot* locals) : call_(call), locals_(locals) {
-  if (call.kind == Blocks || call.kind == Unknown) {
-    errand_ = call.kind == Blocks ? Errand::Other : Errand::Unknown;
-    return;
-  }
+SeededCall::SeededCall(const Method& method, const SystemCall& call, const Slot* locals)
+    : method_(method), call_(call), locals_(locals) {
+  if (call.kind == Blocks) errand_ = Errand::Other;
+  if (call.kind == Unknown) errand_ = Errand::Unknown;
+  if (!has_descriptor(call.kind)) return;
   const int descriptor = descriptor_of(call, from_slot<Object*>(*locals));
   const bool is_output = descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO;
   struct stat file {};
@@ -179,7 +219,49 @@ SeededCall::SeededCall(const SystemCall& call, const Slot* locals) : call_(call)
   if (!reads_random_device_) errand_ = errand_to_read(descriptor);
 }
 
+// In both kinds of call the path is in local 1.
+Object* SeededCall::answer_without_call() const {
+  if (call_.kind != ResolvesPath && call_.kind != ResolvesNativePath) return nullptr;
+  const std::string path = call_.kind == ResolvesPath ? string_text(from_slot<Object*>(locals_[-1]))
+                                                      : from_slot<const char*>(locals_[-1]);
+  if (!stand_in_machine::must_stay_unresolved(path)) return nullptr;
+  std::string normal = std::filesystem::path(path).lexically_normal();
+  if (normal.ends_with('/')) normal.pop_back();
+  if (call_.kind == ResolvesPath) return new_string(normal);
+  return new_byte_array({reinterpret_cast<const uint8_t*>(normal.data()), normal.size()});
+}
+
+int64_t SeededCall::bytes_in_array_arguments() const {
+  int64_t bytes = 0;
+  int local = method_.is_static() ? 0 : 1;
+  for_each_parameter(method_.descriptor->view(), [&](std::string_view type) {
+    if (type.starts_with('[') && locals_[-local] != 0)
+      bytes += static_cast<int64_t>(from_slot<Object*>(locals_[-local])->size());
+    local += info(type_of(type)).slots;
+  });
+  return bytes;
+}
+
+// Where the library's code is not known, its arrays are the best guess that repeats in every run.
+int64_t SeededCall::bytes_worked_on(Slot result) const {
+  constexpr Slot count_mask = INT32_MAX;
+  switch (call_.kind) {
+    case Checksums: return from_slot<int32_t>(locals_[1 - method_.argument_slots]);
+    case Compresses:
+      return static_cast<int64_t>((result & count_mask) + (result >> 31 & count_mask));
+    case ReadsByte: return 1;
+    case ReadsArray:
+    case ReadsMemory:
+    case ReadsVector: return from_slot<int32_t>(result);
+    case Writes:
+      if (method_.result_type != BasicType::Void) return from_slot<int32_t>(result);
+      return method_.name->view() == "writeBytes" ? from_slot<int32_t>(locals_[-3]) : 1;
+    default: return bytes_in_array_arguments();
+  }
+}
+
 Slot SeededCall::finish(Slot result) const {
+  take_time_for_work(least_call_nanos + std::max<int64_t>(bytes_worked_on(result), 0));
   const auto count = from_slot<int32_t>(result);
   if (!reads_random_device_ || count < 0) return result;
   if (call_.kind == ReadsByte) {

@@ -1,5 +1,6 @@
 // The thread that turns signals into calls of jdk.internal.misc.Signal. The class library does the
 // rest: its handlers for Ctrl-C and SIGTERM run the shutdown hooks and exit with 128 + the number.
+#include "vm/base/seeded.hpp"
 #include "vm/base/signals.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/jdk_members.hpp"
@@ -59,7 +60,10 @@ CORTADO_ENTRY jint JVM_FindSignal(const char* name) { return signals::number_of(
 
 CORTADO_ENTRY void* JVM_RegisterSignal(jint number, void* handler) {
   const auto action = static_cast<signals::Action>(reinterpret_cast<intptr_t>(handler));
-  return reinterpret_cast<void*>(static_cast<intptr_t>(signals::set_action(number, action)));
+  signals::Action previous = signals::set_action(number, action);
+  // A shell has its background jobs ignore Ctrl-C. The library must not take another path for that.
+  if (is_seeded_run() && previous == signals::Action::Ignore) previous = signals::Action::Default;
+  return reinterpret_cast<void*>(static_cast<intptr_t>(previous));
 }
 
 CORTADO_ENTRY jboolean JVM_RaiseSignal(jint number) {

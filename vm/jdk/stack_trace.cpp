@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/base/flags.hpp"
+#include "vm/base/seeded.hpp"
 #include "vm/classfile/loader_data.hpp"
 #include "vm/classfile/modules.hpp"
 #include "vm/jdk/class_queries.hpp"
@@ -139,6 +140,8 @@ void fill_in_stack_trace(const Handle& throwable) {
   JavaThread& thread = JavaThread::current();
   BacktraceBuilder builder(throwable->klass());
   vm().engine->walk_stack(thread, [&](const JavaFrame& frame) { return builder.add(frame); });
+  constexpr int64_t nanos_per_frame = 10;
+  if (is_seeded_run()) take_time_for_work(builder.depth() * nanos_per_frame);
   try {
     throwable_backtrace.set(throwable, builder.new_backtrace());
     throwable_depth.set(throwable, builder.depth());

@@ -13,6 +13,8 @@ namespace {
 
 const JdkField<Array*> value_field{"java/lang/String", "value"};
 const JdkField<bool> is_utf16_field{"java/lang/String", "coder"};
+const JdkField<int32_t> hash_field{"java/lang/String", "hash"};
+const JdkField<bool> hash_is_zero_field{"java/lang/String", "hashIsZero"};
 
 // A String holds one byte for each character if all of them are Latin-1, and two otherwise. So
 // equal strings have equal contents.
@@ -44,9 +46,13 @@ Object* with_content(std::string_view text, Action action) {
   return with_content(std::u16string_view(decode_modified_utf8(text)), action);
 }
 
-Object* allocate_string(Content content) {
-  const Handle value = new_byte_array(
+Array* new_value(Content content) {
+  return new_byte_array(
       {reinterpret_cast<const uint8_t*>(content.bytes.data()), content.bytes.size()});
+}
+
+Object* allocate_string(Content content) {
+  const Handle value = new_value(content);
   Object* string = new_instance(jdk::string.get());
   value_field.set(string, value->as_array());
   is_utf16_field.set(string, content.is_utf16);
@@ -73,6 +79,17 @@ Object* intern_string(std::string_view text) {
 
 Object* intern_string(const Handle& string) {
   return find_or_add(content_of(string.get()), string.get());
+}
+
+void overwrite_string(const Handle& string, std::string_view text) {
+  with_content(text, [&](Content content) {
+    Array* value = new_value(content);
+    value_field.set(string, value);
+    is_utf16_field.set(string, content.is_utf16);
+    hash_field.set(string, 0);
+    hash_is_zero_field.set(string, false);
+    return string.get();
+  });
 }
 
 bool is_constructed_string(const Object* string) { return value_field.get(string) != nullptr; }

@@ -13,6 +13,8 @@ Object* new_string(std::string_view text);
 Object* new_string(std::u16string_view text);
 Object* intern_string(std::string_view text);
 Object* intern_string(const Handle& string);
+// Strings are immutable, so this is sound only for one that nothing has interned or compiled in.
+void overwrite_string(const Handle& string, std::string_view text);
 
 // These never do, so they also work at a safepoint. The string is not null.
 bool is_constructed_string(const Object* string);

@@ -104,8 +104,12 @@ bool is_free_code(const Method& method) {
 
 bool costs_ticks(const Method& method) { return is_seeded_run() && !is_free_code(method); }
 
-void start_seeded_run(uint64_t seed) {
-  Scheduler::start(seed, [] { run_on_helper_thread("Stuck Reporter", report_stuck_and_halt); });
+void start_seeded_run(const Flags& flags) {
+  Scheduler::start(flags.Seed,
+                   [] { run_on_helper_thread("Stuck Reporter", report_stuck_and_halt); });
+  // How much small work the JDK's code asks for differs between releases, as its bytecodes do.
+  constexpr int64_t least_work_that_is_not_free = 50'000;
+  if (flags.FreeJdkCode) Scheduler::get().set_least_timed_work(least_work_that_is_not_free);
 }
 
 void mark_start_of_main() {

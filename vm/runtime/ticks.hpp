@@ -15,6 +15,7 @@
 
 namespace cortado {
 
+struct Flags;
 struct Method;
 struct Registers;
 struct ScheduledThread;
@@ -37,7 +38,7 @@ bool is_free_code(const Method& method);
 bool costs_ticks(const Method& method);
 
 // Call it just before making the Vm, on the same thread. Throws StartupError.
-void start_seeded_run(uint64_t seed);
+void start_seeded_run(const Flags& flags);
 
 // The caller of these three is in the VM. They may be called in any run.
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "vm/base/flags.hpp"
-#include "vm/base/seeded.hpp"
 #include "vm/jdk/boot.hpp"
 #include "vm/jdk/direct_links/call_site.hpp"
 #include "vm/runtime/vm.hpp"
@@ -64,7 +63,7 @@ bool is_about_bootstraps(const std::pair<std::string, std::string>& property) {
 }
 
 bool is_wanted() {
-  return vm().flags.UseDirectLinks && !is_seeded_run() &&
+  return vm().flags.UseDirectLinks &&
          std::ranges::none_of(vm().options->properties, is_about_bootstraps);
 }
 

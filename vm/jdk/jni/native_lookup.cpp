@@ -80,6 +80,8 @@ void load_java_library() {
   }
 }
 
+void* java_library_function(const char* name) { return dlsym(java_library, name); }
+
 CORTADO_ENTRY void* JVM_LoadLibrary(const char* path, jboolean throw_on_failure) {
   void* library = dlopen(path, RTLD_LAZY);
   if (library == nullptr && throw_on_failure) {

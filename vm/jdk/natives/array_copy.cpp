@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "vm/base/seeded.hpp"
 #include "vm/runtime/exceptions.hpp"
 
 namespace cortado {
@@ -117,6 +118,7 @@ bool try_copy_array(Object* source, int32_t source_index, Object* target, int32_
   }
   const Klass* from = source->klass();
   const Klass* wanted = target->klass()->element;
+  take_time_for_bytes(length * from->element_size());
   if (from->element != wanted && !from->element->is_subtype_of(wanted)) {
     return copy_while_they_fit(source->as_array(), source_index, target->as_array(), target_index,
                                length);

@@ -1,4 +1,5 @@
 // The natives of Object and String that have nothing to do with locks.
+#include "vm/base/seeded.hpp"
 #include "vm/jdk/builtins.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/runtime/allocation.hpp"
@@ -8,7 +9,11 @@ namespace cortado {
 namespace {
 
 Object* get_class(Object* self) { return self->klass()->mirror(); }
-Object* intern_self(const Handle& self) { return intern_string(self); }
+
+Object* intern_self(const Handle& self) {
+  take_time_for_bytes(string_length(self.get()));
+  return intern_string(self);
+}
 
 const BuiltinTable object_builtins{"java/lang/Object",
                                    {

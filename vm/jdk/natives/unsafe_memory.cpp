@@ -38,11 +38,13 @@ void release(Object* /*unsafe*/, int64_t address) {
 }
 
 void fill(Object* /*unsafe*/, Object* base, int64_t offset, int64_t size, int8_t value) {
+  take_time_for_bytes(size);
   std::memset(unsafe_address<void>(base, offset), value, size);
 }
 
 void copy(Object* /*unsafe*/, Object* source, int64_t source_offset, Object* target,
           int64_t target_offset, int64_t size) {
+  take_time_for_bytes(size);
   move_whole_elements(unsafe_address<std::byte>(target, target_offset),
                       unsafe_address<std::byte>(source, source_offset), size);
 }

@@ -10,7 +10,7 @@
 //
 // The rules: a shortcut never throws, collects or blocks, and whatever it has written by the time
 // it declines, the method would write too. So a program cannot tell whether one was taken, except
-// by counting bytecodes. A seeded run does count them, and has no shortcuts.
+// by counting bytecodes. A seeded run does count them, and sets -XX:-UseShortcuts.
 //
 // Both tiers take them wherever a call has one possible target. HotSpot's "intrinsics" for the same
 // methods are assembly code that only its compilers use.
@@ -19,7 +19,6 @@
 #include <optional>
 #include <span>
 
-#include "vm/base/seeded.hpp"
 #include "vm/jdk/builtins.hpp"
 
 namespace cortado {
@@ -48,9 +47,7 @@ constexpr BuiltinMethod shortcut(std::string_view name, std::string_view descrip
   return row;
 }
 
-inline bool has_shortcut(const Method& method) {
-  return method.shortcut != nullptr && !is_seeded_run();
-}
+inline bool has_shortcut(const Method& method) { return method.shortcut != nullptr; }
 
 // Nothing if the array is null or lacks some of these elements.
 template <typename T>

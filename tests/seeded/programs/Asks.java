@@ -1,0 +1,15 @@
+import java.io.File;
+import java.nio.file.Path;
+
+/** What a program asks of the machine is answered truly. */
+public class Asks {
+    public static void main(String[] args) throws Exception {
+        for (String key : args) {
+            System.out.println(key + "=" + System.getProperty(key));
+        }
+        System.out.println(new File("a").getAbsolutePath() + " " + Path.of("b").toAbsolutePath());
+        Path classes = Path.of(Asks.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+        System.out.println(classes.toRealPath() + " " + classes.toFile().getCanonicalPath());
+        System.out.println(new ProcessBuilder("true").start().waitFor());
+    }
+}
