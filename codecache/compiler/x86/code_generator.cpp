@@ -60,13 +60,15 @@ CodeGenerator::CodeGenerator(Compilation& compilation)
       frame_size_(frame_size_for(allocation_.slot_count())),
       blocks_(graph_.block_count()) {
   if (frame_size_ > max_frame_size) throw BailOut{"the frame is too large"};
-  holder_.init(asmjit::Environment::host());
+  // Until `init` and `attach` have worked, no error reaches the handler, and the assembler would
+  // emit nothing.
+  if (holder_.init(asmjit::Environment::host()) != asmjit::kErrorOk) throw std::bad_alloc();
   holder_.setErrorHandler(&fatal_errors);
   if (compilation.request.print_assembly) {
     logger_.setIndentation(asmjit::FormatIndentationGroup::kCode, 4);
     holder_.setLogger(&logger_);
   }
-  holder_.attach(&as_);
+  if (holder_.attach(&as_) != asmjit::kErrorOk) throw std::bad_alloc();
   as_.addEncodingOptions(asmjit::EncodingOptions::kOptimizeForSize |
                          asmjit::EncodingOptions::kOptimizedAlign);
 }
