@@ -74,7 +74,7 @@ template <typename Result, CallKind Kind, typename... Targets>
 struct Calls {
   static Result with_reader(Targets... targets, jmethodID id, ArgumentReader arguments) {
     jobject target = std::get<0>(std::tie(targets...));
-    return enter_vm(
+    return enter_jni(
         [&] { return from_slot<VmType<Result>>(call(Kind, target, from_native(id), arguments)); });
   }
 

@@ -67,9 +67,10 @@ void install_exception_functions(FunctionTable& table) {
   install_with_status<set_pending>(table.Throw);
   table.ThrowNew = throw_with_message;
   table.ExceptionCheck = has_pending;
-  install<get_pending>(table.ExceptionOccurred);
-  install<clear_pending>(table.ExceptionClear);
-  install<describe_pending>(table.ExceptionDescribe);
+  // Not through `install`, which would hide the exception from them.
+  table.ExceptionOccurred = [](JNIEnv*) { return static_cast<jthrowable>(enter_vm(get_pending)); };
+  table.ExceptionClear = [](JNIEnv*) { enter_vm(clear_pending); };
+  table.ExceptionDescribe = [](JNIEnv*) { enter_vm(describe_pending); };
   install<fatal_error>(table.FatalError);
 }
 

@@ -4,7 +4,7 @@
 //   ...
 //
 // Each file in this folder fills in the entries for one job. It writes them as ordinary functions
-// of the VM, which may collect and throw, and `install` wraps them in enter_vm:
+// of the VM, which may collect and throw, and `install` wraps them in enter_jni:
 //
 //   Object* superclass(Klass* klass) { ... }
 //   install<superclass>(table.GetSuperclass);     // jclass (*)(JNIEnv*, jclass)
@@ -70,10 +70,28 @@ inline jfieldID id_of(Field* field) { return reinterpret_cast<jfieldID>(field); 
 template <typename T>
 using VmType = std::conditional_t<std::is_same_v<T, jobject>, Object*, T>;
 
+// As enter_vm, but a pending exception is set aside meanwhile, since no Java code can run under
+// one. JNI allows only a few calls in that state. HotSpot allows them all, and libraries make them.
+// A new exception replaces the old one.
+template <typename Body>
+auto enter_jni(Body&& body) noexcept {
+  struct SetAside {
+    JavaThread& thread = JavaThread::current();
+    Handle exception = thread.take_exception();
+    ~SetAside() {
+      if (thread.pending_exception == nullptr) thread.pending_exception = exception.get();
+    }
+  };
+  return enter_vm([&] {
+    const SetAside set_aside;
+    return body();
+  });
+}
+
 template <auto Function, typename Result, typename... Parameters>
 void install(Result (*&entry)(JNIEnv*, Parameters...)) {
   entry = [](JNIEnv*, Parameters... arguments) {
-    return static_cast<Result>(enter_vm([&] { return Function(from_native(arguments)...); }));
+    return static_cast<Result>(enter_jni([&] { return Function(from_native(arguments)...); }));
   };
 }
 
@@ -81,7 +99,7 @@ void install(Result (*&entry)(JNIEnv*, Parameters...)) {
 template <auto Function, typename... Parameters>
 void install_with_status(jint (*&entry)(JNIEnv*, Parameters...)) {
   entry = [](JNIEnv*, Parameters... arguments) {
-    const bool completed = enter_vm([&] {
+    const bool completed = enter_jni([&] {
       Function(from_native(arguments)...);
       return true;
     });
