@@ -131,13 +131,17 @@ void JavaThread::come_back() {
   is_outside = false;
 }
 
-void JavaThread::notify_safe() { vm().vm_thread->safepoint().report_safe(*this); }
+void JavaThread::notify_safe() {
+  vm().vm_thread->safepoint().report_safe(*this);
+  pause_mapping_fault();
+}
 
 // The thread calls itself InVm here but has touched nothing yet, so a safepoint that counted it as
 // safe a moment ago is still right.
 void JavaThread::stop_if_asked(ThreadState safe) {
-  const uint32_t reasons =
-      poll_bits::safepoint | (NoSuspensionScope::is_active() ? 0 : poll_bits::suspend);
+  const uint32_t own_reasons =
+      poll_bits::held | (NoSuspensionScope::is_active() ? 0 : poll_bits::suspend);
+  const uint32_t reasons = poll_bits::safepoint | own_reasons;
   for (uint32_t bits = poll_word; (bits & reasons) != 0; bits = poll_word) {
     const bool is_for_safepoint = (bits & poll_bits::safepoint) != 0;
     if (!is_for_safepoint && awaited_monitor != nullptr) {
@@ -147,7 +151,7 @@ void JavaThread::stop_if_asked(ThreadState safe) {
     if (is_for_safepoint) {
       vm().vm_thread->safepoint().wait_until_over(*this);
     } else {
-      while ((poll_word & poll_bits::suspend) != 0) Parker::current().park();
+      while ((poll_word & own_reasons) != 0) Parker::current().park();
     }
     state = ThreadState::InVm;
   }

@@ -78,6 +78,8 @@ inline constexpr uint32_t awaited = 2;    // the VM thread is waiting to hear fr
 inline constexpr uint32_t suspend = 4;    // Thread.suspend
 inline constexpr uint32_t stop = 8;       // Thread.stop has sent an exception
 inline constexpr uint32_t sample = 16;    // the profiler wants to know where this thread is
+inline constexpr uint32_t faulted = 32;   // it has touched a mapped file past its end
+inline constexpr uint32_t held = 64;      // another thread has: see mapping_faults.hpp
 }  // namespace poll_bits
 
 // One thread's part in the latest safepoint.

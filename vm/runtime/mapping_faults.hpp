@@ -8,7 +8,10 @@
 //                                                                              and the thread
 //                                                                              throws
 //
-// The value read meanwhile means nothing, also to another thread that touches the same page.
+// Any other thread would see the stand-in too, and read zeros or lose a write without being told.
+// Hence the invariant: while there is a stand-in, only threads that have faulted run in Java or in
+// the VM. The others are held at a poll, as for a safepoint.
+//
 // HotSpot too throws late, but it decodes the instruction and skips it.
 #pragma once
 
@@ -16,6 +19,10 @@ namespace cortado {
 
 // For the handler of SIGBUS. Returns false if the fault cannot be survived.
 bool survive_mapping_fault(void* address);
+
+// For a thread that stops running, and so may not come to a poll for long. If it has had such a
+// fault, the pages go back and the other threads go on.
+void pause_mapping_fault();
 
 // At a poll. Throws InternalError if this thread has had such a fault.
 void throw_if_mapping_faulted();

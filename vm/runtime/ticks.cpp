@@ -13,6 +13,7 @@
 #include "vm/jdk/thread_fields.hpp"
 #include "vm/runtime/heap.hpp"
 #include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/mapping_faults.hpp"
 #include "vm/runtime/safepoint.hpp"
 #include "vm/runtime/thread_list.hpp"
 #include "vm/runtime/vm.hpp"
@@ -28,6 +29,7 @@ void sample_if_due(const JavaThread& thread) {
 bool switch_out_in_java_if_due() {
   JavaThread& thread = JavaThread::current();
   sample_if_due(thread);
+  pause_mapping_fault();
   const ThreadState running = thread.state;
   thread.set_running_state(ThreadState::InJava);
   Scheduler& scheduler = Scheduler::get();
@@ -85,6 +87,7 @@ void take_tick_for_bytecode(const Registers& registers) {
   Scheduler& scheduler = Scheduler::get();
   thread.set_running_state(ThreadState::InJava);
   sample_if_due(thread);
+  pause_mapping_fault();
   scheduler.end_turn_if_over();
   // The observer may end the turn, and then hears of the same bytecode again.
   while (scheduler.is_watching_bytecodes()) {
