@@ -231,10 +231,11 @@ std::unique_ptr<Generations> reserve_generations(const Flags& flags) {
     if (auto generations = Generations::reserve(sizes)) return generations;
     const size_t max = sizes.young.max + sizes.old.max;
     if (flags.MaxHeapSize != 0 || default_max < smallest_default) {
-      throw StartupError{
-          format("Could not reserve enough space for a {} KB object heap. "
-                 "Lower -Xmx, -Xms and -Xmn, or raise `ulimit -v`.",
-                 max / kilobyte)};
+      constexpr size_t least_room_to_run = 192 * megabyte;
+      const bool can_smaller_heap_help = room > least_room_to_run;
+      throw StartupError{format("Could not reserve enough space for a {} KB object heap. {}{}",
+                                max / kilobyte, machine::explain_address_space(),
+                                can_smaller_heap_help ? " Or lower -Xmx, -Xms and -Xmn." : "")};
     }
   }
 }

@@ -139,7 +139,8 @@ void start(const FlagOrigins& flag_origins) {
   rendezvous->remove_files();
 
   at_vm_exit(remove_files_for_good);
-  std::atexit([] { rendezvous->remove_files(); });  // native code may call exit
+  // Native code may call exit. (An atexit handler of ours would be dropped: see main.cpp.)
+  on_exit([](int, void*) { rendezvous->remove_files(); }, nullptr);
   add_crash_section("Files for the JDK's tools", remove_files_after_crash);
 
   if (!flags.DisableAttachMechanism) offer_quit_signal_to(claim_quit_signal);

@@ -6,6 +6,7 @@
 #include "services/lab/subcommand.hpp"
 #include "services/lab/words.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/standard_streams.hpp"
 
 namespace cortado::lab {
 namespace {
@@ -113,6 +114,7 @@ int run(std::vector<std::string> words) {
 }  // namespace cortado::lab
 
 int main(int argc, char** argv) {
+  cortado::occupy_standard_streams();
   try {
     return cortado::lab::run({argv + 1, argv + argc});
   } catch (const std::exception& error) {

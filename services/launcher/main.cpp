@@ -23,6 +23,7 @@
 #include "vm/base/memory_observer.hpp"
 #include "vm/base/memory_reserve.hpp"
 #include "vm/base/os_thread.hpp"
+#include "vm/base/standard_streams.hpp"
 
 namespace cortado {
 namespace {
@@ -97,7 +98,17 @@ int run(const std::vector<std::string>& arguments) {
 }  // namespace
 }  // namespace cortado
 
+// The compiler registers each static object's destructor with this function. Threads use the VM's
+// objects until the process is gone, so those must outlast the exit handlers of native libraries.
+// The executable does not export it, so the libraries get the real one.
+// NOLINTNEXTLINE(readability-identifier-naming): the C++ ABI fixes the name
+extern "C" int __cxa_atexit(void (* /*destructor*/)(void*), void* /*object*/,
+                            void* /*library*/) noexcept {
+  return 0;
+}
+
 int main(int argc, char** argv) {
+  cortado::occupy_standard_streams();
   try {
     return cortado::run({argv + 1, argv + argc});
   } catch (const cortado::StartupError& error) {

@@ -17,6 +17,7 @@
 #include "vm/runtime/engine.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/heap.hpp"
+#include "vm/runtime/identity_hash.hpp"
 #include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/strings.hpp"
 #include "vm/runtime/ticks.hpp"
@@ -151,6 +152,7 @@ void run_main_class(const CommandLine& line) {
   vm().heap->end_boot();
   nmt::mark_start_of_main();
   mark_start_of_main();
+  restart_identity_hashes("main");
   enable_compilation();
   initialize_class(main_class);
   std::vector<Slot> slots;

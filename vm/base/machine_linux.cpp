@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <fstream>
 
+#include "vm/base/control_group.hpp"
+#include "vm/base/format.hpp"
 #include "vm/base/machine.hpp"
 #include "vm/base/seeded.hpp"
 #include "vm/base/units.hpp"
@@ -20,22 +22,28 @@ namespace {
 
 size_t installed_memory() { return sysconf(_SC_PHYS_PAGES) * page_size; }
 
+size_t address_space_limit() {
+  static const size_t bytes = [] {
+    rlimit limit{};
+    const bool is_limited = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+    return is_limited ? limit.rlim_cur : SIZE_MAX;
+  }();
+  return bytes;
+}
+
 }  // namespace
 
 int processor_count() {
   if (is_seeded_run()) return seeded_processors;
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return 1;
-  return CPU_COUNT(&allowed);
+  return static_cast<int>(
+      std::min<int64_t>(CPU_COUNT(&allowed), control_group_limits().processors));
 }
 
 size_t physical_memory() {
   if (is_seeded_run()) return seeded_memory;
-  const size_t installed = installed_memory();
-  // The file says "max", which is no number, when the container has no limit.
-  size_t limit = 0;
-  std::ifstream("/sys/fs/cgroup/memory.max") >> limit;
-  return limit == 0 ? installed : std::min(installed, limit);
+  return std::min<size_t>(installed_memory(), control_group_limits().memory);
 }
 
 bool is_limited_by_container() {
@@ -45,11 +53,22 @@ bool is_limited_by_container() {
 }
 
 size_t free_address_space() {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return SIZE_MAX;
+  const size_t limit = address_space_limit();
+  if (limit == SIZE_MAX) return SIZE_MAX;
   size_t mapped_pages = 0;
   std::ifstream("/proc/self/statm") >> mapped_pages;
-  return limit.rlim_cur - std::min<size_t>(mapped_pages * page_size, limit.rlim_cur);
+  return limit - std::min(mapped_pages * page_size, limit);
+}
+
+size_t affordable_reservation(size_t wanted) {
+  constexpr size_t ample_limit = 4 * gigabyte;
+  return align_up(wanted * std::min(address_space_limit(), ample_limit) / ample_limit, megabyte);
+}
+
+std::string explain_address_space() {
+  if (address_space_limit() == SIZE_MAX) return "The system has no room for it.";
+  return format("`ulimit -v {}` leaves only {} MB of address space. Raise that limit.",
+                address_space_limit() / kilobyte, free_address_space() / megabyte);
 }
 
 }  // namespace cortado::machine

@@ -5,20 +5,26 @@
 #include <filesystem>
 #include <fstream>
 
+#include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/installation.hpp"
 #include "vm/base/machine.hpp"
 #include "vm/base/startup_error.hpp"
 #include "vm/base/units.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado {
 namespace {
 
 // When a mapping fails, dlopen blames the library, and libjimage does not notice.
 void require_address_space(size_t size) {
-  if (size + megabyte <= machine::free_address_space()) return;
-  throw StartupError{
-      "Could not reserve address space for the class library. Lower -Xmx, or raise `ulimit -v`."};
+  const size_t needed = size + megabyte;
+  const size_t room = machine::free_address_space();
+  if (needed <= room) return;
+  const bool is_heap_to_blame = needed < room + vm().flags.MaxHeapSize;
+  throw StartupError{format("Could not reserve {} MB for the class library. {}{}",
+                            needed / megabyte, machine::explain_address_space(),
+                            is_heap_to_blame ? " Or lower -Xmx." : "")};
 }
 
 // The JDK ships no headers for these two libraries.

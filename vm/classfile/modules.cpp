@@ -5,7 +5,7 @@
 #include "vm/classfile/loader_data.hpp"
 #include "vm/jdk/jdk_members.hpp"
 #include "vm/oops/descriptor.hpp"
-#include "vm/runtime/monitors.hpp"
+#include "vm/runtime/identity_hash.hpp"
 
 namespace cortado {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "vm/base/events.hpp"
 #include "vm/base/flags.hpp"
+#include "vm/base/machine.hpp"
 #include "vm/classfile/class_registry.hpp"
 #include "vm/classfile/modules.hpp"
 #include "vm/runtime/engine.hpp"
@@ -117,7 +118,7 @@ void make_room_for_class(size_t class_file_size) {
 }
 
 size_t metaspace_limit() {
-  constexpr size_t highest = Metaspace::capacity / 8 * 7;
+  const size_t highest = machine::affordable_reservation(Metaspace::capacity) / 8 * 7;
   const size_t wanted = vm().flags.MaxMetaspaceSize;
   return wanted == 0 ? highest : std::min(wanted, highest);
 }

@@ -3,22 +3,23 @@
 // what Java code cannot yet compute, until System's three initPhase methods can do the rest.
 #include "vm/jdk/boot.hpp"
 
-#include <cstdlib>
-
 #include "vm/base/clock.hpp"
 #include "vm/base/events.hpp"
 #include "vm/base/flags.hpp"
+#include "vm/base/machine.hpp"
 #include "vm/base/seeded.hpp"
 #include "vm/base/startup_error.hpp"
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/class_registry.hpp"
 #include "vm/jdk/boot_image/boot_image.hpp"
+#include "vm/jdk/jni/library_path.hpp"
 #include "vm/jdk/known_members.hpp"
 #include "vm/jdk/native_call.hpp"
 #include "vm/jdk/release/release.hpp"
 #include "vm/jdk/stand_in_machine.hpp"
 #include "vm/jdk/threads.hpp"
 #include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/identity_hash.hpp"
 #include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/pending_references.hpp"
 #include "vm/runtime/vm.hpp"
@@ -102,6 +103,7 @@ void boot_modules() {
 
 void run_phase(std::string_view name, void (*phase)()) {
   const int64_t start = clock::now();
+  restart_identity_hashes(name);
   try {
     phase();
   } catch (const JavaException&) {
@@ -110,17 +112,12 @@ void run_phase(std::string_view name, void (*phase)()) {
         "Error occurred during initialization of VM\n" + describe_throwable(error);
     const Object* cause = jdk::throwable_cause.get(error);
     if (cause != nullptr && cause != error) message += "\nCaused by: " + describe_throwable(cause);
+    constexpr size_t little_room = 32 * megabyte;
+    if (machine::free_address_space() < little_room)
+      message += "\n" + machine::explain_address_space();
     throw StartupError{message};
   }
   CORTADO_POST(BootPhase, .phase = name, .duration = clock::now() - start);
-}
-
-std::string native_library_path() {
-  const char* from_environment = std::getenv("LD_LIBRARY_PATH");
-  return format(
-      "{}{}/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:"
-      "/usr/lib/x86_64-linux-gnu:/usr/lib/jni:/lib:/usr/lib",
-      from_environment != nullptr ? from_environment : "", from_environment != nullptr ? ":" : "");
 }
 
 const char* execution_mode(const Flags& flags) {
@@ -146,7 +143,7 @@ std::vector<std::pair<std::string, std::string>> initial_properties() {
   std::vector<std::pair<std::string, std::string>> properties = {
       {"java.home", options.java_home},
       {"sun.boot.library.path", options.java_home + "/lib"},
-      {"java.library.path", native_library_path()},
+      {"java.library.path", native_library_path(options.java_home)},
       {"java.class.path", ""},
       {"java.vm.name", "cortado"},
       {"java.vm.version", CORTADO_VERSION},

@@ -12,6 +12,7 @@
 #include "vm/jdk/thread_snapshot.hpp"
 #include "vm/jdk/threads.hpp"
 #include "vm/runtime/allocation.hpp"
+#include "vm/runtime/identity_hash.hpp"
 #include "vm/runtime/monitors.hpp"
 #include "vm/runtime/strings.hpp"
 #include "vm/runtime/vm.hpp"

@@ -1,12 +1,15 @@
 #include "vm/jdk/threads.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <new>
 #include <utility>
 #include <vector>
 
 #include "vm/base/events.hpp"
+#include "vm/base/exit_handlers.hpp"
 #include "vm/base/os_thread.hpp"
+#include "vm/base/parker.hpp"
 #include "vm/base/scheduler.hpp"
 #include "vm/jdk/known_members.hpp"
 #include "vm/jdk/release/upcalls.hpp"
@@ -213,6 +216,43 @@ void start_with_body(const Handle& object, std::function<void()> body) {
   }
 }
 
+// Where a new thread and the one that starts it meet:
+//
+//   starter    creates it --> waits ...........--> opens the gate --> returns from Thread.start
+//   new thread            --> sets itself up --> waits ............--> Thread.run
+//
+// Java promises no order. But on HotSpot, which meets likewise, threads nearly always begin in the
+// order in which they were started, and after the starter has gone on. Many programs rely on it.
+class StartingGate {
+ public:
+  void wait_until_open() {
+    newcomer_ = &Parker::current();
+    starter_.unpark();
+    JavaThread::current().block_until([&] { return is_open_.load(); }, clock::forever);
+  }
+
+  void open_on_arrival() {
+    JavaThread::current().block_until([&] { return newcomer_ != nullptr; }, clock::forever);
+    is_open_ = true;
+    newcomer_.load()->unpark();
+  }
+
+ private:
+  Parker& starter_ = Parker::current();
+  std::atomic<Parker*> newcomer_ = nullptr;
+  std::atomic<bool> is_open_ = false;
+};
+
+// The other threads stop at their next poll, or on their way back from native code, so that they
+// do not go on calling a library that is being torn down.
+void shut_down_libraries(JavaThread* self) {
+  vm().threads->for_each([&](JavaThread& thread) {
+    if (&thread != self) thread.poll_word |= poll_bits::suspend;
+  });
+  if (self != nullptr) self->become_safe(ThreadState::InNative);
+  run_exit_handlers();
+}
+
 std::function<void()> take_exit_action() {
   const MutexLock lock(exit_mutex);
   if (exit_actions.empty()) return nullptr;
@@ -242,7 +282,14 @@ void create_attached_thread_object(std::string_view name, const Handle& group, b
 void start_thread(const Handle& thread_object) {
   if (jdk::thread_address.get(thread_object) != 0)
     throw_new("java/lang/IllegalThreadStateException");
-  start_with_body(thread_object, run_thread_object);
+  // In a seeded run the order is the seed's to choose.
+  if (is_seeded_run()) return start_with_body(thread_object, run_thread_object);
+  const auto gate = std::make_shared<StartingGate>();
+  start_with_body(thread_object, [gate] {
+    gate->wait_until_open();
+    run_thread_object();
+  });
+  gate->open_on_arrival();
 }
 
 void start_service_thread(std::string_view name, void (*body)()) {
@@ -299,6 +346,7 @@ void halt_vm(int status) {
     self->block_until([] { return false; }, clock::forever);  // the first one decides the status
   }
   while (const std::function<void()> action = take_exit_action()) run_ignoring_exceptions(action);
+  shut_down_libraries(self);
   exit_process(status);
 }
 

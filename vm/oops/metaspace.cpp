@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <new>
 
+#include "vm/base/machine.hpp"
 #include "vm/base/memory_observer.hpp"
 #include "vm/base/page_hints.hpp"
 #include "vm/base/startup_error.hpp"
@@ -18,9 +19,11 @@ constexpr size_t largest_chunk = 64 * kilobyte;
 }  // namespace
 
 Metaspace::Metaspace()
-    : range_(Reservation::below(narrow_pointer_limit, capacity, MemoryTag::Class)) {
+    : range_(Reservation::below(narrow_pointer_limit, machine::affordable_reservation(capacity),
+                                MemoryTag::Class)) {
   if (!range_) {
-    throw StartupError{"Could not reserve address space for class metadata. Raise `ulimit -v`."};
+    throw StartupError{"Could not reserve address space for class metadata. " +
+                       machine::explain_address_space()};
   }
   lent_ = std::make_unique<LentSpace>(range_);
 }

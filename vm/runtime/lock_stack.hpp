@@ -7,6 +7,9 @@
 //     synchronized (b) {        [ a | b ]                so does b's
 //       synchronized (a) {      [ a | b | a, recursive ]
 //
+// A frame finds its own locks on top. Those of JNI's MonitorEnter may outlast the frame, so they go
+// in at the bottom.
+//
 // Only the owner changes its stack. Other threads read it at safepoints. Object.wait leaves the
 // entries in place while it gives the monitor up: see awaited_monitor.
 //

@@ -1,13 +1,16 @@
 #include "vm/runtime/monitors.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <limits>
+#include <utility>
 
 #include "vm/base/events.hpp"
 #include "vm/base/linked_queue.hpp"
 #include "vm/base/parker.hpp"
 #include "vm/base/seeded.hpp"
 #include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/identity_hash.hpp"
 #include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
 #include "vm/runtime/waiting.hpp"
@@ -49,13 +52,12 @@ HeldLock* require_owner(const Object* object) {
   return entry;
 }
 
-// Marsaglia's xorshift, whose state is never 0 once it is seeded.
-uint32_t next_random(uint32_t& state) {
-  if (state == 0) state = static_cast<uint32_t>(clock::entropy() >> 32) | 1;
-  state ^= state << 13;
-  state ^= state >> 17;
-  state ^= state << 5;
-  return state;
+// After entries have moved or gone: of those that hold an object, all but the oldest are recursive.
+void mark_recursive_entries(std::span<HeldLock> entries, const Object* object) {
+  bool has_older = false;
+  for (HeldLock& entry : entries) {
+    if (entry.object == object) entry.is_recursive = std::exchange(has_older, true);
+  }
 }
 
 }  // namespace
@@ -94,7 +96,7 @@ Monitors::Monitors() : buckets_(std::make_unique<Bucket[]>(bucket_count)) {}
 Monitors::~Monitors() = default;
 
 Monitors::Bucket& Monitors::bucket_of(Object* object) {
-  return buckets_[identity_hash(object) % bucket_count];
+  return buckets_[identity_hash_for_vm(object) % bucket_count];
 }
 
 void Monitors::enter(const Handle& object, const void* frame) {
@@ -137,6 +139,27 @@ void Monitors::exit(Object* object) {
   const bool is_last_level = !entry->is_recursive;
   JavaThread::current().locks.erase(entry);
   if (is_last_level) release(object);
+}
+
+// The entry goes to the bottom of the stack, so that each frame still finds its own on top.
+void Monitors::enter_for_jni(const Handle& object) {
+  enter(object);
+  const std::span<HeldLock> held = JavaThread::current().locks.entries();
+  std::rotate(held.begin(), held.end() - 1, held.end());
+  mark_recursive_entries(held, object.get());
+}
+
+void Monitors::exit_for_jni(Object* object) {
+  require_owner(object);
+  LockStack& locks = JavaThread::current().locks;
+  HeldLock& oldest = *std::ranges::find(locks.entries(), object, &HeldLock::object);
+  if (oldest.frame != nullptr) {
+    throw_new(errors::illegal_monitor_state,
+              "MonitorExit cannot unlock what `synchronized` has locked");
+  }
+  locks.erase(&oldest);
+  mark_recursive_entries(locks.entries(), object);
+  if (!locks.holds(object)) release(object);
 }
 
 void Monitors::release(Object* object) {
@@ -245,17 +268,8 @@ SynchronizedScope::SynchronizedScope(const Handle& object) : object_(object) {
 
 SynchronizedScope::~SynchronizedScope() {
   // Native code that ran in the scope may have unlocked the object, and a destructor cannot throw.
-  if (JavaThread::current().locks.holds(object_.get())) vm().monitors->exit(object_.get());
-}
-
-int32_t identity_hash(Object* object) {
-  if (object == nullptr) return 0;
-  MarkWord mark = object->mark();
-  while (mark.hash() == 0) {
-    const uint32_t hash = next_random(JavaThread::current().hash_state) >> MarkWord::hash_shift;
-    if (object->compare_and_set_mark(mark, mark.with_hash(hash))) mark = mark.with_hash(hash);
-  }
-  return static_cast<int32_t>(mark.hash());
+  const HeldLock* newest = JavaThread::current().locks.find(object_.get());
+  if (newest != nullptr && newest->frame == nullptr) vm().monitors->exit(object_.get());
 }
 
 }  // namespace cortado

@@ -42,6 +42,11 @@ class Monitors {
   void notify(Object* object);
   void notify_all(Object* object);
 
+  // JNI's MonitorEnter and MonitorExit, which need not nest with the locks of frames. Native code
+  // may unlock only what native code locked.
+  void enter_for_jni(const Handle& object);
+  void exit_for_jni(Object* object);
+
   // Always harmless. A contender that was woken and cannot go on passes its turn on with this.
   void wake_next_contender(Object* object);
 
@@ -72,8 +77,5 @@ class SynchronizedScope {
  private:
   Handle object_;
 };
-
-// Gives the object its hash on first use. Never collects. Null's is 0.
-int32_t identity_hash(Object* object);
 
 }  // namespace cortado

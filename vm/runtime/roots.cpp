@@ -2,20 +2,26 @@
 
 #include <new>
 
+#include "vm/base/machine.hpp"
 #include "vm/base/startup_error.hpp"
 #include "vm/oops/metaspace.hpp"
 
 namespace cortado {
 namespace {
 
-constexpr size_t table_capacity = 128 * megabyte;  // 16 million slots
 constexpr size_t commit_step = 64 * kilobyte;
+
+// Up to 16 million slots.
+size_t table_capacity() { return machine::affordable_reservation(128 * megabyte); }
 
 }  // namespace
 
 RootTable::RootTable()
-    : range_(Reservation::below(narrow_pointer_limit, table_capacity, MemoryTag::Internal)) {
-  if (!range_) throw StartupError{"Could not reserve address space for roots. Raise `ulimit -v`."};
+    : range_(Reservation::below(narrow_pointer_limit, table_capacity(), MemoryTag::Internal)) {
+  if (!range_) {
+    throw StartupError{"Could not reserve address space for roots. " +
+                       machine::explain_address_space()};
+  }
 }
 
 uint32_t RootTable::take_free_index() {
@@ -26,7 +32,7 @@ uint32_t RootTable::take_free_index() {
   }
   const size_t used = is_recent_.size() * sizeof(void*);
   if (used % commit_step == 0 &&
-      (used == table_capacity || !range_.commit(range_.start() + used, commit_step))) {
+      (used == range_.size() || !range_.commit(range_.start() + used, commit_step))) {
     throw std::bad_alloc();
   }
   is_for_jni_.resize(is_recent_.size() + 1);

@@ -1,4 +1,5 @@
 #include "vm/runtime/monitors.hpp"
+#include "vm/runtime/identity_hash.hpp"
 
 #include <rapidcheck.h>
 

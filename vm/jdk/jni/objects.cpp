@@ -2,6 +2,7 @@
 #include "vm/classfile/class_loading.hpp"
 #include "vm/jdk/jdk_members.hpp"
 #include "vm/jdk/jni/function_table.hpp"
+#include "vm/jdk/release/release.hpp"
 #include "vm/jdk/release/upcalls.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/monitors.hpp"
@@ -72,8 +73,12 @@ bool is_instance_of(jobject reference, const Klass* type) {
   return object == nullptr || object->is_instance_of(type);
 }
 
-void enter_monitor(jobject object) { vm().monitors->enter(require_non_null(resolve(object))); }
-void exit_monitor(jobject object) { vm().monitors->exit(require_non_null(resolve(object))); }
+void enter_monitor(jobject object) {
+  vm().monitors->enter_for_jni(require_non_null(resolve(object)));
+}
+void exit_monitor(jobject object) {
+  vm().monitors->exit_for_jni(require_non_null(resolve(object)));
+}
 
 bool is_virtual_thread(jobject thread) {
   return thread != nullptr && release::is_virtual_thread(resolve(thread));
@@ -101,8 +106,10 @@ Object* allocate_instance(Klass* klass) {
 }
 
 Object* new_direct_buffer(void* address, jlong capacity) {
-  return direct_buffer_constructor.construct(reinterpret_cast<int64_t>(address),
-                                             static_cast<int32_t>(capacity));
+  const auto start = reinterpret_cast<int64_t>(address);
+  return release::direct_buffers_check_capacity()
+             ? direct_buffer_constructor.construct(start, int64_t{capacity})
+             : direct_buffer_constructor.construct(start, static_cast<int32_t>(capacity));
 }
 
 void install_object_functions(FunctionTable& table) {

@@ -96,6 +96,8 @@ inline constexpr Row<bool> checks_native_access            {false,      false,  
 inline constexpr Row<bool> concatenation_takes_null_prefix {true,       true,       false};
 // Main$$Lambda$14, where later releases say Main$$Lambda.
 inline constexpr Row<bool> numbers_its_lambdas             {true,       false,      false};
+// The constructor behind NewDirectByteBuffer takes a long, and refuses one that no int can hold.
+inline constexpr Row<bool> direct_buffers_check_capacity   {false,      true,       true};
 inline constexpr Row<bool> launcher_takes_open_jar         {false,      false,      true};
 inline constexpr Row<MainNote> main_note {MainNote::None, MainNote::InBits, MainNote::InBooleans};
 
