@@ -14,6 +14,8 @@ namespace {
 
 using Kind = Question::Kind;
 
+constexpr std::string_view release_heading = "# Set by cortado ";
+
 // "Left over" and "left_over" both mean left-over.
 std::string canonical_key(std::string_view name) {
   return replaced(join_text(split_words(lower_case(with_plain_punctuation(name))), "-"), "_", "-");
@@ -111,9 +113,18 @@ AnswerSheet read_answers(std::string_view text, const std::vector<Question>& que
   return reader.sheet();
 }
 
-std::string write_answers(const Manifest& manifest, const Problem& problem,
+Version release_of_answers(std::string_view text) {
+  for (const std::string& line : split_lines(with_unix_line_ends(text))) {
+    if (!line.starts_with(release_heading)) continue;
+    return parse_version(trimmed(line.substr(release_heading.size()))).value_or(first_release);
+  }
+  return first_release;
+}
+
+std::string write_answers(const Manifest& manifest, const Problem& problem, Version release,
                           const std::map<std::string, std::string>& answers) {
   std::string text = comment(format("Lab {}: {}", manifest.number, manifest.title));
+  text += format("{}{}\n", release_heading, release.text());
   text += comment("Write each answer after its colon.") + "#\n";
   for (const std::string& fact : problem.facts) text += comment(fact);
   for (const Question& question : problem.questions) {

@@ -15,10 +15,26 @@ namespace {
 
 namespace fs = std::filesystem;
 
+void flag_unmarked(Entry& entry, const Marks& marks, Version release) {
+  const std::string drifted = marks.questions_with(Mark::Verdict::Drifted);
+  if (!drifted.empty()) {
+    entry.flag("unmarked", format("Left unmarked, and out of the total: {}. The run has changed "
+                                  "since cortado {} set this work.",
+                                  drifted, release.text()));
+  }
+  const std::string disputed = marks.questions_with(Mark::Verdict::Disputed);
+  if (!disputed.empty()) {
+    entry.flag("disputed", format("Left unmarked, but in the total: {}. Either the lab has changed "
+                                  "since it was handed out, or {} has been edited.",
+                                  disputed, assignment_file_name));
+  }
+}
+
 class Grading {
  public:
   // A lab that does not compile is no student's fault, so it stops everything, here.
-  Grading(std::vector<Entry>& entries, const Limits& limits) : limits_(limits) {
+  Grading(std::vector<Entry>& entries, const Course& course, const Limits& limits)
+      : course_(course), limits_(limits) {
     for (Entry& entry : entries) {
       if (entry.lab.empty()) continue;
       labs_.try_emplace(entry.lab, entry.lab);
@@ -57,25 +73,45 @@ class Grading {
 
   void mark(Entry& entry) const {
     try {
+      const Assignment assignment{.lab = entry.lab,
+                                  .seed = entry.seed.value(),
+                                  .release = entry.release.value(),
+                                  .key = course_.key.value_or(entry.key)};
+      const KeyTrust trust = course_.key ? KeyTrust::Trusted : KeyTrust::Claimed;
       const Marks marks =
-          mark_folder(labs_.at(entry.lab), entry.seed.value_or(0), entry.folder, limits_);
+          mark_folder(labs_.at(entry.lab), assignment, trust, entry.folder, limits_);
       for (const std::string& complaint : marks.complaints) entry.notes.push_back(complaint);
       if (!marks.complaints.empty()) entry.flags.emplace_back("unread-lines");
       if (!marks.student_trouble.empty()) entry.flag("run-failed", marks.student_trouble);
+      flag_unmarked(entry, marks, assignment.release);
       entry.marks = marks;
     } catch (const std::exception& error) {
       entry.flag("broken", error.what());
     }
   }
 
+  const Course& course_;
   const Limits limits_;
   std::map<std::string, Lab> labs_;
   std::vector<Entry*> waiting_;
 };
 
+void take_key(Course& course, const fs::path& folder) {
+  if (course.seed || course.release) {
+    throw Error("The folder of --key decides the seed and the release. Leave out their options.");
+  }
+  const Assignment assignment = read_assignment(folder);
+  if (course.lab.empty()) course.lab = find_lab(assignment.lab);
+  course.seed = assignment.seed;
+  course.release = assignment.release;
+  course.key = assignment.key;
+}
+
 Course read_course(const Invocation& invocation) {
   Course course{.seed = invocation.number("--seed", 0, INT64_MAX)};
   if (const auto lab = invocation.text("--lab")) course.lab = find_lab(*lab);
+  if (const auto release = invocation.text("--release")) course.release = require_version(*release);
+  if (const auto folder = invocation.text("--key")) take_key(course, *folder);
   if (const auto file = invocation.text("--roster")) {
     const std::optional<std::string> text = read_whole_file(*file);
     if (!text) throw Error(format("Cannot read the roster {}: {}.", *file, last_os_error()));
@@ -100,8 +136,10 @@ int grade(const Invocation& invocation) {
   const std::optional<std::string> csv = invocation.text("--csv");
   if (csv) require_place_for_marks(*csv, invocation.text("--roster").value_or(""));
   const int64_t jobs = read_jobs(invocation);
-  std::vector<Entry> entries = match_folders(invocation.values.at("DIR"), read_course(invocation));
-  Grading(entries, read_limits(invocation)).run(jobs);
+  const Course course = read_course(invocation);
+  std::vector<Entry> entries = match_folders(invocation.values.at("DIR"), course);
+  Grading(entries, course, read_limits(invocation)).run(jobs);
+  flag_unusual_releases(entries);
 
   if (csv) write_file(*csv, gradebook_csv(entries));
   const bool is_json = invocation.has("--json");
@@ -124,6 +162,8 @@ const Registration registration({
         {"--json", "", "Print each folder's marks as a line of Gradescope's results.json"},
         {"--lab", "LAB", "The lab that was set; each folder's own unless given"},
         {"--seed", "N", "The seed, if everybody was given the same run"},
+        {"--release", "X.Y.Z", "The release that set the work; each folder's own unless given"},
+        {"--key", "DIR", "Your folder that an exam was exported from: its lab, seed and answers"},
         {"--jobs", "N", "Folders at a time; one for each processor unless given"},
     }),
     .run = grade,

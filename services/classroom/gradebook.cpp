@@ -33,7 +33,8 @@ Cells question_names(const std::vector<Entry>& entries) {
 std::string cell_for(const Entry& entry, const std::string& question) {
   for (const Mark& mark : marks_of(entry).marks) {
     if (mark.question.name != question) continue;
-    return mark.is_marked() ? std::to_string(mark.points()) : mark.given;
+    if (mark.is_marked()) return std::to_string(mark.points());
+    return mark.verdict == Mark::Verdict::Prose ? mark.given : "unmarked: " + mark.given;
   }
   return "";
 }
@@ -54,14 +55,15 @@ Cells row_for(const Entry& entry, const Cells& questions) {
 }
 
 Json gradescope_test(const Mark& mark) {
-  Json test = {{"name", mark.question.name},
-               {"output", format("{}\n{}", mark.question.prompt,
-                                 mark.is_marked() ? mark.advice : mark.given)},
-               {"output_format", "text"}};
+  const bool is_prose = mark.verdict == Mark::Verdict::Prose;
+  Json test = {
+      {"name", mark.question.name},
+      {"output", format("{}\n{}", mark.question.prompt, is_prose ? mark.given : mark.advice)},
+      {"output_format", "text"}};
   if (!mark.is_marked()) return test;
   test["score"] = mark.points();
   test["max_score"] = mark.question.points;
-  test["status"] = mark.is_right ? "passed" : "failed";
+  test["status"] = mark.is_right() ? "passed" : "failed";
   return test;
 }
 

@@ -17,6 +17,8 @@ struct Entry {
   std::filesystem::path folder;
   std::string lab;  // empty if there is nothing to mark
   std::optional<int64_t> seed;
+  std::optional<Version> release;  // the one that set it
+  Key key;
   std::optional<Marks> marks;
   std::vector<std::string> flags;  // what the instructor should look into, such as "missing"
   std::vector<std::string> notes;  // the same in sentences, and the lines that could not be read
@@ -29,7 +31,7 @@ struct Entry {
   std::string status() const;
 };
 
-// A row for each entry, and a column for each question: its points, or the explanation.
+// A row for each entry, and a column for each question: its points, or what is left to read.
 std::string gradebook_csv(const std::vector<Entry>& entries);
 // Gradescope's results.json, on one line.
 std::string gradescope_json(const Entry& entry);

@@ -79,6 +79,14 @@ Compiled Lab::compile_own(const Files& sources, Concatenation concatenation) con
   throw Error(format("The lab in {} does not compile.\n{}", folder_.native(), compiled.errors));
 }
 
+bool Lab::mentions(const std::vector<std::string>& words) const {
+  std::string text;
+  for (const auto& file : program_sources_) text += file.second;
+  for (const auto& file : read_sources(folder_)) text += file.second;
+  return std::ranges::any_of(
+      words, [&](const std::string& word) { return text.find(word) != std::string::npos; });
+}
+
 std::string Lab::handout(const Problem& problem) const {
   std::string facts;
   for (const std::string& fact : problem.facts) facts += format("- {}\n", fact);

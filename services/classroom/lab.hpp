@@ -27,6 +27,8 @@ class Lab {
 
   const Manifest& manifest() const { return manifest_; }
   const Files& program() const { return program_sources_; }
+  // Whether the program, the generator or the solver has one of these in its source.
+  bool mentions(const std::vector<std::string>& words) const;
   // In Markdown, with the problem's figures filled in.
   std::string handout(const Problem& problem) const;
 

@@ -1,5 +1,7 @@
 #include "services/classroom/lab_format.hpp"
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 #include <set>
 
@@ -17,7 +19,7 @@ using Kind = Question::Kind;
 using Words = std::vector<std::string>;
 
 constexpr int64_t manifest_format = 1;
-constexpr int64_t folder_format = 1;
+constexpr int64_t folder_format = 2;
 
 template <typename Reader>
 auto parse(const std::string& text, const std::string& source, Reader read) {
@@ -28,11 +30,13 @@ auto parse(const std::string& text, const std::string& source, Reader read) {
   }
 }
 
-void require_format(const Json& object, int64_t known) {
+int64_t read_format(const Json& object, int64_t newest) {
   const int64_t found = object.at("format").get<int64_t>();
-  if (found == known) return;
-  throw Error(format("it has format {}, and this cortado-lab reads format {}. Install a newer one.",
-                     found, known));
+  if (found < 1) throw Error(format("there is no format {}.", found));
+  if (found <= newest) return found;
+  throw Error(
+      format("it has format {}, and cortado-lab {} reads none above {}. Install a newer one.",
+             found, this_release().text(), newest));
 }
 
 // Names become those of files, and keys in answers.txt.
@@ -41,12 +45,13 @@ std::string checked_name(const std::string& name) {
   throw Error(format("'{}' is not a name. Use letters, digits and hyphens.", name));
 }
 
+// In the order of Question::Kind.
+constexpr std::array kind_names = {"number", "name", "set", "choice", "text", "check"};
+
 Kind kind_named(const std::string& name) {
-  static const std::map<std::string, Kind> kinds = {
-      {"number", Kind::Number}, {"name", Kind::Name}, {"set", Kind::Set},
-      {"choice", Kind::Choice}, {"text", Kind::Text}, {"check", Kind::Check}};
-  if (!kinds.contains(name)) throw Error(format("there is no kind of question called '{}'.", name));
-  return kinds.at(name);
+  const auto* found = std::ranges::find(kind_names, name);
+  if (found != kind_names.end()) return static_cast<Kind>(found - kind_names.begin());
+  throw Error(format("there is no kind of question called '{}'.", name));
 }
 
 Question read_question(const Json& json) {
@@ -59,6 +64,26 @@ Question read_question(const Json& json) {
     question.choices.push_back({choice.at("letter"), choice.at("text")});
   }
   return question;
+}
+
+Json question_json(const Question& question) {
+  Json json = {{"name", question.name},
+               {"kind", kind_names.at(static_cast<size_t>(question.kind))},
+               {"points", question.points},
+               {"prompt", question.prompt},
+               {"hint", question.hint}};
+  for (const Question::Choice& choice : question.choices) {
+    json["choices"].push_back({{"letter", choice.letter}, {"text", choice.text}});
+  }
+  return json;
+}
+
+QuestionsByRelease read_questions_by_release(const Json& manifest, const char* key) {
+  QuestionsByRelease result;
+  for (const auto& [release, names] : manifest.value(key, std::map<std::string, Words>())) {
+    result[require_version(release)] = names;
+  }
+  return result;
 }
 
 LabRun read_run(const Json& json) {
@@ -95,14 +120,16 @@ void require_answer(const Solution& solution, const Question& question) {
 
 Manifest parse_manifest(const std::string& text, const std::string& source) {
   return parse(text, source, [](const Json& json) {
-    require_format(json, manifest_format);
+    read_format(json, manifest_format);
     return Manifest{.number = number_at(json, "number"),
                     .name = checked_name(json.at("name")),
                     .title = json.at("title"),
                     .question = text_at(json, "question"),
                     .minutes = number_at(json, "minutes"),
                     .main_class = std::filesystem::path(checked_name(json.at("main"))).stem(),
-                    .editable = json.value("editable", Words())};
+                    .editable = json.value("editable", Words()),
+                    .drifted = read_questions_by_release(json, "drifted"),
+                    .added = read_questions_by_release(json, "added")};
   });
 }
 
@@ -134,18 +161,29 @@ Solution parse_solution(const std::string& text, const Problem& problem,
 
 Assignment parse_assignment(const std::string& text, const std::string& source) {
   return parse(text, source, [](const Json& json) {
-    require_format(json, folder_format);
+    const int64_t found = read_format(json, folder_format);
     Assignment assignment{json.at("lab"), json.at("seed"), json.value("student", "")};
     if (assignment.seed < 0) throw Error("its seed is negative.");
+    if (found == 1) return assignment;
+    assignment.release = require_version(json.at("release").get<std::string>());
+    for (const Json& each : json.at("questions")) {
+      assignment.key.questions.push_back(read_question(each));
+      if (each.contains("digest")) assignment.key.digests[each.at("name")] = each.at("digest");
+    }
     return assignment;
   });
 }
 
 std::string write_assignment(const Assignment& assignment) {
-  const Json json = {{"format", folder_format},
-                     {"lab", assignment.lab},
-                     {"seed", assignment.seed},
-                     {"student", assignment.student}};
+  Json questions = Json::array();
+  for (const Question& question : assignment.key.questions) {
+    questions.push_back(question_json(question));
+    const auto digest = assignment.key.digests.find(question.name);
+    if (digest != assignment.key.digests.end()) questions.back()["digest"] = digest->second;
+  }
+  const Json json = {{"format", folder_format},       {"release", assignment.release.text()},
+                     {"lab", assignment.lab},         {"seed", assignment.seed},
+                     {"student", assignment.student}, {"questions", questions}};
   return to_text(json) + "\n";
 }
 

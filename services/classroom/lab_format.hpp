@@ -13,14 +13,8 @@ Manifest parse_manifest(const std::string& text, const std::string& source);
 Problem parse_problem(const std::string& text, const std::string& source);
 Solution parse_solution(const std::string& text, const Problem& problem, const std::string& source);
 
-// problem.json, which makes a folder a student's lab folder. Every format that has ever been
-// handed out must stay readable: tests/classroom/folders has a folder of each.
-struct Assignment {
-  std::string lab;  // a stock lab's name, or an absolute path
-  int64_t seed = 0;
-  std::string student;  // may be empty
-};
-
+// Every format of this file that has ever been handed out must stay readable:
+// tests/classroom/folders has a folder of each.
 inline constexpr const char* assignment_file_name = "problem.json";
 
 Assignment parse_assignment(const std::string& text, const std::string& source);

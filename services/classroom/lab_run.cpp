@@ -31,7 +31,7 @@ std::string question_sheet(const Lab& lab, const Problem& problem, const LabRun&
       "# {}\n\nThis is the run `{}`: {}.\n\nSave the text below as `{}`, fill it in, and "
       "hand it in.\n\n~~~~~~\n{}~~~~~~\n",
       lab.manifest().title, run.name, run.about, answers_file_name,
-      write_answers(lab.manifest(), problem));
+      write_answers(lab.manifest(), problem, this_release()));
 }
 
 const LabRun& find_run(const Problem& problem, const std::optional<std::string>& variant) {

@@ -1,31 +1,51 @@
 #include "services/classroom/marking.hpp"
 
-#include "services/classroom/answer_forms.hpp"
 #include "services/classroom/answers_file.hpp"
+#include "services/classroom/drift.hpp"
 #include "services/classroom/files.hpp"
 #include "services/classroom/spelling.hpp"
 #include "services/lab/error.hpp"
 #include "services/launcher/text.hpp"
+#include "services/stepper/wording.hpp"
 #include "vm/base/format.hpp"
 
 namespace cortado::lab {
 namespace {
 
-Mark mark_answer(const Question& question, const std::string& given, const Solution& solution) {
-  Mark mark{question, given};
-  if (!mark.is_marked()) return mark;
-  const Solution::Answer& answer = solution.answers.at(question.name);
-  if (question.kind == Question::Kind::Check) {
-    mark.is_right = answer.value == "true";
-    mark.advice = trimmed(answer.reasoning + "\n" + solution.student_trouble);
-  } else {
-    mark.is_right = !given.empty() &&
-                    canonical_answer(question, given) == canonical_answer(question, answer.value);
-    mark.advice = given.empty() ? "No answer." : format("{} is not right.", quotation(given));
+using Verdict = Mark::Verdict;
+
+Verdict judge(const SetProblem& set, KeyTrust trust, const Question& question,
+              const std::string& given) {
+  if (question.kind == Question::Kind::Text) return Verdict::Prose;
+  const bool is_right_today = set.is_right_today(question, given);
+  // The student may have stepped through the run before an upgrade or after it, so both count.
+  if (trust == KeyTrust::Trusted && set.has_digest(question)) {
+    return is_right_today || set.fits_key(question, given) ? Verdict::Right : Verdict::Wrong;
   }
-  if (!question.hint.empty()) mark.advice += format("\nTry in the stepper: {}", question.hint);
-  if (mark.is_right) mark.advice.clear();
-  return mark;
+
+  const Drift drift = set.drift(question);
+  if (drift == Drift::Certain) return Verdict::Drifted;
+  if (is_right_today) return Verdict::Right;
+  const bool is_attempted = !given.empty() || question.kind == Question::Kind::Check;
+  if (drift == Drift::Possible && is_attempted) return Verdict::Drifted;
+  if (set.fits_key(question, given) || set.is_missing_from_key(question)) return Verdict::Disputed;
+  return Verdict::Wrong;
+}
+
+std::string advice_for(const Mark& mark, const SetProblem& set) {
+  const Question& question = mark.question;
+  if (mark.verdict == Verdict::Drifted) return "Not marked. " + set.describe(set.drift(question));
+  if (mark.verdict == Verdict::Disputed) return "Not marked. The folder and the lab disagree.";
+  if (mark.verdict != Verdict::Wrong) return "";
+  std::string advice =
+      mark.given.empty() ? "No answer." : format("{} is not right.", quotation(mark.given));
+  if (question.kind == Question::Kind::Check) {
+    const Solution& solution = set.solution();
+    advice =
+        trimmed(solution.answers.at(question.name).reasoning + "\n" + solution.student_trouble);
+  }
+  if (!question.hint.empty()) advice += format("\nTry in the stepper: {}", question.hint);
+  return advice;
 }
 
 }  // namespace
@@ -38,8 +58,20 @@ int64_t Marks::points() const {
 
 int64_t Marks::possible_points() const {
   int64_t sum = 0;
-  for (const Mark& mark : marks) sum += mark.is_marked() ? mark.question.points : 0;
+  for (const Mark& mark : marks) sum += mark.possible_points();
   return sum;
+}
+
+std::string Marks::questions_with(Verdict verdict) const {
+  std::vector<std::string> names;
+  int64_t sum = 0;
+  for (const Mark& mark : marks) {
+    if (mark.verdict != verdict) continue;
+    names.push_back(mark.question.name);
+    sum += mark.question.points;
+  }
+  if (names.empty()) return "";
+  return format("{} ({})", join_text(names, ", "), stepper::counted(sum, "point"));
 }
 
 std::vector<Option> with_limit_options(std::vector<Option> own) {
@@ -68,15 +100,19 @@ Assignment read_assignment(const std::filesystem::path& folder) {
   return parse_assignment(read_small_file(file), file);
 }
 
-Marks mark_folder(const Lab& lab, int64_t seed, const std::filesystem::path& folder,
-                  const Limits& limits) {
+Marks mark_folder(const Lab& lab, const Assignment& assignment, KeyTrust trust,
+                  const std::filesystem::path& folder, const Limits& limits) {
   const std::string text = read_small_file(folder / answers_file_name);
-  const Problem problem = lab.generate(seed);
-  AnswerSheet sheet = read_answers(text, problem.questions);
-  const Solution solution = lab.solve(problem, lab.edited_files(folder), limits);
-  Marks marks{.complaints = sheet.complaints, .student_trouble = solution.student_trouble};
-  for (const Question& question : problem.questions) {
-    marks.marks.push_back(mark_answer(question, sheet.answers[question.name], solution));
+  const SetProblem set(lab, assignment, lab.edited_files(folder), limits);
+  const std::vector<Question>& questions =
+      trust == KeyTrust::Trusted ? set.questions_given() : set.problem().questions;
+  AnswerSheet sheet = read_answers(text, questions);
+  Marks marks{.complaints = sheet.complaints, .student_trouble = set.solution().student_trouble};
+  for (const Question& question : questions) {
+    Mark mark{question, sheet.answers[question.name]};
+    mark.verdict = judge(set, trust, question, mark.given);
+    mark.advice = advice_for(mark, set);
+    marks.marks.push_back(mark);
   }
   return marks;
 }

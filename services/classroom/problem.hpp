@@ -10,10 +10,14 @@
 #include <string>
 #include <vector>
 
+#include "services/classroom/version.hpp"
+
 namespace cortado::lab {
 
 // Texts by file name.
 using Files = std::map<std::string, std::string>;
+
+using QuestionsByRelease = std::map<Version, std::vector<std::string>>;
 
 struct Manifest {
   int64_t number = 0;
@@ -23,6 +27,8 @@ struct Manifest {
   int64_t minutes = 0;
   std::string main_class;
   std::vector<std::string> editable;
+  QuestionsByRelease drifted;  // those to which a release gives other answers than the one before
+  QuestionsByRelease added;    // those that a release is the first to ask
 };
 
 struct Question {
@@ -64,6 +70,21 @@ struct Solution {
   std::map<std::string, Answer> answers;  // by question, for all but those of kind Text
   Files fix;
   std::string student_trouble;  // why the student's program did not run to its end, if it did not
+};
+
+// The questions of a folder, and a way to recognize the answers that they had when it was set.
+struct Key {
+  std::vector<Question> questions;             // none in a folder of format 1
+  std::map<std::string, std::string> digests;  // by question, for those with a written answer
+};
+
+// What a student was set. As problem.json, it makes a folder a lab's folder.
+struct Assignment {
+  std::string lab;  // a stock lab's name, or an absolute path
+  int64_t seed = 0;
+  std::string student;  // may be empty
+  Version release = first_release;
+  Key key;
 };
 
 }  // namespace cortado::lab

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "services/classroom/csv.hpp"
+#include "services/classroom/hash.hpp"
 #include "services/classroom/spelling.hpp"
 #include "services/lab/error.hpp"
 #include "services/launcher/text.hpp"
@@ -109,11 +110,9 @@ std::string canonical_id(std::string_view id) {
   return result;
 }
 
-// FNV-1a, cut to nine digits so that a seed can be read out and typed.
+// Nine digits, so that a seed can be read out and typed.
 int64_t seed_of_student(std::string_view id) {
-  uint64_t hash = 0xcbf29ce484222325;
-  for (const unsigned char letter : canonical_id(id)) hash = (hash ^ letter) * 0x100000001b3;
-  return static_cast<int64_t>(hash % 1'000'000'000);
+  return static_cast<int64_t>(hash_of(canonical_id(id)) % 1'000'000'000);
 }
 
 }  // namespace cortado::lab

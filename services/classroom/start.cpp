@@ -1,5 +1,6 @@
 // `cortado-lab list` and `cortado-lab start`: choosing a lab, and making a folder to work in.
 #include "services/classroom/answers_file.hpp"
+#include "services/classroom/drift.hpp"
 #include "services/classroom/files.hpp"
 #include "services/classroom/lab.hpp"
 #include "services/classroom/lab_format.hpp"
@@ -29,7 +30,8 @@ int list(const Invocation& /*invocation*/) {
 Assignment choose_assignment(const Invocation& invocation) {
   Assignment assignment{.lab = find_lab(invocation.text("LAB").value_or("")),
                         .seed = invocation.number("--seed", 0, INT64_MAX).value_or(1),
-                        .student = trimmed(invocation.text("--student").value_or(""))};
+                        .student = trimmed(invocation.text("--student").value_or("")),
+                        .release = this_release()};
   if (!invocation.has("--student")) return assignment;
   if (invocation.has("--seed")) throw Error("An ID decides the seed. Give --seed or --student.");
   if (split_words(assignment.student).size() != 1) {
@@ -39,11 +41,12 @@ Assignment choose_assignment(const Invocation& invocation) {
   return assignment;
 }
 
-Files files_to_hand_out(const Lab& lab, const Assignment& assignment) {
+Files files_to_hand_out(const Lab& lab, Assignment assignment) {
   const Problem problem = lab.generate(assignment.seed);
+  assignment.key = make_key(problem, lab.solve(problem, {}, Limits()));
   Files files = lab.program();
   files["handout.md"] = lab.handout(problem);
-  files[answers_file_name] = write_answers(lab.manifest(), problem);
+  files[answers_file_name] = write_answers(lab.manifest(), problem, assignment.release);
   files[assignment_file_name] = write_assignment(assignment);
   files["cortado.jar"] = read_small_file(cortado_jar());
   return files;

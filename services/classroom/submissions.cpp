@@ -5,6 +5,7 @@
 #include <span>
 
 #include "services/classroom/answers_file.hpp"
+#include "services/classroom/files.hpp"
 #include "services/classroom/spelling.hpp"
 #include "services/lab/error.hpp"
 #include "services/launcher/text.hpp"
@@ -55,6 +56,13 @@ void flag_mismatch(Entry& entry, const Assignment& claim, int64_t seed) {
                     claim.student.empty() ? "" : " for " + quotation(claim.student), seed));
 }
 
+void take_release(Entry& entry, const Assignment& claim, const Course& course) {
+  entry.release = course.release.value_or(claim.release);
+  if (entry.release == claim.release) return;
+  entry.flag("other-release", format("It names cortado {}, and is marked as set by {}.",
+                                     claim.release.text(), entry.release->text()));
+}
+
 void identify(Entry& entry, const std::string& folder_name, const Course& course) {
   // The folder's name comes first, so that a copy of a friend's folder is not taken for theirs.
   const Student* student = find_student(course, folder_name);
@@ -71,10 +79,13 @@ void identify(Entry& entry, const std::string& folder_name, const Course& course
       course.seed.value_or(student != nullptr ? seed_of_student(student->id) : claim.seed);
   entry.seed = seed;
   if (stated) flag_mismatch(entry, claim, seed);
+  if (stated) take_release(entry, claim, course);
   entry.lab = choose_lab(claim, course);
   // Another machine has the instructor's lab in another place.
   if (stated && fs::path(claim.lab).filename() != fs::path(entry.lab).filename()) {
     entry.flag("other-lab", format("It was started for the lab {}.", quotation(claim.lab)));
+  } else if (claim.seed == seed) {
+    entry.key = claim.key;
   }
 }
 
@@ -88,12 +99,35 @@ Entry entry_for(const fs::path& folder, const Course& course) {
   return entry;
 }
 
+template <typename Value>
+auto most_common(const std::map<Value, int>& counts) {
+  return std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; });
+}
+
+// Answers to an exam name their release only in a comment, which a student may well have deleted.
+// Everybody sat the same exam, so what most of them say holds for all.
+void find_release_of_exam(std::vector<Entry>& entries, const Course& course) {
+  const auto is_exam = [](const Entry& entry) { return !entry.lab.empty() && !entry.release; };
+  std::map<Version, int> counts;
+  for (const Entry& entry : entries) {
+    if (!is_exam(entry)) continue;
+    try {
+      counts[release_of_answers(read_small_file(entry.folder / answers_file_name))]++;
+    } catch (const Error&) {
+      // Marking the folder meets the same trouble, and reports it.
+    }
+  }
+  const Version usual = counts.empty() ? first_release : most_common(counts)->first;
+  for (Entry& entry : entries) {
+    if (is_exam(entry)) entry.release = course.release.value_or(usual);
+  }
+}
+
 // Full marks for last week's lab must not pass for this week's.
 void flag_unusual_labs(std::vector<Entry>& entries) {
   std::map<std::string, int> counts;
   for (const Entry& entry : entries) counts[entry.lab] += entry.lab.empty() ? 0 : 1;
-  const auto usual =
-      std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; });
+  const auto usual = most_common(counts);
   for (Entry& entry : entries) {
     if (entry.lab.empty() || counts[entry.lab] == usual->second) continue;
     entry.flag("other-lab", format("It is for {}, and most are for {}.", entry.lab, usual->first));
@@ -125,10 +159,30 @@ std::vector<Entry> match_folders(const std::vector<std::string>& folders, const 
   unclaimed.reserve(folders.size());
   for (const std::string& folder : folders) unclaimed.push_back(entry_for(folder, course));
   flag_unusual_labs(unclaimed);
+  find_release_of_exam(unclaimed, course);
   std::vector<Entry> ordered;
   for (const Student& student : course.roster) take_entries_of(student, unclaimed, ordered);
   ordered.insert(ordered.end(), unclaimed.begin(), unclaimed.end());
   return ordered;
+}
+
+void flag_unusual_releases(std::vector<Entry>& entries) {
+  std::map<Version, int> counts;
+  std::map<Version, int64_t> totals;
+  for (const Entry& entry : entries) {
+    if (!entry.marks) continue;
+    counts[*entry.release]++;
+    totals[*entry.release] = std::max(totals[*entry.release], entry.marks->possible_points());
+  }
+  const auto usual = most_common(counts);
+  for (Entry& entry : entries) {
+    if (!entry.marks || entry.release == usual->first) continue;
+    if (entry.marks->possible_points() == totals[usual->first]) continue;
+    entry.flag("other-release",
+               format("It names cortado {}, and is marked out of another total than those that "
+                      "name {}. --release gives all the same questions.",
+                      entry.release->text(), usual->first.text()));
+  }
 }
 
 }  // namespace cortado::lab

@@ -33,3 +33,7 @@ shows() {
 lacks() {
   if grep -Eq -- "$1" <<<"$output"; then fail "something matches $1"; fi
 }
+
+stock_labs() {
+  cortado-lab list | awk '$1 ~ /^[0-9]+$/ { print $2 }'
+}

@@ -84,6 +84,7 @@ set_tests_properties(mutants mutants.inferred PROPERTIES RESOURCE_LOCK mutants-f
 set(classroom "${PROJECT_SOURCE_DIR}/tests/classroom")
 add_tool_test(classroom.commands NEEDS lab "${classroom}/commands-test")
 add_tool_test(classroom.labs NEEDS lab "${classroom}/stock-labs-test" --seeds ${classroom_seeds})
+add_tool_test(classroom.drift NEEDS lab "${classroom}/drift-test")
 foreach(jdk jdk21 jdk25)
   string(JOIN ", and " without_lab_on_jdk ${without_lab} ${without_${jdk}})
   add_tool_test(classroom.${jdk} NEEDS lab_on_jdk

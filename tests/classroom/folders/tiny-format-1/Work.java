@@ -1,0 +1,5 @@
+class Work {
+    static boolean isDone() {
+        return true;
+    }
+}
