@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(cortado VERSION 0.1.0 LANGUAGES C CXX)
+project(cortado VERSION 0.2.0 LANGUAGES C CXX)
 
 option(CORTADO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CORTADO_WERROR "Treat warnings as errors" OFF)
