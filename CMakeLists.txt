@@ -81,9 +81,6 @@ list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/services/launcher/main.cpp)
 list(FILTER sources EXCLUDE REGEX "/services/(classroom|lab|viewer)/[^/]*$")
 add_library(cortado-objects OBJECT ${sources})
 target_link_libraries(cortado-objects PUBLIC ${ASMJIT_LIBRARY} cortado-settings)
-# A full collection counts bits for every reference that it adjusts.
-set_source_files_properties(gc/full_collection.cpp PROPERTIES
-  COMPILE_OPTIONS -mpopcnt SKIP_PRECOMPILE_HEADERS ON)
 
 # What runs only when somebody asks for a report or a stop is not worth the time that -O2 takes.
 file(GLOB cold_sources

@@ -18,6 +18,7 @@
 #include <cstdint>
 
 #include "gc/side_table.hpp"
+#include "vm/base/bit_count_x86.hpp"
 #include "vm/oops/object.hpp"
 
 namespace cortado {
@@ -61,7 +62,7 @@ class MarkBitmap {
     size_t words = 0;
     for (size_t card = card_number(bottom); card < next_card_number(top); card++) {
       live_words_before_[card] = words;
-      words += std::popcount(bits_[card]);
+      words += count_ones(bits_[card]);
     }
     return words * object_alignment;
   }
@@ -69,7 +70,7 @@ class MarkBitmap {
   // In the same space.
   size_t live_bytes_below(const void* address) const {
     const size_t card = card_number(address);
-    const size_t words_in_card = std::popcount(bits_[card] & ~from_bit_of(address));
+    const size_t words_in_card = count_ones(bits_[card] & ~from_bit_of(address));
     return (live_words_before_[card] + words_in_card) * object_alignment;
   }
 

@@ -22,7 +22,8 @@ bool has_crc_instructions() { return __builtin_cpu_supports("sse4.2"); }
 
 bool has_sha_instructions() {
   unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
-  return __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) != 0 && (ebx & bit_SHA) != 0;
+  return __builtin_cpu_supports("sse4.1") && __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) != 0 &&
+         (ebx & bit_SHA) != 0;
 }
 
 [[gnu::target("sse4.2")]] Answer crc32c(int32_t initial, Array* data, int32_t from, int32_t end) {

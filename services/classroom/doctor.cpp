@@ -16,14 +16,6 @@ constexpr Limits patient{.time = std::chrono::minutes(1)};
 
 // Each examination returns what it found, or throws the remedy.
 
-std::string examine_processor() {
-  if (__builtin_cpu_supports("popcnt") && __builtin_cpu_supports("sse4.2")) {
-    return "x86-64, with POPCNT and SSE 4.2";
-  }
-  throw Error(
-      "cortado needs POPCNT and SSE 4.2. In an emulator, choose a newer model of processor.");
-}
-
 std::string examine_jdk() { return format("{}, in {}", chosen_jdk().version, chosen_jdk().home); }
 
 Compiled compile_hello() {
@@ -59,8 +51,10 @@ std::string examine_labs() {
 // Each builds on those before it, so the first failure is the one to mend.
 int doctor(const Invocation& /*invocation*/) {
   const std::pair<const char*, std::string (*)()> examinations[] = {
-      {"CPU", examine_processor},  {"JDK", examine_jdk},   {"javac", examine_javac},
-      {"hello-world", examine_vm}, {"labs", examine_labs},
+      {"JDK", examine_jdk},
+      {"javac", examine_javac},
+      {"hello-world", examine_vm},
+      {"labs", examine_labs},
   };
   for (const auto& [name, examine] : examinations) {
     try {
