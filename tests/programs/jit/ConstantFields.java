@@ -1,4 +1,5 @@
 // The compiler folds what cannot change, and nothing that only looks that way.
+// compiled: ConstantFields::read ConstantFields::readOften
 import java.lang.invoke.*;
 import java.util.List;
 

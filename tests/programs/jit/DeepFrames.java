@@ -1,4 +1,5 @@
 // A new subclass deoptimizes frames that are deep in another thread's stack and hold locks.
+// compiled: DeepFrames::descend
 import java.util.concurrent.CountDownLatch;
 
 public class DeepFrames {

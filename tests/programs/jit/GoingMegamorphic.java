@@ -1,4 +1,5 @@
 // One interface call site and one type test see 1, 2, 3 and then 6 receiver types.
+// compiled: GoingMegamorphic::site
 public class GoingMegamorphic {
     interface Op { long apply(long x); default int cost() { return 1; } }
     static class Add implements Op { public long apply(long x) { return x + 12345; } }

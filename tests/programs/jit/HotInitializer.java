@@ -1,4 +1,5 @@
 // Code compiled while its class is being initialized must still make other threads wait.
+// compiled: HotInitializer::peek HotInitializer$Table::<clinit>
 public class HotInitializer {
     static class Table {
         static long total;

@@ -1,4 +1,5 @@
 // Null, bounds, divide and cast exceptions from inlined frames, with exact lines and side effects.
+// compiled: InlinedThrows::outer
 public class InlinedThrows {
     static int progress;
 
@@ -26,25 +27,25 @@ public class InlinedThrows {
                 System.out.println(sum + " " + progress + " " + e.getClass() + (kind == 0 ? "" : " " + e.getMessage()));
                 // expect: 4800000 600001 class java.lang.NullPointerException
                 for (StackTraceElement f : e.getStackTrace()) System.out.println("  " + f);
-                // expect:   InlinedThrows.leaf(InlinedThrows.java:7)
-                // expect:   InlinedThrows.middle(InlinedThrows.java:13)
-                // expect:   InlinedThrows.outer(InlinedThrows.java:14)
-                // expect:   InlinedThrows.main(InlinedThrows.java:23)
+                // expect:   InlinedThrows.leaf(InlinedThrows.java:8)
+                // expect:   InlinedThrows.middle(InlinedThrows.java:14)
+                // expect:   InlinedThrows.outer(InlinedThrows.java:15)
+                // expect:   InlinedThrows.main(InlinedThrows.java:24)
                 // expect: 4800000 1200002 class java.lang.ArrayIndexOutOfBoundsException Index 4 out of bounds for length 4
-                // expect:   InlinedThrows.leaf(InlinedThrows.java:7)
-                // expect:   InlinedThrows.middle(InlinedThrows.java:13)
-                // expect:   InlinedThrows.outer(InlinedThrows.java:14)
-                // expect:   InlinedThrows.main(InlinedThrows.java:23)
+                // expect:   InlinedThrows.leaf(InlinedThrows.java:8)
+                // expect:   InlinedThrows.middle(InlinedThrows.java:14)
+                // expect:   InlinedThrows.outer(InlinedThrows.java:15)
+                // expect:   InlinedThrows.main(InlinedThrows.java:24)
                 // expect: 4800000 1800004 class java.lang.ArithmeticException / by zero
-                // expect:   InlinedThrows.leaf(InlinedThrows.java:9)
-                // expect:   InlinedThrows.middle(InlinedThrows.java:13)
-                // expect:   InlinedThrows.outer(InlinedThrows.java:14)
-                // expect:   InlinedThrows.main(InlinedThrows.java:23)
+                // expect:   InlinedThrows.leaf(InlinedThrows.java:10)
+                // expect:   InlinedThrows.middle(InlinedThrows.java:14)
+                // expect:   InlinedThrows.outer(InlinedThrows.java:15)
+                // expect:   InlinedThrows.main(InlinedThrows.java:24)
                 // expect: 4800000 2400007 class java.lang.ClassCastException class [I cannot be cast to class java.lang.String ([I and java.lang.String are in module java.base of loader 'bootstrap')
-                // expect:   InlinedThrows.leaf(InlinedThrows.java:11)
-                // expect:   InlinedThrows.middle(InlinedThrows.java:13)
-                // expect:   InlinedThrows.outer(InlinedThrows.java:14)
-                // expect:   InlinedThrows.main(InlinedThrows.java:23)
+                // expect:   InlinedThrows.leaf(InlinedThrows.java:12)
+                // expect:   InlinedThrows.middle(InlinedThrows.java:14)
+                // expect:   InlinedThrows.outer(InlinedThrows.java:15)
+                // expect:   InlinedThrows.main(InlinedThrows.java:24)
             }
         }
     }

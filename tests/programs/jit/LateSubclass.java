@@ -1,4 +1,5 @@
 // A method with no overrides is inlined; an overriding class is then loaded in mid-loop.
+// compiled: LateSubclass::run
 public class LateSubclass {
     static class Base { int step(int x) { return x + 1; } }
     static class Late extends Base { int step(int x) { return x * 3; } }

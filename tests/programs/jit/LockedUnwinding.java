@@ -1,5 +1,5 @@
 // An exception that passes through compiled synchronized methods, inlined or not, unlocks exactly their objects.
-// flags: -Xbatch
+// compiled: LockedUnwinding::descend
 public class LockedUnwinding {
     static final RuntimeException FAILURE = new RuntimeException();
 

@@ -1,5 +1,5 @@
 // Compiled calls of Math and StrictMath give the bits that the first, interpreted calls gave.
-// flags cortado: -Xbatch
+// compiled: MathIntrinsics::compute
 import java.util.Arrays;
 
 public class MathIntrinsics {

@@ -1,4 +1,5 @@
 // Long-running loops entered once, with live longs, doubles, floats, references and held locks.
+// compiled: OsrLiveState::run
 public class OsrLiveState {
     static synchronized String run(Object outer, long seed, double scale) {
         long untouched = seed * 77;

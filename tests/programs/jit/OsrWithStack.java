@@ -1,5 +1,5 @@
 // A loop inside an expression is compiled with the expression's operands still on the stack, and later loses a bet.
-// flags cortado: -Xbatch
+// compiled: OsrWithStack::build
 public class OsrWithStack {
     record Parts(String text, long wide, float small, double real, int[] array, double sum) {}
 

@@ -1,5 +1,5 @@
 // A hot copy between primitive arrays, whose checks are compiled in line, meets each bad argument in a fresh method.
-// flags cortado: -Xbatch
+// compiled: PrimitiveCopies::check PrimitiveCopies::rotate
 import java.util.Arrays;
 
 public class PrimitiveCopies {

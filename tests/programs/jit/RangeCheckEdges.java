@@ -1,4 +1,5 @@
 // Hot array loops later given bounds and offsets that overflow near Integer.MAX_VALUE.
+// compiled: RangeCheckEdges::bump RangeCheckEdges::wraps
 import java.util.Arrays;
 
 public class RangeCheckEdges {

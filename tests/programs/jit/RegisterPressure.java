@@ -1,4 +1,5 @@
 // More live values than registers across calls and allocation, and calls with 18 mixed arguments.
+// compiled: RegisterPressure::main RegisterPressure::mix
 // flags: -Xmx32m
 public class RegisterPressure {
     static Object sink;

@@ -1,4 +1,5 @@
 // A compiled spin loop sees a volatile flag and lets the collector run; compiled recursion overflows the stack.
+// compiled: SpinAndOverflow::lambda$main$0 SpinAndOverflow::depth
 public class SpinAndOverflow {
     static volatile boolean stop, hot;
     static int payload;
@@ -21,10 +22,10 @@ public class SpinAndOverflow {
             long sum = 0;
             for (int i = 0; i < 10000; i++) sum += depth(20, i + round);
             try { sum += depth(Long.MAX_VALUE, 0); } catch (StackOverflowError e) { System.out.println(sum + " " + e.getStackTrace()[3]); }
-            // expect: 50395000 SpinAndOverflow.depth(SpinAndOverflow.java:6)
-            // expect: 50405000 SpinAndOverflow.depth(SpinAndOverflow.java:6)
-            // expect: 50415000 SpinAndOverflow.depth(SpinAndOverflow.java:6)
-            // expect: 50425000 SpinAndOverflow.depth(SpinAndOverflow.java:6)
+            // expect: 50395000 SpinAndOverflow.depth(SpinAndOverflow.java:7)
+            // expect: 50405000 SpinAndOverflow.depth(SpinAndOverflow.java:7)
+            // expect: 50415000 SpinAndOverflow.depth(SpinAndOverflow.java:7)
+            // expect: 50425000 SpinAndOverflow.depth(SpinAndOverflow.java:7)
         }
     }
 }

@@ -1,5 +1,5 @@
 // Hot instanceof, array stores and interface calls agree with Class.isInstance for every kind of type.
-// flags cortado: -Xbatch
+// compiled: TypeTests::main TypeTests::store TypeTests::move
 import java.io.Serializable;
 import java.util.List;
 

@@ -28,7 +28,7 @@ record Batch(int first, int count) {
 
     void compile() throws IOException {
         Path file = Files.writeString(Files.createDirectories(folder()).resolve("Batch.java"), source());
-        int status = ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, "-nowarn",
+        int status = ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, "-g", "-nowarn",
                 "-Xlint:none", "-proc:none", "-cp", TOOL_CLASSES, file.toString());
         if (status != 0) {
             throw new ToolError("the generator wrote Java that does not compile: " + file);

@@ -1,6 +1,7 @@
 package methods;
 
 import common.Command;
+import common.Compilations;
 import common.Options;
 import common.Program;
 import common.Project;
@@ -9,18 +10,21 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Runs generated methods in the interpreter and in other modes, and reports where they differ. */
 public final class Main {
     private static final String USAGE = """
             Usage: tests/tools/random-methods [OPTION...]
             Generates one Java method for each seed and checks that every mode agrees with cortado -Xint.
+            A method that the compiler skips is a failure too.
 
               --first SEED     the first seed (default: 1)
               --count N        how many methods (default: 250)
-              --mode NAME      batch (-Xbatch -XX:CompileThreshold=50), comp (-Xcomp), or java (the JDK's
-                               own VM); may be repeated (default: batch and comp)
-              --flags 'FLAGS'  more flags for the modes batch and comp
+              --mode NAME      batch (-Xbatch -XX:CompileThreshold=50), comp (-Xcomp), stops (batch with
+                               the stepper's stop points and named locals), or java (the JDK's own VM); may
+                               be repeated (default: all but java)
+              --flags 'FLAGS'  more flags for all modes but java
               --limit SECONDS  the time allowed for one process, which runs up to 250 methods (default: 120)
               --failures N     stop after this many differences (default: 3)
             """;
@@ -36,7 +40,7 @@ public final class Main {
     private Main(Options options) {
         first = options.number("--first", 1);
         count = options.number("--count", Batch.MAX_COUNT);
-        modes = options.values("--mode").isEmpty() ? List.of("batch", "comp") : options.values("--mode");
+        modes = options.values("--mode").isEmpty() ? List.of("batch", "comp", "stops") : options.values("--mode");
         flags = String.join(" ", options.values("--flags"));
         limit = Duration.ofSeconds(options.number("--limit", 120));
         maxFailures = options.number("--failures", 3);
@@ -83,6 +87,7 @@ public final class Main {
         Command command = batch.command(vm(mode), from);
         Command.Outcome outcome = command.run(limit);
         List<String> found = results(outcome);
+        Set<String> compiled = Compilations.installed(outcome);
         for (int seed = from; seed < batch.end() && failures < maxFailures; seed++) {
             String wanted = expected.get(seed - batch.first());
             if (seed - from == found.size()) {
@@ -91,6 +96,8 @@ public final class Main {
             }
             if (!found.get(seed - from).equals(wanted)) {
                 report(seed, mode, wanted, found.get(seed - from), command);
+            } else if (!mode.equals("java") && !compiled.contains("Batch::m" + seed)) {
+                report(seed, mode, wanted, "the same, but the method never ran as compiled code", command);
             }
         }
         if (outcome.status() != 0 && failures < maxFailures) {
@@ -106,7 +113,7 @@ public final class Main {
 
     private static String ending(Command.Outcome outcome) {
         String how = outcome.killedFor() != null ? outcome.killedFor() : "ended with status " + outcome.status();
-        return how + "\n" + String.join("\n", outcome.stderr().lines().limit(25).toList());
+        return how + "\n" + String.join("\n", Compilations.otherErrors(outcome).lines().limit(25).toList());
     }
 
     private void report(int seed, String mode, String expected, String found, Command command) {
@@ -125,11 +132,16 @@ public final class Main {
 
     private List<String> vm(String mode) {
         return switch (mode) {
-            case "batch" -> cortado("-Xbatch -XX:CompileThreshold=50 " + flags);
-            case "comp" -> cortado("-Xcomp " + flags);
+            case "batch" -> compiling("-XX:CompileThreshold=50");
+            case "comp" -> compiling("-Xcomp");
+            case "stops" -> compiling("-XX:CompileThreshold=50 -XX:+CompiledStopPoints -XX:+KeepNamedLocals");
             case "java" -> List.of(Project.vm("java").toString(), "-Xint");
-            default -> throw new ToolError("unknown mode '" + mode + "': use batch, comp or java");
+            default -> throw new ToolError("unknown mode '" + mode + "': use batch, comp, stops or java");
         };
+    }
+
+    private List<String> compiling(String when) {
+        return cortado(String.join(" ", when, String.join(" ", Compilations.FLAGS), flags));
     }
 
     private static List<String> cortado(String flags) {

@@ -1,6 +1,7 @@
 package runner;
 
 import common.Command;
+import common.Compilations;
 import common.Compiler;
 import common.Program;
 import common.Project;
@@ -118,8 +119,9 @@ public final class Main {
     /** The lines of a failure report; none if the program passed. */
     private List<String> check(Program program) throws IOException, InterruptedException {
         checkDirectives(program);
-        Expectation expectation = Expectation.of(program);
-        List<String> overrides = new ArrayList<>(program.words("flags " + mode.name()));
+        Expectation expectation = Expectation.of(program, mode.vm().equals("cortado") && !options.flags.contains("-Xint"));
+        List<String> overrides = new ArrayList<>(expectation.compiled().isEmpty() ? List.of() : Compilations.FLAGS);
+        overrides.addAll(program.words("flags " + mode.name()));
         overrides.addAll(options.flags);
         Command command = program.command(vm, overrides, Compiler.compile(program), program.words("args"));
 
