@@ -13,6 +13,10 @@ namespace {
 using Digits = std::span<uint32_t>;
 using Product = __uint128_t;
 
+// Multiplying takes the product of the two lengths. So one factor has to be as short as this, for
+// the time to stay in proportion to the other.
+constexpr int32_t longest_factor = 512;
+
 uint64_t load_pair(const uint32_t* high) {
   uint64_t swapped = 0;
   std::memcpy(&swapped, high, sizeof swapped);
@@ -94,6 +98,7 @@ Answer multiply_to_length(Array* x, int32_t x_length, Array* y, int32_t y_length
   const auto a = slice<uint32_t>(x, 0, x_length);
   const auto b = slice<uint32_t>(y, 0, y_length);
   if (!a || !b || a->empty() || b->empty() || out == x || out == y) return Answer::declined();
+  if (std::min(x_length, y_length) > longest_factor) return Answer::declined();
   const int32_t length = x_length + y_length;  // a BigInteger has at most 2^26 digits
   if (out == nullptr || out->length() < length) out = try_new_array(x->klass(), length);
   if (out == nullptr) return Answer::declined();
@@ -105,10 +110,9 @@ Answer multiply_to_length(Array* x, int32_t x_length, Array* y, int32_t y_length
 // The step that modPow repeats. The library has checked the lengths, and made room in `out`.
 Answer montgomery_multiply(Array* x, Array* y, Array* modulus, int32_t length, int64_t inverse,
                            Array* out) {
-  constexpr int32_t longest = 512;
   const auto digits = [&](const Array* array) { return array->elements<uint32_t>().first(length); };
-  if (length > longest) return Answer::declined();
-  uint32_t room[2 * longest];
+  if (length > longest_factor) return Answer::declined();
+  uint32_t room[2 * longest_factor];
   const Digits product(room, 2 * static_cast<size_t>(length));
   multiply(product, digits(x), digits(y));
   reduce(product, digits(modulus), inverse);

@@ -12,6 +12,9 @@
 // it declines, the method would write too. So a program cannot tell whether one was taken, except
 // by counting bytecodes. A seeded run does count them, and sets -XX:-UseShortcuts.
 //
+// A shortcut has no poll either, so every safepoint waits for it. Its time must therefore stay in
+// proportion to the size of its input, even in the worst case. If it cannot, it declines.
+//
 // Both tiers take them wherever a call has one possible target. HotSpot's "intrinsics" for the same
 // methods are assembly code that only its compilers use.
 #pragma once

@@ -45,13 +45,17 @@ Answer hash_code(Array* string) {
   return static_cast<int32_t>(hash);
 }
 
+// memchr is the fastest way to the first candidate. From there memmem takes time in proportion to
+// the text, which trying each candidate in turn would not.
 Answer find(Array* string, int32_t from, int32_t end, std::span<const char> wanted) {
   const auto text = slice<char>(string, from, int64_t{end} - from);
   if (!text) return Answer::declined();
-  const std::string_view view(text->data(), text->size());
-  const size_t at =
-      wanted.size() == 1 ? view.find(wanted[0]) : view.find(wanted.data(), 0, wanted.size());
-  return at == std::string_view::npos ? -1 : from + static_cast<int32_t>(at);
+  const auto* at = static_cast<const char*>(std::memchr(text->data(), wanted[0], text->size()));
+  if (at != nullptr && wanted.size() > 1) {
+    const size_t left = text->size() - (at - text->data());
+    at = static_cast<const char*>(memmem(at, left, wanted.data(), wanted.size()));
+  }
+  return at == nullptr ? -1 : from + static_cast<int32_t>(at - text->data());
 }
 
 Answer index_of_char(Array* string, int32_t character, int32_t from, int32_t end) {
