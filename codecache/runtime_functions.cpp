@@ -3,7 +3,9 @@
 #include <cstring>
 #include <vector>
 
+#include "codecache/stop_points.hpp"
 #include "vm/base/java_math.hpp"
+#include "vm/base/scheduler.hpp"
 #include "vm/base/seeded.hpp"
 #include "vm/jdk/builtins.hpp"
 #include "vm/jdk/method_handles.hpp"
@@ -103,6 +105,25 @@ Slot runtime_functions::end_turn_without_poll(CompiledExit& /*exit*/) {
   return 0;
 }
 
+Slot runtime_functions::stop_at_line(CompiledExit& /*exit*/) {
+  JavaThread::current().set_running_state(ThreadState::InJava);  // as the observer should see it
+  Scheduler::get().observer()->at_compiled_line();
+  return 0;
+}
+
+// The compiled code goes on to throw it, so it is pending only for the observer.
+Slot runtime_functions::stop_at_throw(CompiledExit& exit) {
+  JavaThread& thread = JavaThread::current();
+  thread.pending_exception = first<Object*>(exit);
+  announce_throw();
+  thread.pending_exception = nullptr;
+  return 0;
+}
+
+void stop_at_pending_exception() {
+  if (wanted_stops.throws) announce_throw();
+}
+
 Slot runtime_functions::new_multi_array(CompiledExit& exit) {
   std::vector<int32_t> lengths(exit.argument(0) >> 32);
   for (int i = 0; i < std::ssize(lengths); i++) lengths[i] = argument<int32_t>(exit, i + 1);
@@ -160,7 +181,9 @@ bool cortado_call_interpreter(CompiledExit* exit) noexcept {
 
 bool cortado_overflow_stack(CompiledExit* exit) noexcept {
   return call_out(exit, [](JavaThread& thread) {
-    return to_slot(thread.pending_exception = new_stack_overflow_error());
+    thread.pending_exception = new_stack_overflow_error();
+    stop_at_pending_exception();
+    return Slot{0};
   });
 }
 

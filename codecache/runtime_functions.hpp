@@ -22,6 +22,8 @@ Slot monitor_exit(CompiledExit& exit);   // object or null for the newest, frame
 Slot poll(CompiledExit& exit);
 Slot end_turn(CompiledExit& exit);
 Slot end_turn_without_poll(CompiledExit& exit);
+Slot stop_at_line(CompiledExit& exit);
+Slot stop_at_throw(CompiledExit& exit);  // exception
 
 // These have one operand in each argument register.
 Slot new_multi_array(CompiledExit& exit);     // rank << 32 | Klass, the lengths
@@ -51,6 +53,9 @@ extern const Builtin move_locks;       // from one JavaFrame::id to another
 
 }  // namespace leaf_functions
 
+// For an exception that the VM has made pending in a compiled frame, and so has no stop point.
+void stop_at_pending_exception();
+
 // The door from compiled code into the VM, as enter_vm is from native code. `body` gives the result
 // for rax. Returns whether an exception is pending.
 template <typename Body>
@@ -61,9 +66,10 @@ bool call_out(CompiledExit* exit, Body&& body) noexcept {
   try {
     exit->registers[result_register] = body(thread);
   } catch (const JavaException&) {
-    // The throwable is already the thread's pending exception.
+    stop_at_pending_exception();
   } catch (const std::bad_alloc&) {
     set_native_memory_error();
+    stop_at_pending_exception();
   }
   thread.set_running_state(ThreadState::InJava);
   return thread.pending_exception != nullptr;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "interpreter/dispatch.hpp"
+#include "interpreter/quickening.hpp"
 #include "vm/classfile/loader_data.hpp"
 
 namespace cortado {
@@ -19,13 +20,17 @@ bool is_worth_profiling(const Method& method, const Instruction& instruction) {
       instanceof ;
 }
 
+// A handler is chosen from several instructions' operations and watches. Without the lock, one that
+// was chosen just before another thread changed them could be stored just after, and stay for good.
 void set_profiling(const Method& method, bool is_on) {
   DecodedMethod& decoded = *method.decoded;
-  if (decoded.is_profiling.exchange(is_on) == is_on) return;
+  if (decoded.is_profiling == is_on) return;
+  const MutexLock lock(rewriting_mutex);
+  decoded.is_profiling = is_on;
   for (Instruction& instruction : decoded.body) {
-    if (instruction.watch != Watch::Observe && is_worth_profiling(method, instruction)) {
-      instruction.watch = is_on ? Watch::Profile : Watch::None;
-    }
+    if (instruction.watch == Watch::Observe) continue;
+    instruction.watch =
+        is_on && is_worth_profiling(method, instruction) ? Watch::Profile : Watch::None;
   }
   for (size_t i = 0; i < decoded.instructions.size(); i++)
     select_handler(decoded.instructions.subspan(i));
@@ -45,7 +50,8 @@ bool is_taken(Op op, const Slot* sp) {
 
 // Null if the instruction looks at no object's class.
 const Object* tested_object(const Instruction* ip, const Slot* sp) {
-  switch (ip->op) {
+  // Another thread may be quickening it, so the operands must not be read before the operation.
+  switch (std::atomic_ref(const_cast<Op&>(ip->op)).load(std::memory_order_acquire)) {
     case Op::CheckCast:
     case Op::InstanceOf: return from_slot<Object*>(sp[0]);
     case Op::InvokeVirtual:

@@ -4,6 +4,7 @@
 
 #include "interpreter/dispatch.hpp"
 #include "vm/classfile/class_loading.hpp"
+#include "vm/classfile/class_versions.hpp"
 #include "vm/classfile/resolution.hpp"
 #include "vm/jdk/boxing.hpp"
 #include "vm/jdk/method_handles.hpp"
@@ -21,9 +22,6 @@ struct Quickened {
   int32_t b = 0;
   bool is_lasting = true;
 };
-
-// Each invokedynamic is linked for itself, and racing threads get different results.
-Mutex rewriting_mutex;
 
 Quickened after_initializing(Klass* klass, Quickened result) {
   initialize_class(klass);
@@ -43,7 +41,6 @@ Quickened link_ldc(Klass* klass, int index) {
 }
 
 void check_final_write(const Method& writer, const Field& field) {
-  constexpr int first_strict_version = 53;
   const auto what = [&] {
     return format("Update to {}static final field {}.{} attempted from a different",
                   field.is_static() ? "" : "non-", field.holder->external_name(),
@@ -54,7 +51,7 @@ void check_final_write(const Method& writer, const Field& field) {
               writer.holder->external_name());
   }
   const std::string_view initializer = field.is_static() ? "<clinit>" : "<init>";
-  if (writer.name->view() != initializer && writer.holder->major_version >= first_strict_version) {
+  if (writer.name->view() != initializer && writer.holder->major_version >= class_version::java_9) {
     throw_new(errors::illegal_access, "{} method ({}) than the initializer method {} ", what(),
               writer.name->view(), initializer);
   }
@@ -168,6 +165,7 @@ Op quicken(const Registers& r) {
   const std::atomic_ref op(instruction.op);
   if (op == Op::Resolve) {
     const Quickened result = link(method, Bytecode(method.code, instruction.bci), r.sp);
+    // Each invokedynamic is linked for itself, so racing threads get different results.
     const MutexLock lock(rewriting_mutex);
     if (op == Op::Resolve) {
       instruction.a = result.a;
@@ -178,6 +176,11 @@ Op quicken(const Registers& r) {
     }
   }
   return op;
+}
+
+Instruction snapshot_of(const Instruction& instruction) {
+  const MutexLock lock(rewriting_mutex);
+  return instruction;
 }
 
 }  // namespace cortado

@@ -4,6 +4,7 @@
 
 #include "interpreter/frame_layout.hpp"
 #include "interpreter/instruction.hpp"
+#include "vm/base/mutex.hpp"
 
 namespace cortado {
 
@@ -13,5 +14,13 @@ namespace cortado {
 // The rewriting can be put off. While this thread is initializing a class, it may use the class but
 // others have to wait, so the instruction gets its operands and still comes here each time.
 Op quicken(const Registers& r);
+
+// Held to change an instruction's operation, operands, watch or handler. The interpreter reads them
+// without it (instruction.hpp says why it may).
+inline Mutex rewriting_mutex;
+
+// For the compiler: the operation and the operands that belong to it. While the operation is
+// Resolve, `a` is 0 unless the rewriting was put off.
+Instruction snapshot_of(const Instruction& instruction);
 
 }  // namespace cortado

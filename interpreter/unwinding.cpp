@@ -57,6 +57,7 @@ bool unwind(Registers& r) {
     if (Instruction* handler = find_handler(r, exception)) {
       r.ip = handler;
       *--r.sp = to_slot(exception.get());
+      r.thread->allow_safepoint();  // throwing and catching can go on with no back edge or return
       return true;
     }
     const int own_lock = r.frame().method()->access.is_synchronized() ? 1 : 0;

@@ -55,6 +55,13 @@ std::vector<int> starts_of_line(const Method& method, int line) {
   return starts;
 }
 
+// Whether all the code from `start` to `place` belongs to one line.
+bool is_on_line_from(const Method& method, int start, int place) {
+  const int line = method.line_at(start);
+  while (place > start && method.line_at(place) == line) place--;
+  return place == start;
+}
+
 bool starts_instruction(const Method& method, int bci) {
   bool starts = false;
   for_each_bytecode(method.code, [&](const Bytecode& bytecode) { starts |= bytecode.bci == bci; });
@@ -148,6 +155,10 @@ std::optional<int> Breakpoints::hit_where(const Method& method, FunctionRef<bool
 
 std::optional<int> Breakpoints::hit_place(const Method& method, int bci) {
   return hit_where(method, [&](int place) { return place == bci; });
+}
+
+std::optional<int> Breakpoints::hit_line(const Method& method, int bci) {
+  return hit_where(method, [&](int place) { return is_on_line_from(method, bci, place); });
 }
 
 std::optional<int> Breakpoints::hit_loop(const Method& method, int bci) {

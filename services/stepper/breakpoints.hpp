@@ -3,9 +3,9 @@
 // None is written into the code, which would change the run. While there is one at a place, the
 // scheduler tells the stepper of every interpreted bytecode, and this says whether it is the one.
 //
-// Compiled code comes by only at its back edges. A place that every round of a loop passes is hit
-// there. For any other place that gets compiled, the user has to be told that it may be missed.
-// (HotSpot deoptimizes a method that has a breakpoint, and so changes what is being looked at.)
+// Compiled code comes by at the start of each line (codecache/stop_points.hpp). Without those stop
+// points it comes by only at its back edges. A place that every round of a loop passes is then hit
+// there, and for any other place that gets compiled, the user has to be told that it may be missed.
 #pragma once
 
 #include <map>
@@ -39,6 +39,8 @@ class Breakpoints {
   // These give the id of the breakpoint, and count it as hit.
   std::optional<int> hit_event(std::string_view kind, bool is_routine);
   std::optional<int> hit_place(const Method& method, int bci);
+  // Compiled code is at the line that starts at `bci`, and will not come by again within it.
+  std::optional<int> hit_line(const Method& method, int bci);
   // Compiled code has come round the loop that starts at `bci`.
   std::optional<int> hit_loop(const Method& method, int bci);
 

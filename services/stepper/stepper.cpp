@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <utility>
 
 #include "codecache/inlining_observer.hpp"
+#include "codecache/stop_points.hpp"
 #include "interpreter/instruction.hpp"
 #include "services/stepper/breakpoints.hpp"
 #include "services/stepper/channel.hpp"
@@ -14,9 +16,11 @@
 #include "services/stepper/untracked.hpp"
 #include "services/stepper/wire.hpp"
 #include "services/stepper/witness.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/base/scheduler.hpp"
 #include "vm/jdk/threads.hpp"
 #include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado::stepper {
 namespace {
@@ -42,6 +46,7 @@ class Stepper final : public ScheduleObserver, public EventSink {
     }
     for (const ScheduledThread* thread : Scheduler::get().threads()) witness_.note(*thread);
     Channel::listen_for_pause();
+    wanted_stops.throws = true;
     update_watch();
   }
 
@@ -51,6 +56,18 @@ class Stepper final : public ScheduleObserver, public EventSink {
 
   void at_back_edge() override {
     if (const std::optional<Frame> top = top_frame(*running().java)) reach(*top);
+  }
+
+  // Only a breakpoint stops here. Several lines can share a tick, so a pause could not be repeated.
+  void at_compiled_line() override {
+    if (!is_active()) return;
+    const Untracked untracked;
+    const Frame top = *top_frame(*running().java);
+    compiled_hits_.erase(running().id);
+    const std::optional<int> hit = breakpoints_.hit_line(*top.method, top.bci);
+    if (!hit) return;
+    compiled_hits_[running().id] = position_of(top);
+    stop({"breakpoint", explain_position(running())}, &running(), hit);
   }
 
   void turn_ending() override {
@@ -136,6 +153,18 @@ class Stepper final : public ScheduleObserver, public EventSink {
     std::optional<int> breakpoint;
   };
 
+  struct Position {
+    const Method* method;
+    int bci;
+    size_t depth;
+
+    bool operator==(const Position&) const = default;
+  };
+
+  static Position position_of(const Frame& top) {
+    return {top.method, top.bci, program_depth(*running().java)};
+  }
+
   bool is_active() const { return has_begun_ && !is_ending_; }
 
   void report_reading(const ScheduledThread& thread) {
@@ -152,6 +181,7 @@ class Stepper final : public ScheduleObserver, public EventSink {
     const bool is_needed = goal_.needs_bytecodes(witness_.tick()) || breakpoints_.has_places() ||
                            postponed_ || !requested_operation_.empty() ||
                            Channel::is_pause_wanted();
+    wanted_stops.lines = breakpoints_.has_places();
     Scheduler& scheduler = Scheduler::get();
     if (is_needed != scheduler.is_watching_bytecodes()) scheduler.watch_bytecodes(is_needed);
   }
@@ -171,18 +201,24 @@ class Stepper final : public ScheduleObserver, public EventSink {
     }
     const std::optional<int> hit = hit_at(top);
     const bool is_met = goal_.is_met_at(top, witness_.tick());
-    if (std::exchange(has_new_code_or_places_, false))
+    if (std::exchange(has_new_code_or_places_, false) && !vm().flags.CompiledStopPoints)
       warnings_ += breakpoints_.announce_compiled_places();
     if (!hit && !is_met && !Channel::is_pause_wanted()) return;
     stop(moment_at(top, hit.has_value(), is_met), &running(), hit);
     const bool loses_turn = !requested_operation_.empty() || has_chosen_another_;
-    if (loses_turn) left_at_stop_.insert(running().id);
+    if (loses_turn && !top.is_compiled()) left_at_stop_.insert(running().id);
   }
 
   std::optional<int> hit_at(const Frame& top) {
     // A thread that lost its turn at a stop comes to the same bytecode again.
     if (!left_at_stop_.empty() && left_at_stop_.erase(running().id) > 0) return std::nullopt;
-    if (top.is_compiled()) return breakpoints_.hit_loop(*top.method, top.bci);
+    const auto earlier = compiled_hits_.extract(running().id);
+    if (top.is_compiled()) {
+      if (vm().flags.CompiledStopPoints) return std::nullopt;
+      return breakpoints_.hit_loop(*top.method, top.bci);
+    }
+    // So does one whose frame was deoptimized right after a stop point.
+    if (earlier && earlier.mapped() == position_of(top)) return std::nullopt;
     return breakpoints_.hit_place(*top.method, top.bci);
   }
 
@@ -248,6 +284,7 @@ class Stepper final : public ScheduleObserver, public EventSink {
   std::string requested_operation_;
   bool has_chosen_another_ = false;
   std::set<int> left_at_stop_;
+  std::map<int, Position> compiled_hits_;  // by thread, until it comes by again
   int last_stepped_ = 0;
   int reader_ = 0;
 };

@@ -84,9 +84,11 @@ class ScheduleObserver {
   virtual void before_bytecode(const Registers& /*registers*/) {}
   // The same for compiled code, which comes back only at its back edges.
   virtual void at_back_edge() {}
+  // Compiled code is about to begin a line, and this was asked for (codecache/stop_points.hpp).
+  virtual void at_compiled_line() {}
   // The running thread has used up its turn, and may or may not get the next one.
   virtual void turn_ending() {}
-  // The running thread is about to unwind interpreted frames for its pending exception.
+  // The running thread is about to unwind frames for its pending exception.
   virtual void throwing() {}
   // Nobody can run until the world outside answers.
   virtual void idling() {}

@@ -59,13 +59,18 @@ int Method::line_at(int bci) const {
   return line;
 }
 
-const Symbol* Method::local_name(int slot, int bci) const {
-  const Symbol* found = nullptr;
+void Method::for_each_named_local(FunctionRef<void(const NamedLocal&)> action) const {
   for_each_row(*this, "LocalVariableTable", 10, [&](const uint8_t* row) {
     const int start = read_u2(row);
-    if (read_u2(row + 8) == slot && bci >= start && bci < start + read_u2(row + 2)) {
-      found = holder->pool.symbol(read_u2(row + 4));
-    }
+    action({start, start + read_u2(row + 2), read_u2(row + 8),
+            holder->pool.symbol(read_u2(row + 4)), holder->pool.symbol(read_u2(row + 6))});
+  });
+}
+
+const Symbol* Method::local_name(int slot, int bci) const {
+  const Symbol* found = nullptr;
+  for_each_named_local([&](const NamedLocal& local) {
+    if (local.slot == slot && local.covers(bci)) found = local.name;
   });
   return found;
 }

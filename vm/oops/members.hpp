@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 
+#include "vm/base/function_ref.hpp"
 #include "vm/oops/access_flags.hpp"
 #include "vm/oops/basic_type.hpp"
 #include "vm/oops/constant_pool.hpp"
@@ -31,10 +32,14 @@ struct Member {
   std::optional<Bytes> attribute(std::string_view attribute_name) const;
 };
 
+// Which methods store to a static final field. The compiler finds out when it needs to know.
+enum class Writers : uint8_t { Unknown, OnlyInitializer, Others };
+
 struct Field : Member {
   BasicType type = BasicType::Void;
   bool is_injected = false;  // added by the VM for its own use; Java never sees it
-  uint32_t offset = 0;       // in an instance or, for a static field, in the holder's mirror
+  mutable Writers writers = Writers::Unknown;
+  uint32_t offset = 0;  // in an instance or, for a static field, in the holder's mirror
 
   // Final, and not to be changed even through reflection.
   bool is_trusted_final() const;
@@ -45,6 +50,17 @@ struct ExceptionHandler {
   uint16_t end_bci;  // exclusive
   uint16_t handler_bci;
   uint16_t catch_type;  // a class in the constant pool, or 0 for `finally`
+
+  bool covers(int bci) const { return bci >= start_bci && bci < end_bci; }
+};
+
+// A row of a LocalVariableTable.
+struct NamedLocal {
+  int start_bci;
+  int end_bci;  // exclusive
+  int slot;     // of a long's two, the first
+  const Symbol* name;
+  const Symbol* descriptor;
 
   bool covers(int bci) const { return bci >= start_bci && bci < end_bci; }
 };
@@ -105,6 +121,7 @@ struct Method : Member {
 
   // As in StackTraceElement: -1 if unknown, -2 for a native method.
   int line_at(int bci) const;
+  void for_each_named_local(FunctionRef<void(const NamedLocal&)> action) const;
   // Null without a LocalVariableTable entry.
   const Symbol* local_name(int slot, int bci) const;
 

@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "vm/base/flags.hpp"
+#include "vm/oops/descriptor.hpp"
+#include "vm/runtime/vm.hpp"
+
 namespace cortado::ir {
 namespace {
 
@@ -39,7 +43,11 @@ BytecodeBlocks::BytecodeBlocks(const Method& method)
   for (size_t i = 0; i < order.size(); i++) position[order[i]] = static_cast<int>(i);
   std::for_each(order.rbegin(), order.rend(), [&](int block) { find_loop(block, position); });
 
+  has_stop_point_.resize(bytecodes.size());
+  if (vm().flags.CompiledStopPoints) find_stop_points();
+
   live_.resize(bytecodes.size() * words_);
+  if (vm().flags.KeepNamedLocals) make_named_locals_live();
   for (bool changed = true; changed;) {
     changed = false;
     for (size_t index = bytecodes.size(); index-- > 0;) changed |= update_liveness(index);
@@ -136,6 +144,31 @@ void BytecodeBlocks::find_loop(int header, const Vector<int>& position) {
   }
 }
 
+// A method without line numbers counts as one line. Nobody sets a breakpoint in a hidden one.
+void BytecodeBlocks::find_stop_points() {
+  if (method_.is_hidden) return;
+  int previous_line = 0;
+  for (size_t index = 0; index < bytecodes.size(); index++) {
+    const int line = method_.line_at(bytecodes[index].bci);
+    has_stop_point_[index] = std::exchange(previous_line, line) != line || index == 0;
+  }
+  // A loop may begin in the middle of its line, and each round runs a part of that line again.
+  for (const BytecodeBlock& block : blocks) {
+    if (block.is_loop_header()) has_stop_point_[block.first] = true;
+  }
+}
+
+void BytecodeBlocks::make_named_locals_live() {
+  method_.for_each_named_local([&](const NamedLocal& named) {
+    const int local = named.slot + info(type_of(named.descriptor->view())).slots - 1;
+    if (local < 0 || local >= method_.max_locals) return;  // a trusted class's table is unchecked
+    for (size_t index = 0; index < bytecodes.size(); index++) {
+      if (named.covers(bytecodes[index].bci))
+        live_[index * words_ + local / 64] |= uint64_t{1} << local % 64;
+    }
+  });
+}
+
 // Any instruction may go on in the interpreter and throw there, so handlers always count.
 bool BytecodeBlocks::update_liveness(size_t index) {
   const Bytecode& bytecode = bytecodes[index];
@@ -152,7 +185,9 @@ bool BytecodeBlocks::update_liveness(size_t index) {
       live = reads ? live | bit : live & ~bit;
     }
     for_each_handler(bytecode.bci, add_live_at);
-    changed |= std::exchange(live_[index * words_ + word], live) != live;
+    uint64_t& known = live_[index * words_ + word];
+    changed |= (live & ~known) != 0;
+    known |= live;
   }
   return changed;
 }

@@ -30,10 +30,13 @@ class BytecodeBlocks {
   explicit BytecodeBlocks(const Method& method);
 
   int block_at(int bci) const { return block_of_[index_at_[bci]]; }
-  // Whether some path from this instruction reads the local before it stores to it.
+  // Whether some path from this instruction reads the local before it stores to it. With
+  // -XX:+KeepNamedLocals, being in scope counts as being read.
   bool is_live(int bci, int local) const {
     return (live_[index_at_[bci] * words_ + local / 64] >> local % 64 & 1) != 0;
   }
+  // Whether a line begins with bytecodes[index], under -XX:+CompiledStopPoints.
+  bool has_stop_point(int index) const { return has_stop_point_[index]; }
 
   Vector<Bytecode> bytecodes;
   Vector<BytecodeBlock> blocks;
@@ -47,6 +50,8 @@ class BytecodeBlocks {
   void connect(int block);
   void find_order();
   void find_loop(int header, const Vector<int>& position);
+  void find_stop_points();
+  void make_named_locals_live();
   bool update_liveness(size_t index);
 
   const Method& method_;
@@ -54,6 +59,7 @@ class BytecodeBlocks {
   Vector<int> block_of_;  // by index
   size_t words_;
   Vector<uint64_t> live_;  // a set of locals for each instruction
+  Vector<bool> has_stop_point_;
 };
 
 // The local that holds the value which a load or a store moves: of a long's two, the second.

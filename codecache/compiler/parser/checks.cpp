@@ -104,9 +104,18 @@ void Parser::raise_if(Test test, RuntimeFunction make_exception,
   Node* exception = call_runtime(make_exception, Type::Reference, state_before(),
                                  {arguments.begin(), arguments.size()});
   exception->facts.is_non_null = true;
+  add_stop_point({exception});
   raise(exception);
   // If the check always fails, the caller goes on in a block that nothing leads to.
   build_.block = passed != nullptr ? passed : graph_.new_block();
+}
+
+// A recursion that leaves every frame by throwing comes to no return, so a throw polls too.
+void Parser::parse_throw() {
+  build_.add({.kind = Kind::Poll, .state = state_before()}, {});
+  Node* exception = non_zero(peek());
+  add_stop_point({exception});
+  raise(exception);
 }
 
 // Looks for the handler as the interpreter's unwinding would, through all the inlined scopes.

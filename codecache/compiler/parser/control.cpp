@@ -3,8 +3,10 @@
 #include <utility>
 
 #include "codecache/compiler/parser/parser.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/ticks.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado::ir {
 namespace {
@@ -59,12 +61,13 @@ void Parser::parse_block(int index) {
   before_ = nullptr;
   for (int i = block.first; i < block.end && build_.block != nullptr; i++) {
     bytecode_ = &shape_.bytecodes[i];
-    const bool shares_state =
-        i + 1 < block.end && feeds_next_branch(*bytecode_, shape_.bytecodes[i + 1]);
+    const bool shares_state = i + 1 < block.end && !shape_.has_stop_point(i + 1) &&
+                              feeds_next_branch(*bytecode_, shape_.bytecodes[i + 1]);
     if (shares_state) state_before();
     if (context_.compilation.request.print_assembly)
       build_.origin = graph_.arena.make<Origin>(Origin{&method_, bytecode_->bci});
     count_tick();
+    if (shape_.has_stop_point(i)) add_stop_point({});
     parse_bytecode();
     if (!shares_state) before_ = nullptr;
   }
@@ -75,6 +78,11 @@ void Parser::count_tick() {
   if (!costs_ticks(method_)) return;
   if (tick_ == nullptr || tick_->block != build_.block) tick_ = build_.add({Kind::Tick}, {});
   tick_->value++;
+}
+
+void Parser::add_stop_point(std::initializer_list<Node*> exception) {
+  if (vm().flags.CompiledStopPoints)
+    build_.add({.kind = Kind::StopPoint, .state = state_before()}, exception);
 }
 
 void Parser::open_loop(int index) {

@@ -169,6 +169,12 @@ class Intrinsics {
     return build_.add({.kind = Kind::Fence, .value = IsFull ? 1 : 0}, {});
   }
 
+  // The loop around it waits for another thread's store, so no load may be moved out of that loop.
+  Result spin_wait() {
+    if (target_.builtin != nullptr) return std::nullopt;  // it lets another thread have the turn
+    return fence<false>();
+  }
+
  private:
   Klass* constant_class(size_t index) const {
     const Node* mirror = arguments_[index];
@@ -242,6 +248,7 @@ constexpr Intrinsic intrinsics[] = {
     {"java/lang/Object", "getClass", &I::get_class},
     {"java/lang/Object", "hashCode", &I::identity_hash},
     {"java/lang/Thread", "currentThread", &I::current_thread},
+    {"java/lang/Thread", "onSpinWait", &I::spin_wait},
     {"java/lang/ref/Reference", "refersTo0", &I::leaf},
     {system, "arraycopy", &I::copy_array},
     {system, "identityHashCode", &I::identity_hash},

@@ -1,51 +1,20 @@
 // Parsing the bytecodes for fields, arrays, allocation, types and monitors.
-#include <atomic>
 #include <bit>
 
+#include "codecache/compiler/parser/field_changes.hpp"
 #include "codecache/compiler/parser/parser.hpp"
+#include "interpreter/quickening.hpp"
 #include "vm/classfile/class_loading.hpp"
-#include "vm/classfile/loader_data.hpp"
 #include "vm/classfile/resolution.hpp"
 #include "vm/jdk/known_members.hpp"
 
 namespace cortado::ir {
-namespace {
-
-// The JDK's @Stable: once such a field is set, it and the arrays that it leads to stay as they are.
-bool is_stable(const Field& field) {
-  const auto annotations =
-      field.holder->loader->is_boot() ? field.attribute("RuntimeVisibleAnnotations") : std::nullopt;
-  return annotations && annotations->size() >= 4 &&
-         field.holder->pool.text(read_u2(&(*annotations)[2])) ==
-             "Ljdk/internal/vm/annotation/Stable;";
-}
-
-Memory memory_of(const Field& field) {
-  const std::string_view holder = field.holder->name->view();
-  // The collector clears a referent at any poll.
-  if (field.access.is_volatile() || holder == "java/lang/ref/Reference") return Memory::Unknown;
-  if (field.is_static() && !field.holder->is_initialized()) return Memory::Plain;
-  // Final in name only: natives set System.out and a call site's target.
-  if (holder == "java/lang/System" || holder == "java/lang/invoke/CallSite") return Memory::Plain;
-  // Reflection can change most final instance fields, but not those of the JDK's method handles.
-  if (field.is_trusted_final() ||
-      (field.access.is_final() && holder.starts_with("java/lang/invoke/")))
-    return Memory::Final;
-  if (!is_stable(field)) return Memory::Plain;
-  return field.access.is_final() ? Memory::Final : Memory::Stable;
-}
-
-}  // namespace
 
 void Parser::parse_linked() {
-  Instruction& shared = *decoded_.at(bytecode_->bci);
-  const bool has_operands = std::atomic_ref(shared.a).load() != 0;
-  instruction_.op = std::atomic_ref(shared.op).load();
-  instruction_.a = shared.a;
-  instruction_.b = shared.b;
+  instruction_ = snapshot_of(*decoded_.at(bytecode_->bci));
   auto* klass = instruction_.pointer_a<Klass>();
   if (bytecode_->is_between(Opcode::checkcast, Opcode:: instanceof)) return parse_type_test();
-  if (instruction_.op == Op::Resolve && has_operands) link_during_initialization();
+  if (instruction_.op == Op::Resolve && instruction_.a != 0) link_during_initialization();
   switch (instruction_.op) {
     case Op::Resolve:
     case Op::FailedLink: return trap(Bet::Linked);

@@ -60,6 +60,7 @@ class Parser {
   void parse_switch();
   void parse_return();
   void count_tick();
+  void add_stop_point(std::initializer_list<Node*> exception);
 
   // values.cpp
   void parse_bytecode();
@@ -87,6 +88,7 @@ class Parser {
   void guard(Test test, Bet bet);
   void trap(Bet bet);
   void raise_if(Test test, RuntimeFunction make_exception, std::initializer_list<Node*> arguments);
+  void parse_throw();
   void raise(Node* exception);
   bool enter_handlers(Node* exception);
   Node* holds_extra_lock();
@@ -152,7 +154,7 @@ class Parser {
   int block_index_ = 0;
   Vector<Node*> slots_;  // the locals, and then the operand stack
   const Bytecode* bytecode_ = nullptr;
-  Instruction instruction_{};  // a copy, since the interpreter may be quickening it
+  Instruction instruction_{};  // a snapshot, since the interpreter may be quickening it
   State* before_ = nullptr;
   Node* tick_ = nullptr;
 };

@@ -30,7 +30,7 @@ void Parser::parse_bytecode() {
     case tableswitch:
     case lookupswitch: return parse_switch();
     case arraylength: return replace_top(1, build_.length_of(non_zero(peek())));
-    case athrow: return raise(non_zero(peek()));
+    case athrow: return parse_throw();
     case monitorenter:
     case monitorexit: return parse_monitor();
     default: return parse_linked();

@@ -219,6 +219,7 @@ void CodeGenerator::emit_node(const Node& node) {
     case Kind::HoldsLock: return emit_holds_lock(node);
     case Kind::Poll:
     case Kind::EndOfTurn: return emit_poll(node);
+    case Kind::StopPoint: return emit_stop_point(node);
     case Kind::Tick: as_.sub(thread_field(thread_offsets::ticks_left), node.value); return;
     case Kind::Call: return emit_call(node);
     case Kind::LeafCall: return emit_leaf_call(node);

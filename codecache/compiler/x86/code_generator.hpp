@@ -100,6 +100,7 @@ class CodeGenerator {
   void emit_switch(const Node& node);
   void emit_search(const Node& node, std::span<const SwitchRow> rows, const x86::Gp& key);
   void emit_poll(const Node& node);
+  void emit_stop_point(const Node& node);
   void emit_exit(const Node& node);
 
   // calls.cpp

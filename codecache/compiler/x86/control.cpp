@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "codecache/compiler/x86/code_generator.hpp"
+#include "codecache/stop_points.hpp"
 #include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/ticks.hpp"
 
@@ -135,6 +136,22 @@ void CodeGenerator::emit_poll(const Node& node) {
     as_.cmp(thread_field(thread_offsets::poll_word, 4), 0);
     as_.jne(slow);
   }
+  as_.bind(done);
+}
+
+void CodeGenerator::emit_stop_point(const Node& node) {
+  const bool is_throw = !node.inputs.empty();
+  const Label done = as_.newLabel();
+  const Label slow = slow_path([=, this, &node] {
+    if (is_throw) as_.mov(x86::rax, gp_input(node, 0));
+    call_runtime(node,
+                 is_throw ? runtime_functions::stop_at_throw : runtime_functions::stop_at_line);
+    as_.jmp(done);
+  });
+  x86::Mem is_wanted = absolute(is_throw ? &wanted_stops.throws : &wanted_stops.lines);
+  is_wanted.setSize(sizeof(bool));
+  as_.cmp(is_wanted, 0);
+  as_.jne(slow);
   as_.bind(done);
 }
 

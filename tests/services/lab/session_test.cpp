@@ -297,7 +297,8 @@ constexpr const char* hot = R"(public class Main {
 })";
 
 TEST_F(StepperEndToEnd, StopsInEachRoundOfACompiledLoop) {
-  start({"-Xbatch", "-XX:CompileCommand=compileonly,Main.main", source(hot)});
+  start({"-Xbatch", "-XX:-CompiledStopPoints", "-XX:CompileCommand=compileonly,Main.main",
+         source(hot)});
   for (const char* command : {"break compile", "continue", "step 5", "break 10"}) run(command);
   std::vector<int> rounds;
   while (rounds.size() < 3) {
@@ -310,7 +311,7 @@ TEST_F(StepperEndToEnd, StopsInEachRoundOfACompiledLoop) {
 }
 
 TEST_F(StepperEndToEnd, SaysWhenCompiledCodeCanPassABreakpoint) {
-  start({"-Xbatch", source(hot)});
+  start({"-Xbatch", "-XX:-CompiledStopPoints", source(hot)});
   run("break compile");
   while (text("continue").find("Main.main was compiled") == std::string::npos) {
   }
@@ -322,7 +323,7 @@ TEST_F(StepperEndToEnd, SaysWhenCompiledCodeCanPassABreakpoint) {
 }
 
 TEST_F(StepperEndToEnd, SaysSoTooOfAMethodThatIsOnlyInlined) {
-  start({"-Xbatch", source(R"(public class Main {
+  start({"-Xbatch", "-XX:-CompiledStopPoints", source(R"(public class Main {
     static int next(int n) { return n + 1; }
     public static void main(String[] args) {
       for (int i = 0, sum = 0; i < 100000; i++) if (i % 100 == 0) sum = next(sum);
