@@ -19,6 +19,9 @@ constexpr SeededDefault seeded_defaults[] = {
     // The heap grows by steps that can each be explained, and few objects go unsampled.
     {"GrowYoungInLeaps", "false"},
     {"SampleAllocationsDensely", "true"},
+    // The stepper needs these, and must step through the very run that the seed gives without it.
+    {"CompiledStopPoints", "true"},
+    {"KeepNamedLocals", "true"},
 };
 
 }  // namespace

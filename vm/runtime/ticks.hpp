@@ -1,7 +1,8 @@
 // Ticks: how running Java code meets the scheduler of a seeded run (vm/base/scheduler.hpp).
 //
 // A tick is one bytecode. The thread with the turn counts JavaThread::ticks_left down, and calls in
-// here when it is 0 or less: the interpreter before any bytecode, compiled code at a back edge.
+// here when it is 0 or less: the interpreter before any bytecode, compiled code at a back edge or
+// on entry to a method that makes calls.
 //
 // A thread that is switched out there is still "in Java", just as if the OS had taken its processor
 // away. A safepoint has to wait until it gets another turn and reaches a poll.

@@ -7,6 +7,7 @@
 #include "vm/classfile/loader_data.hpp"
 #include "vm/classfile/type_flow.hpp"
 #include "vm/oops/descriptor.hpp"
+#include "vm/runtime/ticks.hpp"
 
 namespace cortado::ir {
 namespace {
@@ -56,6 +57,10 @@ Vector<Node*> make_parameters(Graph& graph, const Method& method) {
         add_parameter(graph, type, slots.size(), declared_facts(method.holder, descriptor)));
   });
   return slots;
+}
+
+bool is_call(const Bytecode& bytecode) {
+  return bytecode.is_between(Opcode::invokevirtual, Opcode::invokedynamic);
 }
 
 }  // namespace
@@ -119,6 +124,9 @@ Node* Parser::parse_call(Vector<Node*> arguments) {
                         : slots_[0];
     build_.add({.kind = Kind::MonitorEnter, .state = state_at(0, slots_.size())}, {monitor});
   }
+  // A recursion can run for ever without a back edge, so a turn can end here too.
+  if (caller_ == nullptr && costs_ticks(method_) && std::ranges::any_of(shape_.bytecodes, is_call))
+    build_.add({.kind = Kind::EndOfTurn, .state = state_at(0, slots_.size())}, {});
   build_.leave(blocks_[0].incoming, live_slots(0));
   parse_remaining_blocks();
   const Vector<Node*> result = build_.join(std::move(returns_));

@@ -1,6 +1,5 @@
 // A recursion that never returns and has no loop, but only throws and catches, still stops for a safepoint.
 // compiled: ThrowsWithoutPolls::branch
-// skip seeded: compiled code without a loop never gives up its turn
 public class ThrowsWithoutPolls {
     static final RuntimeException LEAF = new RuntimeException();
     static volatile int leaves;
