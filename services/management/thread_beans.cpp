@@ -5,6 +5,7 @@
 #include "services/management/management.hpp"
 #include "vm/jdk/jni_environment.hpp"
 #include "vm/jdk/known_members.hpp"
+#include "vm/jdk/release/upcalls.hpp"
 #include "vm/jdk/stack_trace.hpp"
 #include "vm/jdk/thread_snapshot.hpp"
 #include "vm/runtime/allocation.hpp"
@@ -73,10 +74,27 @@ size_t depth_limit(jint max_depth) {
   return max_depth < 0 ? SnapshotRequest{}.max_depth : max_depth;
 }
 
-Snapshots take_snapshots(jlongArray ids, const SnapshotRequest& request) {
-  if (ids != nullptr) return snapshot_threads(read_ids(ids), request);
+// The bean is specified to know nothing of virtual threads, though here they have OS threads too.
+bool is_virtual(const ThreadSnapshot& snapshot) {
+  return release::is_virtual_thread(snapshot.thread.get());
+}
+
+std::vector<ThreadSnapshot> snapshot_platform_threads(const SnapshotRequest& request) {
   std::vector<ThreadSnapshot> all = snapshot_all_threads(request);
-  return {std::make_move_iterator(all.begin()), std::make_move_iterator(all.end())};
+  std::erase_if(all, is_virtual);
+  return all;
+}
+
+Snapshots take_snapshots(jlongArray ids, const SnapshotRequest& request) {
+  if (ids == nullptr) {
+    std::vector<ThreadSnapshot> all = snapshot_platform_threads(request);
+    return {std::make_move_iterator(all.begin()), std::make_move_iterator(all.end())};
+  }
+  Snapshots snapshots = snapshot_threads(read_ids(ids), request);
+  for (std::optional<ThreadSnapshot>& snapshot : snapshots) {
+    if (snapshot && is_virtual(*snapshot)) snapshot.reset();
+  }
+  return snapshots;
 }
 
 template <typename Measure>
@@ -106,7 +124,7 @@ Array* dump_threads(jlongArray ids, jboolean with_monitors, jboolean with_synchr
 }
 
 Array* deadlocked_threads(jboolean monitors_only) {
-  const std::vector<ThreadSnapshot> all = snapshot_all_threads({.max_depth = 0});
+  const std::vector<ThreadSnapshot> all = snapshot_platform_threads({.max_depth = 0});
   std::vector<const ThreadSnapshot*> stuck;
   for (const DeadlockCycle& cycle : find_deadlocks(all, monitors_only == JNI_FALSE)) {
     stuck.insert(stuck.end(), cycle.begin(), cycle.end());

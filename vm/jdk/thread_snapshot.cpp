@@ -199,7 +199,8 @@ Array* all_thread_objects() {
 void with_thread_of_id(int64_t id, FunctionRef<void(JavaThread&)> action) {
   if (id == 0) return action(JavaThread::current());
   for_each_live_thread([&](JavaThread& thread) {
-    if (jdk::thread_id.get(thread.thread_object) == id) action(thread);
+    const Object* object = thread.thread_object;
+    if (jdk::thread_id.get(object) == id && !release::is_virtual_thread(object)) action(thread);
   });
 }
 

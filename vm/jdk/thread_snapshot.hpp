@@ -87,9 +87,10 @@ void reset_contention_times();
 
 // A Thread[] of the live threads.
 Array* all_thread_objects();
-// Runs `action` if the thread is alive, under the rules of ThreadList::for_each. 0 is the caller.
+// Runs `action` if it is a live platform thread, under the rules of ThreadList::for_each. 0 is the
+// caller.
 void with_thread_of_id(int64_t id, FunctionRef<void(JavaThread&)> action);
-// In nanoseconds, or -1 if the thread is not alive.
+// In nanoseconds, or -1 if it is no live platform thread.
 int64_t thread_cpu_time(int64_t id, bool user_mode_only);
 
 }  // namespace cortado
