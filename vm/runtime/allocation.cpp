@@ -5,6 +5,7 @@
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/cohort.hpp"
 #include "vm/jdk/known_members.hpp"
+#include "vm/jdk/natives/array_copy.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/heap.hpp"
 #include "vm/runtime/java_thread.hpp"
@@ -40,7 +41,13 @@ bool is_cloneable(const Klass* klass) {
 Object* install_copy(std::byte* memory, const Object* original) {
   constexpr size_t start = object_offsets::header_size;
   const size_t size = original->size();
-  std::memcpy(memory + start, original->address_of<std::byte>(start), size - start);
+  const std::byte* fields = original->address_of<std::byte>(start);
+  // Another thread may be writing to the original, and only a byte cannot be torn.
+  if (original->klass()->is_array() && original->klass()->element_size() == 1) {
+    std::memcpy(memory + start, fields, size - start);
+  } else {
+    move_whole_elements(memory + start, fields, size - start);
+  }
   // A large object is born in the old generation.
   if (original->klass()->kind != KlassKind::PrimitiveArray)
     cards::mark(reinterpret_cast<NarrowRef*>(memory), size / sizeof(NarrowRef));
