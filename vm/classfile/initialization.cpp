@@ -36,13 +36,19 @@ ClassState claim(Klass* klass, JavaThread& thread) {
   return klass->state.exchange(ClassState::BeingInitialized);
 }
 
-void finish(Klass* klass, ClassState outcome) {
-  ClassRegistry& registry = *vm().classes;
-  const MutexLock lock(registry.state_mutex);
-  klass->initializing_thread = nullptr;
-  klass->state = outcome;
-  registry.initialization_ended.notify_all();
-}
+// Ends a claim, whatever C++ exception cuts the work short. Otherwise others would wait for ever.
+struct Attempt {
+  Klass* klass;
+  ClassState outcome = ClassState::Erroneous;
+
+  ~Attempt() {
+    ClassRegistry& registry = *vm().classes;
+    const MutexLock lock(registry.state_mutex);
+    klass->initializing_thread = nullptr;
+    klass->state = outcome;
+    registry.initialization_ended.notify_all();
+  }
+};
 
 void assign_constant_values(Klass* klass) {
   for (const Field& field : klass->fields) {
@@ -52,7 +58,9 @@ void assign_constant_values(Klass* klass) {
     const Slot value = field.type == BasicType::Reference
                            ? to_slot(*resolve_constant_at(klass, index))
                            : klass->pool.number(index);
-    klass->mirror()->set(field.offset, field.type, value);
+    // The constant is an int, of which the field keeps what putstatic would.
+    klass->mirror()->set(field.offset, field.type,
+                         field.type == BasicType::Boolean ? value & 1 : value);
   }
 }
 
@@ -95,7 +103,23 @@ void remember_failure(Klass* klass, const Handle& failure, JavaThread& thread) {
     klass->initialization_error = cohort_of(klass).keep(summary);
   } catch (const JavaException&) {
     thread.take_exception();  // out of stack or memory: later errors go without a cause
+  } catch (const std::bad_alloc&) {
+    // Likewise.
   }
+}
+
+// Returns what the initializers threw, if anything.
+Handle attempt_initialization(Klass* klass, JavaThread& thread) {
+  Attempt attempt{klass};
+  try {
+    run_initializers(klass);
+    attempt.outcome = ClassState::Initialized;
+    return {};
+  } catch (const JavaException&) {
+  }
+  Handle failure = thread.take_exception();
+  remember_failure(klass, failure, thread);
+  return failure;
 }
 
 [[noreturn]] void throw_earlier_failure(const Klass* klass) {
@@ -117,18 +141,8 @@ void initialize_class(Klass* klass) {
   if (found == ClassState::Erroneous) throw_earlier_failure(klass);
   if (found != ClassState::Linked) return;
 
-  Handle failure;
-  try {
-    run_initializers(klass);
-    return finish(klass, ClassState::Initialized);
-  } catch (const JavaException&) {
-    failure = thread.take_exception();
-  } catch (const std::bad_alloc&) {
-    finish(klass, ClassState::Erroneous);
-    throw;
-  }
-  remember_failure(klass, failure, thread);
-  finish(klass, ClassState::Erroneous);
+  const Handle failure = attempt_initialization(klass, thread);
+  if (!failure) return;
   const bool is_error = jdk::error.is_superclass_of(failure->klass());
   throw_object(is_error ? failure.get() : wrap_in_error.construct(failure));
 }
