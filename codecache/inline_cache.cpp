@@ -43,7 +43,7 @@ bool cortado_bind_inline_cache(CompiledExit* exit) noexcept {
         from_slot<const InlineCache*>(exit->registers[second_scratch_register]));
     Klass* receiver = from_slot<Object*>(exit->argument(0))->klass();
     auto* resolved = widen_pointer<Method>(cache.resolved);
-    Method* target = select_method(receiver, resolved);
+    Method* target = select_for_running_call(receiver, resolved);
 
     // A target that is interpreted now is likely to be compiled soon; a native one never is.
     const Nmethod* code = code_cache.code_for(*target);

@@ -93,6 +93,9 @@ Quickened link_invoke(Klass* caller, const Bytecode& bytecode) {
   if (method->is_constructor() && method->holder->super == nullptr)
     return {Op::InitObject, operand(method)};
 
+  if (kind == InvokeKind::Special && caller->is_interface() && !method->is_constructor())
+    return {Op::InvokeFromInterface, operand(method), operand(caller)};
+
   const int32_t receiver_depth = method->argument_slots - 1;
   const bool is_direct =
       kind == InvokeKind::Special || method->vtable_index == Method::no_vtable_index;

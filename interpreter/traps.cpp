@@ -46,19 +46,28 @@ Array* allocate_multi_array(const Registers& r) {
   return new_multi_array(r.ip->pointer_a<Klass>(), lengths);
 }
 
-// Fills in the receiver's itable, or throws.
-void select_for_call(const Registers& r) {
-  if (r.ip->op == Op::CallLinker) {
-    select_method(from_slot<Object*>(*r.frame().local(0))->klass(),
-                  operations::linker_target(r.frame()));
-    return;
-  }
-  auto* resolved = r.ip->pointer_a<Method>();
-  Klass* receiver = peek<Object*>(r, resolved->argument_slots - 1)->klass();
-  if (r.ip->op == Op::InvokeSubinterface && !receiver->is_subtype_of(r.ip->pointer_b<Klass>())) {
-    throw_not_implemented_by(receiver, r.ip->pointer_b<Klass>());
-  }
-  select_method(receiver, resolved);
+void check_receiver(const Instruction& call, const Klass* receiver) {
+  if (call.op != Op::InvokeSubinterface && call.op != Op::InvokeFromInterface) return;
+  const Klass* interface = call.pointer_b<Klass>();
+  if (receiver->is_subtype_of(interface)) return;
+  if (call.op == Op::InvokeSubinterface) throw_not_implemented_by(receiver, interface);
+  throw_new(errors::illegal_access,
+            "Receiver class {} must be the current class or a subtype of interface {}",
+            receiver->external_name(), interface->external_name());
+}
+
+// Selection throws, or fills in the receiver's itable so that the instruction can start again. Only
+// a method that is not public stays out of the itable, and has to be called from here.
+Continuation select_for_call(Registers& r) {
+  const bool is_linker = r.ip->op == Op::CallLinker;
+  Method* resolved = is_linker ? operations::linker_target(r.frame()) : r.ip->pointer_a<Method>();
+  const Slot receiver = is_linker ? *r.frame().local(0) : r.sp[resolved->argument_slots - 1];
+  Klass* klass = from_slot<Object*>(receiver)->klass();
+  check_receiver(*r.ip, klass);
+  Method* target = select_for_running_call(klass, resolved);
+  if (target->access.is_public()) return run_as(r.ip->op);
+  const Trap trap = is_linker ? operations::replace_linker(r, target) : operations::call(r, target);
+  return trap == Trap::None ? run_from(r) : handle_trap(trap, r);
 }
 
 Instruction* decode_on_first_call(Method& method) {
@@ -153,7 +162,7 @@ Continuation handle_trap(Trap trap, Registers& r) {
     case Trap::UnlockMethod:
       if (release_locks(r) != r.ip->a) throw_new(errors::illegal_monitor_state);
       return finished(consume(r, 0), r);
-    case Trap::SelectMethod: select_for_call(r); return run_as(r.ip->op);
+    case Trap::SelectMethod: return select_for_call(r);
 
     case Trap::Resolve: return run_as(quicken(r));
     case Trap::FailedLink: repeat_linkage_error(r.ip->pointer_a<Object*>());

@@ -107,6 +107,18 @@ CORTADO_OPERATION invoke_subinterface(Registers& r) {
   return call(r, target);
 }
 
+// An interface's invokespecial. The verifier lets any object pass for an interface, so nothing has
+// shown yet that the receiver is of the caller's type. a: the Method. b: the caller's interface.
+CORTADO_OPERATION invoke_from_interface(Registers& r) {
+  auto* target = r.ip->pointer_a<Method>();
+  const auto* receiver = peek<Object*>(r, target->argument_slots - 1);
+  if (receiver == nullptr) [[unlikely]]
+    return Trap::NullPointer;
+  if (receiver->klass()->itable_entry(r.ip->pointer_b<Klass>()) == nullptr) [[unlikely]]
+    return Trap::SelectMethod;
+  return call(r, target);
+}
+
 // a and b: a LinkedCall. The appendix goes in the slack below max_stack.
 CORTADO_OPERATION invoke_with_appendix(Registers& r) {
   r.sp[-1] = to_slot(*r.ip->pointer_b<Object*>());
@@ -159,6 +171,12 @@ CORTADO_OPERATION call_builtin(Registers& r) {
 }
 
 // A tail call: the target's frame takes the place of the Linker's, without the MemberName.
+CORTADO_OPERATION replace_linker(Registers& r, Method* target) {
+  const InterpretedFrame frame = r.frame();
+  return push_frame(r, target, frame.caller_sp() - target->argument_slots, frame.return_address(),
+                    frame.saved_fp());
+}
+
 CORTADO_OPERATION call_linker(Registers& r) {
   const InterpretedFrame frame = r.frame();
   const Linker linker = frame.method()->linker;
@@ -169,8 +187,7 @@ CORTADO_OPERATION call_linker(Registers& r) {
   if (linker >= Linker::ToVirtual) target = select_method_quickly(receiver->klass(), target);
   if (target == nullptr) [[unlikely]]
     return Trap::SelectMethod;
-  return push_frame(r, target, frame.caller_sp() - target->argument_slots, frame.return_address(),
-                    frame.saved_fp());
+  return replace_linker(r, target);
 }
 
 }  // namespace cortado::operations

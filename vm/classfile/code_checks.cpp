@@ -95,11 +95,10 @@ class OperandCheck {
     require(
         !name.starts_with('<') || (name == "<init>" && bytecode_.opcode == Opcode::invokespecial),
         "cannot call an initializer; only invokespecial can, and only <init>");
-    const int slots = parameter_slots(member_descriptor(pool_, bytecode_.index)) +
-                      (bytecode_.has_receiver() ? 1 : 0);
-    require(slots <= UINT8_MAX, "passes more than 255 slots of arguments");
     if (info(bytecode_.opcode).format != OperandFormat::PaddedPool) return;
-    const int count = bytecode_.opcode == Opcode::invokeinterface ? slots : 0;
+    const int count = bytecode_.opcode == Opcode::invokeinterface
+                          ? 1 + parameter_slots(member_descriptor(pool_, bytecode_.index))
+                          : 0;
     if (byte_at(3) == count && byte_at(4) == 0) return;
     require(false, format("must end in the count {} and a zero, not in {} and {}", count,
                           byte_at(3), byte_at(4)));

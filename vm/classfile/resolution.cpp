@@ -7,15 +7,20 @@
 #include "vm/classfile/access.hpp"
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/class_registry.hpp"
+#include "vm/classfile/stack_effect.hpp"
 #include "vm/oops/descriptor.hpp"
+#include "vm/runtime/engine.hpp"
 #include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
 namespace {
 
+bool is_instance_method(const Method* method) { return method != nullptr && !method->is_static(); }
+
 bool is_inheritable(const Method* method) {
-  return method != nullptr && !method->access.has(AccessFlags::Private | AccessFlags::Static);
+  return is_instance_method(method) && !method->access.is_private();
 }
 
 // The interface methods of this name that no subinterface redeclares.
@@ -82,32 +87,69 @@ Method* select_default(const Klass* klass, const Method* resolved) {
   throw_new(errors::incompatible_change, message);
 }
 
-Method* select_for_interface(const Klass* receiver, const Method* resolved) {
-  for (const Klass* klass = receiver; klass != nullptr; klass = klass->super) {
-    Method* method = klass->declared_method(resolved->name, resolved->descriptor);
-    if (!is_inheritable(method)) continue;
-    if (method->access.is_public()) return method;
-    throw_new(errors::illegal_access, "'{}'",
-              method_declaration(receiver, method->name, method->descriptor));
+// The first method that `is_candidate`, from `klass` upwards; failing that, a default method.
+Method* select_upwards(const Klass* klass, const Method* resolved,
+                       bool (*is_candidate)(const Method*)) {
+  for (const Klass* ancestor = klass; ancestor != nullptr; ancestor = ancestor->super) {
+    Method* method = ancestor->declared_method(resolved->name, resolved->descriptor);
+    if (is_candidate(method)) return method;
   }
-  return select_default(receiver, resolved);
+  return select_default(klass, resolved);
+}
+
+// An itable holds only public methods, so that invokeinterface need not check what it finds there.
+Method* select_for_interface(const Klass* receiver, const Method* resolved,
+                             bool (*allows_any_access)()) {
+  const ItableEntry* entry = receiver->itable_entry(resolved->holder);
+  if (entry == nullptr) throw_not_implemented_by(receiver, resolved->holder);
+  Method* selected = select_upwards(receiver, resolved, is_inheritable);
+  if (selected == nullptr || selected->access.is_public())
+    return entry->methods[resolved->vtable_index] = selected;
+  if (allows_any_access()) return selected;
+  throw_new(errors::illegal_access, "'{}'",
+            method_declaration(receiver, selected->name, selected->descriptor));
+}
+
+Method* select_by_receiver(const Klass* receiver, Method* resolved, bool (*allows_any_access)()) {
+  Method* selected = select_method_quickly(receiver, resolved);
+  if (selected == nullptr) selected = select_for_interface(receiver, resolved, allows_any_access);
+  if (selected == nullptr || !has_body(selected))
+    throw_missing_implementation(receiver, resolved, selected);
+  return selected;
+}
+
+// A method handle's invokevirtual is a call of linkToVirtual, which has no frame once compiled.
+bool is_virtual_call(const JavaFrame& frame) {
+  const Method& method = *frame.method;
+  if (method.linker != Linker::None) return method.linker == Linker::ToVirtual;
+  const Bytecode call(method.code, frame.bci);
+  if (call.opcode != Opcode::invokestatic) return call.opcode == Opcode::invokevirtual;
+  return member_name(method.holder->pool, call.index) == "linkToVirtual";
+}
+
+bool is_making_virtual_call() {
+  bool is_virtual = false;
+  vm().engine->walk_stack(JavaThread::current(), [&](const JavaFrame& newest) {
+    is_virtual = is_virtual_call(newest);
+    return false;
+  });
+  return is_virtual;
 }
 
 // For super.m(), the search starts above the caller, even if the reference names a higher class.
 Method* select_special(const MemberReference& reference, Method* resolved) {
-  Klass* start = reference.klass;
+  const Klass* named = reference.klass;
   const Klass* accessor = reference.accessor;
   Method* selected = resolved;
-  if (accessor != nullptr && accessor != start && !start->is_interface() &&
-      accessor->is_subtype_of(start) && !resolved->access.is_private()) {
-    start = accessor->super;
-    selected = lookup_method(start, reference.name, reference.descriptor);
+  if (accessor != nullptr && accessor != named && !named->is_interface() &&
+      accessor->is_subtype_of(named)) {
+    selected = select_upwards(accessor->super, resolved, is_instance_method);
+  } else if (resolved->holder->is_interface() && resolved->holder != named) {
+    selected = select_default(named, resolved);
   }
-  if (selected->holder->is_interface() && selected->holder != start)
-    selected = select_default(start, resolved);
-  if (selected == nullptr || !has_body(selected) || selected->is_static()) {
+  if (selected == nullptr || !has_body(selected)) {
     throw_new(errors::abstract_method, "'{}'",
-              method_declaration(reference.klass, reference.name, reference.descriptor));
+              method_declaration(named, reference.name, reference.descriptor));
   }
   return selected;
 }
@@ -215,19 +257,17 @@ Method* resolve_method(const MemberReference& reference, InvokeKind kind) {
   check_method_kind(method, kind);
   impose_constraints(reference, *method, "resolving method");
   if (kind != InvokeKind::Special || method->is_constructor()) return method;
-  return select_special(reference, method);
+  Method* selected = select_special(reference, method);
+  if (selected != method) impose_constraints(reference, *selected, "resolving method");
+  return selected;
 }
 
 Method* select_method(Klass* receiver, Method* resolved) {
-  Method* selected = select_method_quickly(receiver, resolved);
-  if (selected == nullptr) {
-    const ItableEntry* entry = receiver->itable_entry(resolved->holder);
-    if (entry == nullptr) throw_not_implemented_by(receiver, resolved->holder);
-    selected = entry->methods[resolved->vtable_index] = select_for_interface(receiver, resolved);
-  }
-  if (selected == nullptr || !has_body(selected))
-    throw_missing_implementation(receiver, resolved, selected);
-  return selected;
+  return select_by_receiver(receiver, resolved, [] { return false; });
+}
+
+Method* select_for_running_call(Klass* receiver, Method* resolved) {
+  return select_by_receiver(receiver, resolved, is_making_virtual_call);
 }
 
 void throw_not_implemented_by(const Klass* receiver, const Klass* interface) {

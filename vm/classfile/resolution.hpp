@@ -46,6 +46,9 @@ Field* resolved_field_at(const Klass* accessor, int index);
 // The method that a virtual or interface call runs. Throws AbstractMethodError,
 // IncompatibleClassChangeError or IllegalAccessError, and collects only then.
 Method* select_method(Klass* receiver, Method* resolved);
+// The same for the call that this thread's newest frame is making. If that is an invokevirtual, it
+// may reach a method that is not public even when `resolved` is an interface's.
+Method* select_for_running_call(Klass* receiver, Method* resolved);
 
 [[noreturn]] void throw_not_implemented_by(const Klass* receiver, const Klass* interface);
 

@@ -53,6 +53,10 @@ void Parser::parse_invoke() {
     }
     case Op::InvokeSubinterface:
     case Op::InvokeInterface: result = call_virtual(site, method); break;
+    case Op::InvokeFromInterface:
+      require_interface(site.arguments[0]);
+      result = call_direct(site, method);
+      break;
     case Op::InvokeDynamic:
     case Op::InvokeHandle:
       site.arguments.push_back(
@@ -110,20 +114,22 @@ Method* Parser::only_target(const Facts& receiver, Method* resolved) {
   return target;
 }
 
+// The interpreter throws if the receiver does not implement the instruction's interface.
+void Parser::require_interface(Node* receiver) {
+  build_.add({.kind = Kind::Cast,
+              .type = Type::Reference,
+              .bet = Bet::CastHolds,
+              .klass = instruction_.pointer_b<Klass>(),
+              .state = state_before()},
+             {receiver});
+}
+
 Node* Parser::call_virtual(CallSite& site, Method* resolved) {
   if (instruction_.op == Op::InvokeSubinterface) {
-    // The interpreter throws if the receiver does not implement the interface that the call names.
-    Node* receiver = site.arguments[0];
-    if (const SiteProfile profile = site_at(bytecode_->bci); is_monomorphic(profile)) {
-      receiver = site.arguments[0] =
-          cast_exactly(receiver, widen_pointer<Klass>(profile.receivers[0].klass));
-    }
-    build_.add({.kind = Kind::Cast,
-                .type = Type::Reference,
-                .bet = Bet::CastHolds,
-                .klass = instruction_.pointer_b<Klass>(),
-                .state = state_before()},
-               {receiver});
+    Node*& receiver = site.arguments[0];
+    if (const SiteProfile profile = site_at(bytecode_->bci); is_monomorphic(profile))
+      receiver = cast_exactly(receiver, widen_pointer<Klass>(profile.receivers[0].klass));
+    require_interface(receiver);
   }
   if (Method* target = only_target(site.arguments[0]->facts, resolved))
     return call_direct(site, target);

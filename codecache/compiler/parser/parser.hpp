@@ -99,6 +99,7 @@ class Parser {
   CallSite call_site() const;
   Node* call_direct(CallSite& site, Method* target);
   Node* call_shortcut(const CallSite& site, Method* target);
+  void require_interface(Node* receiver);
   Node* call_virtual(CallSite& site, Method* resolved);
   Node* call_profiled(CallSite& site, Method* resolved);
   Node* call_dispatched(const CallSite& site, Method* resolved, bool is_megamorphic);
