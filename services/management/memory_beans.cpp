@@ -129,7 +129,7 @@ Object* new_pool_bean(std::string_view name) {
 Object* new_manager_bean(std::string_view name) {
   const Handle text = new_string(name);
   if (name == metaspace_manager) return manager_constructor.construct(text);
-  const bool can_extend = find_class(LoaderData::boot(), intern(extended_collector)) != nullptr;
+  const bool can_extend = find_class(LoaderData::boot(), extended_collector) != nullptr;
   return (can_extend ? extended_collector_constructor : collector_constructor).construct(text);
 }
 

@@ -8,7 +8,6 @@
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/class_parser.hpp"
 #include "vm/classfile/class_registry.hpp"
-#include "vm/classfile/class_versions.hpp"
 #include "vm/classfile/field_layout.hpp"
 #include "vm/classfile/modules.hpp"
 #include "vm/classfile/unloading.hpp"
@@ -107,9 +106,7 @@ void settle_name(Klass& klass, const ClassDefinition& definition) {
 }
 
 void check_sealed(const Klass& klass, const Klass* supertype) {
-  if (supertype->major_version < class_version::java_17 ||
-      !supertype->attribute("PermittedSubclasses"))
-    return;
+  if (!supertype->attribute("PermittedSubclasses")) return;
   if (klass.package->module == supertype->package->module &&
       (klass.access.is_public() || in_same_runtime_package(&klass, supertype)) &&
       attribute_lists_class(supertype, "PermittedSubclasses", &klass)) {
@@ -149,6 +146,7 @@ void check_final_methods(const Klass& klass) {
 }
 
 void check_hierarchy(const Klass& klass) {
+  if (klass.loader->is_reflection_loader()) return;
   const Klass* super = klass.super;
   if (super->is_interface()) {
     throw_new(errors::incompatible_change, "class {} has interface {} as super class",
@@ -206,32 +204,88 @@ void inherit_collector_traits(Klass& klass) {
       finalize != nullptr ? finalize->code.size() != 1 : klass.super->has_finalizer;
 }
 
-Klass* build_class(const ClassDefinition& definition, Cohort& cohort, Bytes class_file,
-                   bool is_trusted) {
-  const MemoryTagScope tag(MemoryTag::Class);
+// Everything up to the checks of the hierarchy, which need the class's package.
+Klass& read_class(const ClassDefinition& definition, Cohort& cohort, Bytes class_file,
+                  bool is_trusted) {
   const ParsedClass parsed = parse(definition, cohort, class_file, is_trusted);
   Klass& klass = *parsed.klass;
   klass.loader = definition.loader;
   klass.is_hidden = definition.is_hidden;
+  settle_name(klass, definition);
+  load_supertypes(parsed);
+  return klass;
+}
+
+Klass* build_class(const ClassDefinition& definition, Cohort& cohort, bool is_from_image) {
+  const MemoryTagScope tag(MemoryTag::Class);
+  const Bytes file = definition.class_file;
+  Klass& klass =
+      read_class(definition, cohort, is_from_image ? file : cohort.arena.copy(file), is_from_image);
+  klass.package = vm().modules->package_for_class(klass.loader, package_of(klass.name->view()));
+  if (!is_from_image) check_hierarchy(klass);
   klass.nest_host = definition.nest_host;
   if (definition.nest_host != nullptr) cohort.keep_class(definition.nest_host);
-  settle_name(klass, definition);
-  klass.package = vm().modules->package_for_class(klass.loader, package_of(klass.name->view()));
-  load_supertypes(parsed);
-  if (!is_trusted && !klass.loader->is_reflection_loader()) check_hierarchy(klass);
   inherit_collector_traits(klass);
   lay_out_instance_fields(klass, cohort.arena);
   create_mirror(&klass, definition.protection_domain, definition.class_data);
   return &klass;
 }
 
-Cohort& choose_cohort(const ClassDefinition& definition) {
-  if (!definition.can_die_alone || !vm().flags.ClassUnloading) return *definition.loader;
+// The next full collection frees it, unless it is pinned or has a class that is in use.
+Cohort& new_lone_cohort() {
   ClassRegistry& registry = *vm().classes;
   const MemoryTagScope tag(MemoryTag::Class);
   const MutexLock lock(registry.mutex);
   return *registry.lone_classes.emplace_back(
       std::make_unique<Cohort>(*vm().metaspace, Lifespan::Mortal));
+}
+
+[[noreturn]] void throw_duplicate(const Klass* klass, const Klass* earlier) {
+  throw_new(errors::linkage, "loader {} attempted duplicate {} definition for {}. ({})",
+            klass->loader->description(), class_kind_name(klass), klass->external_name(),
+            describe_location(earlier, true));
+}
+
+// Throws what the definition would throw, but leaves only garbage behind.
+void try_out(const ClassDefinition& definition) {
+  const MemoryTagScope tag(MemoryTag::Class);
+  LoaderData* loader = definition.loader;
+  Cohort& cohort = new_lone_cohort();
+  PinnedClasses pinned;
+  pinned.add(&cohort);
+  Klass& klass = read_class(definition, cohort, cohort.arena.copy(definition.class_file), false);
+  const std::string_view package_name = package_of(klass.name->view());
+  Package new_package{cohort.intern(package_name), vm().modules->unnamed_module(loader)};
+  Package* known_package = vm().modules->find_package(loader, package_name);
+  klass.package = known_package != nullptr ? known_package : &new_package;
+  check_hierarchy(klass);
+  // To the boot loader, an earlier class is only the winner of a race.
+  if (loader->is_boot()) return;
+  if (const Klass* earlier = loader->find(klass.name)) throw_duplicate(&klass, earlier);
+  vm().classes->constraints.check_definition(&klass);
+}
+
+// What a failed definition has put in its loader's cohort stays as long as the loader, which may be
+// for good. A trial avoids that, but parses the class twice. So trials begin only when a program
+// has shown that its definitions fail, and the waste ends there.
+Klass* define_in_loader(const ClassDefinition& definition, FunctionRef<Klass*()> define) {
+  constexpr size_t failures_before_trials = 4;
+  std::atomic<size_t>& failures = vm().classes->failed_definitions;
+  if (failures >= failures_before_trials) try_out(definition);
+  try {
+    return define();
+  } catch (const JavaException&) {
+    failures++;
+    throw;
+  }
+}
+
+Klass* build_and_record(const ClassDefinition& definition, Cohort& cohort) {
+  Klass* klass = build_class(definition, cohort, false);
+  if (klass->is_hidden) return klass;
+  const Klass* earlier = vm().classes->constraints.record(klass->loader, klass);
+  if (earlier != klass) throw_duplicate(klass, earlier);
+  return klass;
 }
 
 void announce(Klass* klass, std::string_view source, size_t file_size) {
@@ -275,13 +329,24 @@ void set_supertypes(Klass& klass, Klass* super, std::span<Klass* const> interfac
   klass.itable = cohort_of(&klass).arena.copy(itable);
 }
 
-Klass* define_boot_class(std::string_view name, const BootClassFile& file) {
+Klass* define_boot_class(std::string_view name) {
+  if (!is_class_name(name)) return nullptr;
   LoaderData* loader = LoaderData::boot();
-  Klass* klass = build_class({.loader = loader, .expected_name = name}, *loader, file.bytes,
-                             file.is_from_image);
-  vm().modules->note_source(klass->package, file.source);
+  const Symbol* module = vm().modules->boot_module_of(package_of(name));
+  // A file of -Xbootclasspath/a may be faulty, so it is not read straight into the loader's arena.
+  MetadataArena scratch(*vm().metaspace, Lifespan::Mortal);
+  const auto file =
+      vm().classes->boot_path->read(module, name, module != nullptr ? loader->arena : scratch);
+  if (!file) return nullptr;
+
+  const ClassDefinition definition{
+      .class_file = file->bytes, .loader = loader, .expected_name = name};
+  const auto build = [&] { return build_class(definition, *loader, file->is_from_image); };
+  if (!file->is_from_image) make_room_for_class(file->bytes.size());
+  Klass* klass = file->is_from_image ? build() : define_in_loader(definition, build);
+  vm().modules->note_source(klass->package, file->source);
   Klass* winner = vm().classes->constraints.record(loader, klass);
-  if (winner == klass) announce(klass, file.source, file.bytes.size());
+  if (winner == klass) announce(klass, file->source, file->bytes.size());
   return winner;
 }
 
@@ -290,17 +355,11 @@ Klass* define_class(const ClassDefinition& definition) {
   PinnedClasses pinned;
   pinned.add(loader->if_mortal());
   make_room_for_class(definition.class_file.size());
-  Cohort& cohort = choose_cohort(definition);
+  const bool is_alone = definition.can_die_alone && vm().flags.ClassUnloading;
+  Cohort& cohort = is_alone ? new_lone_cohort() : *loader;
   pinned.add(cohort.if_mortal());
-  Klass* klass = build_class(definition, cohort, cohort.arena.copy(definition.class_file), false);
-  if (!klass->is_hidden) {
-    const Klass* earlier = vm().classes->constraints.record(loader, klass);
-    if (earlier != klass) {
-      throw_new(errors::linkage, "loader {} attempted duplicate {} definition for {}. ({})",
-                loader->description(), class_kind_name(klass), klass->external_name(),
-                describe_location(earlier, true));
-    }
-  }
+  const auto build = [&] { return build_and_record(definition, cohort); };
+  Klass* klass = is_alone ? build() : define_in_loader(definition, build);
   announce(klass, definition.source, definition.class_file.size());
   if (!klass->is_hidden && !loader->is_boot()) {
     add_class.call(Handle(loader->object()), Handle(klass->mirror()));

@@ -2,7 +2,7 @@
 #include "vm/classfile/class_loading.hpp"
 
 #include "vm/classfile/class_registry.hpp"
-#include "vm/classfile/modules.hpp"
+#include "vm/classfile/load_request.hpp"
 #include "vm/jdk/known_members.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/exceptions.hpp"
@@ -20,14 +20,6 @@ const JdkField<Object*> parallel_lock_map{"java/lang/ClassLoader", "parallelLock
 
 using ClassFinder = Klass* (*)(LoaderData*, std::string_view);
 
-Klass* find_class_by_text(LoaderData* loader, std::string_view name) {
-  return find_class(loader, loader->intern(name));
-}
-
-Klass* load_class_by_text(LoaderData* loader, std::string_view name) {
-  return load_class(loader, loader->intern(name));
-}
-
 Klass* find_type(LoaderData* loader, std::string_view descriptor, ClassFinder find) {
   if (descriptor[0] == 'L') return find(loader, descriptor.substr(1, descriptor.size() - 2));
   if (descriptor[0] != '[') return primitive_klass(type_of(descriptor));
@@ -39,28 +31,22 @@ Klass* find_array_class(LoaderData* loader, std::string_view name, ClassFinder f
   return is_field_descriptor(name) ? find_type(loader, name, find) : nullptr;
 }
 
-Klass* read_boot_class(std::string_view name) {
-  if (!is_class_name(name)) return nullptr;
-  ClassRegistry& registry = *vm().classes;
-  const Symbol* module = vm().modules->boot_module_of(package_of(name));
-  const auto file = registry.boot_path->read(module, name, registry.boot_loader.arena);
-  return file ? define_boot_class(name, *file) : nullptr;
+Klass* call_load_class(LoaderData* loader, std::string_view name) {
+  const Handle dotted_name = new_string(with_dots(name));
+  const Object* mirror = load_class_method.call<Object*>(Handle(loader->object()), dotted_name);
+  Klass* klass = mirror == nullptr ? nullptr : klass_of_mirror(mirror);
+  if (klass == nullptr || klass->name->view() != name || klass->is_primitive()) return nullptr;
+  return vm().classes->constraints.record(loader, klass);
 }
 
-Klass* ask_loader(LoaderData* loader, const Symbol* name) {
+// A loader that has not said it can load in parallel is locked, as if loadClass were synchronized.
+Klass* ask_loader(LoaderData* loader, std::string_view name) {
   const Handle loader_object = loader->object();
-  // A loader that has not said it can load in parallel is locked, as if loadClass were
-  // synchronized.
-  std::optional<SynchronizedScope> lock;
-  if (parallel_lock_map.get(loader_object) == nullptr) {
-    lock.emplace(loader_object);
-    if (Klass* loaded_meanwhile = loader->find(name)) return loaded_meanwhile;
-  }
-  const Handle dotted_name = new_string(with_dots(name->view()));
-  const Object* mirror = load_class_method.call<Object*>(loader_object, dotted_name);
-  Klass* klass = mirror == nullptr ? nullptr : klass_of_mirror(mirror);
-  if (klass == nullptr || klass->name != name || klass->is_primitive()) return nullptr;
-  return vm().classes->constraints.record(loader, klass);
+  if (parallel_lock_map.get(loader_object) != nullptr) return call_load_class(loader, name);
+  const SynchronizedScope lock(loader_object);
+  const LoadRequest request(loader, name);
+  Klass* loaded_meanwhile = find_loaded_class(loader, name);
+  return loaded_meanwhile != nullptr ? loaded_meanwhile : call_load_class(loader, name);
 }
 
 // The classes that reflection generates see what the reflected class sees.
@@ -76,22 +62,14 @@ Klass* find_loaded_class(LoaderData* loader, std::string_view name) {
   return loader->find(find_symbol(name));
 }
 
-Klass* find_boot_class(std::string_view name) {
-  LoaderData* boot = LoaderData::boot();
-  if (name.starts_with('[')) return find_array_class(boot, name, find_class_by_text);
-  Klass* known = find_loaded_class(boot, name);
-  return known != nullptr ? known : read_boot_class(name);
-}
-
-Klass* find_class(LoaderData* loader, const Symbol* name) {
-  if (name->view().starts_with('['))
-    return find_array_class(loader, name->view(), find_class_by_text);
-  if (Klass* known = loader->find(name)) return known;
+Klass* find_class(LoaderData* loader, std::string_view name) {
+  if (name.starts_with('[')) return find_array_class(loader, name, find_class);
+  if (Klass* known = find_loaded_class(loader, name)) return known;
   if (loader->is_reflection_loader()) return find_class(effective_loader(loader), name);
-  return loader->is_boot() ? read_boot_class(name->view()) : ask_loader(loader, name);
+  return loader->is_boot() ? define_boot_class(name) : ask_loader(loader, name);
 }
 
-Klass* load_class(LoaderData* loader, const Symbol* name) {
+Klass* load_class(LoaderData* loader, std::string_view name) {
   Handle cause;
   try {
     if (Klass* klass = find_class(loader, name)) return klass;
@@ -99,13 +77,18 @@ Klass* load_class(LoaderData* loader, const Symbol* name) {
     if (!pending_exception_is(errors::class_not_found)) throw;
     cause = JavaThread::current().take_exception();
   }
-  throw_object(new_throwable(errors::no_class_def, name->view(), cause));
+  throw_object(new_throwable(errors::no_class_def, name, cause));
 }
 
-Klass* boot_class(std::string_view name) { return load_class_by_text(LoaderData::boot(), name); }
+Klass* load_class(LoaderData* loader, const Symbol* name) {
+  Klass* known = loader->find(name);
+  return known != nullptr ? known : load_class(loader, name->view());
+}
+
+Klass* boot_class(std::string_view name) { return load_class(LoaderData::boot(), name); }
 
 Klass* load_type(LoaderData* loader, std::string_view descriptor) {
-  return find_type(loader, descriptor, load_class_by_text);
+  return find_type(loader, descriptor, load_class);
 }
 
 void publish_class(Klass* klass) {

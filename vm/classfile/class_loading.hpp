@@ -29,16 +29,16 @@ namespace cortado {
 
 // `name` has slashes, or is an array's descriptor. For a missing class:
 // null from the boot loader, and whatever loadClass throws from any other.
-Klass* find_class(LoaderData* loader, const Symbol* name);
+// A program may ask for any number of names, so a search makes no Symbol.
+Klass* find_class(LoaderData* loader, std::string_view name);
 // NoClassDefFoundError.
+Klass* load_class(LoaderData* loader, std::string_view name);
 Klass* load_class(LoaderData* loader, const Symbol* name);
 Klass* boot_class(std::string_view name);
 // The type that a field descriptor, or "V", stands for.
 Klass* load_type(LoaderData* loader, std::string_view descriptor);
 // Only what the loader has in its dictionary, or an array of that. Runs no Java code.
 Klass* find_loaded_class(LoaderData* loader, std::string_view name);
-// The same as find_class for the boot loader, but a name that it does not know leaves no symbol.
-Klass* find_boot_class(std::string_view name);
 
 struct ClassDefinition {
   Bytes class_file;  // copied, and not in the Java heap

@@ -11,6 +11,8 @@
 
 namespace cortado {
 
+class LoadRequest;
+
 class ClassRegistry {
  public:
   explicit ClassRegistry(Metaspace& space) : boot_loader(space, nullptr) {}
@@ -25,12 +27,15 @@ class ClassRegistry {
 
   Mutex mutex;  // for the lists below
   std::vector<std::unique_ptr<LoaderData>> loaders;
-  std::vector<std::unique_ptr<Cohort>>
-      lone_classes;  // one for each hidden class that can die alone
+  // One for each hidden class that can die alone, and for each trial of a definition.
+  std::vector<std::unique_ptr<Cohort>> lone_classes;
   std::vector<Klass*> all_classes;
   size_t defined_count = 0;
   size_t unloaded_count = 0;
   std::atomic<size_t> metadata_after_collection = 0;  // of mortal cohorts, in bytes
+  std::atomic<size_t> failed_definitions = 0;
+  std::vector<const LoadRequest*> load_requests;
+  Condition load_request_ended;
 
   Mutex state_mutex;  // for every Klass::state
   Condition initialization_ended;
@@ -49,8 +54,8 @@ void publish_class(Klass* klass);
 // Sets `super` and `interfaces`, and what follows from them: the display and the itable's keys.
 void set_supertypes(Klass& klass, Klass* super, std::span<Klass* const> interfaces);
 
-// Defines a class from bytes that are already in the boot loader's arena. If another thread got
-// there first, the result is that thread's class.
-Klass* define_boot_class(std::string_view name, const BootClassFile& file);
+// Null if the boot loader has no such file. If another thread got there first, the result is that
+// thread's class.
+Klass* define_boot_class(std::string_view name);
 
 }  // namespace cortado

@@ -23,6 +23,16 @@ void for_each_class_name(std::string_view descriptor, Action action) {
   visit(descriptor[0] == '(' ? for_each_parameter(descriptor, visit) : descriptor);
 }
 
+[[noreturn]] void throw_broken_promise(const LoaderData* loader, const Klass* klass,
+                                       const Klass* promised) {
+  throw_new(errors::linkage,
+            "loader constraint violation: loader {} wants to load {} {}. A different {} with the "
+            "same name was previously loaded by {}. ({})",
+            loader->description(), class_kind_name(klass), klass->external_name(),
+            class_kind_name(promised), promised->loader->description(),
+            describe_location(promised, true));
+}
+
 }  // namespace
 
 void LoaderConstraints::impose(const Klass* user, const Member& member, std::string_view action) {
@@ -61,12 +71,17 @@ Klass* LoaderConstraints::record(LoaderData* loader, Klass* klass) {
       return found->second->klass = loader->record(klass);
     }
   }
-  throw_new(errors::linkage,
-            "loader constraint violation: loader {} wants to load {} {}. A different {} with the "
-            "same name was previously loaded by {}. ({})",
-            loader->description(), class_kind_name(klass), klass->external_name(),
-            class_kind_name(promised), promised->loader->description(),
-            describe_location(promised, true));
+  throw_broken_promise(loader, klass, promised);
+}
+
+void LoaderConstraints::check_definition(const Klass* klass) {
+  const Klass* promised = nullptr;
+  {
+    const MutexLock lock(mutex_);
+    const auto found = agreements_.find({klass->loader, std::string(klass->name->view())});
+    if (found != agreements_.end()) promised = found->second->klass;
+  }
+  if (promised != nullptr) throw_broken_promise(klass->loader, klass, promised);
 }
 
 void LoaderConstraints::forget_dying_loaders() {

@@ -31,6 +31,8 @@ class LoaderConstraints {
 
   // LoaderData::record, unless the loader has promised that the name means another class.
   Klass* record(LoaderData* loader, Klass* klass);
+  // Throws if `record` would, for a new class that its loader does not know yet.
+  void check_definition(const Klass* klass);
 
   // See unloading.hpp.
   void forget_dying_loaders();

@@ -106,7 +106,8 @@ void unload_dead_classes(LivenessTest is_live) {
 }
 
 void make_room_for_class(size_t class_file_size) {
-  if (vm().flags.ClassUnloading) {
+  // Without ClassUnloading, all that is lent is what trials of definitions have left.
+  if (vm().flags.ClassUnloading || vm().metaspace->lent() > 0) {
     if (is_collection_due() || !has_room_for(class_file_size)) {
       // Threads that come by meanwhile need not ask for a collection of their own.
       vm().classes->metadata_after_collection = vm().metaspace->lent();

@@ -2,6 +2,7 @@
 
 #include "vm/classfile/loader_data.hpp"
 #include "vm/classfile/resolution.hpp"
+#include "vm/classfile/sought_name.hpp"
 #include "vm/jdk/known_members.hpp"
 #include "vm/jdk/method_handles.hpp"
 #include "vm/runtime/exceptions.hpp"
@@ -136,8 +137,9 @@ void resolve_member_name(const Handle& member_name, Klass* accessor) {
   // The names are needed only for the search, and either class outlasts that.
   Cohort& holder =
       cohort_of(klass->mortal_cohort != nullptr || accessor == nullptr ? klass : accessor);
-  const NameAndType member{holder.intern(string_text(name)),
-                           holder.intern(descriptor_of_type(type))};
+  const SoughtName sought_name(holder, string_text(name));
+  const SoughtName sought_type(holder, descriptor_of_type(type));
+  const NameAndType member{sought_name.get(), sought_type.get()};
   if (klass->is_array()) klass = klass->super;
   if (is_field_kind(kind_of_member_name(member_name.get()))) {
     resolve_as_field(member_name, klass, member);

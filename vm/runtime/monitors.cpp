@@ -229,6 +229,14 @@ bool Monitors::sleep_in_wait_set(Waiter& self, int64_t deadline) {
   return false;
 }
 
+void Monitors::release_during(const Handle& object, FunctionRef<void()> block) {
+  const StatusScope blocked(ThreadStatus::BlockedOnMonitor);
+  Waiter self(object.get());
+  release(self.object());
+  block();
+  contend(self);
+}
+
 void Monitors::notify(Object* object) { notify_up_to(object, 1); }
 void Monitors::notify_all(Object* object) {
   notify_up_to(object, std::numeric_limits<size_t>::max());

@@ -24,6 +24,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "vm/base/function_ref.hpp"
 #include "vm/runtime/handles.hpp"
 
 namespace cortado {
@@ -41,6 +42,8 @@ class Monitors {
   void wait(const Handle& object, int64_t millis);
   void notify(Object* object);
   void notify_all(Object* object);
+  // Gives up a lock that the caller holds while `block` runs, which must not throw.
+  void release_during(const Handle& object, FunctionRef<void()> block);
 
   // JNI's MonitorEnter and MonitorExit, which need not nest with the locks of frames. Native code
   // may unlock only what native code locked.

@@ -2,6 +2,7 @@
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/loader_data.hpp"
 #include "vm/classfile/resolution.hpp"
+#include "vm/classfile/sought_name.hpp"
 #include "vm/jdk/jni/function_table.hpp"
 #include "vm/jdk/known_members.hpp"
 #include "vm/jdk/reflection.hpp"
@@ -40,8 +41,7 @@ Object* find_class_by_name(const char* text) {
   if (name.starts_with('L') && name.ends_with(';')) name = name.substr(1, name.size() - 2);
   if (!is_class_name(name) && !is_field_descriptor(name)) throw_new(errors::no_class_def, text);
 
-  LoaderData* loader = calling_loader();
-  Klass* klass = load_class(loader, loader->intern(name));
+  Klass* klass = load_class(calling_loader(), name);
   initialize_class(klass);
   return klass->mirror();
 }
@@ -69,11 +69,12 @@ Object* module_of(const Klass* klass) {
 
 template <bool IsStatic>
 jmethodID find_method(Klass* klass, const char* name_text, const char* descriptor) {
-  const Symbol* name = cohort_of(klass).intern(name_text == nullptr ? "<init>" : name_text);
+  const SoughtName sought_name(cohort_of(klass), name_text == nullptr ? "<init>" : name_text);
+  const Symbol* name = sought_name.get();
   if (klass->is_primitive()) throw_new(errors::no_such_method, name->view());
   initialize_class(klass);
+  const Symbol* type = find_symbol(descriptor);
   // Constructors are not inherited.
-  const Symbol* type = cohort_of(klass).intern(descriptor);
   Method* method = name->view().starts_with('<') ? klass->declared_method(name, type)
                                                  : lookup_method(klass, name, type);
   if (method == nullptr || method->is_static() != IsStatic) {
@@ -112,15 +113,16 @@ Object* to_reflected_field(Klass* /*klass*/, Field* field, jboolean /*is_static*
 }
 
 void register_native(Klass* klass, const JNINativeMethod& entry) {
-  const Symbol* name = cohort_of(klass).intern(entry.name);
-  const Symbol* descriptor = cohort_of(klass).intern(entry.signature);
-  if (!is_method_descriptor(descriptor->view())) {
+  const SoughtName name(cohort_of(klass), entry.name);
+  const SoughtName descriptor(cohort_of(klass), entry.signature);
+  if (!is_method_descriptor(entry.signature)) {
     throw_new(errors::no_such_method, "Method {}.{}{} not found", klass->external_name(),
               entry.name, entry.signature);
   }
-  Method* method = lookup_method(klass, name, descriptor);
+  Method* method = lookup_method(klass, name.get(), descriptor.get());
   if (method == nullptr || !method->access.is_native()) {
-    throw_new(errors::no_such_method, "Method '{}' {}", method_declaration(klass, name, descriptor),
+    throw_new(errors::no_such_method, "Method '{}' {}",
+              method_declaration(klass, name.get(), descriptor.get()),
               method == nullptr ? "name or signature does not match" : "is not declared as native");
   }
   method->native_function = entry.fnPtr;

@@ -22,8 +22,7 @@ bool fits_in_class_file(std::string_view name) {
 
 // A loader written in Java is asked even for a malformed name, and words its own refusal.
 Klass* find_class_named(LoaderData* loader, std::string_view name) {
-  if (!fits_in_class_file(name)) return nullptr;
-  return loader->is_boot() ? find_boot_class(name) : find_class(loader, loader->intern(name));
+  return fits_in_class_file(name) ? find_class(loader, name) : nullptr;
 }
 
 ClassDefinition definition_of(const char* name, const jbyte* bytes, jsize length, jobject domain) {

@@ -89,6 +89,9 @@ inline constexpr Row<int64_t> second_thread_id             {0,          2,      
 inline constexpr Row<bool> reflects_with_method_handles    {false,      true,       true};
 
 // Calls into the library
+// A loader that is not parallel capable is asked for a name by one thread at a time, even if it
+// gives up its lock meanwhile.
+inline constexpr Row<bool> loaders_are_asked_in_turn       {true,       false,      false};
 inline constexpr Row<bool> bootstraps_take_pool_index      {true,       false,      false};
 // ClassLoader.findNative is told whose method it links, to warn about native access.
 inline constexpr Row<bool> checks_native_access            {false,      false,      true};
