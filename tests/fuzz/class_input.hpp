@@ -19,7 +19,7 @@ inline MadeUpClasses& current_classes() {
 }
 
 // Null if the format checks refuse it.
-inline const Klass* parse_input(MadeUpClasses& classes, std::string_view input) {
+inline Klass* parse_input(MadeUpClasses& classes, std::string_view input) {
   try {
     return &classes.parse({reinterpret_cast<const uint8_t*>(input.data()), input.size()});
   } catch (const MalformedClass&) {

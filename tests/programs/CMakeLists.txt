@@ -79,7 +79,9 @@ add_tool_test(random-methods "${tools}/random-methods" --count ${method_count} -
 add_tool_test(labs "${PROJECT_SOURCE_DIR}/tests/labs/check-labs" --seeds ${solver_seeds})
 add_tool_test(mutants "${tools}/mutate-classes" --count ${mutant_count})
 add_tool_test(mutants.inferred "${tools}/mutate-classes" --count ${mutant_count} --version 49)
-set_tests_properties(mutants mutants.inferred PROPERTIES RESOURCE_LOCK mutants-folder)
+add_tool_test(mutants.reflected "${tools}/mutate-classes" --count ${mutant_count}
+  --only reflection/LateAttributes --only reflection/AnnotationKinds)
+set_tests_properties(mutants mutants.inferred mutants.reflected PROPERTIES RESOURCE_LOCK mutants-folder)
 
 set(classroom "${PROJECT_SOURCE_DIR}/tests/classroom")
 add_tool_test(classroom.commands NEEDS lab "${classroom}/commands-test")

@@ -1,9 +1,9 @@
 #include "vm/classfile/access.hpp"
 
-#include "vm/classfile/class_versions.hpp"
 #include "vm/classfile/loader_data.hpp"
 #include "vm/classfile/modules.hpp"
 #include "vm/classfile/resolution.hpp"
+#include "vm/classfile/source_attributes.hpp"
 #include "vm/jdk/known_members.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/java_thread.hpp"
@@ -18,7 +18,7 @@ bool skips_access_checks(const Klass* accessor) {
 
 Klass* find_nest_host(Klass* klass) {
   const auto claim = klass->attribute("NestHost");
-  if (!claim || klass->is_hidden || klass->major_version < class_version::java_11) return klass;
+  if (!claim || klass->is_hidden) return klass;
   try {
     Klass* host = resolve_class_at(klass, read_u2(claim->data()));
     const bool is_confirmed =
@@ -89,9 +89,8 @@ Klass* nest_host_of(Klass* klass) {
 }
 
 bool attribute_lists_class(const Klass* klass, std::string_view attribute, const Klass* listed) {
-  const Bytes list = klass->attribute(attribute).value_or(Bytes());
-  for (size_t at = 2; at < list.size(); at += 2) {
-    if (klass->pool.class_name(read_u2(&list[at])) == listed->name) return true;
+  for (const int index : listed_classes(klass->attribute(attribute))) {
+    if (klass->pool.class_name(index) == listed->name) return true;
   }
   return false;
 }

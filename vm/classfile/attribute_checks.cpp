@@ -44,7 +44,9 @@ struct FormatChecks::AttributeRule {
   }
 };
 
-// Reflection parses annotations itself, and the verifier the StackMapTable.
+// Whoever reads an Unchecked attribute, or takes a dot for an index, must check it then: the
+// library parses annotations, the verifier the StackMapTable, and reflection the names of
+// parameters.
 // clang-format off
 const FormatChecks::AttributeRule FormatChecks::attribute_rules_[] = {
   {"Code",                    InMethod, AttributeRule::Own, "", &FormatChecks::check_code},
@@ -87,6 +89,7 @@ void FormatChecks::check_attributes(Attributes attributes, Place place) const {
 
     const AttributeRule* rule = std::ranges::find(attribute_rules_, name, &AttributeRule::name);
     if (rule == std::end(attribute_rules_) || (rule->places & place) == 0) continue;
+    if (!is_at_least(class_version::first_with_attribute(name))) continue;
     const size_t number = rule - attribute_rules_;
     if (seen[number] && !rule->may_repeat()) malformed("Multiple {} attributes", name);
     seen[number] = true;
@@ -150,6 +153,7 @@ void FormatChecks::check_debug_tables(Attributes attributes, CodeSize code) cons
   std::set<std::array<uint16_t, 4>> variables;
   std::set<std::array<uint16_t, 4>> generic_variables;
   attributes.for_each(pool_, [&](std::string_view name, Bytes table) {
+    if (!is_at_least(class_version::first_with_attribute(name))) return;
     const bool is_generic = name == "LocalVariableTypeTable";
     if (name == "LineNumberTable") {
       for_each_row(table, line_row_size, [&](const uint8_t* row) {
@@ -229,12 +233,10 @@ void FormatChecks::check_record(ClassFileReader& in) const {
 
 void FormatChecks::check_class_attributes() const {
   check_attributes(klass_.attributes, InClass);
-  if (is_at_least(class_version::java_11) && klass_.attribute("NestHost") &&
-      klass_.attribute("NestMembers")) {
+  if (klass_.attribute("NestHost") && klass_.attribute("NestMembers")) {
     malformed("Conflicting NestHost and NestMembers attributes");
   }
-  if (is_at_least(class_version::java_17) && klass_.access.is_final() &&
-      klass_.attribute("PermittedSubclasses")) {
+  if (klass_.access.is_final() && klass_.attribute("PermittedSubclasses")) {
     malformed("PermittedSubclasses attribute on a final class");
   }
   const auto bootstraps = klass_.attribute("BootstrapMethods");

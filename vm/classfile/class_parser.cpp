@@ -68,6 +68,8 @@ class ClassParser {
     klass_.attributes = in_.attributes();
     if (!in_.at_end()) malformed("Extra bytes at the end of class file {}", klass_.name->view());
     if (!options_.is_trusted) checks_.check_class();
+    constexpr uint16_t class_flags = 0x7631;  // JVMS table 4.1-B; other bits are to be ignored
+    klass_.access.bits &= class_flags;
     // Old compilers left it out.
     if (klass_.is_interface()) klass_.access.bits |= AccessFlags::Abstract;
     return parsed;
@@ -194,19 +196,21 @@ class ClassParser {
     }
   }
 
-  static void skip_annotation_elements(ClassFileReader& in) {
+  static void skip_annotation_elements(ClassFileReader& in, int depth = 0) {
     for (int left = in.u2(); left > 0; left--) {
       in.u2();
-      skip_element_value(in);
+      skip_element_value(in, depth);
     }
   }
 
-  static void skip_element_value(ClassFileReader& in) {
+  static void skip_element_value(ClassFileReader& in, int depth) {
+    constexpr int deepest = 256;  // the file must not decide how much stack this takes
+    if (depth > deepest) malformed("Annotations are nested more than {} deep", deepest);
     const uint8_t tag = in.u1();
     const int first = in.u2();
     if (tag == 'e') in.u2();
-    if (tag == '@') skip_annotation_elements(in);
-    for (int i = 0; tag == '[' && i < first; i++) skip_element_value(in);
+    if (tag == '@') skip_annotation_elements(in, depth + 1);
+    for (int i = 0; tag == '[' && i < first; i++) skip_element_value(in, depth + 1);
   }
 
   ClassFileReader in_;

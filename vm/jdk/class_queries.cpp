@@ -2,6 +2,7 @@
 
 #include "vm/classfile/access.hpp"
 #include "vm/classfile/resolution.hpp"
+#include "vm/classfile/source_attributes.hpp"
 #include "vm/jdk/jdk_members.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/java_thread.hpp"
@@ -12,27 +13,6 @@ namespace {
 
 const JdkField<Object*> cached_class_name{"java/lang/Class", "name"};
 
-// A row of the InnerClasses attribute. The first three are constant-pool indexes.
-struct InnerClass {
-  int inner;
-  int outer;  // 0 for a local or an anonymous class
-  int name;   // 0 for an anonymous class
-  uint16_t modifiers;
-};
-
-// The first row of `holder`'s attribute that `matches`.
-template <typename Predicate>
-std::optional<InnerClass> find_inner_class(const Klass* holder, Predicate matches) {
-  constexpr size_t row_size = 8;
-  const Bytes table = holder->attribute("InnerClasses").value_or(Bytes());
-  for (size_t offset = 2; offset + row_size <= table.size(); offset += row_size) {
-    const uint8_t* at = &table[offset];
-    const InnerClass row{read_u2(at), read_u2(at + 2), read_u2(at + 4), read_u2(at + 6)};
-    if (matches(row)) return row;
-  }
-  return std::nullopt;
-}
-
 // Whether the Class entry at `index` of `holder`'s pool names `klass`. Loads nothing.
 bool names_class(const Klass* holder, int index, const Klass* klass) {
   if (index == 0) return false;
@@ -41,21 +21,28 @@ bool names_class(const Klass* holder, int index, const Klass* klass) {
 }
 
 std::optional<InnerClass> own_row(const Klass* klass) {
-  return find_inner_class(
-      klass, [&](const InnerClass& row) { return names_class(klass, row.inner, klass); });
+  for (const InnerClass& row : inner_classes(*klass)) {
+    if (names_class(klass, row.inner, klass)) return row;
+  }
+  return std::nullopt;
 }
 
-bool lists_as_member(Klass* outer, const Klass* inner) {
-  const auto is_the_member = [&](const InnerClass& row) {
-    return names_class(outer, row.outer, outer) && names_class(outer, row.inner, inner) &&
-           resolve_class_at(outer, row.inner) == inner;
-  };
-  return find_inner_class(outer, is_the_member).has_value();
+// A nested class is believed only if the class around it says the same.
+void check_outer_agrees(Klass* outer, const Klass* inner, bool is_member) {
+  for (const InnerClass& row : inner_classes(*outer)) {
+    const bool is_same_kind = is_member ? names_class(outer, row.outer, outer) : row.outer == 0;
+    if (is_same_kind && names_class(outer, row.inner, inner) &&
+        resolve_class_at(outer, row.inner) == inner) {
+      return;
+    }
+  }
+  throw_new(errors::incompatible_change, "{} and {} disagree on InnerClasses attribute",
+            outer->external_name(), inner->external_name());
 }
 
 std::vector<Klass*> loadable_classes(Klass* holder, std::optional<Bytes> attribute) {
   std::vector<Klass*> classes;
-  for (const int index : listed_indexes(attribute)) {
+  for (const int index : listed_classes(attribute)) {
     try {
       Klass* listed = resolve_class_at(holder, index);
       if (!listed->is_array()) classes.push_back(listed);
@@ -97,21 +84,22 @@ const Symbol* source_name(const Klass* klass) {
 
 Klass* declaring_class(Klass* klass) {
   const auto row = own_row(klass);
-  if (!row || row->outer == 0) return nullptr;
-  Klass* outer = resolve_class_at(klass, row->outer);
-  if (!lists_as_member(outer, klass)) {
-    throw_new(errors::incompatible_change, "{} and {} disagree on InnerClasses attribute",
-              outer->external_name(), klass->external_name());
+  if (!row) return nullptr;
+  if (row->outer == 0) {
+    if (const auto enclosing = enclosing_method(*klass))
+      check_outer_agrees(resolve_class_at(klass, enclosing->holder), klass, false);
+    return nullptr;
   }
+  Klass* outer = resolve_class_at(klass, row->outer);
+  check_outer_agrees(outer, klass, true);
   return outer;
 }
 
 std::vector<Klass*> member_classes(Klass* klass) {
   std::vector<Klass*> members;
-  find_inner_class(klass, [&](const InnerClass& row) {
+  for (const InnerClass& row : inner_classes(*klass)) {
     if (names_class(klass, row.outer, klass)) members.push_back(resolve_class_at(klass, row.inner));
-    return false;
-  });
+  }
   return members;
 }
 
@@ -128,15 +116,6 @@ std::optional<std::vector<Klass*>> permitted_subclasses(Klass* klass) {
   const auto attribute = klass->attribute("PermittedSubclasses");
   if (!attribute) return std::nullopt;
   return loadable_classes(klass, attribute);
-}
-
-std::vector<int> listed_indexes(std::optional<Bytes> attribute) {
-  std::vector<int> indexes;
-  const Bytes list = attribute.value_or(Bytes());
-  for (size_t offset = 2; offset + 2 <= list.size(); offset += 2) {
-    indexes.push_back(read_u2(&list[offset]));
-  }
-  return indexes;
 }
 
 }  // namespace cortado

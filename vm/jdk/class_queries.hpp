@@ -32,7 +32,4 @@ std::vector<Klass*> nest_members(Klass* klass);
 // Nothing if the class is not sealed.
 std::optional<std::vector<Klass*>> permitted_subclasses(Klass* klass);
 
-// The constant-pool indexes in an attribute that is a counted list of them, such as Exceptions.
-std::vector<int> listed_indexes(std::optional<Bytes> attribute);
-
 }  // namespace cortado

@@ -2,6 +2,7 @@
 // annotations itself, so the VM only copies them. The caller is in the VM; these may collect.
 #pragma once
 
+#include "vm/classfile/source_attributes.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/strings.hpp"
 
@@ -17,8 +18,8 @@ inline Array* new_attribute_bytes(std::optional<Bytes> attribute) {
 
 // The text of the Signature attribute, or null.
 inline Object* new_generic_signature(const ConstantPool& pool, const Attributes& attributes) {
-  const auto signature = attributes.find(pool, "Signature");
-  return signature ? new_string(pool.text(read_u2(signature->data()))) : nullptr;
+  const auto signature = generic_signature(pool, attributes);
+  return signature ? new_string(pool.text(*signature)) : nullptr;
 }
 
 }  // namespace cortado

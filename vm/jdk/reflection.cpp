@@ -4,7 +4,7 @@
 
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/loader_data.hpp"
-#include "vm/jdk/class_queries.hpp"
+#include "vm/classfile/source_attributes.hpp"
 #include "vm/jdk/object_arrays.hpp"
 #include "vm/jdk/reflected_attributes.hpp"
 #include "vm/oops/descriptor.hpp"
@@ -80,7 +80,7 @@ Array* new_parameter_types(const Method* method) {
 Array* new_exception_types(const Method* method) {
   const Klass* holder = method->holder;
   return new_array_from(
-      jdk::klass, listed_indexes(method->attribute("Exceptions")), [&](int index) {
+      jdk::klass, listed_classes(method->attribute("Exceptions")), [&](int index) {
         return load_class(holder->loader, holder->pool.class_name(index))->mirror();
       });
 }
@@ -94,22 +94,6 @@ Object* new_reflected_executable(const ReflectedClass& kind, const Method* metho
   kind.parameter_annotations.set(
       reflected, new_attribute_bytes(method->attribute("RuntimeVisibleParameterAnnotations")));
   return reflected.get();
-}
-
-// Each row of a Record attribute is a name, a descriptor and a table of attributes.
-std::vector<Member> read_record_components(Klass* record, Bytes attribute) {
-  const ConstantPool& pool = record->pool;
-  std::vector<Member> components;
-  const uint8_t* row = attribute.data() + 2;
-  for (int left = read_u2(attribute.data()); left > 0; left--) {
-    const Attributes attributes{row + 4};
-    components.push_back(
-        {record, pool.symbol(read_u2(row)), pool.symbol(read_u2(row + 2)), attributes, {}});
-    row = attributes.table + 2;
-    attributes.for_each(
-        pool, [&](std::string_view, Bytes content) { row = content.data() + content.size(); });
-  }
-  return components;
 }
 
 Object* new_record_component(const Member& component) {
@@ -149,10 +133,9 @@ Object* new_reflected_field(Field* field) {
 }
 
 Array* new_record_components(Klass* klass) {
-  const auto attribute = klass->attribute("Record");
-  if (!attribute) return nullptr;
-  return new_array_from(component_class.klass, read_record_components(klass, *attribute),
-                        new_record_component);
+  const auto components = record_components(*klass);
+  if (!components) return nullptr;
+  return new_array_from(component_class.klass, *components, new_record_component);
 }
 
 Method* method_of_reflected(const Object* executable) {

@@ -1,5 +1,6 @@
 #include "vm/oops/constant_pool.hpp"
 
+#include "vm/classfile/class_versions.hpp"
 #include "vm/classfile/cohort.hpp"
 #include "vm/oops/metaspace.hpp"
 
@@ -24,7 +25,10 @@ std::optional<Bytes> Attributes::find(const ConstantPool& pool, std::string_view
   for_each(pool, [&](std::string_view candidate, Bytes content) {
     if (candidate == name) found = content;
   });
-  return found;
+  constexpr size_t major_version_offset = 6;
+  const bool is_too_old = found && read_u2(pool.class_file + major_version_offset) <
+                                       class_version::first_with_attribute(name);
+  return is_too_old ? std::nullopt : found;
 }
 
 }  // namespace cortado

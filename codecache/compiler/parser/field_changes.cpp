@@ -96,9 +96,11 @@ Memory memory_of(const Field& field) {
 bool is_stable(const Field& field) {
   const auto annotations =
       field.holder->loader->is_boot() ? field.attribute("RuntimeVisibleAnnotations") : std::nullopt;
-  return annotations && annotations->size() >= 4 &&
-         field.holder->pool.text(read_u2(&(*annotations)[2])) ==
-             "Ljdk/internal/vm/annotation/Stable;";
+  if (!annotations || annotations->size() < 4) return false;
+  const ConstantPool& pool = field.holder->pool;
+  const int type = read_u2(&(*annotations)[2]);  // nothing has checked an annotation's indexes
+  return pool.tag(type) == ConstantTag::Utf8 &&
+         pool.text(type) == "Ljdk/internal/vm/annotation/Stable;";
 }
 
 }  // namespace cortado::ir

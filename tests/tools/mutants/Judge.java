@@ -6,8 +6,9 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Runs in the VM under test, as {@code Judge CORPUS FIRST COUNT VERSION}. It loads and links each
- * mutant in a loader of its own, and prints one line: "accepted", or the error.
+ * Runs in the VM under test, as {@code Judge CORPUS FIRST COUNT VERSION DETAIL}. It loads and links each mutant in a
+ * loader of its own, and prints one line: the error, or "accepted" and a hash of its {@link Interview}. If DETAIL is
+ * true, it prints the interview instead of the hash.
  */
 public final class Judge extends ClassLoader {
     static final String ACCEPTED = "accepted";
@@ -24,21 +25,29 @@ public final class Judge extends ClassLoader {
         int first = Integer.parseInt(args[1]);
         for (int seed = first; seed < first + Integer.parseInt(args[2]); seed++) {
             Mutant mutant = Mutant.of(seed, corpus, Integer.parseInt(args[3]));
-            System.out.println(new Judge(mutant.folder()).verdict(mutant.bytes()));
+            new Judge(mutant.folder()).judge(mutant.bytes(), Boolean.parseBoolean(args[4]));
         }
     }
 
-    private String verdict(byte[] bytes) {
+    private void judge(byte[] bytes, boolean inDetail) {
+        Class<?> type;
         try {
-            defineClass(null, bytes, 0, bytes.length).getFields(); // Links it, and runs nothing.
-            return ACCEPTED;
+            type = defineClass(null, bytes, 0, bytes.length);
+            type.getFields(); // Links it, and runs nothing.
         } catch (LinkageError | SecurityException error) {
-            StringBuilder line = new StringBuilder();
-            for (char c : error.toString().toCharArray()) {
-                line.append(c >= ' ' && c <= '~' ? c : ' ');
-            }
-            return line.substring(0, Math.min(line.length(), 200));
+            print(error.toString());
+            return;
         }
+        List<String> answers = Interview.of(type);
+        if (inDetail) {
+            answers.forEach(Judge::print);
+        } else {
+            print(ACCEPTED + " " + answers.hashCode());
+        }
+    }
+
+    private static void print(String text) {
+        System.out.println(text.substring(0, Math.min(text.length(), 400)).replaceAll("[^ -~]", " "));
     }
 
     @Override

@@ -18,8 +18,9 @@ import java.util.List;
 public final class Main {
     private static final String USAGE = """
             Usage: tests/tools/mutate-classes [OPTION...]
-            Changes one byte of a test program's class file for each seed. Both VMs load, link and verify it.
-            Fails if cortado dies, accepts a class that java rejects, or agrees with java on less than 99%.
+            Changes one byte of a test program's class file for each seed. Both VMs load, link and verify it,
+            and then ask it all that reflection can. Fails if cortado dies, accepts a class that java rejects, gives
+            another answer, or rejects over 1% that java accepts.
 
               --first SEED   the first seed (default: 1)
               --count N      how many mutants (default: 500)
@@ -50,35 +51,40 @@ public final class Main {
     private boolean run() throws IOException, InterruptedException {
         List<String> corpus = compileCorpus();
         Path list = Files.write(Files.createTempFile(Files.createDirectories(FOLDER), "corpus", ".txt"), corpus);
-        List<String> expected = verdicts("java", list);
-        List<String> found = verdicts("cortado", list);
-        Files.delete(list);
+        List<String> expected = judge("java", list, first, count, false);
+        List<String> found = judge("cortado", list, first, count, false);
 
         int accepted = 0;
         int sameError = 0;
         int tooLenient = 0;
         int tooStrict = 0;
+        int otherAnswers = 0;
         for (int i = 0; i < count; i++) {
-            boolean javaAccepts = expected.get(i).equals(Judge.ACCEPTED);
-            if (javaAccepts != found.get(i).equals(Judge.ACCEPTED)) {
+            boolean javaAccepts = expected.get(i).startsWith(Judge.ACCEPTED);
+            if (javaAccepts != found.get(i).startsWith(Judge.ACCEPTED)) {
                 report(first + i, Mutant.of(first + i, corpus, version), expected.get(i), found.get(i));
                 tooStrict += javaAccepts ? 1 : 0;
                 tooLenient += javaAccepts ? 0 : 1;
             } else if (javaAccepts) {
                 accepted++;
+                if (!expected.get(i).equals(found.get(i))) {
+                    otherAnswers++;
+                    reportAnswers(first + i, Mutant.of(first + i, corpus, version), list);
+                }
             } else if (errorClass(expected.get(i)).equals(errorClass(found.get(i)))) {
                 sameError++;
             }
         }
+        Files.delete(list);
         System.out.printf("""
                 %d mutants of %d class files
-                  both accept            %6d
+                  both accept            %6d, with other answers %d
                   both reject            %6d, with the same class of error %d
                   only java accepts      %6d
                   only cortado accepts   %6d
-                """, count, corpus.size(), accepted, count - accepted - tooStrict - tooLenient, sameError, tooStrict,
-                tooLenient);
-        return tooLenient == 0 && tooStrict * 100L <= count;
+                """, count, corpus.size(), accepted, otherAnswers, count - accepted - tooStrict - tooLenient,
+                sameError, tooStrict, tooLenient);
+        return tooLenient == 0 && otherAnswers == 0 && tooStrict * 100L <= count;
     }
 
     private static String errorClass(String verdict) {
@@ -88,7 +94,7 @@ public final class Main {
     private List<String> compileCorpus() throws IOException, InterruptedException {
         List<String> corpus = new ArrayList<>();
         for (String source : List.of("samples", "tests/programs/bytecode", "tests/programs/coursework",
-                "tests/programs/linking", "tests/programs/semantics")) {
+                "tests/programs/linking", "tests/programs/reflection", "tests/programs/semantics")) {
             for (Program program : Program.findAll(Project.ROOT.resolve(source), Project.ROOT)) {
                 if (!filters.isEmpty() && filters.stream().noneMatch(program.name()::contains)) {
                     continue;
@@ -108,16 +114,27 @@ public final class Main {
         return corpus;
     }
 
-    private List<String> verdicts(String vm, Path corpus) throws IOException, InterruptedException {
+    private List<String> judge(String vm, Path corpus, int from, int seeds, boolean inDetail)
+            throws IOException, InterruptedException {
         Command command = new Command(List.of(Project.vm(vm).toString(), "-cp", System.getProperty("java.class.path"),
-                Judge.class.getName(), corpus.toString(), "" + first, "" + count, "" + version), "");
+                Judge.class.getName(), corpus.toString(), "" + from, "" + seeds, "" + version, "" + inDetail), "");
         Command.Outcome outcome = command.run(LIMIT);
         List<String> lines = outcome.stdout().lines().toList();
-        if (outcome.status() != 0 || lines.size() != count) {
+        if (outcome.status() != 0 || !inDetail && lines.size() != seeds) {
             throw new ToolError("%s stopped at about seed %d with status %d%n%s%n%s".formatted(vm,
-                    first + lines.size(), outcome.status(), outcome.stderr(), command));
+                    from + lines.size(), outcome.status(), outcome.stderr(), command));
         }
         return lines;
+    }
+
+    private void reportAnswers(int seed, Mutant mutant, Path corpus) throws IOException, InterruptedException {
+        List<String> expected = judge("java", corpus, seed, 1, true);
+        List<String> found = judge("cortado", corpus, seed, 1, true);
+        report(seed, mutant, firstMissing(expected, found), firstMissing(found, expected));
+    }
+
+    private static String firstMissing(List<String> answers, List<String> from) {
+        return answers.stream().filter(answer -> !from.contains(answer)).findFirst().orElse("no other answer");
     }
 
     private static void report(int seed, Mutant mutant, String expected, String found) throws IOException {

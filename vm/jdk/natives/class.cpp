@@ -2,6 +2,7 @@
 
 #include "vm/classfile/access.hpp"
 #include "vm/classfile/resolution.hpp"
+#include "vm/classfile/source_attributes.hpp"
 #include "vm/jdk/builtins.hpp"
 #include "vm/jdk/class_queries.hpp"
 #include "vm/jdk/entry.hpp"
@@ -61,12 +62,12 @@ const BuiltinTable reflection_builtins{
 
 // {class, method name, descriptor}. The last two are null for a class in an initializer.
 Array* new_enclosing_method_info(Klass* klass) {
-  const auto attribute = klass->attribute("EnclosingMethod");
-  if (!attribute) return nullptr;
+  const auto enclosing = enclosing_method(*klass);
+  if (!enclosing) return nullptr;
   const ConstantPool& pool = klass->pool;
   const ArrayHandle info = new_array_of(jdk::object.get(), 3);
-  info.put(0, resolve_class_at(klass, read_u2(attribute->data()))->mirror());
-  if (const int method = read_u2(attribute->data() + 2); method != 0) {
+  info.put(0, resolve_class_at(klass, enclosing->holder)->mirror());
+  if (const int method = enclosing->method; method != 0) {
     info.put(1, new_string(pool.text(pool.first_link(method))));
     info.put(2, new_string(pool.text(pool.second_link(method))));
   }

@@ -5,7 +5,9 @@
 
 #include <vector>
 
+#include "vm/classfile/class_file_reader.hpp"
 #include "vm/classfile/class_loading.hpp"
+#include "vm/classfile/source_attributes.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/object_arrays.hpp"
 #include "vm/jdk/reflected_attributes.hpp"
@@ -43,22 +45,26 @@ bool is_plain(const Method& method) {
   return !method.is_constructor() && !method.is_class_initializer();
 }
 
-// MethodParameters has a one-byte count, then a name (or 0) and flags for each parameter.
+// The library turns this exception into a MalformedParametersException.
+std::optional<std::vector<MethodParameter>> parameters_of(const Method& method) {
+  try {
+    return method_parameters(method);
+  } catch (const MalformedClass& error) {
+    throw_new(errors::illegal_argument, error.message);
+  }
+}
+
 Array* new_parameters(const Handle& executable) {
   const Method* method = method_of_reflected(executable.get());
-  const auto attribute = method->attribute("MethodParameters");
-  if (!attribute) return nullptr;
-  const int32_t count = attribute->front();
-  const ArrayHandle parameters = new_array_of(parameter_class.get(), count);
-  const uint8_t* row = attribute->data() + 1;
-  for (int32_t i = 0; i < count; i++, row += 4) {
-    const int name_index = read_u2(row);
+  const auto parameters = parameters_of(*method);
+  if (!parameters) return nullptr;
+  int32_t position = 0;
+  return new_array_from(parameter_class, *parameters, [&](const MethodParameter& parameter) {
     const Handle name =
-        name_index == 0 ? nullptr : new_string(method->holder->pool.text(name_index));
-    const int32_t modifiers = read_u2(row + 2);
-    parameters.put(i, parameter_constructor.construct(name, modifiers, executable, i));
-  }
-  return parameters.get();
+        parameter.name == 0 ? nullptr : new_string(method->holder->pool.text(parameter.name));
+    return parameter_constructor.construct(name, int32_t{parameter.modifiers}, executable,
+                                           position++);
+  });
 }
 
 Array* new_type_annotations(const Member* member) {
