@@ -98,7 +98,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CORTADO_LINT)
   set_source_files_properties(interpreter/dispatch.cpp PROPERTIES
     COMPILE_OPTIONS "-fno-gcse;-fno-crossjumping;-fno-tree-vectorize")
   # At -O2 it vectorizes only loops whose length it knows.
-  set_source_files_properties(vm/jdk/shortcuts/arrays.cpp vm/jdk/shortcuts/strings.cpp PROPERTIES
+  set_source_files_properties(vm/jdk/accelerators/shortcuts/arrays.cpp vm/jdk/accelerators/shortcuts/strings.cpp PROPERTIES
     COMPILE_OPTIONS -fvect-cost-model=dynamic)
 endif()
 
@@ -167,7 +167,7 @@ if(GTest_FOUND AND rapidcheck_FOUND)
   # The launcher's tests read docs/, and run cortado beside the JDK's java.
   add_dependencies(cortado-tests cortado)
   file(GLOB launcher_tests tests/services/lab/*_test.cpp tests/services/launcher/*_test.cpp
-    tests/codecache/sweeper_test.cpp tests/vm/runtime/seeded_run_test.cpp)
+    tests/codecache/sweeper_test.cpp tests/vm/seeded/seeded_run_test.cpp)
   set_source_files_properties(${launcher_tests} PROPERTIES COMPILE_DEFINITIONS
     "CORTADO_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";CORTADO_TEST_JAVA_HOME=\"${CORTADO_JAVA_HOME}\"")
   if(CORTADO_SANITIZE)

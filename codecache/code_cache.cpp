@@ -4,13 +4,13 @@
 #include <cstring>
 #include <utility>
 
-#include "codecache/compilation_policy.hpp"
-#include "codecache/compiled_frames.hpp"
+#include "codecache/broker/compilation_policy.hpp"
+#include "codecache/frames/compiled_frames.hpp"
 #include "vm/base/check.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/oops/members.hpp"
-#include "vm/runtime/roots.hpp"
+#include "vm/runtime/roots/roots.hpp"
 #include "vm/runtime/vm.hpp"
 #include "vm/runtime/vm_thread.hpp"
 

@@ -20,7 +20,7 @@
 #include "codecache/code_heap.hpp"
 #include "codecache/nmethod.hpp"
 #include "codecache/statistics.hpp"
-#include "vm/base/mutex.hpp"
+#include "vm/base/sync/mutex.hpp"
 
 namespace cortado {
 

@@ -5,7 +5,7 @@
 
 #include "codecache/dual_mapping.hpp"
 #include "vm/base/check.hpp"
-#include "vm/base/memory_observer.hpp"
+#include "vm/base/memory/memory_observer.hpp"
 #include "vm/base/units.hpp"
 
 namespace cortado {

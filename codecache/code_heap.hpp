@@ -18,7 +18,7 @@
 #include <cstdint>
 #include <map>
 
-#include "vm/base/reservation.hpp"
+#include "vm/base/memory/reservation.hpp"
 
 namespace cortado {
 

@@ -13,7 +13,7 @@
 #include <span>
 #include <vector>
 
-#include "codecache/debug_info.hpp"
+#include "codecache/frames/debug_info.hpp"
 #include "vm/base/function_ref.hpp"
 
 namespace cortado {

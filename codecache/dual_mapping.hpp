@@ -1,7 +1,7 @@
 // One piece of memory at two addresses: code runs at the one and is written at the other.
 #pragma once
 
-#include "vm/base/reservation.hpp"
+#include "vm/base/memory/reservation.hpp"
 
 namespace cortado {
 

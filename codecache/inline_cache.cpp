@@ -7,9 +7,9 @@
 // Receivers of other classes go through the vtable or the itable.
 #include <atomic>
 
-#include "codecache/compile_broker.hpp"
+#include "codecache/broker/compile_broker.hpp"
 #include "codecache/runtime_functions.hpp"
-#include "vm/classfile/resolution.hpp"
+#include "vm/classfile/linking/resolution.hpp"
 
 namespace cortado {
 namespace {

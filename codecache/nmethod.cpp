@@ -8,7 +8,7 @@
 #include "vm/base/format.hpp"
 #include "vm/base/units.hpp"
 #include "vm/oops/klass.hpp"
-#include "vm/runtime/roots.hpp"
+#include "vm/runtime/roots/roots.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

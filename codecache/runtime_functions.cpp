@@ -3,17 +3,17 @@
 #include <cstring>
 #include <vector>
 
-#include "codecache/stop_points.hpp"
+#include "codecache/frames/stop_points.hpp"
 #include "vm/base/java_math.hpp"
-#include "vm/base/scheduler.hpp"
 #include "vm/base/seeded.hpp"
 #include "vm/jdk/builtins.hpp"
-#include "vm/jdk/method_handles.hpp"
+#include "vm/jdk/invoke/method_handles.hpp"
 #include "vm/jdk/natives/array_copy.hpp"
 #include "vm/runtime/allocation.hpp"
-#include "vm/runtime/monitors.hpp"
-#include "vm/runtime/ticks.hpp"
+#include "vm/runtime/monitors/monitors.hpp"
 #include "vm/runtime/vm.hpp"
+#include "vm/seeded/scheduler.hpp"
+#include "vm/seeded/ticks.hpp"
 
 namespace cortado {
 namespace {

@@ -3,15 +3,15 @@
 
 #include <algorithm>
 
+#include "codecache/broker/compilation_policy.hpp"
 #include "codecache/code_cache.hpp"
-#include "codecache/compilation_policy.hpp"
-#include "codecache/compiled_frames.hpp"
+#include "codecache/frames/compiled_frames.hpp"
 #include "vm/base/check.hpp"
-#include "vm/base/clock.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
-#include "vm/runtime/java_thread.hpp"
-#include "vm/runtime/thread_list.hpp"
+#include "vm/base/os/clock.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
+#include "vm/runtime/threads/thread_list.hpp"
 #include "vm/runtime/vm.hpp"
 #include "vm/runtime/vm_thread.hpp"
 

@@ -48,7 +48,7 @@
 // when the program most lacks code, and the same schedule gives the same sweeps.
 //
 // This is the design of JDK 7. JDK 17 has neither parts nor disconnection, and since JDK 20 the
-// Java heap's collector frees code too. docs/nmethods.md says why.
+// Java heap's collector frees code too. docs/internals/nmethods.md says why.
 #pragma once
 
 #include <atomic>
@@ -59,7 +59,7 @@
 #include "codecache/flush_policy.hpp"
 #include "codecache/statistics.hpp"
 #include "vm/base/function_ref.hpp"
-#include "vm/base/mutex.hpp"
+#include "vm/base/sync/mutex.hpp"
 
 namespace cortado {
 
@@ -84,7 +84,7 @@ class Sweeper {
   // For the clean-up of every safepoint. A scan that can use somebody else's needs none of its own.
   void scan_stacks_if_wanted();
 
-  // For a full collection, after marking (vm/classfile/unloading.hpp).
+  // For a full collection, after marking (vm/classfile/loading/unloading.hpp).
   void unload_code(FunctionRef<bool(const Object*)> is_live);
   void forget_dying_receivers();
 

@@ -9,8 +9,8 @@
 
 #include "codecache/code_cache.hpp"
 #include "codecache/sweeper.hpp"
-#include "vm/base/clock.hpp"
 #include "vm/base/flags.hpp"
+#include "vm/base/os/clock.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

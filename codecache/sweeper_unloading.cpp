@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <vector>
 
+#include "codecache/broker/compilation_policy.hpp"
 #include "codecache/code_cache.hpp"
-#include "codecache/compilation_policy.hpp"
 #include "codecache/sweeper.hpp"
-#include "vm/classfile/unloading.hpp"
+#include "vm/classfile/loading/unloading.hpp"
 
 namespace cortado {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "gc/side_table.hpp"
 #include "vm/base/flags.hpp"
-#include "vm/classfile/access.hpp"
+#include "vm/classfile/linking/access.hpp"
 #include "vm/jdk/stack_trace.hpp"
 #include "vm/runtime/vm.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "vm/base/events.hpp"
 #include "vm/base/units.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 
 namespace cortado {
 namespace {

@@ -18,8 +18,8 @@
 
 #include <cstdint>
 
-#include "vm/base/mutex.hpp"
-#include "vm/runtime/suspension.hpp"
+#include "vm/base/sync/mutex.hpp"
+#include "vm/runtime/threads/suspension.hpp"
 
 namespace cortado {
 

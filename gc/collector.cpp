@@ -1,13 +1,13 @@
 #include "gc/collector.hpp"
 
 #include "gc/heap_verifier.hpp"
-#include "vm/base/clock.hpp"
 #include "vm/base/flags.hpp"
-#include "vm/classfile/unloading.hpp"
+#include "vm/base/os/clock.hpp"
+#include "vm/classfile/loading/unloading.hpp"
 #include "vm/runtime/engine.hpp"
-#include "vm/runtime/pending_references.hpp"
-#include "vm/runtime/ticks.hpp"
+#include "vm/runtime/roots/pending_references.hpp"
 #include "vm/runtime/vm.hpp"
+#include "vm/seeded/ticks.hpp"
 
 namespace cortado {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "gc/marking.hpp"
 #include "gc/object_graph.hpp"
-#include "vm/base/clock.hpp"
 #include "vm/base/events.hpp"
+#include "vm/base/os/clock.hpp"
 
 namespace cortado {
 namespace {

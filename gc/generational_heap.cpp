@@ -9,11 +9,11 @@
 #include "gc/collector.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/machine.hpp"
+#include "vm/base/os/machine.hpp"
 #include "vm/base/startup_error.hpp"
-#include "vm/runtime/ticks.hpp"
 #include "vm/runtime/vm.hpp"
 #include "vm/runtime/vm_thread.hpp"
+#include "vm/seeded/ticks.hpp"
 
 namespace cortado {
 namespace {

@@ -21,7 +21,7 @@
 
 #include "gc/heap_sizes.hpp"
 #include "gc/space.hpp"
-#include "vm/base/mutex.hpp"
+#include "vm/base/sync/mutex.hpp"
 
 namespace cortado {
 

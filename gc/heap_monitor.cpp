@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "vm/base/clock.hpp"
 #include "vm/base/flags.hpp"
+#include "vm/base/os/clock.hpp"
 #include "vm/base/seeded.hpp"
 #include "vm/runtime/vm.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "gc/object_graph.hpp"
 #include "gc/work_list.hpp"
-#include "vm/classfile/unloading.hpp"
+#include "vm/classfile/loading/unloading.hpp"
 #include "vm/runtime/engine.hpp"
 
 namespace cortado {

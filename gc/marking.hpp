@@ -13,7 +13,7 @@
 namespace cortado {
 
 // Also settles the Reference objects, clears the weak roots of dead objects, and unloads the
-// classes that are dead (vm/classfile/unloading.hpp).
+// classes that are dead (vm/classfile/loading/unloading.hpp).
 void mark_live_objects(MarkBitmap& bitmap, ReferenceProcessor& references);
 
 }  // namespace cortado

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "vm/oops/object.hpp"
-#include "vm/runtime/java_thread.hpp"
-#include "vm/runtime/pending_references.hpp"
-#include "vm/runtime/thread_list.hpp"
+#include "vm/runtime/roots/pending_references.hpp"
+#include "vm/runtime/roots/watched_objects.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
+#include "vm/runtime/threads/thread_list.hpp"
 #include "vm/runtime/vm.hpp"
-#include "vm/runtime/watched_objects.hpp"
 
 namespace cortado {
 

@@ -3,8 +3,8 @@
 #include <string_view>
 
 #include "gc/object_graph.hpp"
-#include "vm/base/clock.hpp"
 #include "vm/base/events.hpp"
+#include "vm/base/os/clock.hpp"
 
 namespace cortado {
 namespace {

@@ -11,7 +11,7 @@
 #include <span>
 
 #include "vm/base/check.hpp"
-#include "vm/base/reservation.hpp"
+#include "vm/base/memory/reservation.hpp"
 #include "vm/oops/reference.hpp"
 
 namespace cortado {

@@ -1,7 +1,7 @@
 #include "gc/space.hpp"
 
 #include "vm/base/flags.hpp"
-#include "vm/base/page_hints.hpp"
+#include "vm/base/memory/page_hints.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

@@ -16,7 +16,7 @@
 
 #include "gc/card_table.hpp"
 #include "gc/mark_bitmap.hpp"
-#include "vm/base/reservation.hpp"
+#include "vm/base/memory/reservation.hpp"
 #include "vm/oops/object.hpp"
 
 namespace cortado {

@@ -6,7 +6,7 @@
 
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
-#include "vm/jdk/jdk_members.hpp"
+#include "vm/runtime/library/jdk_members.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

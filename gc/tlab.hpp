@@ -34,7 +34,7 @@
 
 #include "gc/filler.hpp"
 #include "gc/heap_statistics.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 
 namespace cortado {
 

@@ -5,8 +5,8 @@
 
 #include "gc/object_graph.hpp"
 #include "gc/work_list.hpp"
-#include "vm/base/clock.hpp"
 #include "vm/base/events.hpp"
+#include "vm/base/os/clock.hpp"
 
 namespace cortado {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "interpreter/traps.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 
 namespace cortado {
 

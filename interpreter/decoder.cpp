@@ -4,8 +4,8 @@
 
 #include "interpreter/compiled_tier.hpp"
 #include "interpreter/dispatch.hpp"
-#include "vm/classfile/loader_data.hpp"
-#include "vm/runtime/ticks.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
+#include "vm/seeded/ticks.hpp"
 
 namespace cortado {
 namespace {

@@ -30,7 +30,7 @@
 namespace cortado {
 
 class JavaThread;
-struct CompiledExit;  // codecache/compiled_frames.hpp
+struct CompiledExit;  // codecache/frames/compiled_frames.hpp
 
 namespace frame_layout {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "vm/base/check.hpp"
-#include "vm/classfile/loader_data.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
 
 namespace cortado {
 

@@ -3,8 +3,8 @@
 
 #include "interpreter/frame_layout.hpp"
 #include "interpreter/instruction.hpp"
-#include "vm/classfile/type_flow.hpp"
-#include "vm/runtime/roots.hpp"
+#include "vm/classfile/bytecode/type_flow.hpp"
+#include "vm/runtime/roots/roots.hpp"
 
 namespace cortado {
 

@@ -24,7 +24,7 @@
 #include <cstdint>
 #include <span>
 
-#include "vm/classfile/bytecode.hpp"
+#include "vm/classfile/bytecode/bytecode.hpp"
 #include "vm/oops/members.hpp"
 #include "vm/oops/metaspace.hpp"
 

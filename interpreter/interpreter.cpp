@@ -2,13 +2,13 @@
 
 #include "interpreter/activation.hpp"
 #include "interpreter/compiled_tier.hpp"
+#include "interpreter/debug/omitted_root.hpp"
 #include "interpreter/frames.hpp"
-#include "interpreter/omitted_root.hpp"
 #include "interpreter/profile.hpp"
-#include "vm/classfile/class_loading.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/exceptions.hpp"
-#include "vm/runtime/thread_list.hpp"
+#include "vm/runtime/threads/thread_list.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

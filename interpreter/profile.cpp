@@ -4,7 +4,7 @@
 
 #include "interpreter/dispatch.hpp"
 #include "interpreter/quickening.hpp"
-#include "vm/classfile/loader_data.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
 
 namespace cortado {
 namespace {

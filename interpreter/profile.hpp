@@ -46,7 +46,7 @@ void stop_profiling(const Method& method);
 
 void record_profile(const Instruction* ip, const Slot* sp, Slot* fp);
 
-// A profile does not keep the classes that it has seen alive (vm/classfile/unloading.hpp).
+// A profile does not keep the classes that it has seen alive (vm/classfile/loading/unloading.hpp).
 void forget_dying_receivers(const Method& method);
 
 }  // namespace cortado

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "interpreter/dispatch.hpp"
-#include "vm/classfile/class_loading.hpp"
-#include "vm/classfile/class_versions.hpp"
-#include "vm/classfile/resolution.hpp"
+#include "vm/classfile/linking/resolution.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
+#include "vm/classfile/parser/class_versions.hpp"
+#include "vm/jdk/accelerators/shortcuts/shortcut.hpp"
 #include "vm/jdk/boxing.hpp"
-#include "vm/jdk/method_handles.hpp"
-#include "vm/jdk/shortcuts/shortcut.hpp"
+#include "vm/jdk/invoke/method_handles.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/exceptions.hpp"

@@ -4,7 +4,7 @@
 
 #include "interpreter/frame_layout.hpp"
 #include "interpreter/instruction.hpp"
-#include "vm/base/mutex.hpp"
+#include "vm/base/sync/mutex.hpp"
 
 namespace cortado {
 

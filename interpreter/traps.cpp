@@ -2,22 +2,22 @@
 
 #include <vector>
 
-#include "interpreter/bytecode_tracer.hpp"
 #include "interpreter/compiled_tier.hpp"
-#include "interpreter/omitted_root.hpp"
+#include "interpreter/debug/bytecode_tracer.hpp"
+#include "interpreter/debug/omitted_root.hpp"
 #include "interpreter/operations/calls.hpp"
 #include "interpreter/operations/objects.hpp"
 #include "interpreter/quickening.hpp"
 #include "interpreter/unwinding.hpp"
 #include "vm/base/check.hpp"
-#include "vm/classfile/loader_data.hpp"
-#include "vm/classfile/type_flow.hpp"
+#include "vm/classfile/bytecode/type_flow.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
 #include "vm/classfile/verifier/verifier.hpp"
-#include "vm/jdk/native_call.hpp"
+#include "vm/jdk/jni/native_call.hpp"
 #include "vm/runtime/exceptions.hpp"
-#include "vm/runtime/monitors.hpp"
-#include "vm/runtime/ticks.hpp"
+#include "vm/runtime/monitors/monitors.hpp"
 #include "vm/runtime/vm.hpp"
+#include "vm/seeded/ticks.hpp"
 
 namespace cortado {
 namespace {

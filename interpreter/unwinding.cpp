@@ -4,12 +4,12 @@
 
 #include "interpreter/frames.hpp"
 #include "interpreter/profile.hpp"
-#include "vm/classfile/resolution.hpp"
+#include "vm/classfile/linking/resolution.hpp"
 #include "vm/runtime/exceptions.hpp"
-#include "vm/runtime/java_thread.hpp"
-#include "vm/runtime/monitors.hpp"
-#include "vm/runtime/ticks.hpp"
+#include "vm/runtime/monitors/monitors.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
+#include "vm/seeded/ticks.hpp"
 
 namespace cortado {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "codecache/compiler/compiler.hpp"
-#include "codecache/compiler/ir.hpp"
+#include "codecache/compiler/ir/ir.hpp"
 
 namespace cortado::ir {
 

@@ -1,7 +1,7 @@
 // Writes down, for each place at which the code can stop, where its values are (debug_info.hpp).
 #pragma once
 
-#include "codecache/compiler/linear_scan.hpp"
+#include "codecache/compiler/registers/linear_scan.hpp"
 
 namespace cortado::ir {
 

@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "interpreter/operations/values.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 
 namespace cortado::operations {
 
@@ -69,8 +69,8 @@ CORTADO_OPERATION lookup_switch(Registers& r) {
 }
 
 // The collector tells which call of a subroutine a frame is in by the return addresses that it
-// holds (vm/classfile/type_flow.hpp). So none may linger: not after its use, and not from an
-// earlier frame in the same place.
+// holds (vm/classfile/bytecode/type_flow.hpp). So none may linger: not after its use, and not from
+// an earlier frame in the same place.
 CORTADO_OPERATION call_subroutine(Registers& r) {
   *--r.sp = return_address_tag | narrow_pointer(r.ip + 1);
   return jump(r);

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "interpreter/operations/values.hpp"
-#include "vm/classfile/resolution.hpp"
-#include "vm/jdk/method_handles.hpp"
-#include "vm/jdk/shortcuts/shortcut.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/classfile/linking/resolution.hpp"
+#include "vm/jdk/accelerators/shortcuts/shortcut.hpp"
+#include "vm/jdk/invoke/method_handles.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 
 namespace cortado::operations {
 

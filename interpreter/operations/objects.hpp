@@ -3,7 +3,7 @@
 
 #include "interpreter/operations/values.hpp"
 #include "vm/runtime/allocation.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 
 namespace cortado::operations {
 

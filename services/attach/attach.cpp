@@ -14,12 +14,12 @@
 #include "services/crash/crash_report.hpp"
 #include "services/launcher/text.hpp"
 #include "vm/base/flags.hpp"
-#include "vm/base/mutex.hpp"
-#include "vm/base/native_memory.hpp"
-#include "vm/jdk/thread_dump.hpp"
-#include "vm/jdk/threads.hpp"
+#include "vm/base/memory/native_memory.hpp"
+#include "vm/base/sync/mutex.hpp"
+#include "vm/jdk/threads/thread_dump.hpp"
+#include "vm/jdk/threads/threads.hpp"
 #include "vm/runtime/exceptions.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado::attach {

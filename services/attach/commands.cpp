@@ -4,7 +4,7 @@
 
 #include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 
 namespace cortado::attach {
 namespace {

@@ -1,7 +1,7 @@
 // The diagnostic commands: what `jcmd PID NAME ARGUMENTS` runs.
 //
 // To add one, write a function from Arguments to text and give it a row in command_table.cpp. The
-// row yields its `help` and the checking of its arguments. docs/tools.md lists every command.
+// row yields its `help` and the checking of its arguments. docs/use/tools.md lists every command.
 //
 // Commands run one at a time on the listener, a JavaThread in the VM. So one may ask for a
 // safepoint, and should be in a BlockedScope for long work that needs no object.

@@ -7,7 +7,7 @@
 
 #include "services/leakprofiler/leak_profiler.hpp"
 #include "vm/base/format.hpp"
-#include "vm/classfile/modules.hpp"
+#include "vm/classfile/loading/modules.hpp"
 #include "vm/oops/object.hpp"
 #include "vm/runtime/heap.hpp"
 #include "vm/runtime/vm.hpp"

@@ -8,8 +8,8 @@
 #include <optional>
 
 #include "services/attach/rendezvous.hpp"
-#include "vm/base/file_descriptor.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/os/file_descriptor.hpp"
 #include "vm/base/units.hpp"
 
 namespace cortado::attach {

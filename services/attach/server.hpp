@@ -19,7 +19,7 @@
 #include <string>
 
 #include "services/attach/protocol.hpp"
-#include "vm/base/file_descriptor.hpp"
+#include "vm/base/os/file_descriptor.hpp"
 
 namespace cortado::attach {
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "services/attach/server.hpp"
-#include "vm/base/clock.hpp"
+#include "vm/base/os/clock.hpp"
 #include "vm/base/seeded.hpp"
 
 namespace cortado::attach {

@@ -5,14 +5,14 @@
 #include "services/attach/commands.hpp"
 #include "services/launcher/text.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
-#include "vm/base/clock.hpp"
 #include "vm/base/flag_table.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/os/clock.hpp"
 #include "vm/jdk/boot.hpp"
-#include "vm/jdk/jdk_members.hpp"
-#include "vm/jdk/thread_dump.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/jdk/threads/thread_dump.hpp"
+#include "vm/runtime/library/jdk_members.hpp"
 #include "vm/runtime/strings.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado::attach {

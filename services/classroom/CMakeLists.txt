@@ -7,8 +7,8 @@ target_link_libraries(cortado-lab-objects PUBLIC ${LAB_MARKDOWN_LIBRARY})
 add_library(cortado-lab-launcher OBJECT
   ../launcher/child_process_linux.cpp ../launcher/compile_cache.cpp ../launcher/jdk_locator.cpp
   ../launcher/text.cpp ../launcher/user_cache.cpp ${PROJECT_SOURCE_DIR}/vm/base/check.cpp
-  ${PROJECT_SOURCE_DIR}/vm/base/installation_linux.cpp
-  ${PROJECT_SOURCE_DIR}/vm/jdk/release/release.cpp)
+  ${PROJECT_SOURCE_DIR}/vm/base/os/installation_linux.cpp
+  ${PROJECT_SOURCE_DIR}/vm/runtime/library/release.cpp)
 target_link_libraries(cortado-lab-launcher PRIVATE cortado-settings)
 target_compile_options(cortado-lab-launcher PRIVATE -Og -g0)
 target_link_libraries(cortado-lab PRIVATE cortado-lab-launcher)

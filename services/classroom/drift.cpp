@@ -33,7 +33,7 @@ bool measures_vm_memory(const Lab& lab, const Problem& /*problem*/) {
   return lab.mentions({"NativeMemory", "NMT", "Metaspace"});
 }
 
-// What docs/writing-labs.md advises against.
+// What docs/teach/writing-labs.md advises against.
 bool sees_start_up(const Lab& lab, const Problem& problem) {
   const auto counts_jdk_code = [](const LabRun& run) {
     return !has_flag(run, "-XX:+FreeJdkCode") || has_flag(run, "-XX:-FreeJdkCode");

@@ -8,7 +8,7 @@
 #include "services/lab/parallel.hpp"
 #include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/installation.hpp"
+#include "vm/base/os/installation.hpp"
 
 namespace cortado::lab {
 namespace {

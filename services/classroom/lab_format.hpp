@@ -1,4 +1,4 @@
-// Reading the JSON of docs/writing-labs.md. An instructor's own lab may get it wrong, so each
+// Reading the JSON of docs/teach/writing-labs.md. An instructor's own lab may get it wrong, so each
 // function checks what the rest of the tool relies on, and throws an Error that begins with
 // `source`.
 #pragma once

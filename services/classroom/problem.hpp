@@ -1,4 +1,4 @@
-// What a lab's generator and solver say (docs/writing-labs.md), as plain data.
+// What a lab's generator and solver say (docs/teach/writing-labs.md), as plain data.
 //
 //   seed --Generator--> Problem --runs, Solver--> Solution --+
 //                          |                                 +--> Marks

@@ -10,8 +10,8 @@
 
 #include "services/crash/crash_guard.hpp"
 #include "services/crash/native_symbols.hpp"
-#include "vm/base/memory_observer.hpp"
-#include "vm/base/signal_stack.hpp"
+#include "vm/base/memory/memory_observer.hpp"
+#include "vm/base/os/signal_stack.hpp"
 #include "vm/base/units.hpp"
 #include "vm/runtime/mapping_faults.hpp"
 

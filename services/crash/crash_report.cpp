@@ -13,12 +13,12 @@
 #include "services/crash/native_symbols.hpp"
 #include "services/crash/recent_events.hpp"
 #include "vm/base/check.hpp"
-#include "vm/base/clock.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/native_memory.hpp"
+#include "vm/base/memory/native_memory.hpp"
+#include "vm/base/os/clock.hpp"
 #include "vm/oops/members.hpp"
 #include "vm/runtime/engine.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

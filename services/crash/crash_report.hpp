@@ -5,7 +5,7 @@
 //
 //   a section faults or hangs    it is abandoned, with a note, and the next one starts
 //   malloc is broken or locked   the reporting thread allocates from memory set aside for it
-//   the stack overflowed         the handler has a stack of its own (vm/base/signal_stack.hpp)
+//   the stack overflowed         the handler has a stack of its own (vm/base/os/signal_stack.hpp)
 //   another thread crashes too   it sleeps until the first report ends the process
 //
 // HotSpot writes its report to hs_err_pid*.log. This one is short, and goes to stderr.

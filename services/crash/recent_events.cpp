@@ -5,8 +5,8 @@
 #include <span>
 
 #include "services/logging/event_text.hpp"
-#include "vm/base/clock.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/os/clock.hpp"
 #include "vm/base/units.hpp"
 
 namespace cortado {

@@ -6,7 +6,7 @@
 #include "services/lab/subcommand.hpp"
 #include "services/lab/words.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/standard_streams.hpp"
+#include "vm/base/os/standard_streams.hpp"
 
 namespace cortado::lab {
 namespace {

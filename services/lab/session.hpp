@@ -4,9 +4,10 @@
 //                                             |    <---stops----
 //                                       recorded stops
 //
-// A stop is a whole picture of the VM (docs/stepper-protocol.md), so going back is only showing an
-// older one. The child always stands at the last. To go on differently from an earlier stop, the
-// session starts a new child and repeats the requests that led there, which the seed makes exact.
+// A stop is a whole picture of the VM (docs/reference/stepper-protocol.md), so going back is only
+// showing an older one. The child always stands at the last. To go on differently from an earlier
+// stop, the session starts a new child and repeats the requests that led there, which the seed
+// makes exact.
 //
 // Any thread may call anything. Commands run one at a time; the rest never waits for one.
 #pragma once

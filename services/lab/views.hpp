@@ -1,4 +1,5 @@
-// A stop as text (docs/stepper-protocol.md). With `all`, the JDK's part is not folded away.
+// A stop as text (docs/reference/stepper-protocol.md). With `all`, the JDK's part is not folded
+// away.
 #pragma once
 
 #include <cstddef>

@@ -11,8 +11,8 @@
 #include <utility>
 
 #include "services/lab/run_options.hpp"
-#include "vm/base/file_descriptor.hpp"
 #include "vm/base/function_ref.hpp"
+#include "vm/base/os/file_descriptor.hpp"
 
 namespace cortado::lab {
 

@@ -1,4 +1,4 @@
-// Keeps the boot image (vm/jdk/boot_image/boot_image.hpp) in the user's cache.
+// Keeps the boot image (vm/jdk/accelerators/boot_image/boot_image.hpp) in the user's cache.
 //
 //   ~/.cache/cortado/boot/PLACES     [ digest of VERSIONS | digest of the image | the image ]
 //
@@ -10,7 +10,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "vm/jdk/boot_image/boot_image.hpp"
+#include "vm/jdk/accelerators/boot_image/boot_image.hpp"
 
 namespace cortado {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "codecache/compile_commands.hpp"
+#include "codecache/broker/compile_commands.hpp"
 #include "codecache/flush_policy.hpp"
 #include "services/launcher/seeded_defaults.hpp"
 #include "services/launcher/text.hpp"

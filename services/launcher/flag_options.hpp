@@ -23,7 +23,8 @@ void finish_flags(CommandLine& line);
 
 // How a flag is typed: "-XX:+UseTLAB", "-XX:MaxHeapSize=SIZE".
 std::string flag_usage(const FlagDescription& flag);
-// Every flag, as Markdown that also reads well in a terminal: --help-extra, and docs/flags.md.
+// Every flag, as Markdown that also reads well in a terminal: --help-extra, and
+// docs/reference/flags.md.
 std::string flag_manual();
 
 }  // namespace cortado

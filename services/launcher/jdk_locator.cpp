@@ -9,7 +9,7 @@
 #include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/startup_error.hpp"
-#include "vm/jdk/release/release.hpp"
+#include "vm/runtime/library/release.hpp"
 
 namespace cortado {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <new>
 
-#include "codecache/tier.hpp"
+#include "codecache/broker/tier.hpp"
 #include "gc/generational_heap.hpp"
+#include "interpreter/debug/omitted_root.hpp"
 #include "interpreter/interpreter.hpp"
-#include "interpreter/omitted_root.hpp"
 #include "services/attach/attach.hpp"
 #include "services/launcher/main_class.hpp"
 #include "services/launcher/options.hpp"
@@ -18,16 +18,16 @@
 #include "services/stepper/stepper.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/os_thread.hpp"
+#include "vm/base/os/os_thread.hpp"
 #include "vm/base/startup_error.hpp"
-#include "vm/jdk/jdk_members.hpp"
-#include "vm/jdk/threads.hpp"
+#include "vm/jdk/threads/threads.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/heap.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/library/jdk_members.hpp"
 #include "vm/runtime/strings.hpp"
-#include "vm/runtime/ticks.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
+#include "vm/seeded/ticks.hpp"
 
 namespace cortado {
 namespace {

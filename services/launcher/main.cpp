@@ -20,10 +20,10 @@
 #include "services/stepper/stepper.hpp"
 #include "vm/base/events.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/memory_observer.hpp"
-#include "vm/base/memory_reserve.hpp"
-#include "vm/base/os_thread.hpp"
-#include "vm/base/standard_streams.hpp"
+#include "vm/base/memory/memory_observer.hpp"
+#include "vm/base/memory/memory_reserve.hpp"
+#include "vm/base/os/os_thread.hpp"
+#include "vm/base/os/standard_streams.hpp"
 
 namespace cortado {
 namespace {

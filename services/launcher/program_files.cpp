@@ -10,7 +10,7 @@
 #include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/startup_error.hpp"
-#include "vm/classfile/class_parser.hpp"
+#include "vm/classfile/parser/class_parser.hpp"
 
 namespace cortado {
 namespace {

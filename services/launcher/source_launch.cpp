@@ -7,7 +7,7 @@
 #include "services/launcher/child_process.hpp"
 #include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/installation.hpp"
+#include "vm/base/os/installation.hpp"
 #include "vm/base/startup_error.hpp"
 
 namespace cortado {

@@ -5,14 +5,14 @@
 #include "services/launcher/text.hpp"
 #include "vm/base/startup_error.hpp"
 #include "vm/base/utf8.hpp"
-#include "vm/classfile/class_loading.hpp"
-#include "vm/classfile/class_parser.hpp"
-#include "vm/classfile/loader_data.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
+#include "vm/classfile/parser/class_parser.hpp"
 #include "vm/classfile/verifier/verifier.hpp"
-#include "vm/jdk/jdk_members.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/exceptions.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/library/jdk_members.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 
 namespace cortado {
 namespace {

@@ -8,12 +8,12 @@
 #include "vm/base/events.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
-#include "vm/jdk/threads.hpp"
+#include "vm/jdk/threads/threads.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/heap.hpp"
-#include "vm/runtime/ticks.hpp"
 #include "vm/runtime/vm.hpp"
 #include "vm/runtime/vm_thread.hpp"
+#include "vm/seeded/ticks.hpp"
 
 namespace cortado::leaks {
 namespace {

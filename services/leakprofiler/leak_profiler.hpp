@@ -13,7 +13,7 @@
 
 #include "services/leakprofiler/suspects.hpp"
 #include "vm/base/events.hpp"
-#include "vm/classfile/cohort.hpp"
+#include "vm/classfile/loading/cohort.hpp"
 
 namespace cortado::leaks {
 

@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "codecache/compiled_frames.hpp"
+#include "codecache/frames/compiled_frames.hpp"
 #include "codecache/nmethod.hpp"
 #include "interpreter/frame_layout.hpp"
 #include "vm/base/check.hpp"
 #include "vm/base/format.hpp"
-#include "vm/classfile/access.hpp"
-#include "vm/jdk/jni_environment.hpp"
+#include "vm/classfile/linking/access.hpp"
+#include "vm/jdk/jni/jni_environment.hpp"
 #include "vm/jdk/stack_trace.hpp"
-#include "vm/runtime/java_thread.hpp"
-#include "vm/runtime/pending_references.hpp"
-#include "vm/runtime/thread_list.hpp"
+#include "vm/runtime/roots/pending_references.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
+#include "vm/runtime/threads/thread_list.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado::leaks {

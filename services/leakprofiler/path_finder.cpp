@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "gc/object_graph.hpp"
-#include "vm/base/page_hints.hpp"
+#include "vm/base/memory/page_hints.hpp"
 #include "vm/runtime/heap.hpp"
 
 namespace cortado::leaks {

@@ -21,7 +21,7 @@
 #include "services/recorder/thread_identity.hpp"
 #include "vm/base/function_ref.hpp"
 #include "vm/base/random_stream.hpp"
-#include "vm/runtime/roots.hpp"
+#include "vm/runtime/roots/roots.hpp"
 
 namespace cortado::leaks {
 

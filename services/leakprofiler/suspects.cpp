@@ -6,7 +6,7 @@
 
 #include "gc/object_graph.hpp"
 #include "services/leakprofiler/path_finder.hpp"
-#include "vm/classfile/access.hpp"
+#include "vm/classfile/linking/access.hpp"
 #include "vm/runtime/heap.hpp"
 
 namespace cortado::leaks {

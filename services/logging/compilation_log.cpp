@@ -1,10 +1,10 @@
 #include "services/logging/compilation_log.hpp"
 
 #include "codecache/nmethod.hpp"
-#include "vm/base/clock.hpp"
 #include "vm/base/events.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/native_memory.hpp"
+#include "vm/base/memory/native_memory.hpp"
+#include "vm/base/os/clock.hpp"
 #include "vm/base/units.hpp"
 #include "vm/base/utf8.hpp"
 

@@ -1,10 +1,10 @@
 #include "services/logging/events_file.hpp"
 
 #include "services/logging/log_file.hpp"
-#include "vm/base/mutex.hpp"
-#include "vm/base/native_memory.hpp"
-#include "vm/base/os_thread.hpp"
-#include "vm/base/scheduler.hpp"
+#include "vm/base/memory/native_memory.hpp"
+#include "vm/base/os/os_thread.hpp"
+#include "vm/base/sync/mutex.hpp"
+#include "vm/seeded/scheduler.hpp"
 
 namespace cortado {
 namespace {

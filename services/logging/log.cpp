@@ -7,7 +7,7 @@
 #include "services/logging/log_selection.hpp"
 #include "services/logging/log_words.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/native_memory.hpp"
+#include "vm/base/memory/native_memory.hpp"
 #include "vm/base/startup_error.hpp"
 
 namespace cortado {

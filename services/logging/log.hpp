@@ -15,7 +15,7 @@
 #include "services/logging/log_decorators.hpp"
 #include "services/logging/log_file.hpp"
 #include "vm/base/events.hpp"
-#include "vm/base/mutex.hpp"
+#include "vm/base/sync/mutex.hpp"
 
 namespace cortado {
 

@@ -6,7 +6,7 @@
 #include "services/logging/log.hpp"
 #include "services/logging/log_selection.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/native_memory.hpp"
+#include "vm/base/memory/native_memory.hpp"
 
 namespace cortado {
 namespace {

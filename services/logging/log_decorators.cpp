@@ -10,9 +10,9 @@
 #include "services/launcher/text.hpp"
 #include "services/logging/log_selection.hpp"
 #include "services/logging/log_words.hpp"
-#include "vm/base/clock.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/os_thread.hpp"
+#include "vm/base/os/clock.hpp"
+#include "vm/base/os/os_thread.hpp"
 #include "vm/base/seeded.hpp"
 #include "vm/base/units.hpp"
 

@@ -3,15 +3,15 @@
 
 #include <algorithm>
 
-#include "codecache/compile_broker.hpp"
+#include "codecache/broker/compile_broker.hpp"
 #include "services/logging/log.hpp"
 #include "services/management/management.hpp"
-#include "vm/base/clock.hpp"
 #include "vm/base/flag_table.hpp"
-#include "vm/classfile/class_loading.hpp"
+#include "vm/base/os/clock.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
 #include "vm/jdk/boot.hpp"
-#include "vm/jdk/thread_snapshot.hpp"
-#include "vm/jdk/threads.hpp"
+#include "vm/jdk/threads/thread_snapshot.hpp"
+#include "vm/jdk/threads/threads.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/safepoint_statistics.hpp"
 #include "vm/runtime/vm.hpp"

@@ -5,7 +5,7 @@
 #include "services/management/management.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/jdk/entry.hpp"
-#include "vm/jdk/release/release.hpp"
+#include "vm/runtime/library/release.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado::management {

@@ -16,7 +16,7 @@
 
 #include <atomic>
 
-#include "vm/runtime/handles.hpp"
+#include "vm/runtime/roots/handles.hpp"
 
 namespace cortado::management {
 

@@ -9,14 +9,14 @@
 #include <algorithm>
 
 #include "services/management/management.hpp"
-#include "vm/classfile/class_loading.hpp"
-#include "vm/classfile/loader_data.hpp"
-#include "vm/classfile/unloading.hpp"
-#include "vm/jdk/jdk_members.hpp"
-#include "vm/jdk/jni_environment.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
+#include "vm/classfile/loading/unloading.hpp"
+#include "vm/jdk/jni/jni_environment.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/heap.hpp"
+#include "vm/runtime/library/jdk_members.hpp"
 #include "vm/runtime/strings.hpp"
 #include "vm/runtime/vm.hpp"
 

@@ -1,16 +1,16 @@
-// ThreadMXBean. A safepoint takes the picture (vm/jdk/thread_snapshot.hpp), and the Java objects
-// that show it are made afterwards, while the world runs again.
+// ThreadMXBean. A safepoint takes the picture (vm/jdk/threads/thread_snapshot.hpp), and the Java
+// objects that show it are made afterwards, while the world runs again.
 #include <algorithm>
 
 #include "services/management/management.hpp"
-#include "vm/jdk/jni_environment.hpp"
-#include "vm/jdk/known_members.hpp"
+#include "vm/jdk/jni/jni_environment.hpp"
 #include "vm/jdk/release/upcalls.hpp"
 #include "vm/jdk/stack_trace.hpp"
-#include "vm/jdk/thread_snapshot.hpp"
+#include "vm/jdk/threads/thread_snapshot.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/heap.hpp"
+#include "vm/runtime/library/known_members.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado::management {

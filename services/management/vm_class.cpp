@@ -2,24 +2,24 @@
 #include <string>
 #include <vector>
 
-#include "codecache/compile_broker.hpp"
+#include "codecache/broker/compile_broker.hpp"
 #include "services/recorder/periodic_events.hpp"
 #include "services/stepper/frame_words.hpp"
 #include "vm/base/events.hpp"
 #include "vm/base/function_ref.hpp"
-#include "vm/base/scheduler.hpp"
-#include "vm/classfile/class_loading.hpp"
-#include "vm/classfile/resolution.hpp"
+#include "vm/classfile/linking/resolution.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
 #include "vm/jdk/builtins.hpp"
 #include "vm/jdk/jni/native_lookup.hpp"
 #include "vm/jdk/object_arrays.hpp"
 #include "vm/oops/klass.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/heap.hpp"
-#include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/strings.hpp"
-#include "vm/runtime/ticks.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
+#include "vm/seeded/scheduler.hpp"
+#include "vm/seeded/ticks.hpp"
 
 namespace cortado {
 namespace {

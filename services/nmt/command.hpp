@@ -11,7 +11,7 @@
 #include "services/attach/arguments.hpp"
 #include "services/nmt/report_text.hpp"
 #include "services/nmt/tracker.hpp"
-#include "vm/base/mutex.hpp"
+#include "vm/base/sync/mutex.hpp"
 
 namespace cortado::nmt {
 

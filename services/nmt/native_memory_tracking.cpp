@@ -6,16 +6,16 @@
 #include "vm/base/events.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/os_thread.hpp"
-#include "vm/base/scheduler.hpp"
+#include "vm/base/os/os_thread.hpp"
 #include "vm/base/startup_error.hpp"
-#include "vm/classfile/class_loading.hpp"
-#include "vm/jdk/threads.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
+#include "vm/jdk/threads/threads.hpp"
 #include "vm/runtime/safepoint.hpp"
-#include "vm/runtime/thread_list.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
+#include "vm/runtime/threads/thread_list.hpp"
 #include "vm/runtime/vm.hpp"
 #include "vm/runtime/vm_thread.hpp"
+#include "vm/seeded/scheduler.hpp"
 
 namespace cortado::nmt {
 namespace {

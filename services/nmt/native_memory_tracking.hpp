@@ -1,6 +1,6 @@
 // Native memory tracking (NMT): why the process grows while the Java heap stays flat.
 //
-//   malloc, new, Reservation      vm/base/memory_observer.hpp
+//   malloc, new, Reservation      vm/base/memory/memory_observer.hpp
 //        | a record for each change
 //   per-thread recorders          recorders.hpp
 //        | synced at safepoints, merged by a worker: tracker.hpp

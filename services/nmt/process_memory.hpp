@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "vm/base/file_descriptor.hpp"
+#include "vm/base/os/file_descriptor.hpp"
 
 namespace cortado::nmt {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "vm/base/memory_observer.hpp"
+#include "vm/base/memory/memory_observer.hpp"
 
 namespace cortado::nmt {
 

@@ -4,7 +4,7 @@
 
 #include <atomic>
 
-#include "vm/base/parker.hpp"
+#include "vm/base/sync/parker.hpp"
 
 namespace cortado::nmt {
 

@@ -7,7 +7,7 @@
 #include <iterator>
 #include <string_view>
 
-#include "vm/base/native_memory.hpp"
+#include "vm/base/memory/native_memory.hpp"
 
 namespace cortado::nmt {
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "vm/base/random_stream.hpp"
-#include "vm/classfile/loader_data.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
 #include "vm/jdk/stack_trace.hpp"
 
 namespace cortado::jfr {

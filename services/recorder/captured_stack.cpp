@@ -2,7 +2,7 @@
 
 #include "services/recorder/thread_identity.hpp"
 #include "vm/jdk/stack_trace.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

@@ -1,7 +1,7 @@
 #include "services/recorder/chunk.hpp"
 
 #include "services/recorder/metadata.hpp"
-#include "vm/base/clock.hpp"
+#include "vm/base/os/clock.hpp"
 #include "vm/base/units.hpp"
 
 namespace cortado::jfr {

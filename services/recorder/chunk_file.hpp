@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "vm/base/file_descriptor.hpp"
+#include "vm/base/os/file_descriptor.hpp"
 
 namespace cortado::jfr {
 

@@ -20,8 +20,8 @@
 #include "services/recorder/batch.hpp"
 #include "services/recorder/chunk_file.hpp"
 #include "services/recorder/options.hpp"
-#include "vm/base/clock.hpp"
-#include "vm/base/mutex.hpp"
+#include "vm/base/os/clock.hpp"
+#include "vm/base/sync/mutex.hpp"
 
 namespace cortado::jfr {
 

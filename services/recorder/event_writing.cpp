@@ -5,7 +5,7 @@
 #include "services/leakprofiler/suspects.hpp"
 #include "services/recorder/batch.hpp"
 #include "services/recorder/event_types.hpp"
-#include "vm/base/clock.hpp"
+#include "vm/base/os/clock.hpp"
 #include "vm/runtime/heap.hpp"
 #include "vm/runtime/vm.hpp"
 

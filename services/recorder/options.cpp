@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "services/launcher/text.hpp"
-#include "vm/base/clock.hpp"
 #include "vm/base/flag_table.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/os/clock.hpp"
 
 namespace cortado::jfr {
 namespace {

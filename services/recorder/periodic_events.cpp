@@ -1,9 +1,9 @@
 #include "services/recorder/periodic_events.hpp"
 
-#include "codecache/compile_broker.hpp"
+#include "codecache/broker/compile_broker.hpp"
 #include "gc/heap_statistics.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 
 namespace cortado::jfr {
 namespace {

@@ -10,13 +10,13 @@
 #include "services/recorder/periodic_events.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/os_thread.hpp"
-#include "vm/base/scheduler.hpp"
+#include "vm/base/os/os_thread.hpp"
 #include "vm/base/startup_error.hpp"
-#include "vm/jdk/threads.hpp"
-#include "vm/runtime/java_thread.hpp"
-#include "vm/runtime/thread_list.hpp"
+#include "vm/jdk/threads/threads.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
+#include "vm/runtime/threads/thread_list.hpp"
 #include "vm/runtime/vm.hpp"
+#include "vm/seeded/scheduler.hpp"
 
 namespace cortado::jfr {
 namespace {

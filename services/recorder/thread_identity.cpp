@@ -1,8 +1,8 @@
 #include "services/recorder/thread_identity.hpp"
 
-#include "vm/base/os_thread.hpp"
-#include "vm/jdk/thread_fields.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/base/os/os_thread.hpp"
+#include "vm/runtime/library/thread_fields.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 
 namespace cortado {
 

@@ -1,6 +1,6 @@
 #include "services/statistics/code_reports.hpp"
 
-#include "codecache/compile_broker.hpp"
+#include "codecache/broker/compile_broker.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/utf8.hpp"

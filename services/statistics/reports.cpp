@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "codecache/compile_broker.hpp"
+#include "codecache/broker/compile_broker.hpp"
 #include "services/logging/log_file.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
 #include "services/statistics/code_reports.hpp"
@@ -13,7 +13,7 @@
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/startup_error.hpp"
-#include "vm/jdk/threads.hpp"
+#include "vm/jdk/threads/threads.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

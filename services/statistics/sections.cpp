@@ -1,9 +1,9 @@
 #include "services/statistics/sections.hpp"
 
-#include "codecache/compile_broker.hpp"
+#include "codecache/broker/compile_broker.hpp"
 #include "gc/heap_statistics.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
-#include "vm/base/native_memory.hpp"
+#include "vm/base/memory/native_memory.hpp"
 #include "vm/runtime/safepoint_statistics.hpp"
 
 namespace cortado {

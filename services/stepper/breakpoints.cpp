@@ -4,12 +4,12 @@
 #include <climits>
 #include <cstdlib>
 
-#include "codecache/compile_broker.hpp"
+#include "codecache/broker/compile_broker.hpp"
 #include "services/launcher/text.hpp"
 #include "services/stepper/stacks.hpp"
 #include "vm/base/format.hpp"
-#include "vm/classfile/bytecode.hpp"
-#include "vm/classfile/class_loading.hpp"
+#include "vm/classfile/bytecode/bytecode.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
 #include "vm/oops/klass.hpp"
 
 namespace cortado::stepper {

@@ -8,8 +8,8 @@
 
 #include "services/stepper/channel.hpp"
 #include "services/stepper/wire.hpp"
-#include "vm/base/os_thread.hpp"
-#include "vm/base/scheduler.hpp"
+#include "vm/base/os/os_thread.hpp"
+#include "vm/seeded/scheduler.hpp"
 
 namespace cortado::stepper {
 namespace {

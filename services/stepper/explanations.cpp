@@ -6,11 +6,11 @@
 #include "services/stepper/object_catalog.hpp"
 #include "services/stepper/thread_picture.hpp"
 #include "services/stepper/wording.hpp"
-#include "vm/base/scheduler.hpp"
-#include "vm/classfile/bytecode.hpp"
-#include "vm/jdk/known_members.hpp"
-#include "vm/jdk/thread_fields.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/classfile/bytecode/bytecode.hpp"
+#include "vm/runtime/library/known_members.hpp"
+#include "vm/runtime/library/thread_fields.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
+#include "vm/seeded/scheduler.hpp"
 
 namespace cortado::stepper {
 namespace {

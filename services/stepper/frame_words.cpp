@@ -1,12 +1,12 @@
 #include "services/stepper/frame_words.hpp"
 
-#include "codecache/compiled_frames.hpp"
+#include "codecache/frames/compiled_frames.hpp"
 #include "codecache/nmethod.hpp"
 #include "codecache/stubs.hpp"
+#include "interpreter/debug/omitted_root.hpp"
 #include "interpreter/frames.hpp"
-#include "interpreter/omitted_root.hpp"
 #include "vm/base/format.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 
 namespace cortado::stepper {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "vm/base/scheduler.hpp"
+#include "vm/seeded/scheduler.hpp"
 
 namespace cortado::stepper {
 namespace {

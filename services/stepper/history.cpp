@@ -5,8 +5,8 @@
 #include "services/logging/event_text.hpp"
 #include "services/logging/events_file.hpp"
 #include "services/stepper/stacks.hpp"
-#include "vm/base/scheduler.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
+#include "vm/seeded/scheduler.hpp"
 
 namespace cortado::stepper {
 namespace {

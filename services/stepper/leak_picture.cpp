@@ -7,7 +7,7 @@
 #include "gc/allocation_sampler.hpp"
 #include "services/leakprofiler/report_text.hpp"
 #include "services/stepper/untracked.hpp"
-#include "vm/base/scheduler.hpp"
+#include "vm/seeded/scheduler.hpp"
 
 namespace cortado::stepper {
 namespace {

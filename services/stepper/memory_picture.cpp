@@ -3,13 +3,13 @@
 #include <array>
 #include <vector>
 
-#include "codecache/compile_broker.hpp"
+#include "codecache/broker/compile_broker.hpp"
 #include "gc/generational_heap.hpp"
 #include "gc/generations.hpp"
 #include "gc/tlab.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
 #include "services/stepper/stacks.hpp"
-#include "vm/base/scheduler.hpp"
+#include "vm/seeded/scheduler.hpp"
 
 namespace cortado::stepper {
 namespace {

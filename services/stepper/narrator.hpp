@@ -13,7 +13,7 @@ namespace cortado::stepper {
 
 // Something at which the run could stop.
 struct Moment {
-  std::string_view kind;  // as in docs/stepper-protocol.md
+  std::string_view kind;  // as in docs/reference/stepper-protocol.md
   std::string explanation;
   bool is_routine = false;  // housekeeping, or about the JDK's own code
 };

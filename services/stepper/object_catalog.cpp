@@ -4,11 +4,11 @@
 
 #include "services/stepper/memory_picture.hpp"
 #include "vm/base/utf8.hpp"
-#include "vm/jdk/known_members.hpp"
 #include "vm/runtime/heap.hpp"
+#include "vm/runtime/library/known_members.hpp"
+#include "vm/runtime/roots/watched_objects.hpp"
 #include "vm/runtime/strings.hpp"
 #include "vm/runtime/vm.hpp"
-#include "vm/runtime/watched_objects.hpp"
 
 namespace cortado::stepper {
 namespace {

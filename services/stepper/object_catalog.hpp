@@ -54,7 +54,8 @@ class ObjectCatalog {
   void write_object(JsonWriter& json, const Object* object, size_t most_fields);
   void write_fields(JsonWriter& json, const Object* object, size_t most_fields);
 
-  std::vector<Object*> slots_;  // the collector's view of it: see vm/runtime/watched_objects.hpp
+  std::vector<Object*>
+      slots_;  // the collector's view of it: see vm/runtime/roots/watched_objects.hpp
   std::vector<Identity> identities_;  // in step with the slots
   int last_id_ = 0;
 

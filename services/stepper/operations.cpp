@@ -1,15 +1,15 @@
 #include "services/stepper/operations.hpp"
 
-#include "codecache/compile_broker.hpp"
+#include "codecache/broker/compile_broker.hpp"
 #include "services/attach/arguments.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
 #include "services/stepper/safepoint_progress.hpp"
-#include "vm/jdk/thread_dump.hpp"
+#include "vm/jdk/threads/thread_dump.hpp"
 #include "vm/runtime/heap.hpp"
-#include "vm/runtime/java_thread.hpp"
-#include "vm/runtime/ticks.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
 #include "vm/runtime/vm_thread.hpp"
+#include "vm/seeded/ticks.hpp"
 
 namespace cortado::stepper {
 namespace {

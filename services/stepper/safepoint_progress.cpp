@@ -3,9 +3,9 @@
 #include "interpreter/instruction.hpp"
 #include "services/stepper/stacks.hpp"
 #include "services/stepper/wording.hpp"
-#include "vm/base/scheduler.hpp"
-#include "vm/classfile/bytecode.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/classfile/bytecode/bytecode.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
+#include "vm/seeded/scheduler.hpp"
 
 namespace cortado::stepper {
 namespace {

@@ -5,12 +5,12 @@
 
 #include "interpreter/frames.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/scheduler.hpp"
-#include "vm/classfile/access.hpp"
-#include "vm/classfile/class_loading.hpp"
+#include "vm/classfile/linking/access.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
 #include "vm/oops/descriptor.hpp"
-#include "vm/runtime/java_thread.hpp"
-#include "vm/runtime/ticks.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
+#include "vm/seeded/scheduler.hpp"
+#include "vm/seeded/ticks.hpp"
 
 namespace cortado::stepper {
 namespace {

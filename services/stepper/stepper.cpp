@@ -5,8 +5,8 @@
 #include <map>
 #include <utility>
 
+#include "codecache/frames/stop_points.hpp"
 #include "codecache/inlining_observer.hpp"
-#include "codecache/stop_points.hpp"
 #include "interpreter/instruction.hpp"
 #include "services/stepper/breakpoints.hpp"
 #include "services/stepper/channel.hpp"
@@ -17,10 +17,10 @@
 #include "services/stepper/wire.hpp"
 #include "services/stepper/witness.hpp"
 #include "vm/base/flags.hpp"
-#include "vm/base/scheduler.hpp"
-#include "vm/jdk/threads.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/jdk/threads/threads.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
+#include "vm/seeded/scheduler.hpp"
 
 namespace cortado::stepper {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "vm/base/scheduler.hpp"
-#include "vm/classfile/bytecode.hpp"
-#include "vm/jdk/thread_fields.hpp"
-#include "vm/runtime/java_thread.hpp"
-#include "vm/runtime/ticks.hpp"
+#include "vm/classfile/bytecode/bytecode.hpp"
+#include "vm/runtime/library/thread_fields.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
+#include "vm/seeded/scheduler.hpp"
+#include "vm/seeded/ticks.hpp"
 
 namespace cortado::stepper {
 namespace {

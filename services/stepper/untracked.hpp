@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vm/base/memory_observer.hpp"
+#include "vm/base/memory/memory_observer.hpp"
 
 namespace cortado::stepper {
 

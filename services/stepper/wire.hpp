@@ -1,8 +1,8 @@
 // What cortado-lab and its child agree on.
 //
 // They talk over a socket that the child inherits, so the program keeps its own standard streams.
-// The child sends one line of JSON when it stops (docs/stepper-protocol.md), and then reads
-// requests. A request is one line, with a tab between its fields:
+// The child sends one line of JSON when it stops (docs/reference/stepper-protocol.md), and then
+// reads requests. A request is one line, with a tab between its fields:
 //
 //   VERB  ARGUMENT  BREAKPOINT...        a breakpoint reads "ID KIND" or "ID KIND WHERE"
 //

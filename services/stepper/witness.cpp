@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "services/stepper/explanations.hpp"
-#include "vm/base/scheduler.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
+#include "vm/seeded/scheduler.hpp"
 
 namespace cortado::stepper {
 namespace {

@@ -1,4 +1,4 @@
-// A session in the browser. docs/viewer.md lists the requests.
+// A session in the browser. docs/use/viewer.md lists the requests.
 #pragma once
 
 #include <optional>

@@ -2,16 +2,15 @@
 // that reflection, linking and stack traces can ask for, and checks each index that it is given.
 //
 // Instrument: vm/classfile/{class_parser,format_checks,attribute_checks,source_attributes}.cpp
-// Instrument: vm/oops/{constant_pool,descriptor,klass,members}.cpp vm/jdk/class_queries.cpp
-// Instrument: vm/base/utf8.cpp
-// Seeds: classes
+// Instrument: vm/oops/{constant_pool,descriptor,klass,members}.cpp
+// vm/jdk/reflection/class_queries.cpp Instrument: vm/base/utf8.cpp Seeds: classes
 #include "tests/fuzz/class_input.hpp"
 #include "tests/fuzz/fuzz_target.hpp"
 #include "vm/base/check.hpp"
 #include "vm/classfile/bootstrap_specifier.hpp"
-#include "vm/classfile/source_attributes.hpp"
-#include "vm/classfile/stack_effect.hpp"
-#include "vm/jdk/class_queries.hpp"
+#include "vm/classfile/bytecode/stack_effect.hpp"
+#include "vm/classfile/parser/source_attributes.hpp"
+#include "vm/jdk/reflection/class_queries.hpp"
 #include "vm/oops/descriptor.hpp"
 
 namespace cortado {

@@ -12,7 +12,7 @@
 #include "tests/fuzz/fuzz_target.hpp"
 #include "tests/vm/classfile/class_builder.hpp"
 #include "vm/base/check.hpp"
-#include "vm/classfile/loader_data.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
 
 namespace cortado {
 namespace {

@@ -6,8 +6,8 @@
 #include "gc/space.hpp"
 #include "tests/gc/test_heap.hpp"
 #include "vm/base/flags.hpp"
-#include "vm/base/parker.hpp"
 #include "vm/base/startup_error.hpp"
+#include "vm/base/sync/parker.hpp"
 
 namespace cortado {
 namespace {

@@ -10,8 +10,8 @@
 #include "vm/base/flags.hpp"
 #include "vm/oops/symbol_table.hpp"
 #include "vm/runtime/allocation.hpp"
-#include "vm/runtime/java_thread.hpp"
-#include "vm/runtime/pending_references.hpp"
+#include "vm/runtime/roots/pending_references.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Checks what docs/writing-labs.md promises of each lab. */
+/** Checks what docs/teach/writing-labs.md promises of each lab. */
 final class CheckLabs {
     private static final int USUAL_SEEDS = 5;
 

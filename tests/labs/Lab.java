@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import lab.Json;
 
-/** A compiled lab, which is driven as docs/writing-labs.md says. */
+/** A compiled lab, which is driven as docs/teach/writing-labs.md says. */
 final class Lab {
     static final Path LABS = Path.of(System.getProperty("labs"));
     private static final Path BUILD = Path.of(System.getProperty("build"));

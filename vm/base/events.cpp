@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "vm/base/check.hpp"
-#include "vm/base/mutex.hpp"
+#include "vm/base/sync/mutex.hpp"
 
 namespace cortado {
 namespace {

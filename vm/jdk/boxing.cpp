@@ -1,8 +1,8 @@
 #include "vm/jdk/boxing.hpp"
 
-#include "vm/classfile/class_loading.hpp"
-#include "vm/jdk/jdk_members.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
 #include "vm/runtime/allocation.hpp"
+#include "vm/runtime/library/jdk_members.hpp"
 
 namespace cortado {
 namespace {

@@ -5,7 +5,7 @@
 #include "vm/base/check.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
-#include "vm/jdk/release/release.hpp"
+#include "vm/runtime/library/release.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

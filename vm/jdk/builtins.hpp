@@ -19,7 +19,7 @@
 #include <utility>
 #include <vector>
 
-#include "vm/runtime/handles.hpp"
+#include "vm/runtime/roots/handles.hpp"
 
 namespace cortado {
 

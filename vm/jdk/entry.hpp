@@ -12,9 +12,9 @@
 #include <new>
 #include <type_traits>
 
-#include "vm/jdk/jni_environment.hpp"
+#include "vm/jdk/jni/jni_environment.hpp"
 #include "vm/runtime/exceptions.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 
 #define CORTADO_ENTRY extern "C" __attribute__((visibility("default")))
 

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "vm/jdk/known_members.hpp"
 #include "vm/runtime/allocation.hpp"
+#include "vm/runtime/library/known_members.hpp"
 
 namespace cortado {
 

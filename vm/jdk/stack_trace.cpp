@@ -4,13 +4,13 @@
 
 #include "vm/base/flags.hpp"
 #include "vm/base/seeded.hpp"
-#include "vm/classfile/loader_data.hpp"
-#include "vm/classfile/modules.hpp"
-#include "vm/jdk/class_queries.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
+#include "vm/classfile/loading/modules.hpp"
 #include "vm/jdk/object_arrays.hpp"
+#include "vm/jdk/reflection/class_queries.hpp"
 #include "vm/runtime/exceptions.hpp"
-#include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/strings.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

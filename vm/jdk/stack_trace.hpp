@@ -16,7 +16,7 @@
 #include <vector>
 
 #include "vm/runtime/engine.hpp"
-#include "vm/runtime/handles.hpp"
+#include "vm/runtime/roots/handles.hpp"
 
 namespace cortado {
 

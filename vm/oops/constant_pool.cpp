@@ -1,7 +1,7 @@
 #include "vm/oops/constant_pool.hpp"
 
-#include "vm/classfile/class_versions.hpp"
-#include "vm/classfile/cohort.hpp"
+#include "vm/classfile/loading/cohort.hpp"
+#include "vm/classfile/parser/class_versions.hpp"
 #include "vm/oops/metaspace.hpp"
 
 namespace cortado {

@@ -6,7 +6,7 @@
 //   resolved   [ - | Method* | 0 | Symbol* ... ]   0 until first use
 //
 // The accessors here expect an index whose tag the caller knows; the parser has checked the links
-// between entries. Resolution, which loads classes, is in vm/classfile/resolution.hpp.
+// between entries. Resolution, which loads classes, is in vm/classfile/linking/resolution.hpp.
 #pragma once
 
 #include <atomic>

@@ -18,7 +18,7 @@
 #include <utility>
 #include <vector>
 
-#include "vm/base/reservation.hpp"
+#include "vm/base/memory/reservation.hpp"
 #include "vm/base/units.hpp"
 
 namespace cortado {

@@ -69,12 +69,12 @@ struct NamedLocal {
 using Builtin = Slot (*)(Slot* locals);
 
 // The signature-polymorphic methods that have no body: each passes its arguments on to a method
-// that it finds among them (vm/jdk/method_handles.hpp).
+// that it finds among them (vm/jdk/invoke/method_handles.hpp).
 enum class Linker : uint8_t { None, InvokeBasic, ToStatic, ToSpecial, ToVirtual, ToInterface };
 
 struct Instruction;        // interpreter/instruction.hpp
 struct DecodedMethod;      // interpreter/decoded_method.hpp
-struct NativeCall;         // vm/jdk/native_call.hpp
+struct NativeCall;         // vm/jdk/jni/native_call.hpp
 struct CompilationRecord;  // what codecache/ knows about a method
 
 struct Method : Member {
@@ -108,7 +108,8 @@ struct Method : Member {
   Bytes code;  // empty if the method is abstract or native
   std::atomic<DecodedMethod*> decoded = nullptr;
   Builtin builtin = nullptr;
-  Builtin shortcut = nullptr;  // tried before the method is called: vm/jdk/shortcuts/shortcut.hpp
+  Builtin shortcut =
+      nullptr;  // tried before the method is called: vm/jdk/accelerators/shortcuts/shortcut.hpp
   std::atomic<void*> native_function = nullptr;  // from RegisterNatives, or found by name
   std::atomic<NativeCall*> native_call = nullptr;
 

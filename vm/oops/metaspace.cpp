@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <new>
 
-#include "vm/base/machine.hpp"
-#include "vm/base/memory_observer.hpp"
-#include "vm/base/page_hints.hpp"
+#include "vm/base/memory/memory_observer.hpp"
+#include "vm/base/memory/page_hints.hpp"
+#include "vm/base/os/machine.hpp"
 #include "vm/base/startup_error.hpp"
 #include "vm/oops/lent_space.hpp"
 

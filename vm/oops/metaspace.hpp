@@ -20,8 +20,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "vm/base/mutex.hpp"
-#include "vm/base/reservation.hpp"
+#include "vm/base/memory/reservation.hpp"
+#include "vm/base/sync/mutex.hpp"
 #include "vm/base/units.hpp"
 
 namespace cortado {

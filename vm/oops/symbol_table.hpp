@@ -5,7 +5,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "vm/base/mutex.hpp"
+#include "vm/base/sync/mutex.hpp"
 #include "vm/oops/metaspace.hpp"
 #include "vm/oops/symbol.hpp"
 

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "vm/classfile/class_loading.hpp"
-#include "vm/classfile/cohort.hpp"
-#include "vm/jdk/known_members.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
+#include "vm/classfile/loading/cohort.hpp"
 #include "vm/jdk/natives/array_copy.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/heap.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/library/known_members.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

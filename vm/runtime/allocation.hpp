@@ -5,7 +5,7 @@
 #include <span>
 
 #include "vm/oops/metaspace.hpp"
-#include "vm/runtime/handles.hpp"
+#include "vm/runtime/roots/handles.hpp"
 
 namespace cortado {
 

@@ -5,7 +5,7 @@
 
 #include "vm/base/function_ref.hpp"
 #include "vm/oops/basic_type.hpp"
-#include "vm/runtime/roots.hpp"
+#include "vm/runtime/roots/roots.hpp"
 
 namespace cortado {
 
@@ -42,8 +42,8 @@ class Engine {
   virtual void walk_stack(const JavaThread& thread, FrameVisitor visit) = 0;
   virtual void visit_frame_roots(JavaThread& thread, RootVisitor visit) = 0;
 
-  // For a full collection (vm/classfile/unloading.hpp). What the thread's code needs: the classes
-  // of its methods, and the classes and objects that its compiled code has built in.
+  // For a full collection (vm/classfile/loading/unloading.hpp). What the thread's code needs: the
+  // classes of its methods, and the classes and objects that its compiled code has built in.
   virtual void visit_running_code(const JavaThread& thread, FunctionRef<void(Cohort&)> visit_cohort,
                                   RootVisitor visit_root) = 0;
   // After marking. The second is called only if some class is dying.

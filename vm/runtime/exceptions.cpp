@@ -2,15 +2,15 @@
 
 #include "vm/base/events.hpp"
 #include "vm/base/startup_error.hpp"
-#include "vm/classfile/access.hpp"
-#include "vm/classfile/class_loading.hpp"
-#include "vm/classfile/loader_data.hpp"
-#include "vm/jdk/known_members.hpp"
+#include "vm/classfile/linking/access.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
 #include "vm/jdk/stack_trace.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/engine.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/library/known_members.hpp"
 #include "vm/runtime/strings.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

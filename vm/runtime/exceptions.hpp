@@ -12,7 +12,7 @@
 #include <string_view>
 
 #include "vm/base/format.hpp"
-#include "vm/runtime/handles.hpp"
+#include "vm/runtime/roots/handles.hpp"
 
 namespace cortado {
 

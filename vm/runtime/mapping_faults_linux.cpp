@@ -4,14 +4,14 @@
 #include <array>
 #include <utility>
 
-#include "vm/base/mutex.hpp"
-#include "vm/base/parker.hpp"
 #include "vm/base/seeded.hpp"
+#include "vm/base/sync/mutex.hpp"
+#include "vm/base/sync/parker.hpp"
 #include "vm/base/units.hpp"
 #include "vm/runtime/exceptions.hpp"
-#include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/mapping_faults.hpp"
-#include "vm/runtime/thread_list.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
+#include "vm/runtime/threads/thread_list.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "vm/base/flags.hpp"
-#include "vm/base/os_thread.hpp"
-#include "vm/base/parker.hpp"
-#include "vm/runtime/java_thread.hpp"
-#include "vm/runtime/thread_list.hpp"
+#include "vm/base/os/os_thread.hpp"
+#include "vm/base/sync/parker.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
+#include "vm/runtime/threads/thread_list.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

@@ -37,7 +37,7 @@
 #include <vector>
 
 #include "vm/base/function_ref.hpp"
-#include "vm/base/mutex.hpp"
+#include "vm/base/sync/mutex.hpp"
 #include "vm/runtime/safepoint_log.hpp"
 
 namespace cortado {

@@ -4,8 +4,8 @@
 
 #include "vm/base/format.hpp"
 #include "vm/runtime/engine.hpp"
-#include "vm/runtime/java_thread.hpp"
 #include "vm/runtime/safepoint.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
 #include "vm/runtime/vm_thread.hpp"
 

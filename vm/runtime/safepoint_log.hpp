@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "vm/base/mutex.hpp"
+#include "vm/base/sync/mutex.hpp"
 #include "vm/runtime/safepoint_statistics.hpp"
 
 namespace cortado {

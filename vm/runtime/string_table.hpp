@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "vm/base/function_ref.hpp"
-#include "vm/base/mutex.hpp"
-#include "vm/runtime/roots.hpp"
+#include "vm/base/sync/mutex.hpp"
+#include "vm/runtime/roots/roots.hpp"
 
 namespace cortado {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "vm/base/utf8.hpp"
-#include "vm/jdk/known_members.hpp"
 #include "vm/runtime/allocation.hpp"
+#include "vm/runtime/library/known_members.hpp"
 #include "vm/runtime/string_table.hpp"
 #include "vm/runtime/vm.hpp"
 

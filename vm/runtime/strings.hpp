@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "vm/runtime/handles.hpp"
+#include "vm/runtime/roots/handles.hpp"
 
 namespace cortado {
 

@@ -2,16 +2,16 @@
 
 #include "vm/base/check.hpp"
 #include "vm/base/flags.hpp"
-#include "vm/classfile/class_registry.hpp"
-#include "vm/classfile/modules.hpp"
+#include "vm/classfile/loading/class_registry.hpp"
+#include "vm/classfile/loading/modules.hpp"
 #include "vm/oops/symbol_table.hpp"
 #include "vm/runtime/engine.hpp"
 #include "vm/runtime/heap.hpp"
-#include "vm/runtime/monitors.hpp"
-#include "vm/runtime/pending_references.hpp"
-#include "vm/runtime/roots.hpp"
+#include "vm/runtime/monitors/monitors.hpp"
+#include "vm/runtime/roots/pending_references.hpp"
+#include "vm/runtime/roots/roots.hpp"
 #include "vm/runtime/string_table.hpp"
-#include "vm/runtime/thread_list.hpp"
+#include "vm/runtime/threads/thread_list.hpp"
 #include "vm/runtime/vm_thread.hpp"
 
 namespace cortado {

@@ -6,11 +6,11 @@
 #include <optional>
 
 #include "vm/base/flags.hpp"
-#include "vm/base/malloc_policy.hpp"
-#include "vm/base/os_thread.hpp"
-#include "vm/base/parker.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/base/memory/malloc_policy.hpp"
+#include "vm/base/os/os_thread.hpp"
+#include "vm/base/sync/parker.hpp"
 #include "vm/runtime/safepoint.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "vm/base/function_ref.hpp"
-#include "vm/base/mutex.hpp"
+#include "vm/base/sync/mutex.hpp"
 
 namespace cortado {
 

@@ -1,8 +1,8 @@
 // The shape of a method's bytecode: its basic blocks, its loops, and which locals are live where.
 #pragma once
 
-#include "codecache/compiler/containers.hpp"
-#include "vm/classfile/bytecode.hpp"
+#include "codecache/compiler/ir/containers.hpp"
+#include "vm/classfile/bytecode/bytecode.hpp"
 #include "vm/oops/members.hpp"
 
 namespace cortado::ir {

@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "codecache/compiler/parser/parser.hpp"
-#include "vm/classfile/resolution.hpp"
-#include "vm/jdk/method_handles.hpp"
-#include "vm/jdk/shortcuts/shortcut.hpp"
+#include "vm/classfile/linking/resolution.hpp"
+#include "vm/jdk/accelerators/shortcuts/shortcut.hpp"
+#include "vm/jdk/invoke/method_handles.hpp"
 #include "vm/oops/descriptor.hpp"
 
 namespace cortado::ir {

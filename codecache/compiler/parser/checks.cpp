@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "codecache/compiler/parser/parser.hpp"
-#include "vm/classfile/resolution.hpp"
+#include "vm/classfile/linking/resolution.hpp"
 
 namespace cortado::ir {
 

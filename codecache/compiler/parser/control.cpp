@@ -4,9 +4,9 @@
 
 #include "codecache/compiler/parser/parser.hpp"
 #include "vm/base/flags.hpp"
-#include "vm/runtime/java_thread.hpp"
-#include "vm/runtime/ticks.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
+#include "vm/seeded/ticks.hpp"
 
 namespace cortado::ir {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <atomic>
 
-#include "vm/classfile/bytecode.hpp"
-#include "vm/classfile/class_versions.hpp"
-#include "vm/classfile/loader_data.hpp"
+#include "vm/classfile/bytecode/bytecode.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
+#include "vm/classfile/parser/class_versions.hpp"
 #include "vm/classfile/verifier/verifier.hpp"
 
 namespace cortado::ir {
@@ -17,7 +17,7 @@ struct FieldName {
 };
 
 // None of these is volatile, yet a thread must see a change that it has not synchronized with. So
-// each use is a fresh load. docs/compiler.md has the same table.
+// each use is a fresh load. docs/internals/compiler.md has the same table.
 //
 // The VM's other stores need no row. They go to a volatile field or a new object, or happen in a
 // native call of the thread that needs the value, and every call is a Barrier. MethodHandle.form is

@@ -5,7 +5,7 @@
 // library change a few fields behind compiled code's back, and field_changes.cpp lists them.
 #pragma once
 
-#include "codecache/compiler/ir.hpp"
+#include "codecache/compiler/ir/ir.hpp"
 
 namespace cortado::ir {
 

@@ -1,6 +1,6 @@
 // Which calls to inline. It saves the call, and above all lets the callee be optimized with what
 // the caller knows. The price is code size, so it goes to small methods and to hot call sites.
-#include "codecache/compilation_policy.hpp"
+#include "codecache/broker/compilation_policy.hpp"
 #include "codecache/compiler/parser/parser.hpp"
 #include "codecache/inlining_observer.hpp"
 #include "vm/base/flags.hpp"

@@ -4,8 +4,8 @@
 #include <bit>
 
 #include "codecache/compiler/parser/parser.hpp"
-#include "vm/classfile/loader_data.hpp"
-#include "vm/jdk/reflection.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
+#include "vm/jdk/reflection/reflection.hpp"
 #include "vm/oops/descriptor.hpp"
 
 namespace cortado::ir {

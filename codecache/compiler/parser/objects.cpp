@@ -4,9 +4,9 @@
 #include "codecache/compiler/parser/field_changes.hpp"
 #include "codecache/compiler/parser/parser.hpp"
 #include "interpreter/quickening.hpp"
-#include "vm/classfile/class_loading.hpp"
-#include "vm/classfile/resolution.hpp"
-#include "vm/jdk/known_members.hpp"
+#include "vm/classfile/linking/resolution.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
+#include "vm/runtime/library/known_members.hpp"
 
 namespace cortado::ir {
 

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
-#include "vm/classfile/class_loading.hpp"
-#include "vm/classfile/loader_data.hpp"
-#include "vm/classfile/type_flow.hpp"
+#include "vm/classfile/bytecode/type_flow.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
 #include "vm/oops/descriptor.hpp"
-#include "vm/runtime/ticks.hpp"
+#include "vm/seeded/ticks.hpp"
 
 namespace cortado::ir {
 namespace {

@@ -14,8 +14,8 @@
 
 #include <optional>
 
-#include "codecache/compiler/builder.hpp"
 #include "codecache/compiler/compilation.hpp"
+#include "codecache/compiler/ir/builder.hpp"
 #include "codecache/compiler/parser/bytecode_blocks.hpp"
 #include "codecache/runtime_functions.hpp"
 

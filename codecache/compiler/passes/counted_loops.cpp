@@ -9,8 +9,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "codecache/compiler/builder.hpp"
 #include "codecache/compiler/compilation.hpp"
+#include "codecache/compiler/ir/builder.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/runtime/vm.hpp"
 

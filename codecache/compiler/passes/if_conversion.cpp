@@ -3,8 +3,8 @@
 // profile has seen the branch go both ways often.
 #include <algorithm>
 
-#include "codecache/compiler/builder.hpp"
 #include "codecache/compiler/compilation.hpp"
+#include "codecache/compiler/ir/builder.hpp"
 
 namespace cortado::ir {
 namespace {

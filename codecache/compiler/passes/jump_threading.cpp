@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "codecache/compiler/compilation.hpp"
-#include "codecache/compiler/folding.hpp"
+#include "codecache/compiler/ir/folding.hpp"
 
 namespace cortado::ir {
 namespace {

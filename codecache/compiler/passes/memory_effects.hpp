@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "codecache/compiler/ir.hpp"
+#include "codecache/compiler/ir/ir.hpp"
 
 namespace cortado::ir {
 

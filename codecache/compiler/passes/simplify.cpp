@@ -1,7 +1,7 @@
 // Folds every node again (folding.hpp), drops each Phi that has only one value to choose from, and
 // removes the branches whose outcome has become certain. Each of these can enable the others.
 #include "codecache/compiler/compilation.hpp"
-#include "codecache/compiler/folding.hpp"
+#include "codecache/compiler/ir/folding.hpp"
 
 namespace cortado::ir {
 namespace {

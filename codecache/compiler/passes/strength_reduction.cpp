@@ -5,8 +5,8 @@
 #include <bit>
 #include <utility>
 
-#include "codecache/compiler/builder.hpp"
 #include "codecache/compiler/compilation.hpp"
+#include "codecache/compiler/ir/builder.hpp"
 
 namespace cortado::ir {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "vm/base/check.hpp"
 #include "vm/base/format.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 
 namespace cortado::ir {
 namespace {

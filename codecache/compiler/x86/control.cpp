@@ -2,9 +2,9 @@
 #include <utility>
 
 #include "codecache/compiler/x86/code_generator.hpp"
-#include "codecache/stop_points.hpp"
-#include "vm/runtime/java_thread.hpp"
-#include "vm/runtime/ticks.hpp"
+#include "codecache/frames/stop_points.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
+#include "vm/seeded/ticks.hpp"
 
 namespace cortado::ir {
 

@@ -2,8 +2,8 @@
 #include <bit>
 
 #include "codecache/compiler/x86/code_generator.hpp"
-#include "vm/jdk/known_members.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/runtime/library/known_members.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 
 namespace cortado::ir {
 namespace {

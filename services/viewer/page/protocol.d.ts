@@ -1,4 +1,4 @@
-// The shapes of docs/stepper-protocol.md, and of what the page is started with.
+// The shapes of docs/reference/stepper-protocol.md, and of what the page is started with.
 
 interface Value {
   name: string;

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "codecache/compiler/builder.hpp"
 #include "codecache/compiler/compilation.hpp"
-#include "codecache/compiler/linear_scan.hpp"
+#include "codecache/compiler/ir/builder.hpp"
+#include "codecache/compiler/registers/linear_scan.hpp"
 #include "vm/base/java_math.hpp"
 
 namespace cortado::ir {

@@ -1,4 +1,4 @@
-// The library's loops that cortado does in C++ (vm/jdk/shortcuts), at every short length, and with the
+// The library's loops that cortado does in C++ (vm/jdk/accelerators/shortcuts), at every short length, and with the
 // arguments that they decline. Each line folds many results, often enough for the caller to be compiled.
 import java.lang.reflect.Array;
 import java.math.BigInteger;

@@ -1,4 +1,4 @@
-// Every native method of java.base is bound, but for exactly those that docs/jdks.md lists.
+// Every native method of java.base is bound, but for exactly those that docs/use/jdks.md lists.
 // skip java: it asks cortado.VM
 // skip gc-stress: it loads every class of java.base
 // skip seeded: it loads every class of java.base
@@ -28,7 +28,7 @@ public class NativeMethods {
     // A row is | `class` | `method`, `method` or "all" | releases | why |.
     static Set<String> documented() throws Exception {
         Set<String> names = new TreeSet<>();
-        for (String line : Files.readAllLines(Path.of(System.getenv("CORTADO_ROOT"), "docs/jdks.md"))) {
+        for (String line : Files.readAllLines(Path.of(System.getenv("CORTADO_ROOT"), "docs/use/jdks.md"))) {
             String[] cells = line.replaceAll("[` ]", "").split("\\|");
             if (line.startsWith("| `") && cells.length == 5 && cells[3].contains("" + Runtime.version().feature())) {
                 Stream.of(cells[2].split(",")).forEach(method -> names.add(cells[1] + "." + method));

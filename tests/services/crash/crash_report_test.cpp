@@ -8,7 +8,7 @@
 
 #include "services/crash/recent_events.hpp"
 #include "vm/base/check.hpp"
-#include "vm/base/os_thread.hpp"
+#include "vm/base/os/os_thread.hpp"
 #include "vm/base/units.hpp"
 
 namespace cortado {

@@ -250,9 +250,10 @@ TEST_F(JdkLocator, AnotherReleaseIsRefusedWithTheWayToChoose) {
 }
 
 TEST(FlagDocs, AreCurrent) {
-  const std::filesystem::path docs = std::filesystem::path(CORTADO_SOURCE_DIR) / "docs/flags.md";
+  const std::filesystem::path docs =
+      std::filesystem::path(CORTADO_SOURCE_DIR) / "docs/reference/flags.md";
   EXPECT_TRUE(read_whole_file(docs) == flag_manual())
-      << "Run: build/bin/cortado --help-extra > docs/flags.md";
+      << "Run: build/bin/cortado --help-extra > docs/reference/flags.md";
 }
 
 }  // namespace

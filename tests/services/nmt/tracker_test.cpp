@@ -8,8 +8,8 @@
 #include <cstring>
 
 #include "services/nmt/command.hpp"
-#include "vm/base/arena.hpp"
-#include "vm/base/reservation.hpp"
+#include "vm/base/memory/arena.hpp"
+#include "vm/base/memory/reservation.hpp"
 
 namespace cortado::nmt {
 namespace {

@@ -260,8 +260,8 @@ public class CheckRecorder {
     }
 
     static void docsAreCurrent() throws Exception {
-        expect(Files.readString(root.resolve("docs/recordings.md")).endsWith(run("\"$VM\" -XX:StartFlightRecording:help")),
-                "docs/recordings.md should end with the output of cortado -XX:StartFlightRecording:help");
+        expect(Files.readString(root.resolve("docs/use/recordings.md")).endsWith(run("\"$VM\" -XX:StartFlightRecording:help")),
+                "docs/use/recordings.md should end with the output of cortado -XX:StartFlightRecording:help");
     }
 
     public static void main(String[] args) throws Exception {

@@ -22,7 +22,7 @@ final class Options {
               --verbose        list passes too, with their times
 
             CORTADO_BUILD names the build folder (default: build), and CORTADO_JDK another JDK to run on.
-            docs/testing.md lists the directives.
+            docs/internals/testing.md lists the directives.
             """;
 
     String mode = "cortado";

@@ -1,4 +1,4 @@
-#include "vm/base/arena.hpp"
+#include "vm/base/memory/arena.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "vm/base/os_thread.hpp"
+#include "vm/base/os/os_thread.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,8 +6,8 @@
 #include <fstream>
 #include <string>
 
-#include "vm/base/parker.hpp"
 #include "vm/base/startup_error.hpp"
+#include "vm/base/sync/parker.hpp"
 #include "vm/base/units.hpp"
 
 namespace cortado {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "vm/classfile/bytecode.hpp"
+#include "vm/classfile/bytecode/bytecode.hpp"
 #include "vm/oops/access_flags.hpp"
 
 namespace cortado {

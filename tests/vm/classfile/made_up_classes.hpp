@@ -8,7 +8,7 @@
 
 #include <map>
 
-#include "vm/classfile/class_parser.hpp"
+#include "vm/classfile/parser/class_parser.hpp"
 #include "vm/classfile/verifier/verifier.hpp"
 #include "vm/runtime/vm.hpp"
 

@@ -1,8 +1,8 @@
-#include "vm/classfile/modules.hpp"
+#include "vm/classfile/loading/modules.hpp"
 
 #include <gtest/gtest.h>
 
-#include "vm/classfile/loader_data.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/vm.hpp"
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "vm/base/utf8.hpp"
-#include "vm/classfile/field_layout.hpp"
-#include "vm/classfile/loader_data.hpp"
+#include "vm/classfile/loading/field_layout.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/oops/object.hpp"
 #include "vm/runtime/vm.hpp"

@@ -1,5 +1,5 @@
-#include "vm/runtime/monitors.hpp"
-#include "vm/runtime/identity_hash.hpp"
+#include "vm/runtime/monitors/monitors.hpp"
+#include "vm/runtime/monitors/identity_hash.hpp"
 
 #include <rapidcheck.h>
 

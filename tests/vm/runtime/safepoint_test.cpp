@@ -2,7 +2,7 @@
 
 #include "tests/vm/runtime/threaded_vm.hpp"
 #include "vm/base/flags.hpp"
-#include "vm/runtime/thread_list.hpp"
+#include "vm/runtime/threads/thread_list.hpp"
 #include "vm/runtime/vm_thread.hpp"
 
 namespace cortado {

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "vm/base/parker.hpp"
-#include "vm/runtime/java_thread.hpp"
+#include "vm/base/sync/parker.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

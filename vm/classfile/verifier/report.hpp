@@ -11,7 +11,7 @@
 
 #include <string>
 
-#include "vm/classfile/data_flow.hpp"
+#include "vm/classfile/bytecode/data_flow.hpp"
 #include "vm/classfile/verifier/verification_type.hpp"
 
 namespace cortado {

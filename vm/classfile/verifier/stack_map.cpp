@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "vm/classfile/class_file_reader.hpp"
-#include "vm/classfile/frame_step.hpp"
+#include "vm/classfile/bytecode/frame_step.hpp"
+#include "vm/classfile/parser/class_file_reader.hpp"
 #include "vm/oops/klass.hpp"
 
 namespace cortado {

@@ -11,7 +11,7 @@
 #include <map>
 #include <vector>
 
-#include "vm/classfile/code_checks.hpp"
+#include "vm/classfile/parser/code_checks.hpp"
 #include "vm/classfile/verifier/verification_type.hpp"
 
 namespace cortado {

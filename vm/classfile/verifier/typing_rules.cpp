@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "vm/classfile/access.hpp"
-#include "vm/classfile/code_checks.hpp"
-#include "vm/classfile/resolution.hpp"
+#include "vm/classfile/linking/access.hpp"
+#include "vm/classfile/linking/resolution.hpp"
+#include "vm/classfile/parser/code_checks.hpp"
 #include "vm/oops/descriptor.hpp"
 
 namespace cortado {

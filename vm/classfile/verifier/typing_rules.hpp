@@ -1,5 +1,5 @@
-// The Domain of verification types (see vm/classfile/data_flow.hpp): what an instruction demands of
-// its references, beyond their being references, and what is known of its result.
+// The Domain of verification types (see vm/classfile/bytecode/data_flow.hpp): what an instruction
+// demands of its references, beyond their being references, and what is known of its result.
 //
 // The subtle part is construction. `new` gives an object that is good for nothing but being moved
 // about. Calling <init> on one copy makes every copy in the frame a proper object:

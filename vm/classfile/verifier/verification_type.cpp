@@ -1,8 +1,8 @@
 #include "vm/classfile/verifier/verification_type.hpp"
 
 #include "vm/base/format.hpp"
-#include "vm/classfile/cohort.hpp"
-#include "vm/classfile/frame_step.hpp"
+#include "vm/classfile/bytecode/frame_step.hpp"
+#include "vm/classfile/loading/cohort.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/oops/klass.hpp"
 

@@ -16,7 +16,7 @@
 #include <string>
 #include <vector>
 
-#include "vm/classfile/stack_effect.hpp"
+#include "vm/classfile/bytecode/stack_effect.hpp"
 #include "vm/oops/metaspace.hpp"
 
 namespace cortado {

@@ -1,6 +1,6 @@
 // JNI: arrays. Objects move, so native code gets a copy of the elements, unless it asks for a
 // critical section, which holds off the collector.
-#include "vm/classfile/class_loading.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
 #include "vm/jdk/jni/function_table.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/allocation.hpp"

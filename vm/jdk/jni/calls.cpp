@@ -5,10 +5,10 @@
 #include <cstdarg>
 #include <tuple>
 
-#include "vm/classfile/class_loading.hpp"
-#include "vm/classfile/resolution.hpp"
+#include "vm/classfile/linking/resolution.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
 #include "vm/jdk/jni/function_table.hpp"
-#include "vm/jdk/native_call.hpp"
+#include "vm/jdk/jni/native_call.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/engine.hpp"
 #include "vm/runtime/vm.hpp"

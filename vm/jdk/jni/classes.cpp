@@ -1,13 +1,13 @@
 // JNI: classes, the IDs of their members, and RegisterNatives.
-#include "vm/classfile/class_loading.hpp"
-#include "vm/classfile/loader_data.hpp"
-#include "vm/classfile/resolution.hpp"
-#include "vm/classfile/sought_name.hpp"
+#include "vm/classfile/linking/resolution.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
+#include "vm/classfile/loading/sought_name.hpp"
 #include "vm/jdk/jni/function_table.hpp"
-#include "vm/jdk/known_members.hpp"
-#include "vm/jdk/reflection.hpp"
+#include "vm/jdk/reflection/reflection.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/engine.hpp"
+#include "vm/runtime/library/known_members.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado::jni {

@@ -3,9 +3,9 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "vm/jdk/jdk_members.hpp"
 #include "vm/jdk/jni/function_table.hpp"
 #include "vm/jdk/stack_trace.hpp"
+#include "vm/runtime/library/jdk_members.hpp"
 
 namespace cortado::jni {
 namespace {

@@ -15,7 +15,7 @@
 
 #include <cstring>
 
-#include "vm/base/native_memory.hpp"
+#include "vm/base/memory/native_memory.hpp"
 #include "vm/jdk/entry.hpp"
 
 // JNI spells the type in each function's name, so only a macro can list such a family.

@@ -1,10 +1,10 @@
 // JNI: the JavaVM, through which a thread that native code started becomes a Java thread.
 #include <algorithm>
 
-#include "vm/base/scheduler.hpp"
 #include "vm/jdk/jni/function_table.hpp"
-#include "vm/jdk/release/release.hpp"
-#include "vm/jdk/threads.hpp"
+#include "vm/jdk/threads/threads.hpp"
+#include "vm/runtime/library/release.hpp"
+#include "vm/seeded/scheduler.hpp"
 
 namespace cortado::jni {
 namespace {

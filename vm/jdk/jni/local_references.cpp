@@ -1,6 +1,6 @@
 #include "vm/jdk/jni/local_references.hpp"
 
-#include "vm/base/native_memory.hpp"
+#include "vm/base/memory/native_memory.hpp"
 
 namespace cortado {
 namespace {

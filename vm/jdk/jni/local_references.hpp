@@ -17,7 +17,7 @@
 #include <deque>
 #include <vector>
 
-#include "vm/runtime/roots.hpp"
+#include "vm/runtime/roots/roots.hpp"
 
 namespace cortado {
 

@@ -4,10 +4,10 @@
 
 #include "vm/base/startup_error.hpp"
 #include "vm/base/utf8.hpp"
-#include "vm/classfile/loader_data.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
 #include "vm/jdk/boot.hpp"
 #include "vm/jdk/entry.hpp"
-#include "vm/jdk/native_call.hpp"
+#include "vm/jdk/jni/native_call.hpp"
 #include "vm/jdk/release/upcalls.hpp"
 #include "vm/runtime/vm.hpp"
 

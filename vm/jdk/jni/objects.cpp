@@ -1,11 +1,11 @@
 // JNI: the three kinds of reference, and what can be done with any object.
-#include "vm/classfile/class_loading.hpp"
-#include "vm/jdk/jdk_members.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
 #include "vm/jdk/jni/function_table.hpp"
-#include "vm/jdk/release/release.hpp"
 #include "vm/jdk/release/upcalls.hpp"
 #include "vm/runtime/allocation.hpp"
-#include "vm/runtime/monitors.hpp"
+#include "vm/runtime/library/jdk_members.hpp"
+#include "vm/runtime/library/release.hpp"
+#include "vm/runtime/monitors/monitors.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado::jni {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "vm/classfile/loader_data.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
 #include "vm/jdk/boot.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/object_arrays.hpp"

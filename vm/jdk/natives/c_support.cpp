@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <new>
 
-#include "vm/base/mutex.hpp"
+#include "vm/base/sync/mutex.hpp"
 #include "vm/jdk/entry.hpp"
 
 namespace cortado {

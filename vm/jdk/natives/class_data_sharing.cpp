@@ -1,8 +1,8 @@
 // The class library's questions about class data sharing (CDS), HotSpot's archive of parsed classes
 // and ready-made objects. cortado has no such archive. Its boot image borrows only the place where
-// the library looks for an archived module graph (vm/jdk/boot_image/boot_image.hpp).
-#include "vm/base/scheduler.hpp"
+// the library looks for an archived module graph (vm/jdk/accelerators/boot_image/boot_image.hpp).
 #include "vm/jdk/entry.hpp"
+#include "vm/seeded/scheduler.hpp"
 
 namespace cortado {
 namespace {

@@ -1,8 +1,8 @@
 // The natives that find and define classes, for Class.forName, ClassLoader and Lookup.
 
-#include "vm/classfile/access.hpp"
-#include "vm/classfile/class_loading.hpp"
-#include "vm/classfile/loader_data.hpp"
+#include "vm/classfile/linking/access.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/strings.hpp"

@@ -1,13 +1,13 @@
-// How java.lang.Module and BootLoader tell the VM about modules (vm/classfile/modules.hpp).
+// How java.lang.Module and BootLoader tell the VM about modules (vm/classfile/loading/modules.hpp).
 #include "vm/jdk/natives/module.hpp"
 
-#include "vm/classfile/class_loading.hpp"
-#include "vm/classfile/loader_data.hpp"
-#include "vm/classfile/modules.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
+#include "vm/classfile/loading/modules.hpp"
 #include "vm/jdk/entry.hpp"
-#include "vm/jdk/known_members.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/allocation.hpp"
+#include "vm/runtime/library/known_members.hpp"
 #include "vm/runtime/strings.hpp"
 #include "vm/runtime/vm.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vm/classfile/modules.hpp"
+#include "vm/classfile/loading/modules.hpp"
 
 namespace cortado {
 

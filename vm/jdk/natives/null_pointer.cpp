@@ -1,6 +1,6 @@
 // NullPointerException.getExtendedNPEMessage.
 #include "vm/base/flags.hpp"
-#include "vm/classfile/null_pointer_message.hpp"
+#include "vm/classfile/bytecode/null_pointer_message.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/stack_trace.hpp"
 #include "vm/runtime/strings.hpp"

@@ -1,7 +1,7 @@
 // jdk.internal.perf.Perf, where the class library keeps counters such as the time spent opening
 // jars. HotSpot shares them with tools through a file. Here each is private memory, never freed.
-#include "vm/base/clock.hpp"
-#include "vm/classfile/loader_data.hpp"
+#include "vm/base/os/clock.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
 #include "vm/jdk/builtins.hpp"
 #include "vm/jdk/jni/function_table.hpp"
 

@@ -1,7 +1,7 @@
-// The natives of java.lang.ref.Reference. See vm/runtime/pending_references.hpp.
+// The natives of java.lang.ref.Reference. See vm/runtime/roots/pending_references.hpp.
 #include "vm/jdk/builtins.hpp"
 #include "vm/jdk/entry.hpp"
-#include "vm/runtime/pending_references.hpp"
+#include "vm/runtime/roots/pending_references.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

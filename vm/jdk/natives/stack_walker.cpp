@@ -15,11 +15,11 @@
 #include <vector>
 
 #include "vm/jdk/entry.hpp"
-#include "vm/jdk/member_names.hpp"
-#include "vm/jdk/method_handles.hpp"
-#include "vm/jdk/release/release.hpp"
+#include "vm/jdk/invoke/member_names.hpp"
+#include "vm/jdk/invoke/method_handles.hpp"
 #include "vm/jdk/stack_trace.hpp"
 #include "vm/runtime/allocation.hpp"
+#include "vm/runtime/library/release.hpp"
 #include "vm/runtime/strings.hpp"
 #include "vm/runtime/vm.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "vm/runtime/handles.hpp"
+#include "vm/runtime/roots/handles.hpp"
 
 namespace cortado {
 

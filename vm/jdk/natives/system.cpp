@@ -1,17 +1,17 @@
 // The natives of System and Runtime, and what else the class library asks about its process.
-#include "vm/base/clock.hpp"
 #include "vm/base/flags.hpp"
-#include "vm/base/machine.hpp"
-#include "vm/base/scheduler.hpp"
+#include "vm/base/os/clock.hpp"
+#include "vm/base/os/machine.hpp"
 #include "vm/jdk/boot.hpp"
 #include "vm/jdk/builtins.hpp"
 #include "vm/jdk/entry.hpp"
-#include "vm/jdk/known_members.hpp"
 #include "vm/jdk/natives/array_copy.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/heap.hpp"
+#include "vm/runtime/library/known_members.hpp"
 #include "vm/runtime/strings.hpp"
 #include "vm/runtime/vm.hpp"
+#include "vm/seeded/scheduler.hpp"
 
 namespace cortado {
 namespace {

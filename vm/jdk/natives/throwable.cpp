@@ -2,8 +2,8 @@
 
 #include "vm/jdk/builtins.hpp"
 #include "vm/jdk/entry.hpp"
-#include "vm/jdk/release/release.hpp"
 #include "vm/jdk/stack_trace.hpp"
+#include "vm/runtime/library/release.hpp"
 
 namespace cortado {
 namespace {

@@ -2,12 +2,12 @@
 #include <cstdlib>
 #include <vector>
 
-#include "vm/classfile/class_loading.hpp"
-#include "vm/classfile/loader_data.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
 #include "vm/jdk/builtins.hpp"
 #include "vm/jdk/jni/function_table.hpp"
 #include "vm/jdk/natives/unsafe.hpp"
-#include "vm/jdk/reflection.hpp"
+#include "vm/jdk/reflection/reflection.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/strings.hpp"
 

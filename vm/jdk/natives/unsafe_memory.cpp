@@ -5,19 +5,19 @@
 #include <thread>
 #include <vector>
 
-#include "vm/base/memory_reserve.hpp"
-#include "vm/base/native_memory.hpp"
+#include "vm/base/memory/memory_reserve.hpp"
+#include "vm/base/memory/native_memory.hpp"
 #include "vm/base/seeded.hpp"
-#include "vm/base/seeded_memory.hpp"
 #include "vm/jdk/builtins.hpp"
-#include "vm/jdk/jdk_members.hpp"
 #include "vm/jdk/natives/array_copy.hpp"
 #include "vm/jdk/natives/unsafe.hpp"
 #include "vm/runtime/engine.hpp"
-#include "vm/runtime/java_thread.hpp"
-#include "vm/runtime/thread_list.hpp"
+#include "vm/runtime/library/jdk_members.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
+#include "vm/runtime/threads/thread_list.hpp"
 #include "vm/runtime/vm.hpp"
 #include "vm/runtime/vm_thread.hpp"
+#include "vm/seeded/seeded_memory.hpp"
 
 namespace cortado {
 namespace {

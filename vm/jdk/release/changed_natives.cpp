@@ -4,8 +4,8 @@
 #include "vm/jdk/builtins.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/natives/stack_walker.hpp"
-#include "vm/jdk/release/release.hpp"
-#include "vm/runtime/waiting.hpp"
+#include "vm/runtime/library/release.hpp"
+#include "vm/runtime/threads/waiting.hpp"
 
 namespace cortado::release {
 namespace {

@@ -1,7 +1,7 @@
 // The entry points that JDK 21 and 25 added, other than those about threads.
 #include <dlfcn.h>
 
-#include "vm/base/machine.hpp"
+#include "vm/base/os/machine.hpp"
 #include "vm/jdk/boot.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/runtime/vm.hpp"

@@ -7,10 +7,10 @@
 #include "vm/jdk/builtins.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/object_arrays.hpp"
-#include "vm/jdk/release/release.hpp"
 #include "vm/jdk/stack_trace.hpp"
-#include "vm/jdk/thread_fields.hpp"
-#include "vm/jdk/thread_snapshot.hpp"
+#include "vm/jdk/threads/thread_snapshot.hpp"
+#include "vm/runtime/library/release.hpp"
+#include "vm/runtime/library/thread_fields.hpp"
 
 namespace cortado::release {
 namespace {

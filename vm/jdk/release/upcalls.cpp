@@ -1,9 +1,9 @@
 #include "vm/jdk/release/upcalls.hpp"
 
-#include "vm/classfile/loader_data.hpp"
-#include "vm/jdk/class_queries.hpp"
-#include "vm/jdk/jdk_members.hpp"
-#include "vm/jdk/release/release.hpp"
+#include "vm/classfile/loading/loader_data.hpp"
+#include "vm/jdk/reflection/class_queries.hpp"
+#include "vm/runtime/library/jdk_members.hpp"
+#include "vm/runtime/library/release.hpp"
 #include "vm/runtime/strings.hpp"
 
 namespace cortado::release {

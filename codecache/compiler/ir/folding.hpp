@@ -1,0 +1,18 @@
+// Constant folding, and the other simplifications that look at one node and its inputs. The parser
+// applies them to each node as it makes it, and passes/simplify.cpp again once more is known.
+#pragma once
+
+#include <optional>
+
+#include "codecache/compiler/ir/ir.hpp"
+
+namespace cortado::ir {
+
+// A constant or an earlier node that gives the same value, or else the node itself, perhaps in a
+// better form. A check that cannot fail gives its first input.
+Node* fold(Graph& graph, Node* node);
+
+// For an If, a Guard or a Select: the outcome, if it is certain.
+std::optional<bool> decide(const Node& test);
+
+}  // namespace cortado::ir

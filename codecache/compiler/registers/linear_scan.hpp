@@ -1,0 +1,96 @@
+// Register allocation by linear scan (Wimmer and Mössenböck, 2005).
+//
+// One sweep over the positions hands out registers to lifetimes as they begin. When none is free,
+// the value whose next use is furthest away gives up its register. So a lifetime falls into
+// intervals, each in one register or on the stack:
+//
+//   v7   [ rbx ======== ][ stack ................ ][ rsi ==== ]
+//        ^ defined       ^ a call                  ^ reloaded for its next use
+//
+// A value never changes, so one that is ever on the stack is stored there once, where it is
+// defined, and giving up a register costs nothing. No register survives a call, which keeps the
+// frames below the top simple for the collector and for deoptimization.
+#pragma once
+
+#include <span>
+
+#include "codecache/compiler/registers/lifetimes.hpp"
+
+namespace cortado::ir {
+
+struct Location {
+  enum Kind : uint8_t { Register, Stack, Constant };
+
+  Kind kind;
+  int index = 0;  // a register's number, or a slot from sp
+  const Node* constant = nullptr;
+
+  bool operator==(const Location&) const = default;
+};
+
+struct Move {
+  Location to;
+  Location from;
+  Type type;
+};
+
+// What the allocator needs to know of the processor. Register numbers are below 32.
+struct RegisterFile {
+  std::span<const int> general;
+  std::span<const int> floating;
+  std::span<const int> arguments;
+};
+
+struct Interval {
+  static constexpr int on_stack = -1;
+
+  const Lifetime* lifetime;
+  int from;
+  int to;
+  int reg = on_stack;
+  Interval* previous = nullptr;
+  Interval* next = nullptr;
+
+  bool covers(int position) const {
+    return position >= from && position < to && lifetime->next_covered(position) == position;
+  }
+  int next_use(int position) const {
+    const int use = lifetime->next_use(std::max(position, from));
+    return use < to ? use : never;
+  }
+};
+
+class Allocation {
+ public:
+  static constexpr int no_slot = -1;
+
+  // Stack slots are handed out from `first_slot` up.
+  Allocation(const Graph& graph, const RegisterFile& registers, int first_slot);
+
+  Location location(const Node* value, int position) const;
+  int slot_of(const Node* value) const { return slots_[value->id]; }
+  int slot_count() const { return slot_count_; }
+
+  // The moves of each list happen at once.
+  Vector<Move> moves_before(const Node* node) const;
+  Vector<Move> moves_on_edge(const Block* from, const Block* to) const;
+
+  const Lifetimes lifetimes;
+
+ private:
+  void assign_slots();
+  void collect_moves();
+
+  Deque<Interval> intervals_;
+  // By node id: where the last look-up ended, which the next is likely to be near.
+  mutable Vector<Interval*> recent_intervals_;
+  Vector<int> slots_;
+  int slot_count_;
+  Vector<std::pair<int, Move>> moves_;  // by position
+};
+
+// The sweep itself: splits the intervals, and sets their registers.
+void scan(const Graph& graph, const Lifetimes& lifetimes, const RegisterFile& registers,
+          Deque<Interval>& intervals, const Vector<Interval*>& first_intervals);
+
+}  // namespace cortado::ir

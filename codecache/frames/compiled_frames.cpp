@@ -1,0 +1,98 @@
+#include "codecache/frames/compiled_frames.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "codecache/broker/compile_broker.hpp"
+#include "vm/base/check.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
+#include "vm/runtime/threads/thread_list.hpp"
+#include "vm/runtime/vm.hpp"
+
+namespace cortado {
+
+const PcRecord& DebugInfo::record_at(uint32_t offset) const {
+  const auto record = std::ranges::lower_bound(records, offset, {}, &PcRecord::offset);
+  check(record != records.end() && record->offset == offset,
+        "a compiled frame is where it cannot stop");
+  return *record;
+}
+
+std::optional<CompiledFrame> CompiledFrame::of(CompiledExit* exit) {
+  const std::byte* pc = exit->return_address;
+  if (pc == stubs.deoptimize_on_return) pc = from_slot<const std::byte*>(*exit->caller_sp());
+  Nmethod* code = CompileBroker::current()->code_cache().find(pc);
+  if (code == nullptr) return std::nullopt;
+  return CompiledFrame(exit, code, &code->debug_info().record_at(pc - code->code_start()));
+}
+
+CompiledExit* CompiledFrame::exit_to_caller() const {
+  auto* moved =
+      reinterpret_cast<std::byte*>(exit_) + code_->debug_info().frame_size + sizeof(void*);
+  return reinterpret_cast<CompiledExit*>(moved);
+}
+
+bool CompiledFrame::for_each_scope(FunctionRef<bool(const ScopeRecord&)> visit) const {
+  const std::vector<ScopeRecord>& scopes = code_->debug_info().scopes;
+  for (int32_t index = record_->scope; index != ScopeRecord::no_caller;
+       index = scopes[index].caller) {
+    if (!visit(scopes[index])) return false;
+  }
+  return true;
+}
+
+Slot CompiledFrame::read(ValueLocation location) const {
+  const std::vector<Slot>& constants = code_->debug_info().constants;
+  Slot bits = 0;
+  switch (location.kind) {
+    case ValueLocation::Kind::Dead: break;
+    case ValueLocation::Kind::Register: bits = exit_->registers[location.index]; break;
+    case ValueLocation::Kind::Stack: bits = sp()[location.index]; break;
+    case ValueLocation::Kind::Constant: bits = constants[location.index]; break;
+    case ValueLocation::Kind::Root:
+      bits = to_slot(*from_slot<Object**>(constants[location.index]));
+      break;
+  }
+  return location.type == BasicType::Int || location.type == BasicType::Float
+             ? static_cast<uint32_t>(bits)
+             : bits;
+}
+
+void CompiledFrame::visit_references(RootVisitor visit) const {
+  const auto visit_word = [&](Slot& word) {
+    if (word != 0) visit(reinterpret_cast<Object**>(&word));
+  };
+  for (unsigned rest = record_->reference_registers; rest != 0; rest &= rest - 1)
+    visit_word(exit_->registers[std::countr_zero(rest)]);
+  for (const size_t slot : code_->debug_info().references_of(*record_)) visit_word(sp()[slot]);
+}
+
+// The bottom slot of a frame is free during a call, because a callee copies its arguments at once.
+void CompiledFrame::mark_for_deoptimization() const {
+  if (is_marked_for_deoptimization()) return;
+  *sp() = to_slot(exit_->return_address);
+  exit_->return_address = static_cast<const std::byte*>(stubs.deoptimize_on_return);
+}
+
+void for_each_compiled_frame(const JavaThread& thread,
+                             FunctionRef<void(const CompiledFrame&)> action) {
+  for (const FrameAnchor* anchor = thread.anchor; anchor != nullptr; anchor = anchor->previous) {
+    if (anchor->compiled == nullptr) continue;
+    for (auto frame = CompiledFrame::of(anchor->compiled); frame; frame = frame->caller())
+      action(*frame);
+  }
+}
+
+void for_each_nmethod_on_stack(const JavaThread& thread, FunctionRef<void(Nmethod&)> action) {
+  for_each_compiled_frame(thread, [&](const CompiledFrame& frame) { action(frame.code()); });
+}
+
+void deoptimize_frames(FunctionRef<bool(const Nmethod&)> is_chosen) {
+  vm().threads->for_each([&](const JavaThread& thread) {
+    for_each_compiled_frame(thread, [&](const CompiledFrame& frame) {
+      if (is_chosen(frame.code())) frame.mark_for_deoptimization();
+    });
+  });
+}
+
+}  // namespace cortado

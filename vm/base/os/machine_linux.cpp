@@ -1,0 +1,74 @@
+#include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <fstream>
+
+#include "vm/base/format.hpp"
+#include "vm/base/os/control_group.hpp"
+#include "vm/base/os/machine.hpp"
+#include "vm/base/seeded.hpp"
+#include "vm/base/units.hpp"
+
+namespace cortado::machine {
+
+// What a seeded run sees, so that pools and the heap have one size everywhere.
+constexpr int seeded_processors = 4;
+constexpr size_t seeded_memory = 4 * gigabyte;
+
+namespace {
+
+size_t installed_memory() { return sysconf(_SC_PHYS_PAGES) * page_size; }
+
+size_t address_space_limit() {
+  static const size_t bytes = [] {
+    rlimit limit{};
+    const bool is_limited = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+    return is_limited ? limit.rlim_cur : SIZE_MAX;
+  }();
+  return bytes;
+}
+
+}  // namespace
+
+int processor_count() {
+  if (is_seeded_run()) return seeded_processors;
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return 1;
+  return static_cast<int>(
+      std::min<int64_t>(CPU_COUNT(&allowed), control_group_limits().processors));
+}
+
+size_t physical_memory() {
+  if (is_seeded_run()) return seeded_memory;
+  return std::min<size_t>(installed_memory(), control_group_limits().memory);
+}
+
+bool is_limited_by_container() {
+  if (is_seeded_run()) return false;
+  return physical_memory() < installed_memory() ||
+         processor_count() < sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+size_t free_address_space() {
+  const size_t limit = address_space_limit();
+  if (limit == SIZE_MAX) return SIZE_MAX;
+  size_t mapped_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages;
+  return limit - std::min(mapped_pages * page_size, limit);
+}
+
+size_t affordable_reservation(size_t wanted) {
+  constexpr size_t ample_limit = 4 * gigabyte;
+  return align_up(wanted * std::min(address_space_limit(), ample_limit) / ample_limit, megabyte);
+}
+
+std::string explain_address_space() {
+  if (address_space_limit() == SIZE_MAX) return "The system has no room for it.";
+  return format("`ulimit -v {}` leaves only {} MB of address space. Raise that limit.",
+                address_space_limit() / kilobyte, free_address_space() / megabyte);
+}
+
+}  // namespace cortado::machine

@@ -1,0 +1,28 @@
+#include "vm/jdk/jni/jni_environment.hpp"
+
+#include "vm/jdk/jni/function_table.hpp"
+
+namespace cortado {
+namespace {
+
+jni::FunctionTable make_function_table() {
+  jni::FunctionTable table{};
+  jni::install_array_functions(table);
+  jni::install_call_functions(table);
+  jni::install_class_functions(table);
+  jni::install_exception_functions(table);
+  jni::install_field_functions(table);
+  jni::install_object_functions(table);
+  jni::install_string_functions(table);
+  jni::install_vm_functions(table);
+  return table;
+}
+
+}  // namespace
+
+JniEnvironment::JniEnvironment() : JNIEnv() {
+  static const jni::FunctionTable table = make_function_table();
+  functions = &table;
+}
+
+}  // namespace cortado

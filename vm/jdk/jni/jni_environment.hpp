@@ -1,0 +1,37 @@
+// A thread's JNIEnv, and its local references.
+//
+// Native code cannot hold an Object*, since objects move while it runs. A jobject is the address of
+// a root instead: a slot here, a slot in a RootTable, or an argument's slot on the Java stack.
+//
+// The functions that a JNIEnv points to are in vm/jdk/jni/.
+#pragma once
+
+#include <jni.h>
+
+#include "vm/jdk/jni/local_references.hpp"
+#include "vm/oops/object.hpp"
+#include "vm/runtime/roots/roots.hpp"
+
+namespace cortado {
+
+class JniEnvironment : public JNIEnv {
+ public:
+  JniEnvironment();
+
+  // Null for null. It lasts until the current native method returns. Never collects.
+  jobject make_local(Object* object) {
+    return object == nullptr ? nullptr : reinterpret_cast<jobject>(locals.add(object));
+  }
+  void visit_roots(RootVisitor visit) { locals.visit_roots(visit); }
+
+  LocalReferences locals;
+};
+
+// The caller is in the VM.
+inline Object* resolve(jobject reference) {
+  return reference == nullptr ? nullptr : *reinterpret_cast<Object**>(reference);
+}
+inline Array* resolve_array(jobject reference) { return static_cast<Array*>(resolve(reference)); }
+inline Klass* resolve_klass(jobject mirror) { return klass_of_mirror(resolve(mirror)); }
+
+}  // namespace cortado

@@ -1,0 +1,73 @@
+// The thread that turns signals into calls of jdk.internal.misc.Signal. The class library does the
+// rest: its handlers for Ctrl-C and SIGTERM run the shutdown hooks and exit with 128 + the number.
+#include "vm/base/os/signals.hpp"
+#include "vm/base/seeded.hpp"
+#include "vm/jdk/entry.hpp"
+#include "vm/jdk/threads/thread_dump.hpp"
+#include "vm/jdk/threads/threads.hpp"
+#include "vm/runtime/library/jdk_members.hpp"
+#include "vm/runtime/vm.hpp"
+#include "vm/runtime/vm_thread.hpp"
+
+namespace cortado {
+namespace {
+
+const JdkMethod dispatch_signal{"jdk/internal/misc/Signal", "dispatch", "(I)V"};
+
+std::atomic<bool (*)()> claim_quit_signal = nullptr;
+
+void handle_quit_signal() {
+  const auto claim = claim_quit_signal.load();
+  if (claim == nullptr || !claim()) write_text(stdout, thread_dump());
+}
+
+void handle_signal(int32_t number) {
+  const auto report = [&](std::string_view problem) {
+    print(stderr, "cortado: could not handle signal {}: {}. SIGKILL still ends the program.\n",
+          number, problem);
+  };
+  try {
+    signals::asks_for_thread_dump(number) ? handle_quit_signal() : dispatch_signal.call(number);
+  } catch (const JavaException&) {
+    report(describe_throwable(JavaThread::current().take_exception()));
+  } catch (const std::bad_alloc&) {
+    report("out of native memory");
+  }
+}
+
+void dispatch_signals() {
+  signals::listen();
+  while (true) {
+    std::optional<int> number;
+    const auto has_signal = [&] { return (number = signals::take_queued()).has_value(); };
+    JavaThread::current().block_until(has_signal, clock::forever);
+    handle_signal(*number);
+  }
+}
+
+}  // namespace
+
+void start_signal_dispatcher() {
+  signals::install_defaults();
+  // Now rather than at the first collection, when the program may have used up the last thread.
+  vm().vm_thread->start();
+  start_service_thread("Signal Dispatcher", dispatch_signals);
+}
+
+void offer_quit_signal_to(bool (*claim)()) { claim_quit_signal = claim; }
+
+CORTADO_ENTRY jint JVM_FindSignal(const char* name) { return signals::number_of(name); }
+
+CORTADO_ENTRY void* JVM_RegisterSignal(jint number, void* handler) {
+  const auto action = static_cast<signals::Action>(reinterpret_cast<intptr_t>(handler));
+  signals::Action previous = signals::set_action(number, action);
+  // A shell has its background jobs ignore Ctrl-C. The library must not take another path for that.
+  if (is_seeded_run() && previous == signals::Action::Ignore) previous = signals::Action::Default;
+  return reinterpret_cast<void*>(static_cast<intptr_t>(previous));
+}
+
+CORTADO_ENTRY jboolean JVM_RaiseSignal(jint number) {
+  return static_cast<jboolean>(signals::send_to_self(number));
+}
+
+}  // namespace cortado

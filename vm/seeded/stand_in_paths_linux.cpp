@@ -1,0 +1,76 @@
+// A stand-in path is a descriptor that is open on a folder, and then the way down from that folder.
+#include <fcntl.h>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <map>
+
+#include "vm/base/format.hpp"
+#include "vm/base/os/file_descriptor.hpp"
+#include "vm/base/startup_error.hpp"
+#include "vm/classfile/loading/class_registry.hpp"
+#include "vm/runtime/vm.hpp"
+#include "vm/seeded/stand_in_machine.hpp"
+
+namespace cortado::stand_in_machine {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Above those that a process inherits or opens by itself, so the numbers are the same in every run.
+constexpr int first_descriptor = 200;
+constexpr std::string_view path_prefix = "/proc/self/fd/";
+
+// A jar's manifest may name others by "../lib/x.jar". The library works that out on the text of the
+// path, so the stand-in has to have that many folders in it.
+int folders_climbed_by(const std::string& jar) {
+  MetadataArena& arena = vm().classes->boot_loader.arena;
+  const auto bytes = vm().classes->boot_path->read_from(jar, "META-INF/MANIFEST.MF", arena);
+  if (!bytes) return 0;
+  std::string manifest(bytes->begin(), bytes->end());
+  std::erase_if(manifest, [](char c) { return c == '\r' || c == '\n' || c == ' '; });
+  int folders = 0;
+  for (std::string up = "../"; manifest.find(up) != std::string::npos; up += "../") folders++;
+  return folders;
+}
+
+// Each call opens a descriptor, which stays open.
+std::string name_for_folder(const fs::path& folder) {
+  const FileDescriptor opened(open(folder.c_str(), O_PATH | O_CLOEXEC));
+  const int number = fcntl(opened.get(), F_DUPFD_CLOEXEC, first_descriptor);
+  if (number < 0) {
+    throw StartupError{format("A seeded run could not keep {} open: {}. Raise `ulimit -n`.",
+                              folder.native(), std::strerror(errno))};
+  }
+  return format("{}{}", path_prefix, number);
+}
+
+std::string new_path_for(const std::string& real_path) {
+  std::error_code error;
+  const fs::path path = fs::weakly_canonical(fs::current_path(error) / real_path, error);
+  if (error) return real_path;  // the library will not be able to use it either
+
+  fs::path folder = path;
+  while (!fs::is_directory(folder, error)) folder = folder.parent_path();
+  if (fs::is_regular_file(path, error)) {
+    for (int left = folders_climbed_by(path); left > 0; left--) folder = folder.parent_path();
+  }
+  const fs::path name = name_for_folder(folder);
+  return path == folder ? name : name / path.lexically_relative(folder);
+}
+
+}  // namespace
+
+std::string path_for(const std::string& real_path) {
+  static auto& known = *new std::map<std::string, std::string>;
+  if (!known.contains(real_path)) known[real_path] = new_path_for(real_path);
+  return known[real_path];
+}
+
+bool must_stay_unresolved(std::string_view path) {
+  std::error_code error;
+  return path.starts_with(path_prefix) && !is_program_asking() && fs::exists(path, error);
+}
+
+}  // namespace cortado::stand_in_machine
