@@ -42,6 +42,8 @@ void Tracker::start(Level level) {
   state_.compare_exchange_strong(expected, State::Tracking);
 }
 
+// A recording thread comes here after it has queued a full recorder. The limit keeps the queue's
+// own memory bounded when threads allocate faster than the worker merges.
 void Tracker::tend_queue() {
   if (recorders_.queued() >= long_queue) wake_worker();
   if (recorders_.queued() < queue_limit || is_merging) return;
@@ -55,6 +57,7 @@ void Tracker::wake_worker() {
   if (Parker* worker = worker_) worker->unpark();
 }
 
+// Only the gathering happens in the pause. The merging, which takes longer, is left to the worker.
 void Tracker::sync_at_safepoint() {
   if (state_ != State::Tracking) return;
   const SyncResult gathered = recorders_.sync();
@@ -92,6 +95,7 @@ size_t Tracker::merge() {
       snapshot_.merge(records);
       merged = records.size();
     });
+    // Some records are lost now, so later figures would be wrong. It is better to stop.
   } catch (const std::bad_alloc&) {
     can_merge_ = false;
     end_recording(ShutdownReason::OutOfMemory);
@@ -107,6 +111,7 @@ void Tracker::catch_up() {
   }
 }
 
+// After a shut-down there is only the last report to give.
 MemoryReport Tracker::report(Level level) {
   const MergeLock lock(*this);
   catch_up();

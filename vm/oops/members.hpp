@@ -65,7 +65,7 @@ struct NamedLocal {
   bool covers(int bci) const { return bci >= start_bci && bci < end_bci; }
 };
 
-// A method written in C++ (vm/jdk/builtins.hpp). `locals` is the address of local 0.
+// A method written in C++ (vm/runtime/library/builtins.hpp). `locals` is the address of local 0.
 using Builtin = Slot (*)(Slot* locals);
 
 // The signature-polymorphic methods that have no body: each passes its arguments on to a method
@@ -73,7 +73,7 @@ using Builtin = Slot (*)(Slot* locals);
 enum class Linker : uint8_t { None, InvokeBasic, ToStatic, ToSpecial, ToVirtual, ToInterface };
 
 struct Instruction;        // interpreter/instruction.hpp
-struct DecodedMethod;      // interpreter/decoded_method.hpp
+struct DecodedMethod;      // interpreter/instruction.hpp
 struct NativeCall;         // vm/jdk/jni/native_call.hpp
 struct CompilationRecord;  // what codecache/ knows about a method
 

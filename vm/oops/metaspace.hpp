@@ -7,8 +7,8 @@
 //                carved for good -->                                                    <-- lent
 //
 // Classes that can be unloaded borrow their chunks at the far end (lent_space.hpp). Within a chunk
-// nothing is freed singly, and no destructor runs. The metadata of a permanent class holds no
-// pointer into malloc's memory.
+// nothing is freed singly, and no destructor runs. So metadata must not own memory from malloc,
+// as a std::vector would: nothing would ever free it.
 #pragma once
 
 #include <algorithm>

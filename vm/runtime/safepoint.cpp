@@ -15,9 +15,12 @@ Safepoint::Safepoint() {
   add_cleanup_task("free the stacks of ended threads", os_thread::free_ended_stacks);
 }
 
+// The whole protocol. The phases follow, in this order.
 void Safepoint::run(std::string_view name, const JavaThread* requester,
                     FunctionRef<void()> operation) {
   SafepointRecord record{.operation = name, .requester = requester};
+  // No thread may join or leave the list until `thaw`. One that joined now would not have been
+  // asked to stop.
   record.threads = vm().threads->freeze();
   log_.begin(record);
 
@@ -31,16 +34,20 @@ void Safepoint::run(std::string_view name, const JavaThread* requester,
   log_.end(record);
 }
 
+// Asks every thread to stop, and counts those that are not safe yet.
 void Safepoint::arm(SafepointRecord& record) {
   record.start_time = clock::now();
   vm_thread_parker_ = &Parker::current();
   for (JavaThread* thread : record.threads) {
+    // First write, then read: the left column of the table in the header. The other way round, we
+    // could see "blocked", the thread could wake and find its poll word clear, and it would run on.
     thread->poll_word |= poll_bits::safepoint;
     const ThreadState state = thread->state;
     thread->attendance.state_when_asked = state;
     if (is_safe(state)) continue;
 
     record.threads_waited_for++;
+    // The count goes up before the thread is told to count down, so it is never negative.
     still_running_++;
     thread->poll_word |= poll_bits::awaited;
     // It may have stopped in the meantime, too early to see that it should say so.
@@ -48,9 +55,11 @@ void Safepoint::arm(SafepointRecord& record) {
   }
 }
 
+// Returns when the last thread has arrived. From then on the invariant holds.
 void Safepoint::wait(SafepointRecord& record) {
   const Flags& flags = vm().flags;
   const int64_t limit = flags.SafepointTimeoutDelay * nanos_per_milli;
+  // A timeout only names the late threads in the log. We cannot go on without them.
   if (!wait_for_arrivals(flags.SafepointTimeout ? record.start_time + limit : clock::forever)) {
     SafepointLog::timed_out(record, limit);
     wait_for_arrivals(clock::forever);
@@ -60,6 +69,7 @@ void Safepoint::wait(SafepointRecord& record) {
   SafepointLog::reached(record);
 }
 
+// Returns false if the deadline came first.
 bool Safepoint::wait_for_arrivals(int64_t deadline) {
   // A thread that has a processor polls within a microsecond, far sooner than we could sleep.
   constexpr int spins = 100;
@@ -71,6 +81,8 @@ bool Safepoint::wait_for_arrivals(int64_t deadline) {
   return true;
 }
 
+// The world is stopped anyway, so other subsystems use the chance: the sweeper reads the stacks,
+// and NMT gathers its records.
 void Safepoint::clean_up(SafepointRecord& record) {
   const MutexLock lock(cleanup_mutex_);
   for (const CleanupTask& task : cleanup_tasks_) {
@@ -86,6 +98,8 @@ void Safepoint::operate(SafepointRecord& record, FunctionRef<void()> operation) 
   record.operation_time = clock::now() - start;
 }
 
+// Lets the threads go. Those that are blocked or in native code never noticed the safepoint, and
+// need no waking.
 void Safepoint::disarm(SafepointRecord& record) {
   is_world_stopped_ = false;
   is_disarming_ = true;
@@ -98,6 +112,8 @@ void Safepoint::disarm(SafepointRecord& record) {
   record.end_time = clock::now();
 }
 
+// The rest runs on a Java thread. Here it has just become safe, and counts itself as arrived if the
+// VM thread is waiting for it.
 void Safepoint::report_safe(JavaThread& thread) {
   // The thread and `arm` may both get here. Whichever clears the bit does the counting.
   if ((thread.poll_word.fetch_and(~poll_bits::awaited) & poll_bits::awaited) == 0) return;
@@ -107,6 +123,8 @@ void Safepoint::report_safe(JavaThread& thread) {
 }
 
 void Safepoint::wait_until_over(JavaThread& thread) const {
+  // The same rule once more: this thread sets `is_stopped` and then reads its poll word, while
+  // `disarm` clears the poll word and then reads `is_stopped`. So no thread is left asleep.
   thread.attendance.is_stopped = true;
   while ((thread.poll_word & poll_bits::safepoint) != 0) Parker::current().park();
   thread.attendance.is_stopped = false;

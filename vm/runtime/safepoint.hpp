@@ -3,8 +3,9 @@
 // A collector cannot move an object while a thread has its address in a register, and a thread dump
 // cannot read a stack that is changing. Freezing a thread from outside would not help, since it
 // could be halfway through a bytecode. So threads are asked, and stop themselves. Each has a poll
-// word, which running code tests at every return and every backward branch. There is no way to run
-// for long without passing one of those.
+// word, which running code tests at every return, every throw and every backward branch. So a
+// thread polls soon, with two exceptions: one long step, such as copying a huge array, and a
+// compiled loop that has lost its poll to -XX:-UseCountedLoopSafepoints.
 //
 //                    arm    wait              clean up  operate      disarm
 //   VM thread   .....|==|.....................|========|============|==|.....

@@ -58,10 +58,14 @@ void VmThread::start() {
   life_ = Life::Serving;
 }
 
+// Any thread calls this to have `operation` run while the world is stopped.
 void VmThread::execute(std::string_view name, FunctionRef<void()> operation) {
+  // An operation may ask for another one. The world is stopped already.
   if (is_vm_thread) return operation();
   start();
   Request request{.name = name, .operation = operation};
+  // The caller must be safe while it waits. If not, the safepoint would wait for the caller, and
+  // the caller for the safepoint.
   std::optional<BlockedScope> blocked;
   if (request.requester != nullptr) blocked.emplace();
   submit_and_wait(request);
@@ -78,6 +82,7 @@ void VmThread::submit_and_wait(Request& request) {
   while (!request.is_done) request.parker->park();
 }
 
+// The VM thread's life: one safepoint for each request, oldest first.
 void VmThread::serve_requests() {
   is_vm_thread = true;
   os_thread::set_current_name("VM Thread");
@@ -110,11 +115,13 @@ VmThread::Request* VmThread::next_request(Request& periodic) {
 void VmThread::serve(Request& request) {
   safepoint_->run(request.name, request.requester, [&] {
     try {
+      // An exception must not skip `disarm`, so it is carried back to the requester.
       request.operation();
     } catch (const std::bad_alloc&) {
       request.failure = std::current_exception();
     }
   });
+  // Read it first: once `is_done` is set, the request may be gone.
   Parker* requester = request.parker;
   request.is_done = true;
   requester->unpark();

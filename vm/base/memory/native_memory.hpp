@@ -7,7 +7,7 @@
 //   operator new      the same, under the thread's current tag: this covers standard containers
 //   Reservation       address space and its committed pages (reservation.hpp)
 //
-// No other code calls malloc or mmap.
+// The few places that map memory by themselves, such as the code cache, report it by hand.
 #pragma once
 
 #include <cstddef>

@@ -26,6 +26,7 @@ const JdkField<int32_t> backtrace_depth{"java/lang/Throwable", "depth"};
 // Waits out another thread's attempt. Returns the state found: if Linked, the class is now ours.
 ClassState claim(Klass* klass, JavaThread& thread) {
   ClassRegistry& registry = *vm().classes;
+  // The wait can be long. Being Blocked, this thread does not hold up a safepoint meanwhile.
   const BlockedScope blocked;
   const MutexLock lock(registry.state_mutex);
   while (klass->state == ClassState::BeingInitialized && klass->initializing_thread != &thread) {
@@ -50,6 +51,7 @@ struct Attempt {
   }
 };
 
+// A `static final int X = 3` has no code in <clinit>. Its value is in an attribute.
 void assign_constant_values(Klass* klass) {
   for (const Field& field : klass->fields) {
     const auto attribute = field.is_static() ? field.attribute("ConstantValue") : std::nullopt;
@@ -80,6 +82,8 @@ void initialize_interfaces_with_defaults(const Klass* klass) {
   }
 }
 
+// The order is that of JVMS 5.5: constants, the superclass, interfaces with default methods, and
+// then <clinit>. No lock is held, since this runs any Java code.
 void run_initializers(Klass* klass) {
   assign_constant_values(klass);
   if (!klass->is_interface()) {
@@ -134,15 +138,20 @@ Handle attempt_initialization(Klass* klass, JavaThread& thread) {
 void initialize_class(Klass* klass) {
   if (klass->is_initialized()) return;
   JavaThread& thread = JavaThread::current();
+  // A cycle: A's initializer uses B, whose initializer uses A. Waiting would never end, so this
+  // thread goes on, and may see fields of A that are still 0 or null.
   if (klass->initializing_thread == &thread) return;
   check_os_stack();
   link_class(klass);
   const ClassState found = claim(klass, thread);
   if (found == ClassState::Erroneous) throw_earlier_failure(klass);
+  // Another thread did the work while we waited.
   if (found != ClassState::Linked) return;
 
   const Handle failure = attempt_initialization(klass, thread);
   if (!failure) return;
+  // The code that used the class expects no checked exception, so anything but an Error is wrapped
+  // in one.
   const bool is_error = jdk::error.is_superclass_of(failure->klass());
   throw_object(is_error ? failure.get() : wrap_in_error.construct(failure));
 }

@@ -6,14 +6,15 @@
 #include "vm/classfile/loading/class_loading.hpp"
 #include "vm/classfile/loading/class_registry.hpp"
 #include "vm/classfile/verifier/verifier.hpp"
-#include "vm/jdk/builtins.hpp"
 #include "vm/runtime/engine.hpp"
 #include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/library/builtins.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
 namespace {
 
+// Whether the receiver's class can decide which method a call reaches.
 bool is_virtual(const Method& method) {
   return !method.access.has(AccessFlags::Static | AccessFlags::Private) && !method.is_constructor();
 }
@@ -29,6 +30,9 @@ bool overrides_entry(const Method& method, size_t index) {
   return false;
 }
 
+// The invariant: a method has the same index in the vtable of every subclass. So the table starts
+// as a copy of the superclass's, an overriding method takes the inherited entry, and a new one goes
+// at the end.
 void build_vtable(Klass& klass) {
   std::vector<Method*> vtable;
   if (klass.super != nullptr) vtable.assign(klass.super->vtable.begin(), klass.super->vtable.end());
@@ -38,7 +42,9 @@ void build_vtable(Klass& klass) {
     // Package-private methods of different packages may share a name, so there can be several.
     size_t index = vtable.size();
     for (size_t i = 0; i < inherited; i++) {
-      if (vtable[i]->name == method.name && overrides_entry(method, i)) vtable[index = i] = &method;
+      if (vtable[i]->name != method.name || !overrides_entry(method, i)) continue;
+      vtable[i] = &method;
+      index = i;
     }
     // Calls to a method that nothing can override need no table.
     if (method.access.is_final() || klass.access.is_final()) continue;
@@ -54,6 +60,8 @@ void announce_overrides(const Klass& klass) {
     if (!is_virtual(method)) continue;
     for (Method* inherited : klass.super->vtable) {
       if (inherited->name != method.name || inherited->descriptor != method.descriptor) continue;
+      // Compiled code may call or inline the inherited method without looking at the receiver,
+      // because nothing overrode it. That code is wrong from now on, and has to go.
       inherited->is_overridden = true;
       if (inherited->has_dependents) vm().engine->invalidate_dependents(*inherited);
     }
@@ -98,6 +106,8 @@ void constrain_implementations(const Klass& klass) {
   }
 }
 
+// An interface has no vtable. Its methods are numbered by position, which is their index in an
+// itable entry.
 void number_interface_methods(Klass& interface) {
   for (Method& method : interface.methods) {
     if (is_virtual(method))
@@ -105,6 +115,7 @@ void number_interface_methods(Klass& interface) {
   }
 }
 
+// The entries start as null. The first call through each one selects its method.
 void allocate_itable_methods(Klass& klass) {
   for (ItableEntry& entry : klass.itable) {
     entry.methods = cohort_of(&klass)
@@ -118,9 +129,12 @@ void allocate_itable_methods(Klass& klass) {
 void link_class(Klass* klass) {
   if (klass->state != ClassState::Loaded) return;
   check_os_stack();
+  // Supertypes first, since our tables are built from theirs.
   if (klass->super != nullptr) link_class(klass->super);
   for (Klass* interface : klass->interfaces) link_class(interface);
 
+  // These checks may load classes, which runs Java code, so no lock is held. Two threads may
+  // therefore both make them, which does no harm.
   if (needs_verification(*klass)) verify_class(*klass);
   if (klass->super != nullptr && !klass->is_interface()) {
     // All the supertypes of a boot class are boot classes.
@@ -131,6 +145,7 @@ void link_class(Klass* klass) {
     announce_overrides(*klass);
   }
 
+  // Only one thread builds the tables. One that comes second finds the work done.
   const MemoryTagScope tag(MemoryTag::Class);
   const MutexLock lock(vm().classes->state_mutex);
   if (klass->state != ClassState::Loaded) return;
@@ -142,6 +157,7 @@ void link_class(Klass* klass) {
   }
   if (klass->loader->is_boot()) BuiltinTable::bind(*klass);
   for (Method& method : klass->methods) vm().engine->prepare(method);
+  // Last of all, because other threads read the state without the lock.
   klass->state = ClassState::Linked;
 }
 

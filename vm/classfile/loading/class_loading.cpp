@@ -20,6 +20,7 @@ const JdkField<Object*> parallel_lock_map{"java/lang/ClassLoader", "parallelLock
 
 using ClassFinder = Klass* (*)(LoaderData*, std::string_view);
 
+// No loader is asked for an array class. We find its element, and make the array from that.
 Klass* find_type(LoaderData* loader, std::string_view descriptor, ClassFinder find) {
   if (descriptor[0] == 'L') return find(loader, descriptor.substr(1, descriptor.size() - 2));
   if (descriptor[0] != '[') return primitive_klass(type_of(descriptor));
@@ -31,11 +32,13 @@ Klass* find_array_class(LoaderData* loader, std::string_view name, ClassFinder f
   return is_field_descriptor(name) ? find_type(loader, name, find) : nullptr;
 }
 
+// The loader is the program's code, so its answer is checked: it could return any class at all.
 Klass* call_load_class(LoaderData* loader, std::string_view name) {
   const Handle dotted_name = new_string(with_dots(name));
   const Object* mirror = load_class_method.call<Object*>(Handle(loader->object()), dotted_name);
   Klass* klass = mirror == nullptr ? nullptr : klass_of_mirror(mirror);
   if (klass == nullptr || klass->name->view() != name || klass->is_primitive()) return nullptr;
+  // Enters the answer in the dictionary, which keeps the invariant: this loader is not asked again.
   return vm().classes->constraints.record(loader, klass);
 }
 
@@ -45,6 +48,7 @@ Klass* ask_loader(LoaderData* loader, std::string_view name) {
   if (parallel_lock_map.get(loader_object) != nullptr) return call_load_class(loader, name);
   const SynchronizedScope lock(loader_object);
   const LoadRequest request(loader, name);
+  // Another thread may have loaded it while we waited for the lock.
   Klass* loaded_meanwhile = find_loaded_class(loader, name);
   return loaded_meanwhile != nullptr ? loaded_meanwhile : call_load_class(loader, name);
 }
@@ -69,6 +73,8 @@ Klass* find_class(LoaderData* loader, std::string_view name) {
   return loader->is_boot() ? define_boot_class(name) : ask_loader(loader, name);
 }
 
+// For a name in bytecode. The compiler saw that class, so its absence is an Error, with the
+// loader's exception as the cause.
 Klass* load_class(LoaderData* loader, std::string_view name) {
   Handle cause;
   try {
@@ -101,6 +107,7 @@ void publish_class(Klass* klass) {
 
 void for_each_class(FunctionRef<void(Klass*)> action) {
   ClassRegistry& registry = *vm().classes;
+  // A copy, so that `action` runs without the lock.
   std::vector<Klass*> classes;
   {
     const MutexLock lock(registry.mutex);

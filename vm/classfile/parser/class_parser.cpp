@@ -5,6 +5,7 @@
 #include "vm/classfile/parser/format_checks.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/library/known_members.hpp"
+#include "vm/runtime/roots/cohort.hpp"
 
 namespace cortado {
 namespace {
@@ -16,7 +17,8 @@ ClassVersion read_header(ClassFileReader& in) {
   return {in.u2(), in.u2()};
 }
 
-// Notes where each entry starts.
+// Entries differ in length, so the n-th can be found only by walking over all those before it. We
+// walk once and note where each starts. Nothing is copied: an entry is decoded when it is used.
 void scan_constant_pool(ClassFileReader& in, const ConstantPool& pool) {
   for (int index = 1; index < pool.size(); index++) {
     pool.offsets[index] = in.position() - pool.class_file;
@@ -45,6 +47,8 @@ void scan_constant_pool(ClassFileReader& in, const ConstantPool& pool) {
   }
 }
 
+// Fills in one Klass. Every read goes through `in_`, which throws ClassFormatError at the end of
+// the file, so a wrong count or length cannot lead outside it.
 class ClassParser {
  public:
   ClassParser(Bytes class_file, MetadataArena& arena, const ParseOptions& options)
@@ -54,9 +58,13 @@ class ClassParser {
         klass_(*arena.make<Klass>()),
         checks_(klass_) {
     klass_.pool.class_file = class_file.data();
-    klass_.mortal_cohort = klass_.pool.mortal_cohort = options.mortal_cohort;
+    klass_.mortal_cohort = options.mortal_cohort;
+    if (options.mortal_cohort != nullptr)
+      klass_.pool.held_symbols = &options.mortal_cohort->held_symbols();
   }
 
+  // The parts of a class file, in the order of JVMS 4.1. The JDK's own classes are trusted, and
+  // skip the format checks, which saves time at every start.
   ParsedClass parse() {
     const ClassVersion version = read_header(in_);
     klass_.major_version = version.major;
@@ -79,11 +87,14 @@ class ClassParser {
   void read_constant_pool() {
     const size_t size = in_.u2();
     klass_.pool.offsets = arena_.make_array<uint32_t>(size);
+    // One word for each entry, to remember what it resolved to. 0 means "not yet".
     klass_.pool.resolved = arena_.make_array<std::atomic<uint32_t>>(size);
     scan_constant_pool(in_, klass_.pool);
     if (!options_.is_trusted) checks_.check_constant_pool();
   }
 
+  // Only the names of the supertypes are read. Loading them may run Java code, so it is left to the
+  // caller.
   ParsedClass read_names() {
     klass_.access = {in_.u2()};
     klass_.this_class_index = in_.u2();
@@ -98,12 +109,15 @@ class ClassParser {
   }
 
   static void check_distinct(std::vector<const Symbol*> interface_names) {
+    // Equal names are one Symbol, so sorting the addresses brings twins together.
     std::ranges::sort(interface_names);
     const auto twin = std::ranges::adjacent_find(interface_names);
     if (twin != interface_names.end())
       malformed("Duplicate interface name \"{}\"", (*twin)->view());
   }
 
+  // An index comes from the file, so check_tag makes sure that the entry exists and is of this
+  // kind.
   const Symbol* class_name(int index) const {
     const Symbol* name = klass_.pool.class_name(check_tag(klass_.pool, index, ConstantTag::Class));
     if (name->view().starts_with('[')) malformed("Bad class name \"{}\"", name->view());
@@ -114,6 +128,7 @@ class ClassParser {
     return klass_.pool.symbol(check_tag(klass_.pool, in_.u2(), ConstantTag::Utf8));
   }
 
+  // Fields and methods begin alike. Their attributes stay in the file until somebody asks.
   void read_member(Member& member) {
     member.holder = &klass_;
     member.access = {in_.u2()};
@@ -122,6 +137,8 @@ class ClassParser {
     member.attributes = in_.attributes();
   }
 
+  // A few classes of the JDK get extra fields that only the VM sees. They come after the declared
+  // ones. Offsets are given out later, when the superclass's size is known.
   void read_fields() {
     std::vector<jdk::InjectedField> injected;
     for (const jdk::InjectedField& field : jdk::injected_fields) {
@@ -148,6 +165,7 @@ class ClassParser {
     for (Method& method : klass_.methods) {
       read_member(method);
       if (!options_.is_trusted) checks_.check_method(method);
+      // JVMS 4.6 says to ignore the other flags of <clinit>.
       if (method.is_class_initializer()) method.access = {AccessFlags::Static};
       read_signature(method);
       method.attributes.for_each(klass_.pool, [&](std::string_view name, Bytes content) {
@@ -157,6 +175,7 @@ class ClassParser {
           read_vm_annotations(method, content);
         }
       });
+      // Such an interface has code that a class inherits, so it is initialized with that class.
       if (klass_.is_interface() &&
           !method.access.has(AccessFlags::Abstract | AccessFlags::Static)) {
         klass_.has_default_methods = true;
@@ -164,6 +183,8 @@ class ClassParser {
     }
   }
 
+  // Every call needs the number of argument slots, so it is worked out once. A long or a double
+  // takes two.
   static void read_signature(Method& method) {
     int slots = method.is_static() ? 0 : 1;
     const std::string_view result =
@@ -174,6 +195,7 @@ class ClassParser {
     method.result_type = type_of(result);
   }
 
+  // The bytecode is not looked at here. That is the verifier's job, when the class is linked.
   void read_code(Method& method, Bytes attribute) const {
     ClassFileReader in(attribute);
     method.max_stack = in.u2();
@@ -182,6 +204,7 @@ class ClassParser {
     if (method.max_locals < method.argument_slots) malformed("Arguments can't fit into locals");
   }
 
+  // With these annotations the JDK gives orders to the VM. Other classes may not use them.
   void read_vm_annotations(Method& method, Bytes attribute) const {
     ClassFileReader in(attribute);
     for (int left = in.u2(); left > 0; left--) {
@@ -196,6 +219,8 @@ class ClassParser {
     }
   }
 
+  // An annotation does not say how long it is, so the only way to the next one is through it (JVMS
+  // 4.7.16).
   static void skip_annotation_elements(ClassFileReader& in, int depth = 0) {
     for (int left = in.u2(); left > 0; left--) {
       in.u2();

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "vm/base/events.hpp"
+#include "vm/base/host.hpp"
 #include "vm/base/linked_queue.hpp"
-#include "vm/base/seeded.hpp"
 #include "vm/base/sync/parker.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/monitors/identity_hash.hpp"
@@ -30,7 +30,9 @@ bool change_lock_state(Object* object, LockState from, LockState to) {
 
 // Most locks are held for less time than it takes to fall asleep and be woken.
 bool spin_to_lock(Object* object, LockState locked) {
-  if (is_seeded_run()) return change_lock_state(object, LockState::Unlocked, locked);
+  // The owner could not unlock while this thread spins.
+  if (host_traits().runs_one_thread_at_a_time)
+    return change_lock_state(object, LockState::Unlocked, locked);
   constexpr int attempts = 6;
   for (int attempt = 0; attempt < attempts; attempt++) {
     if (change_lock_state(object, LockState::Unlocked, locked)) return true;
@@ -99,8 +101,11 @@ Monitors::Bucket& Monitors::bucket_of(Object* object) {
   return buckets_[identity_hash_for_vm(object) % bucket_count];
 }
 
+// From the cheapest case to the dearest: the lock is free, we hold it already, it is freed while we
+// spin, or we must sleep.
 void Monitors::enter(const Handle& object, const void* frame) {
   JavaThread& thread = JavaThread::current();
+  // First, so that nothing can fail once the mark says that the object is locked.
   thread.locks.make_room();
   if (thread.locks.try_enter(object.get(), frame)) return;
   if (thread.locks.holds(object.get())) return thread.locks.push({object.get(), frame, true});
@@ -122,15 +127,22 @@ void Monitors::contend(Waiter& self) {
   using Place = Waiter::Place;
   Bucket& bucket = bucket_of(self.object());
   while (true) {
+    // Returns at once unless we are queued. The object may move during the sleep, so it is always
+    // read through `self`.
     self.thread.block_until([&] { return self.place != Place::EntryQueue; }, clock::forever);
     // Whoever was woken answers for the contenders that may be queued behind it.
     const bool was_woken = self.place == Place::Woken;
     if (spin_to_lock(self.object(), was_woken ? LockState::Inflated : LockState::Locked)) return;
 
     const MutexLock lock(bucket.mutex);
+    // If the owner has just left, nobody would ever wake us, so try again.
     if (!inflate(self.object())) continue;
     self.place = Place::EntryQueue;
-    was_woken ? bucket.entry_queue.push_front(self) : bucket.entry_queue.push_back(self);
+    if (was_woken) {
+      bucket.entry_queue.push_front(self);  // it lost the race, but keeps its place in the queue
+    } else {
+      bucket.entry_queue.push_back(self);
+    }
   }
 }
 
@@ -162,6 +174,7 @@ void Monitors::exit_for_jni(Object* object) {
   if (!locks.holds(object)) release(object);
 }
 
+// Changes only the mark. The caller sees to the lock stack.
 void Monitors::release(Object* object) {
   if (change_lock_state(object, LockState::Locked, LockState::Unlocked)) return;
   change_lock_state(object, LockState::Inflated, LockState::Unlocked);
@@ -180,9 +193,11 @@ void Monitors::wake_next_contender(Object* object) {
     parker = next->thread.parker;
     next->place = Waiter::Place::Woken;  // from here on `next` may be gone
   }
+  // After the Mutex is given up, or the woken thread might run straight into it.
   parker->unpark();
 }
 
+// Object.wait: give the lock up, sleep, and take it back before returning, even to throw.
 void Monitors::wait(const Handle& object, int64_t millis) {
   JavaThread& thread = JavaThread::current();
   if (millis < 0) throw_new(errors::illegal_argument, "timeout value is negative");
@@ -203,16 +218,18 @@ void Monitors::wait(const Handle& object, int64_t millis) {
                  .monitor = object.get(), .timeout = to_nanos(millis, nanos_per_milli));
   }
   // A thread that used up a notification must act on it, so its interrupt stays pending.
-  was_notified ? thread.throw_if_stopped() : thread.throw_if_interrupted();
+  if (was_notified) return thread.throw_if_stopped();
+  thread.throw_if_interrupted();
 }
 
-// Gives the monitor up. Returns true if the thread was notified, which has queued it to get it
-// back.
+// Gives the monitor up and sleeps. Returns true if the thread was notified, in which case the
+// notifier has moved it to the entry queue.
 bool Monitors::sleep_in_wait_set(Waiter& self, int64_t deadline) {
   using Place = Waiter::Place;
   Bucket& bucket = bucket_of(self.object());
   {
     const MutexLock lock(bucket.mutex);
+    // Join the wait set before unlocking. The other way round, a notify in between would be lost.
     self.place = Place::WaitSet;
     bucket.wait_set.push_back(self);
   }
@@ -222,6 +239,7 @@ bool Monitors::sleep_in_wait_set(Waiter& self, int64_t deadline) {
       [&] { return self.place != Place::WaitSet || self.thread.is_interrupted(); }, deadline);
 
   const MutexLock lock(bucket.mutex);
+  // A timeout or an interrupt can race with a notify. What we find under the Mutex decides.
   if (self.place != Place::WaitSet) return true;
   bucket.wait_set.remove(self);
   self.place = Place::Outside;
@@ -256,6 +274,7 @@ void Monitors::notify_up_to(Object* object, size_t limit) {
     bucket.entry_queue.push_back(*waiter);
     waiter->thread.set_status(ThreadStatus::BlockedOnMonitor);
     waiter->place = Waiter::Place::EntryQueue;
+    // Keeps the invariant: a contender is queued now, so our own exit must wake it.
     inflate(object);
   }
 }

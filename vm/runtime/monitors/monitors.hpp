@@ -50,7 +50,7 @@ class Monitors {
   void enter_for_jni(const Handle& object);
   void exit_for_jni(Object* object);
 
-  // Always harmless. A contender that was woken and cannot go on passes its turn on with this.
+  // Always harmless. A contender that was woken and cannot go on passes the wake-up on with this.
   void wake_next_contender(Object* object);
 
  private:

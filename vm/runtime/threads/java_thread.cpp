@@ -10,19 +10,18 @@
 #include "vm/base/memory/memory_reserve.hpp"
 #include "vm/base/os/os_thread.hpp"
 #include "vm/base/sync/parker.hpp"
-#include "vm/jdk/jni/jni_environment.hpp"
 #include "vm/runtime/engine.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/library/thread_fields.hpp"
 #include "vm/runtime/mapping_faults.hpp"
 #include "vm/runtime/monitors/monitors.hpp"
+#include "vm/runtime/roots/jni_environment.hpp"
 #include "vm/runtime/safepoint.hpp"
 #include "vm/runtime/strings.hpp"
 #include "vm/runtime/threads/suspension.hpp"
 #include "vm/runtime/threads/thread_list.hpp"
 #include "vm/runtime/vm.hpp"
 #include "vm/runtime/vm_thread.hpp"
-#include "vm/seeded/scheduler.hpp"
 
 namespace cortado {
 namespace {
@@ -70,13 +69,13 @@ void JavaThread::bind_to_os_thread() {
   os_stack_limit = find_os_stack_limit();
   os_id = os_thread::current_id();
   parker = &Parker::current();
-  if (is_seeded_run()) Scheduler::get().bind(this, &ticks_left);
+  host().current_java_thread_is(this);
   leave_safe_state();
 }
 
 JavaThread& JavaThread::attach(size_t java_stack_size) {
   check(current_ == nullptr, "this thread is already attached");
-  if (is_seeded_run() && Scheduler::caller() == nullptr) Scheduler::get().come_back();
+  host().come_back();
   const MemoryTagScope tag(MemoryTag::Thread);
   JavaThread& thread =
       vm().threads->add(std::unique_ptr<JavaThread>(new JavaThread(java_stack_size)));
@@ -90,7 +89,7 @@ void JavaThread::detach() {
   // Native code may have left monitors locked.
   while (!locks.entries().empty()) vm().monitors->exit(locks.entries().back().object);
   const std::unique_ptr<JavaThread> self = vm().threads->remove(*this);
-  if (is_seeded_run()) Scheduler::get().bind(nullptr, nullptr);
+  host().current_java_thread_is(nullptr);
   current_ = nullptr;
   HandleLink::current_list = nullptr;
 }
@@ -108,7 +107,7 @@ bool JavaThread::start(size_t stack_size, FunctionRef<void(JavaThread&)> prepare
       body();
     };
     if (os_thread::start(choose_stack_size(stack_size) + os_stack_reserve, run)) {
-      if (is_seeded_run()) Scheduler::get().threads().back()->java = thread;
+      host().java_thread_created(*thread);
       return true;
     }
   } catch (const std::bad_alloc&) {
@@ -123,11 +122,11 @@ bool JavaThread::start(size_t stack_size, FunctionRef<void(JavaThread&)> prepare
 
 void JavaThread::go_outside() {
   is_outside = true;
-  Scheduler::get().go_outside(Scheduler::caller()->errand);
+  host().go_outside(outside_reason);
 }
 
 void JavaThread::come_back() {
-  Scheduler::get().come_back();
+  host().come_back();
   is_outside = false;
 }
 
@@ -142,11 +141,13 @@ void JavaThread::stop_if_asked(ThreadState safe) {
   const uint32_t own_reasons =
       poll_bits::held | (NoSuspensionScope::is_active() ? 0 : poll_bits::suspend);
   const uint32_t reasons = poll_bits::safepoint | own_reasons;
+  // A loop, because the next safepoint may have begun by the time that this thread wakes.
   for (uint32_t bits = poll_word; (bits & reasons) != 0; bits = poll_word) {
     const bool is_for_safepoint = (bits & poll_bits::safepoint) != 0;
     if (!is_for_safepoint && awaited_monitor != nullptr) {
-      vm().monitors->wake_next_contender(awaited_monitor);  // it may have been our turn
+      vm().monitors->wake_next_contender(awaited_monitor);  // we may have been woken to take it
     }
+    // Becoming safe is what tells the VM thread that this one has arrived.
     become_safe(safe);
     if (is_for_safepoint) {
       vm().vm_thread->safepoint().wait_until_over(*this);
@@ -157,6 +158,7 @@ void JavaThread::stop_if_asked(ThreadState safe) {
   }
 }
 
+// Java code comes here when a poll finds the poll word not 0.
 void JavaThread::answer_poll() {
   if ((poll_word & poll_bits::sample) != 0) {
     poll_word &= ~poll_bits::sample;
@@ -196,7 +198,7 @@ std::string JavaThread::name() const {
 void JavaThread::set_status(ThreadStatus next) {
   status.change(next, clock::now());
   if (thread_object != nullptr) jdk::thread_status.set(thread_object, static_cast<int32_t>(next));
-  if (is_seeded_run()) Scheduler::get().note_change_of(*this);
+  host().java_status_changed(*this);
 }
 
 bool JavaThread::is_interrupted() const {
@@ -211,6 +213,7 @@ void JavaThread::throw_if_interrupted(const char* message) {
   throw_new(errors::interrupted, message);
 }
 
+// A reference that is missing here would be left pointing at where its object used to be.
 void JavaThread::visit_roots(RootVisitor visit) {
   const auto visit_unless_null = [&](Object*& root) {
     if (root != nullptr) visit(&root);

@@ -21,6 +21,7 @@
 #include <string>
 
 #include "vm/base/function_ref.hpp"
+#include "vm/base/host.hpp"
 #include "vm/base/memory/reservation.hpp"
 #include "vm/runtime/monitors/lock_stack.hpp"
 #include "vm/runtime/roots/handles.hpp"
@@ -30,7 +31,7 @@
 namespace cortado {
 
 struct FrameAnchor;    // interpreter/frame_layout.hpp
-class JniEnvironment;  // vm/jdk/jni/jni_environment.hpp
+class JniEnvironment;  // vm/runtime/roots/jni_environment.hpp
 class Parker;
 
 enum class ThreadState : uint8_t { InJava, InVm, InNative, Blocked };
@@ -111,6 +112,8 @@ class JavaThread {
 
   // Between InJava and InVm, which a safepoint treats alike.
   void set_running_state(ThreadState running) { state.store(running, std::memory_order_relaxed); }
+  // The caller holds no raw reference from here on. The store comes before the load, as in the
+  // right column of the table in safepoint.hpp.
   void become_safe(ThreadState safe) {
     state.store(safe);
     if (poll_word.load() != 0) notify_safe();
@@ -187,6 +190,7 @@ class JavaThread {
   std::unique_ptr<ThreadHeapState> heap_state;
   bool is_raising_out_of_memory = false;
   bool is_outside = false;  // it has given up its turn in a seeded run, for a native call
+  OutsideReason outside_reason = OutsideReason::Other;  // for go_outside
 
   // What only the runtime's code for threads, monitors and safepoints uses.
   HandleLink handles;
