@@ -281,7 +281,7 @@ Klass* define_in_loader(const ClassDefinition& definition, FunctionRef<Klass*()>
 }
 
 Klass* build_and_record(const ClassDefinition& definition, Cohort& cohort) {
-  Klass* klass = build_class(definition, cohort, false);
+  Klass* klass = build_class(definition, cohort, definition.is_from_image);
   if (klass->is_hidden) return klass;
   const Klass* earlier = vm().classes->constraints.record(klass->loader, klass);
   if (earlier != klass) throw_duplicate(klass, earlier);
@@ -359,7 +359,8 @@ Klass* define_class(const ClassDefinition& definition) {
   Cohort& cohort = is_alone ? new_lone_cohort() : *loader;
   pinned.add(cohort.if_mortal());
   const auto build = [&] { return build_and_record(definition, cohort); };
-  Klass* klass = is_alone ? build() : define_in_loader(definition, build);
+  Klass* klass =
+      is_alone || definition.is_from_image ? build() : define_in_loader(definition, build);
   announce(klass, definition.source, definition.class_file.size());
   if (!klass->is_hidden && !loader->is_boot()) {
     add_class.call(Handle(loader->object()), Handle(klass->mirror()));

@@ -46,6 +46,7 @@ struct ClassDefinition {
   std::optional<std::string_view> expected_name;  // without one, whatever name the file gives
   std::string_view source;                        // for the log
   Handle protection_domain;
+  bool is_from_image = false;  // so it is trusted, and lies in the loader's arena already
 
   // For Lookup.defineHiddenClass. A hidden class is named after `expected_name`, and unchecked.
   bool is_hidden = false;

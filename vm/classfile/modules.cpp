@@ -72,6 +72,17 @@ std::vector<const Package*> Modules::used_boot_packages() {
   return used;
 }
 
+void Modules::note_first_class(const Klass* klass) {
+  const TableLock lock(mutex_);
+  if (klass->package->first_class == nullptr) klass->package->first_class = klass;
+}
+
+const Klass* Modules::first_class_in(LoaderData* loader, std::string_view package_name) {
+  const Package* package = find_package(loader, package_name);
+  const TableLock lock(mutex_);
+  return package == nullptr ? nullptr : package->first_class;
+}
+
 const Symbol* Modules::boot_module_of(std::string_view package_name) {
   const Symbol* name = find_symbol(package_name);
   const TableLock lock(mutex_);

@@ -59,6 +59,7 @@ struct Package {
   bool is_exported_to_unnamed = false;
   // Where the boot loader read its first class: "jrt:/java.base", or an -Xbootclasspath/a entry.
   const Symbol* source = nullptr;
+  const Klass* first_class = nullptr;  // only for those of vm/jdk/image_classes.hpp
 };
 
 struct ModuleDefinition {
@@ -78,6 +79,9 @@ class Modules {
   void note_source(Package* package, std::string_view source);
   // The packages that have a source.
   std::vector<const Package*> used_boot_packages();
+  void note_first_class(const Klass* klass);
+  // Null if none has been noted.
+  const Klass* first_class_in(LoaderData* loader, std::string_view package_name);
 
   // The module of the class image in which the boot loader looks for this package, if any.
   const Symbol* boot_module_of(std::string_view package_name);

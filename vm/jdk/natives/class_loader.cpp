@@ -4,6 +4,7 @@
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/loader_data.hpp"
 #include "vm/jdk/entry.hpp"
+#include "vm/jdk/image_classes.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/strings.hpp"
 
@@ -68,7 +69,9 @@ CORTADO_ENTRY jobject JVM_FindLoadedClass(JNIEnv*, jobject loader, jstring name)
   return enter_vm([&]() -> Object* {
     if (name == nullptr) return nullptr;
     const std::string text = with_slashes(string_text(resolve(name)));
-    const Klass* klass = find_loaded_class(LoaderData::of(resolve(loader)), text);
+    LoaderData* data = LoaderData::of(resolve(loader));
+    const Klass* klass = find_loaded_class(data, text);
+    if (klass == nullptr) klass = define_from_image(data, text);
     return klass == nullptr ? nullptr : klass->mirror();
   });
 }
@@ -80,7 +83,9 @@ CORTADO_ENTRY jobject JVM_DefineClassWithSource(JNIEnv*, const char* name, jobje
     ClassDefinition definition = definition_of(name, bytes, length, domain);
     definition.loader = LoaderData::of(resolve(loader));
     definition.source = source == nullptr ? "__JVM_DefineClass__" : source;
-    return define_class(definition)->mirror();
+    const Klass* klass = define_class(definition);
+    note_defined_by_loader(klass);
+    return klass->mirror();
   });
 }
 
