@@ -15,6 +15,14 @@ public record Settings(OptionalInt runs, String only, Scoreboard scoreboard) {
         return workloads(folder).stream().map(program -> Workload.of(program, size)).toList();
     }
 
+    public List<Workload> chosenFrom(List<Workload> all) {
+        List<Workload> chosen = all.stream().filter(workload -> workload.name().contains(only)).toList();
+        if (chosen.isEmpty()) {
+            throw new ToolError("none of " + all.stream().map(Workload::name).toList() + " has '" + only + "' in its name");
+        }
+        return chosen;
+    }
+
     /** The chosen workloads in tests/bench/FOLDER. */
     public List<Program> workloads(String folder) throws IOException {
         Path path = Project.ROOT.resolve("tests/bench").resolve(folder);

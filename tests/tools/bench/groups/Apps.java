@@ -6,7 +6,6 @@ import bench.Settings;
 import bench.Target;
 import bench.Workload;
 import common.App;
-import common.ToolError;
 import java.util.List;
 
 public final class Apps implements Group {
@@ -19,13 +18,8 @@ public final class Apps implements Group {
 
     @Override
     public void run(Settings settings) throws Exception {
-        List<Workload> apps = App.readTable().stream()
-                .filter(app -> NAMES.contains(app.name()) && app.name().contains(settings.only()))
-                .map(Workload::of)
-                .toList();
-        if (apps.isEmpty()) {
-            throw new ToolError("none of " + String.join(", ", NAMES) + " has '" + settings.only() + "' in its name");
-        }
+        List<Workload> apps = settings.chosenFrom(
+                App.readTable().stream().filter(app -> NAMES.contains(app.name())).map(Workload::of).toList());
         settings.scoreboard().add("Applications", Target.NONE.noneBelow(0.7),
                 new Race("cortado", "java", settings.runs().orElse(3)).run(apps));
     }
