@@ -102,15 +102,6 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CORTADO_LINT)
     COMPILE_OPTIONS -fvect-cost-model=dynamic)
 endif()
 
-# The launcher carries one Java source file as a string.
-set(source_compiler ${PROJECT_SOURCE_DIR}/services/launcher/SourceCompiler.java)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source_compiler})
-file(READ ${source_compiler} source_compiler_text)
-file(CONFIGURE OUTPUT generated/source_compiler.inc
-  CONTENT [[R"java(@source_compiler_text@)java"]] @ONLY)
-set_source_files_properties(services/launcher/source_launch.cpp PROPERTIES
-  INCLUDE_DIRECTORIES ${CMAKE_BINARY_DIR}/generated)
-
 # The JDK's native libraries ask for libjvm.so. With that soname, the executable is the answer.
 set(exports ${PROJECT_SOURCE_DIR}/vm/jdk/exports.map)
 add_executable(cortado services/launcher/main.cpp)
@@ -124,7 +115,18 @@ set(vm_class ${PROJECT_SOURCE_DIR}/services/management/cortado/VM.java)
 add_custom_command(OUTPUT lib/cortado.jar DEPENDS ${vm_class} VERBATIM
   COMMAND ${CORTADO_JAVA_HOME}/bin/javac --release 17 -d generated/classes ${vm_class}
   COMMAND ${CORTADO_JAVA_HOME}/bin/jar -c -f lib/cortado.jar -C generated/classes cortado)
-add_custom_target(cortado-jar DEPENDS lib/cortado.jar)
+# What cortado runs to compile a source. Inflating it would cost each compilation some time.
+set(javac_folder ${PROJECT_SOURCE_DIR}/services/launcher/javac)
+file(GLOB javac_sources CONFIGURE_DEPENDS ${javac_folder}/*.java)
+add_custom_command(OUTPUT lib/cortado-javac.jar VERBATIM
+  DEPENDS ${javac_sources} ${javac_folder}/manifest.txt
+  COMMAND ${CMAKE_COMMAND} -E rm -rf generated/javac
+  COMMAND ${CORTADO_JAVA_HOME}/bin/javac -source 17 -target 17 -d generated/javac ${javac_sources}
+    --add-exports java.base/jdk.internal.jimage=ALL-UNNAMED
+    --add-exports jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED
+  COMMAND ${CORTADO_JAVA_HOME}/bin/jar -c --no-compress -f lib/cortado-javac.jar
+    -m ${javac_folder}/manifest.txt -C generated/javac .)
+add_custom_target(cortado-jar DEPENDS lib/cortado.jar lib/cortado-javac.jar)
 add_dependencies(cortado cortado-jar)
 
 enable_testing()

@@ -6,7 +6,8 @@ target_link_libraries(cortado-lab-objects PUBLIC ${LAB_MARKDOWN_LIBRARY})
 # With the launcher's own code, both programs choose the same JDK and share one cache of classes.
 add_library(cortado-lab-launcher OBJECT
   ../launcher/child_process_linux.cpp ../launcher/compile_cache.cpp ../launcher/jdk_locator.cpp
-  ../launcher/text.cpp ../launcher/user_cache.cpp ${PROJECT_SOURCE_DIR}/vm/base/check.cpp
+  ../launcher/javac_command.cpp ../launcher/text.cpp ../launcher/user_cache.cpp
+  ${PROJECT_SOURCE_DIR}/vm/base/check.cpp
   ${PROJECT_SOURCE_DIR}/vm/base/installation_linux.cpp
   ${PROJECT_SOURCE_DIR}/vm/jdk/release/release.cpp)
 target_link_libraries(cortado-lab-launcher PRIVATE cortado-settings)

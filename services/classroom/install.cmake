@@ -1,11 +1,12 @@
 # What `cmake --install` and CPack put where. The programs find everything relative to themselves:
 #
 #   bin/cortado, bin/cortado-lab    share/cortado/samples/, which holds labs/
-#   lib/cortado.jar                 share/doc/cortado/
+#   lib/cortado*.jar                share/doc/cortado/
 #   lib/cortado/                    cortado-lab's shared libraries, in the tarball only
 
 install(TARGETS cortado DESTINATION bin COMPONENT cortado)
-install(FILES ${PROJECT_BINARY_DIR}/lib/cortado.jar DESTINATION lib COMPONENT cortado)
+install(FILES ${PROJECT_BINARY_DIR}/lib/cortado.jar ${PROJECT_BINARY_DIR}/lib/cortado-javac.jar
+  DESTINATION lib COMPONENT cortado)
 # Whatever the umask of the checkout, an ordinary user can read them.
 set(readable FILE_PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
 install(DIRECTORY samples DESTINATION share/cortado COMPONENT cortado ${readable})

@@ -6,9 +6,11 @@
 #include "services/classroom/files.hpp"
 #include "services/lab/error.hpp"
 #include "services/lab/parallel.hpp"
+#include "services/lab/run_options.hpp"
+#include "services/launcher/javac_command.hpp"
 #include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/installation.hpp"
+#include "vm/base/startup_error.hpp"
 
 namespace cortado::lab {
 namespace {
@@ -17,137 +19,80 @@ namespace fs = std::filesystem;
 
 using Words = std::vector<std::string>;
 
-// For a JVM that lives for a second or two.
-const Words jvm_flags = {"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m",
-                         "-XX:-UsePerfData"};
-
-// Its arguments are one javac command after another. Each ends with "--", and a file to make if the
-// command succeeds.
-constexpr std::string_view compile_each = R"(import java.util.*;
-public class CompileEach {
-    public static void main(String[] args) throws Exception {
-        for (List<String> rest = List.of(args); !rest.isEmpty();) {
-            int end = rest.indexOf("--");
-            String[] command = rest.subList(0, end).toArray(String[]::new);
-            if (javax.tools.ToolProvider.getSystemJavaCompiler().run(null, null, null, command) == 0) {
-                new java.io.File(rest.get(end + 1)).createNewFile();
-            }
-            rest = rest.subList(end + 2, rest.size());
-        }
-    }
-})";
-
-std::string jdk_tool(const std::string& name) {
-  const fs::path tool = fs::path(chosen_jdk().home) / "bin" / name;
-  if (is_file(tool)) return tool;
-  throw Error(
-      format("The labs need {}, and there is none in {}. Install a whole JDK, such as "
-             "the package openjdk-17-jdk-headless.",
-             name, chosen_jdk().home));
-}
-
 Words javac_options(Concatenation concatenation) {
-  Words options = {"-g", "-proc:none", "-nowarn", "-encoding", "UTF-8", "-cp", cortado_jar()};
+  Words options = {"-nowarn"};
   if (concatenation == Concatenation::Inline) options.emplace_back("-XDstringConcat=inline");
   return options;
 }
 
+// It holds the sources themselves, so the cache has no inputs to watch.
 std::string request_for(const Words& options, const Files& sources) {
-  std::string request =
-      format("lab {} {} {}\n", chosen_jdk().home, chosen_jdk().version, join_text(options, " "));
+  std::string request = "lab " + describe_compiler(chosen_jdk(), options);
   for (const auto& [name, text] : sources) request += format("{} {}\n{}", name, text.size(), text);
-  return request + read_small_file(cortado_jar());
+  return request;
 }
 
-// Returns their names.
-Words write_sources(const Files& sources, const fs::path& folder) {
-  Words names;
-  create_directory(folder);
-  for (const auto& [name, text] : sources) {
-    create_directories((folder / name).parent_path());
-    write_file(folder / name, without_byte_order_mark(text));
-    names.push_back(name);
-  }
-  return names;
+// Returns false if there is no room.
+bool write_sources(const Files& sources, const fs::path& folder) {
+  return std::ranges::all_of(sources, [&](const auto& source) {
+    const fs::path path = folder / "src" / source.first;
+    std::error_code ignored;
+    fs::create_directories(path.parent_path(), ignored);
+    return write_whole_file(path, without_byte_order_mark(source.second));
+  });
 }
 
-void append(Words& command, const Words& more) {
-  command.insert(command.end(), more.begin(), more.end());
+Ending run_javac(std::span<const CompileJob> jobs, const Words& options, const Limits& limits) {
+  const ProgramFolder scratch = scratch_folder();
+  return run_limited(javac_command(vm_executable(), jobs, options), scratch.path() / "javac",
+                     limits);
 }
 
-// It runs among the sources, so that its messages have their bare names.
-Ending run_javac(const Words& options, const Files& sources, const fs::path& folder,
-                 const Limits& limits) {
-  Words command = {jdk_tool("javac"), "-d", "../classes"};
-  for (const std::string& flag : jvm_flags) command.push_back("-J" + flag);
-  append(command, options);
-  append(command, write_sources(sources, folder / "src"));
-  return run_limited(command, folder / "src/javac", limits);
-}
-
-// The request holds the sources themselves, so the cache has no inputs to watch.
-void store(const CompileCache& cache, const std::string& request, ProgramFolder& folder) {
-  write_file(folder.path() / "started", "");
-  write_file(folder.path() / "inputs", "");
-  cache.store(request, folder);
-}
-
-Compiled holding(ProgramFolder folder) {
-  return {std::make_shared<const ProgramFolder>(std::move(folder))};
-}
-
-struct Job {
+struct Missing {
   std::string request;
   ProgramFolder folder;
-  const Files* sources;
 };
 
-void compile_in_one_jvm(std::span<Job> jobs, const CompileCache& cache, const Limits& limits) {
-  const ProgramFolder scratch = scratch_folder();
-  write_file(scratch.path() / "CompileEach.java", compile_each);
-  Words command = {jdk_tool("java")};
-  append(command, jvm_flags);
-  command.emplace_back("CompileEach.java");
-  for (const Job& job : jobs) {
-    const fs::path& folder = job.folder.path();
-    append(command, javac_options(Concatenation::Usual));
-    for (const std::string& name : write_sources(*job.sources, folder / "src")) {
-      command.push_back(folder / "src" / name);
-    }
-    append(command, {"-d", folder / "classes", "--", folder / "compiled"});
-  }
-  run_limited(command, scratch.path() / "javac", limits);
-  for (Job& job : jobs) {
-    if (is_file(job.folder.path() / "compiled")) store(cache, job.request, job.folder);
-  }
+void compile_in_one_jvm(std::span<Missing> programs, const CompileCache& cache,
+                        const Limits& limits) {
+  std::vector<CompileJob> jobs;
+  for (const Missing& program : programs) jobs.push_back({program.folder.path()});
+  run_javac(jobs, javac_options(Concatenation::Usual), limits);
+  // The cache takes only those that were compiled to the end.
+  for (Missing& program : programs) cache.store(program.request, program.folder);
 }
 
 }  // namespace
 
 Compiled compile(const Files& sources, Concatenation concatenation, const Limits& limits) {
   const Words options = javac_options(concatenation);
-  const std::string request = request_for(options, sources);
-  const std::optional<CompileCache> cache = CompileCache::open_default();
-  std::optional<ProgramFolder> folder = cache ? cache->find(request) : std::nullopt;
-  if (folder) return holding(std::move(*folder));
-
-  if (cache) folder = ProgramFolder::create_in(cache->folder());
-  if (!folder) folder = scratch_folder();
-  const Ending ending = run_javac(options, sources, folder->path(), limits);
-  if (ending.status != 0) return {.errors = ending.explanation()};
-  if (cache) store(*cache, request, *folder);
-  return holding(std::move(*folder));
+  Ending ending;
+  const auto compile_in = [&](const fs::path& folder) {
+    if (!write_sources(sources, folder)) return no_room_status;
+    const CompileJob job{folder};
+    ending = run_javac({&job, 1}, options, limits);
+    return ending.status;
+  };
+  try {
+    std::optional<ProgramFolder> folder =
+        find_or_compile(request_for(options, sources), compile_in);
+    if (!folder) return {.errors = ending.explanation()};
+    return {std::make_shared<const ProgramFolder>(std::move(*folder))};
+  } catch (const StartupError& error) {
+    throw Error(error.message);
+  }
 }
 
 void compile_ahead(const std::set<Files>& programs, int64_t jobs, const Limits& limits) {
   const std::optional<CompileCache> cache = CompileCache::open_default();
   if (!cache) return;
-  std::vector<Job> missing;
+  std::vector<Missing> missing;
   for (const Files& sources : programs) {
     const std::string request = request_for(javac_options(Concatenation::Usual), sources);
     if (cache->find(request)) continue;
-    if (auto folder = ProgramFolder::create_in(cache->folder())) {
-      missing.push_back({request, std::move(*folder), &sources});
+    std::optional<ProgramFolder> folder = ProgramFolder::create_in(cache->folder());
+    if (folder && write_sources(sources, folder->path())) {
+      missing.push_back({request, std::move(*folder)});
     }
   }
   constexpr int64_t fewest_per_jvm = 3;

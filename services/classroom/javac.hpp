@@ -27,7 +27,7 @@ enum class Concatenation : uint8_t {
   Inline,  // through StringBuilder, which spares a short run the start-up of invokedynamic
 };
 
-// Against cortado.jar. Throws Error if the JDK has no javac.
+// Against cortado.jar. Throws Error if there is no room for the classes.
 Compiled compile(const Files& sources, Concatenation concatenation, const Limits& limits);
 
 // Puts many programs in the cache, where `compile` will find them. Nearly all of javac's time goes

@@ -24,6 +24,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view seal_file = "entry.seal";
+
 bool is_compiled(const fs::path& file) {
   return file.extension() == ".class" || file.extension() == ".jar" || file.extension() == ".jmod";
 }
@@ -109,6 +111,33 @@ size_t size_of_tree(const fs::path& root) {
   return total;
 }
 
+// The names and contents of the files under `folder`, other than the seal. Adds up their sizes.
+std::string describe_tree(const fs::path& folder, size_t& bytes) {
+  std::string description;
+  for (const fs::path& path : sorted_files_in(folder)) {
+    if (path.filename() == seal_file) continue;
+    std::error_code ignored;
+    std::string content;
+    if (is_file(path)) content = read_whole_file(path).value_or("");
+    bytes += content.size();
+    if (fs::is_directory(fs::symlink_status(path, ignored))) content = describe_tree(path, bytes);
+    description += format("{}/{}\n", path.filename().native(), digest(content));
+  }
+  return description;
+}
+
+std::string seal_for(const fs::path& entry) {
+  size_t bytes = 0;
+  const std::string description = describe_tree(entry, bytes);
+  return format("{} {}", bytes, digest(description));
+}
+
+// Each compilation asks this of every entry, which would take thousands of calls without the seal.
+size_t size_in_cache(const fs::path& path) {
+  const std::optional<std::string> seal = read_whole_file(path / seal_file);
+  return seal ? std::strtoull(seal->c_str(), nullptr, 10) : size_of_tree(path);
+}
+
 // The rename comes first, so that an interrupted removal leaves no half of an entry to be found.
 void remove_unless_in_use(const fs::path& path) {
   const int lock = try_lock(path, LOCK_EX);
@@ -177,12 +206,16 @@ std::optional<CompileCache> CompileCache::open_default() {
 std::optional<ProgramFolder> CompileCache::find(const std::string& request) const {
   const std::optional<std::string> inputs = read_whole_file(inputs_file(request));
   if (!inputs) return std::nullopt;
-  std::optional<ProgramFolder> entry =
-      ProgramFolder::open(folder_ / digest(request + InputState(*inputs).description()));
-  if (entry) {
-    mark_as_used(inputs_file(request));
-    mark_as_used(entry->path());
+  const fs::path path = folder_ / digest(request + InputState(*inputs).description());
+  std::optional<ProgramFolder> entry = ProgramFolder::open(path);
+  if (!entry) return std::nullopt;
+  if (read_whole_file(path / seal_file) != seal_for(path)) {
+    entry.reset();  // our own lock would count as a use
+    remove_unless_in_use(path);
+    return std::nullopt;
   }
+  mark_as_used(inputs_file(request));
+  mark_as_used(path);
   return entry;
 }
 
@@ -194,7 +227,9 @@ void CompileCache::store(const std::string& request, ProgramFolder& compiled) co
 
   std::error_code ignored;
   fs::rename(compiled.path() / "inputs", inputs_file(request), ignored);
-  compiled.try_to_keep_as(folder_ / digest(request + state.description()));
+  if (write_whole_file(compiled.path() / seal_file, seal_for(compiled.path()))) {
+    compiled.try_to_keep_as(folder_ / digest(request + state.description()));
+  }
   trim();
 }
 
@@ -214,7 +249,7 @@ void CompileCache::trim() const {
   size_t bytes = 0;
   for (const auto& [time, path] : newest_first) {
     files++;
-    bytes += size_of_tree(path);
+    bytes += size_in_cache(path);
     if (files > limits_.files || bytes > limits_.bytes) remove_unless_in_use(path);
   }
 }

@@ -10,6 +10,7 @@
 //       classes/
 //       main-class      the name of the class to run
 //       started         made just before the first input was read
+//       entry.seal      the size and a hash of all the rest, by which a damaged entry is known
 //
 // The compiler leaves the list beside those, as `inputs`. Its items are separated by NULs. Each is
 // S and a source that was read, or P and a place that was searched, where a new file could hide a

@@ -54,8 +54,7 @@ bool may_use_boot_image(const Flags& flags) {
 
 // Returns only if the program does not compile.
 int run_on(const Jdk& jdk, CommandLine& line) {
-  // To step through one + on strings would otherwise mean stepping through 84 classes.
-  if (stepper::connect()) line.javac_options.emplace_back("-XDstringConcat=inline");
+  stepper::connect();
   std::optional<ProgramFolder> compiled;
   if (line.mode == LaunchMode::SourceFile) {
     compiled = compile(line, jdk);

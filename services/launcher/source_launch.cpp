@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "services/launcher/child_process.hpp"
+#include "services/launcher/javac_command.hpp"
 #include "services/launcher/text.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/installation.hpp"
 #include "vm/base/startup_error.hpp"
 
 namespace cortado {
@@ -15,102 +15,39 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view compiler_text =
-#include "source_compiler.inc"
-    ;
-constexpr std::string_view compiler_file = "SourceCompiler.java";
-constexpr int rejected_status = 10;  // SourceCompiler.REJECTED
-
-// The source file, then javac's options.
-std::vector<std::string> compiler_arguments(const CommandLine& line, const Jdk& jdk) {
+std::vector<std::string> javac_options(const CommandLine& line, const Jdk& jdk) {
   // A class file left over from an earlier `javac Foo.java` must not stand in for its source.
-  std::vector<std::string> arguments = {line.target, "-g", "-Xprefer:source"};
-  arguments.insert(arguments.end(),
-                   {"-proc:none", "-Xlint:-options", "-cp", line.class_path + ":" + cortado_jar()});
-  arguments.insert(arguments.end(), line.javac_options.begin(), line.javac_options.end());
+  std::vector<std::string> options = {"-Xprefer:source", "-Xlint:-options", "-cp", line.class_path};
+  options.insert(options.end(), line.javac_options.begin(), line.javac_options.end());
+  // To step through one + on strings would otherwise mean stepping through 84 classes. A seed must
+  // give one run, stepped or not, so it is the seed that decides.
+  if (line.flags.Seed >= 0) options.emplace_back("-XDstringConcat=inline");
   if (!line.source_release.empty()) {
-    arguments.insert(arguments.end(), {"--release", line.source_release});
+    options.insert(options.end(), {"--release", line.source_release});
   } else if (line.boot.enable_preview) {
-    arguments.insert(arguments.end(), {"--source", std::to_string(jdk.release)});
+    options.insert(options.end(), {"--source", std::to_string(jdk.release)});
   }
-  if (line.boot.enable_preview) arguments.emplace_back("--enable-preview");
-  return arguments;
+  if (line.boot.enable_preview) options.emplace_back("--enable-preview");
+  return options;
 }
 
-// All that decides the result, other than the content of files.
-std::string describe_request(std::vector<std::string> arguments, const Jdk& jdk) {
-  std::error_code ignored;
-  arguments.insert(arguments.end(),
-                   {fs::current_path(ignored), jdk.home, jdk.version, std::string(compiler_text)});
-  return join_text(arguments, std::string(1, '\0'));
+std::vector<std::string> compiler_environment(const CommandLine& line, const Jdk& jdk) {
+  // The options in these variables are meant for the program.
+  std::vector<std::string> environment = environment_without(
+      {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "JAVA_HOME", "LC_ALL"});
+  environment.push_back("JAVA_HOME=" + jdk.home);
+  // The compiler must spell the names of files as the program's VM will, which a seed makes UTF-8.
+  environment.push_back("LC_ALL=" +
+                        (line.flags.Seed >= 0 ? "C.UTF-8" : environment_variable("LC_ALL")));
+  return environment;
 }
 
-std::optional<ProgramFolder> try_workspace_in(const fs::path& parent) {
-  std::optional<ProgramFolder> folder = ProgramFolder::create_in(parent);
-  if (folder && write_whole_file(folder->path() / compiler_file, compiler_text)) return folder;
-  return std::nullopt;
-}
-
-ProgramFolder temporary_workspace() {
-  for (const std::string& parent : {environment_variable("TMPDIR"), std::string("/tmp")}) {
-    if (parent.empty()) continue;
-    if (std::optional<ProgramFolder> folder = try_workspace_in(parent)) return std::move(*folder);
-  }
-  throw StartupError{
-      format("There is nowhere to put the compiled classes: {}\nSet TMPDIR to a folder that you "
-             "can write to.",
-             last_os_error())};
-}
-
-// Returns false if the program has errors.
-bool run_compiler(const fs::path& workspace, const std::vector<std::string>& arguments,
-                  const Jdk& jdk) {
-  if (!is_file(jdk.home + "/bin/javac")) {
-    throw StartupError{format(
-        "Running a source file needs javac, and {0} has none.\nInstall the whole JDK (on Debian "
-        "or Ubuntu: sudo apt install openjdk-{1}-jdk-headless).",
-        jdk.home, jdk.release)};
-  }
-  // A short run ends before HotSpot's optimizing compiler and parallel collector pay off.
-  std::vector<std::string> command = {jdk.home + "/bin/java",
-                                      "-XX:TieredStopAtLevel=1",
-                                      "-XX:+UseSerialGC",
-                                      "-XX:-UsePerfData",
-                                      "-cp",
-                                      workspace,
-                                      workspace / compiler_file,
-                                      workspace};
-  command.insert(command.end(), arguments.begin(), arguments.end());
-
-  // These variables are meant for the program, and may hold flags that only cortado has.
-  const int status = run_tool(
-      command, environment_without({"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}));
-  if (status != 0 && status != rejected_status) {
-    throw StartupError{format("The compiler ended with status {}. Try javac {} by itself.", status,
-                              shell_word(arguments.front()))};
-  }
-  std::error_code ignored;
-  fs::remove(workspace / compiler_file, ignored);
-  return status == 0;
-}
-
-std::optional<ProgramFolder> find_or_compile(const CommandLine& line, const Jdk& jdk) {
-  const std::vector<std::string> arguments = compiler_arguments(line, jdk);
-  const std::string request = describe_request(arguments, jdk);
-  const std::optional<CompileCache> cache = CompileCache::open_default();
-
-  std::optional<ProgramFolder> folder;
-  if (cache) {
-    folder = cache->find(request);
-    if (folder) return folder;
-    folder = try_workspace_in(cache->folder());
-  }
-  const bool is_in_cache = folder.has_value();
-  if (!is_in_cache) folder = temporary_workspace();
-
-  if (!run_compiler(folder->path(), arguments, jdk)) return std::nullopt;
-  if (is_in_cache) cache->store(request, *folder);
-  return folder;
+int run_compiler(const CompileJob& job, const std::vector<std::string>& options,
+                 const std::vector<std::string>& environment) {
+  const int status = run_tool(javac_command("/proc/self/exe", {&job, 1}, options), environment);
+  if (status == 0 || status == rejected_status || status == no_room_status) return status;
+  throw StartupError{format("The compiler ended with status {}. Try javac {} by itself.", status,
+                            shell_word(job.main_file))};
 }
 
 }  // namespace
@@ -121,7 +58,13 @@ std::optional<ProgramFolder> compile_source_file(CommandLine& line, const Jdk& j
   }
   if (!is_file(line.target)) throw StartupError{format("{} is not a regular file.", line.target)};
 
-  std::optional<ProgramFolder> folder = find_or_compile(line, jdk);
+  std::error_code ignored;
+  const std::vector<std::string> options = javac_options(line, jdk);
+  const std::string request =
+      describe_compiler(jdk, options) + fs::current_path(ignored).native() + '\0' + line.target;
+  std::optional<ProgramFolder> folder = find_or_compile(request, [&](const fs::path& workspace) {
+    return run_compiler({workspace, line.target}, options, compiler_environment(line, jdk));
+  });
   if (!folder) return std::nullopt;
   const std::optional<std::string> main_class = read_whole_file(folder->path() / "main-class");
   if (!main_class) {
@@ -129,7 +72,6 @@ std::optional<ProgramFolder> compile_source_file(CommandLine& line, const Jdk& j
                               shell_word(folder->path().native()))};
   }
 
-  std::error_code ignored;
   line.set_property("jdk.launcher.sourcefile", fs::absolute(line.target, ignored));
   line.class_path = format("{}/classes:{}", folder->path().native(), line.class_path);
   line.mode = LaunchMode::Class;

@@ -2,7 +2,7 @@
 //
 // `java Foo.java` runs javac inside the VM that then runs the program. Here that would bury the
 // program's own allocations, collections and loaded classes under the compiler's. So javac runs
-// in a child process (SourceCompiler.java), and the VM sees only class files.
+// in a child process (javac_command.hpp), and the VM sees only class files.
 #pragma once
 
 #include <optional>

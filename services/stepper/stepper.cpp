@@ -293,10 +293,7 @@ std::optional<Channel> inherited_channel;
 
 }  // namespace
 
-bool connect() {
-  inherited_channel = Channel::inherit();
-  return inherited_channel.has_value();
-}
+void connect() { inherited_channel = Channel::inherit(); }
 
 void join_vm() {
   if (!inherited_channel || !is_seeded_run()) return;

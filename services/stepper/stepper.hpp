@@ -17,8 +17,8 @@
 
 namespace cortado::stepper {
 
-// Says whether cortado-lab has started this process. Call it before starting any other.
-bool connect();
+// Takes up the channel, if cortado-lab has started this process. Call it before starting any other.
+void connect();
 // Once the scheduler has started. It does nothing unless connected.
 void join_vm();
 

@@ -87,6 +87,20 @@ TEST_F(LabEndToEnd, ExploreFindsADeadlockThatStepThenShows) {
   EXPECT_EQ(stop_after("continue").at("exit_status"), 2);
 }
 
+TEST_F(LabEndToEnd, ASeedFromExploreGivesTheSameRunWithoutTheLab) {
+  folder().write("chat/Chat.java", program("class Chat", R"(
+      for (String name : "a b c".split(" ")) {
+        new Thread(() -> { for (int i = 0; i < 9; i++) System.out.print(name + i); }).start();
+      })"));
+  const Json outcomes =
+      from_text(lab("$VM explore --seeds 6 --json chat/Chat.java").out)["outcomes"];
+  ASSERT_GT(outcomes.size(), 1);
+  for (const Json& outcome : outcomes) {
+    EXPECT_EQ(lab(format("cortado -XX:Seed={} chat/Chat.java", number_at(outcome, "seed"))).out,
+              text_at(outcome, "output"));
+  }
+}
+
 TEST_F(LabEndToEnd, ExploreFindsAMissedNotify) {
   EXPECT_THAT(text_at(with(explore("MissedNotify.java"), "kind", "deadlock"), "detail"),
               HasSubstr("to be notified"));

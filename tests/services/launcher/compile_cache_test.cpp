@@ -79,6 +79,23 @@ TEST_F(CompileCacheTest, KeepsNothingThatWasEditedWhileItCompiled) {
   EXPECT_TRUE(fs::is_empty(files.path("cache")));
 }
 
+TEST_F(CompileCacheTest, ReplacesADamagedEntry) {
+  const std::function<void(const fs::path&)> damages[] = {
+      [](const fs::path& path) { fs::remove(path); },
+      [](const fs::path& path) { fs::resize_file(path, 7); },
+      [](const fs::path& path) { write_whole_file(path, std::string(fs::file_size(path), 'y')); },
+      [](const fs::path& path) { fs::rename(path, path.native() + "2"); },
+  };
+  for (const auto& damage : damages) {
+    for (const char* name : {"classes/Main.class", "entry.seal"}) {
+      const fs::path entry = store("request").path();
+      ASSERT_TRUE(has("request"));
+      damage(entry / name);
+      EXPECT_FALSE(has("request")) << name;
+    }
+  }
+}
+
 TEST_F(CompileCacheTest, TheLoserOfARaceRunsItsOwnCopy) {
   const ProgramFolder winner = store("request");
   const ProgramFolder loser = store("request");

@@ -222,6 +222,53 @@ TEST_F(SourceEndToEnd, TheCacheIsUsedButNeverStale) {
   EXPECT_EQ(output_of("$VM -cp lib Main.java"), "5");
 }
 
+TEST_F(SourceEndToEnd, ADamagedClassIsCompiledAgain) {
+  files.write("src/Main.java",
+              printing("class Main", "Other.n") + "class Other { static int n = 7; }");
+  EXPECT_EQ(output_of("$VM src/Main.java"), "7");
+  for (const std::string damage : {"rm $entry/classes/Other.class", "echo Other >$entry/main-class",
+                                   "truncate -s 99 $entry/classes/Main.class"}) {
+    EXPECT_EQ(output_of("entry=$(echo .cache/cortado/classes/*/) && " + damage +
+                        " && $VM src/Main.java && find .cache -name Other.class | wc -l"),
+              "71\n");
+  }
+}
+
+TEST_F(SourceEndToEnd, RunsHoweverLittleRoomTheCacheHas) {
+  if (run_in(files, "mkdir small tmp && unshare -rm mount -t tmpfs none small").status != 0) {
+    GTEST_SKIP() << "A small disk is made in a user namespace, and this machine allows none.";
+  }
+  files.write("src/Main.java", printing("class Main", "new java.util.ArrayList().add(1)"));
+  // Each of its four files takes a page, so each size runs out at another one.
+  for (const int pages : {1, 2, 3, 4}) {
+    const Outcome outcome = run_in(
+        files, format("unshare -rm sh -c 'mount -t tmpfs -o nr_blocks={} none small && "
+                      "XDG_CACHE_HOME=$PWD/small TMPDIR=tmp cortado src/Main.java' && ls tmp",
+                      pages));
+    EXPECT_EQ(outcome.out, "true") << outcome.error;
+    EXPECT_EQ(std::ranges::count(outcome.error, '\n'), 2) << "javac's two notes: " << outcome.error;
+  }
+}
+
+TEST_F(SourceEndToEnd, NeedsNothingOfHotSpot) {
+  files.write("Main.java", printing("class Main", "cortado.VM.class.getName()"));
+  EXPECT_EQ(output_of("mkdir -p jdk/lib && ln -s $JAVA_HOME/release $JAVA_HOME/conf jdk && "
+                      "ln -s $JAVA_HOME/lib/* jdk/lib && rm jdk/lib/server && "
+                      "JAVA_HOME=jdk $VM Main.java"),
+            "cortado.VM");
+}
+
+TEST_F(SourceEndToEnd, TheClassesAreThoseOfJavacWhereverItRuns) {
+  output_of(
+      format("cp {}/samples/Lambda.java . && mkdir far && cp Lambda.java far && "
+             "javac -g -d expected Lambda.java && $VM Lambda.java && cd far && "
+             "LC_ALL=C TZ=Asia/Tokyo $VM \"$PWD/Lambda.java\"",
+             shell_word(CORTADO_SOURCE_DIR)));
+  EXPECT_EQ(output_of("for c in .cache/cortado/classes/*/classes; do diff -r expected $c && "
+                      "echo same; done"),
+            "same\nsame\n");
+}
+
 TEST_F(SourceEndToEnd, ConcurrentRunsShareOneEntry) {
   files.write("src/Main.java", printing("class Main", "7"));
   EXPECT_EQ(output_of("for i in 1 2 3; do $VM src/Main.java & done; wait"), "777");
@@ -240,6 +287,9 @@ TEST_F(SourceEndToEnd, PathsThatTheLocaleCannotSpell) {
   files.write("Main.java", printing("class Main", "\"é\".length()"));
   EXPECT_EQ(output_of("LC_ALL=C XDG_CACHE_HOME=\"$PWD/josé\" $VM Main.java"), "1");
   EXPECT_THAT(run_in(files, "cp Main.java é.java && LC_ALL=C $VM é.java").error,
+              HasSubstr("export LC_ALL=C.UTF-8"));
+  files.write("Imports.java", "import é.*; class Imports {}");
+  EXPECT_THAT(run_in(files, "rm é.java && LC_ALL=C $VM Imports.java").error,
               HasSubstr("export LC_ALL=C.UTF-8"));
 }
 
