@@ -28,6 +28,8 @@ constexpr SeededDefault seeded_defaults[] = {
 
 void apply_seeded_defaults(CommandLine& line) {
   if (line.flags.Seed < 0) return;
+  // To step through one + on strings would otherwise mean stepping through 84 classes.
+  line.javac_options.emplace_back("-XDstringConcat=inline");
   for (const auto& [name, value] : seeded_defaults) {
     const FlagDescription& flag = *find_flag(name);
     if (line.flag_origins.of(flag, line.flags) != FlagOrigin::Default) continue;

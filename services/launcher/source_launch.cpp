@@ -19,9 +19,6 @@ std::vector<std::string> javac_options(const CommandLine& line, const Jdk& jdk) 
   // A class file left over from an earlier `javac Foo.java` must not stand in for its source.
   std::vector<std::string> options = {"-Xprefer:source", "-Xlint:-options", "-cp", line.class_path};
   options.insert(options.end(), line.javac_options.begin(), line.javac_options.end());
-  // To step through one + on strings would otherwise mean stepping through 84 classes. A seed must
-  // give one run, stepped or not, so it is the seed that decides.
-  if (line.flags.Seed >= 0) options.emplace_back("-XDstringConcat=inline");
   if (!line.source_release.empty()) {
     options.insert(options.end(), {"--release", line.source_release});
   } else if (line.boot.enable_preview) {

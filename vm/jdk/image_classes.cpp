@@ -1,7 +1,6 @@
 #include "vm/jdk/image_classes.hpp"
 
 #include "vm/base/flags.hpp"
-#include "vm/base/seeded.hpp"
 #include "vm/classfile/class_loading.hpp"
 #include "vm/classfile/class_registry.hpp"
 #include "vm/classfile/modules.hpp"
@@ -27,7 +26,7 @@ void note_defined_by_loader(const Klass* klass) {
 }
 
 Klass* define_from_image(LoaderData* loader, std::string_view name) {
-  if (!vm().flags.UseSharedSpaces || is_seeded_run()) return nullptr;
+  if (!vm().flags.UseSharedSpaces) return nullptr;
   const Klass* first = vm().modules->first_class_in(loader, package_of(name));
   if (first == nullptr || !is_class_name(name)) return nullptr;
   const std::optional<BootClassFile> file =
