@@ -158,7 +158,8 @@ std::optional<ProgramFolder> ProgramFolder::open(const fs::path& path) {
 }
 
 std::optional<ProgramFolder> ProgramFolder::create_in(const fs::path& parent) {
-  std::string path = parent / "cortado-XXXXXX";
+  // As long as an entry's name, so that a seeded run allocates the same from either.
+  std::string path = parent / "cortado-00XXXXXX";
   if (mkdtemp(path.data()) == nullptr) return std::nullopt;
   ProgramFolder folder(path, try_lock(path, LOCK_SH));
   folder.is_temporary_ = true;

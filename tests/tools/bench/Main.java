@@ -55,7 +55,7 @@ public final class Main {
                 throw new ToolError("'" + arg + "' is neither an option nor a group; see ./dev bench --help");
             }
         }
-        System.out.printf("JDK %s, %d processors%n", Runtime.version(), Runtime.getRuntime().availableProcessors());
+        System.out.printf("JDK %d, %d processors%n", Project.release(), Runtime.getRuntime().availableProcessors());
         Settings settings = new Settings(runs, only, new Scoreboard());
         for (Group group : chosen.isEmpty() ? groups.values() : chosen) {
             group.run(settings);

@@ -60,7 +60,7 @@ TEST_F(SeededEndToEnd, SomeSeedsMissANotify) {
 TEST_F(SeededEndToEnd, TwentyAtOnceLogTheSame) {
   copy_sample("Race.java");
   const Outcome outcome =
-      run("$VM Race.java >/dev/null; for i in $(seq 20); do "
+      run("$VM -XX:Seed=7 Race.java >/dev/null; for i in $(seq 20); do "
           "$VM -XX:Seed=7 -Xmn64k -XX:NativeMemoryTracking=summary "
           "-Xlog:all=trace:stdout:time,uptimenanos,pid,tid Race.java >log$i & done; wait; "
           "for i in $(seq 20); do cmp log1 log$i; done");
@@ -71,7 +71,7 @@ TEST_F(SeededEndToEnd, TwentyAtOnceLogTheSame) {
 TEST_F(SeededEndToEnd, SuperinstructionsLeaveTheScheduleAlone) {
   copy_sample("Race.java");
   const Outcome outcome =
-      run("$VM Race.java >/dev/null; for sign in + -; do $VM -XX:Seed=7 "
+      run("$VM -XX:Seed=7 Race.java >/dev/null; for sign in + -; do $VM -XX:Seed=7 "
           "-XX:${sign}UseSuperinstructions -Xlog:all=trace:stdout:uptimenanos Race.java >log$sign; "
           "done; cmp log+ log-");
   EXPECT_EQ(outcome.out + outcome.error, "");
