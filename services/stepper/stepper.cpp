@@ -168,7 +168,7 @@ class Stepper final : public ScheduleObserver, public EventSink {
   bool is_active() const { return has_begun_ && !is_ending_; }
 
   void report_reading(const ScheduledThread& thread) {
-    if (thread.state == RunState::Outside && thread.errand == Errand::Input) {
+    if (thread.state == RunState::Outside && thread.outside_reason == OutsideReason::Input) {
       reader_ = thread.id;
       channel_.send(wants_input);
     } else if (reader_ == thread.id) {
@@ -293,10 +293,7 @@ std::optional<Channel> inherited_channel;
 
 }  // namespace
 
-bool connect() {
-  inherited_channel = Channel::inherit();
-  return inherited_channel.has_value();
-}
+void connect() { inherited_channel = Channel::inherit(); }
 
 void join_vm() {
   if (!inherited_channel || !is_seeded_run()) return;
