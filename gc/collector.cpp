@@ -7,7 +7,6 @@
 #include "vm/runtime/engine.hpp"
 #include "vm/runtime/roots/pending_references.hpp"
 #include "vm/runtime/vm.hpp"
-#include "vm/seeded/ticks.hpp"
 
 namespace cortado {
 namespace {

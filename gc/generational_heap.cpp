@@ -13,7 +13,6 @@
 #include "vm/base/startup_error.hpp"
 #include "vm/runtime/vm.hpp"
 #include "vm/runtime/vm_thread.hpp"
-#include "vm/seeded/ticks.hpp"
 
 namespace cortado {
 namespace {

@@ -163,7 +163,8 @@ bool Server::wait_and_advance() {
     deadline = std::min(deadline, connection.deadline());
   }
   {
-    const OutsideScope outside(connections_.empty() ? Errand::Listening : Errand::Other);
+    const OutsideScope outside(connections_.empty() ? OutsideReason::Listening
+                                                    : OutsideReason::Other);
     poll(events.data(), events.size(), poll_timeout(deadline));
   }
 

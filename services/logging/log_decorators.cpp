@@ -11,9 +11,9 @@
 #include "services/logging/log_selection.hpp"
 #include "services/logging/log_words.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/host.hpp"
 #include "vm/base/os/clock.hpp"
 #include "vm/base/os/os_thread.hpp"
-#include "vm/base/seeded.hpp"
 #include "vm/base/units.hpp"
 
 namespace cortado {
@@ -57,7 +57,7 @@ constexpr LogDecorator decorators[] = {
     {"timenanos", "tn", [](Event) { return format("{}ns", clock::now()); }},
     {"uptimenanos", "un", [](Event) { return format("{}ns", clock::uptime()); }},
     {"hostname", "hn", [](Event) { return host_name(); }},
-    {"pid", "p", [](Event) { return std::to_string(is_seeded_run() ? 1 : getpid()); }},
+    {"pid", "p", [](Event) { return std::to_string(host_traits().hides_process ? 1 : getpid()); }},
     {"tid", "ti", [](Event) { return std::to_string(os_thread::current_id()); }},
     {"level", "l", [](Event event) { return std::string(name_of(event.level)); }},
     {"tags", "tg", [](Event event) { return std::string(event.tags); }},

@@ -5,7 +5,7 @@
 #include "services/crash/native_symbols.hpp"
 #include "services/nmt/report_text.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/seeded.hpp"
+#include "vm/seeded/seeded_host.hpp"
 
 namespace cortado::nmt {
 namespace {

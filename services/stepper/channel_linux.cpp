@@ -18,7 +18,7 @@ std::atomic<bool> has_pause = false;
 
 void on_pause_signal(int /*signal*/) {
   has_pause = true;
-  Scheduler::get().post_news();  // in case every thread is waiting
+  Scheduler::get().post_external_event();  // in case every thread is waiting
 }
 
 }  // namespace

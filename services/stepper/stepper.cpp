@@ -5,7 +5,7 @@
 #include <map>
 #include <utility>
 
-#include "codecache/frames/stop_points.hpp"
+#include "codecache/code/stop_points.hpp"
 #include "codecache/inlining_observer.hpp"
 #include "interpreter/instruction.hpp"
 #include "services/stepper/breakpoints.hpp"

@@ -5,13 +5,13 @@
 
 #include "vm/base/events.hpp"
 #include "vm/base/flags.hpp"
+#include "vm/base/host.hpp"
 #include "vm/base/os/clock.hpp"
 #include "vm/base/os/machine.hpp"
-#include "vm/base/seeded.hpp"
 #include "vm/base/startup_error.hpp"
 #include "vm/classfile/loading/class_loading.hpp"
 #include "vm/classfile/loading/class_registry.hpp"
-#include "vm/jdk/accelerators/boot_image/boot_image.hpp"
+#include "vm/jdk/accelerators/accelerators.hpp"
 #include "vm/jdk/jni/library_path.hpp"
 #include "vm/jdk/jni/native_call.hpp"
 #include "vm/jdk/threads/threads.hpp"
@@ -22,7 +22,6 @@
 #include "vm/runtime/roots/pending_references.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
-#include "vm/seeded/stand_in_machine.hpp"
 
 namespace cortado {
 namespace {
@@ -157,7 +156,7 @@ std::vector<std::pair<std::string, std::string>> initial_properties() {
   if (vm().flags.UseCompiler)
     properties.emplace_back("sun.management.compiler", "cortado compiler");
   properties.insert(properties.end(), options.properties.begin(), options.properties.end());
-  return is_seeded_run() ? stand_in_machine::hide(properties) : properties;
+  return host().properties_for_library(properties);
 }
 
 }  // namespace cortado

@@ -141,7 +141,7 @@ void fill_in_stack_trace(const Handle& throwable) {
   BacktraceBuilder builder(throwable->klass());
   vm().engine->walk_stack(thread, [&](const JavaFrame& frame) { return builder.add(frame); });
   constexpr int64_t nanos_per_frame = 10;
-  if (is_seeded_run()) take_time_for_work(builder.depth() * nanos_per_frame);
+  take_time_for_work(builder.depth() * nanos_per_frame);
   try {
     throwable_backtrace.set(throwable, builder.new_backtrace());
     throwable_depth.set(throwable, builder.depth());

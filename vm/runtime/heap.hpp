@@ -14,6 +14,9 @@ namespace cortado {
 class JavaThread;
 struct Object;
 
+// The cause of the collection with which a program marks the start of what a lab asks about.
+inline constexpr std::string_view start_mark_cause = "Start Mark";
+
 // As java.lang.management.MemoryUsage.
 struct MemoryUsage {
   size_t initial = 0;

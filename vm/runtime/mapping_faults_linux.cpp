@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "vm/base/seeded.hpp"
+#include "vm/base/host.hpp"
 #include "vm/base/sync/mutex.hpp"
 #include "vm/base/sync/parker.hpp"
 #include "vm/base/units.hpp"
@@ -53,7 +53,7 @@ bool has_faulted(const JavaThread& thread) { return (thread.poll_word & poll_bit
 // Returns when each thread is safe, and so will stop on its way back, or has faulted itself.
 void hold_other_threads() {
   // In a seeded run they wait for their turn, and this thread pauses its fault before that.
-  if (are_others_held || is_seeded_run()) return;
+  if (are_others_held || host_traits().runs_one_thread_at_a_time) return;
   are_others_held = true;
   for (bool is_any_running = true; is_any_running; Parker::yield()) {
     is_any_running = false;

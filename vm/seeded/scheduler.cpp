@@ -1,3 +1,4 @@
+// The caller of every function here has the turn, unless its comment says otherwise.
 #include "vm/seeded/scheduler.hpp"
 
 #include <algorithm>
@@ -11,27 +12,22 @@
 namespace cortado {
 namespace {
 
-// A thread with no rival still ends its turn now and then, to hear the news.
+// A lone turn is one that begins while no other thread is Ready. It still ends now and then, so
+// that external events are handled.
 constexpr int64_t lone_turn_length = 1 << 18;
 
 // Handing the processor to another thread is work too, or a sleeper would wait for millions of
 // switches between two threads that wake one another.
 constexpr int64_t switch_nanos = 1000;
 
-// After a signal, the threads that handle it go first for this long. Ctrl-C would otherwise have to
-// compete with the program for each of the many short turns that shutting down takes.
-constexpr int64_t urgent_nanos = 50 * nanos_per_milli;
-
 // A later deadline never comes, which keeps the clocks from overflowing.
 constexpr int64_t end_of_time = nanos_per_second * 3600 * 24 * 365 * 200;
 
 constexpr auto deadline_of = &ScheduledThread::deadline;
 
-thread_local ScheduledThread* own_thread = nullptr;
-
 // Made before the thread's other thread_locals, so that it has the turn while those are destroyed.
-struct LastWords {
-  ~LastWords() {
+struct EndOfThread {
+  ~EndOfThread() {
     if (Scheduler::caller() == nullptr) Scheduler::get().come_back();
     Scheduler::get().end();
   }
@@ -46,13 +42,15 @@ Scheduler::Scheduler(uint64_t seed, std::function<void()> report_stuck)
 
 void Scheduler::start(uint64_t seed, std::function<void()> report_stuck) {
   Scheduler& self = *(instance_ = new Scheduler(seed, std::move(report_stuck)));
+  // These two start before the host is replaced, so that they are not scheduled themselves.
   constexpr size_t stack_size = megabyte;
   if (!os_thread::start(stack_size, [&self] { self.idle(); }) ||
       !os_thread::start(stack_size, [&self] { self.watch_kept_turns(); })) {
     throw StartupError{"Could not start the threads of the scheduler. Raise `ulimit -u`."};
   }
-  detail::is_seeded = true;
+  install_seeded_host();
 
+  // The idler has the turn to begin with. Pass it on in the idler's name, to the only Ready thread.
   auto* first = new ScheduledThread{.name = "main"};
   self.add(*first);
   self.pass_turn(RunState::Waiting);
@@ -60,19 +58,22 @@ void Scheduler::start(uint64_t seed, std::function<void()> report_stuck) {
 }
 
 ScheduledThread* Scheduler::caller() {
-  return own_thread != nullptr && own_thread->has_turn ? own_thread : nullptr;
+  return own_thread_ != nullptr && own_thread_->has_turn ? own_thread_ : nullptr;
 }
 
+// Without the turn, the exact time would be a race with the thread that is counting ticks.
 int64_t Scheduler::time() const {
   return caller() != nullptr ? exact_time() : time_of_last_switch_.load();
 }
 
+// Afterwards the draws do not depend on how many the JDK's boot has made.
 void Scheduler::restart() {
   const int64_t seconds = (exact_time() + nanos_per_second - 1) / nanos_per_second;
   time_at_tick_zero_ = seconds * nanos_per_second;
   counted_until_ = turn_start_ = *running_->ticks_left = 0;
   for (ScheduledThread* thread : threads_) thread->ticks_used = 0;
 
+  // Two streams, so that drawing an identity hash does not use up a choice of thread.
   RandomStream streams(seed_);
   choices_ = RandomStream(streams.next());
   entropy_ = RandomStream(streams.next());
@@ -99,6 +100,7 @@ int64_t Scheduler::draw_turn_length() {
   return magnitude + choices_.below(magnitude);
 }
 
+// Decides how long the running thread may go on. A length is drawn only if another thread is Ready.
 void Scheduler::begin_turn() {
   if (running_->is_unobtrusive) {
     is_alone_ = false;
@@ -106,16 +108,21 @@ void Scheduler::begin_turn() {
   }
   is_alone_ = ready_.empty();
   int64_t length = is_alone_ || has_priority(*running_) ? lone_turn_length : draw_turn_length();
+  // Sleepers are woken only between turns, so the turn must not last beyond the next deadline.
   if (!sleepers_.empty())
     length = std::clamp<int64_t>(sleepers_.front()->deadline - exact_time(), 1, length);
   end_turn_at(tick() + length);
 }
 
-void Scheduler::meet_rival() {
+// Another thread may have become Ready. Draw a length after all, or it would wait out the long lone
+// turn, and races just after a start or an unpark would never show.
+void Scheduler::end_lone_turn() {
   if (is_alone_ && !ready_.empty() && chosen_ == nullptr) begin_turn();
 }
 
-// While bytecodes are watched the thread is lent no ticks, so it asks before each one.
+// The thread counts `ticks_left` down by itself, and calls in at 0. It gets fewer ticks than its
+// turn has if a sample is due sooner, and none while bytecodes are watched, so it asks before each
+// one. `counted_until_` moves by the same amount, which keeps tick() as it was.
 void Scheduler::end_turn_at(int64_t end) {
   const int64_t now = tick();
   turn_end_ = end;
@@ -164,14 +171,17 @@ void Scheduler::spend(int64_t ticks) {
   }
 }
 
+// Only shortens the turn. The caller is in the middle of C++ code that does not expect a switch,
+// which comes when Java code next finds no tick left.
 void Scheduler::take_time(int64_t nanos) {
   pass_time(nanos);
   if (!sleepers_.empty() && sleepers_.front()->deadline <= exact_time()) end_turn_at(tick());
 }
 
-// A turn of such work could last very long in real time, so news ends it even if the work is free.
+// A turn of such work could last very long in real time, so an external event ends it even if the
+// work is free.
 void Scheduler::take_time_for_work(int64_t nanos) {
-  if (has_news_) end_turn_at(tick());
+  if (has_external_event_) end_turn_at(tick());
   if (nanos < least_timed_work_ || running_->is_unobtrusive) return;
   end_turn_at(std::max(tick(), turn_end_ - nanos));
   take_time(nanos);
@@ -195,13 +205,14 @@ void Scheduler::let_others_settle() {
 // Switching.
 
 void Scheduler::set_state(ScheduledThread& thread, RunState state) {
-  int& outside_count = outside_counts_[static_cast<size_t>(thread.errand)];
+  int& outside_count = outside_counts_[static_cast<size_t>(thread.outside_reason)];
   if (thread.state == RunState::Outside) outside_count--;
   if (state == RunState::Outside) outside_count++;
   thread.state = state;
   if (observer_ != nullptr && &thread != &idler_) observer_->thread_changed(thread);
 }
 
+// Keeps the lists true: a Ready thread is in exactly one of the two queues, and is no sleeper.
 void Scheduler::make_ready(ScheduledThread& thread) {
   if (thread.deadline != clock::forever) {
     const auto from = std::ranges::lower_bound(sleepers_, thread.deadline, {}, deadline_of);
@@ -220,6 +231,8 @@ bool Scheduler::has_priority(const ScheduledThread& thread) const {
   return thread.is_urgent && exact_time() < urgent_until_;
 }
 
+// Takes the next thread out of its queue. In order of preference: an unobtrusive one, the stepper's
+// choice, one that is handling a signal, and else a random one.
 ScheduledThread& Scheduler::pick() {
   if (ScheduledThread* thread = unobtrusive_.first()) {
     unobtrusive_.remove(*thread);
@@ -233,6 +246,7 @@ ScheduledThread& Scheduler::pick() {
   } else if (exact_time() < urgent_until_) {
     place = std::ranges::find_if(ready_, &ScheduledThread::is_urgent);
   }
+  // The order of `ready_` follows from the schedule so far, so the same draw gives the same thread.
   if (place == ready_.end())
     place = ready_.begin() + (ready_.size() > 1 ? choices_.below(std::ssize(ready_)) : 0);
   ScheduledThread& thread = **place;
@@ -240,37 +254,48 @@ ScheduledThread& Scheduler::pick() {
   return thread;
 }
 
-// The turn is gone afterwards, even if the same thread is picked again.
+// Leaves the running thread in `state`, and hands the turn on. The turn is gone afterwards, even if
+// the same thread is picked again, so the caller must await it before it touches the VM.
 void Scheduler::pass_turn(RunState state) {
   ScheduledThread& self = *running_;
   const int64_t now = tick();
   self.ticks_used += now - std::exchange(turn_start_, now);
-  state == RunState::Ready ? make_ready(self) : set_state(self, state);
-  take_in_news();
+  if (state == RunState::Ready) {
+    make_ready(self);
+  } else {
+    set_state(self, state);
+  }
+  // Everyone who could run must be Ready before the choice.
+  handle_external_events();
   wake_sleepers();
 
   ScheduledThread& next = pick();
   time_of_last_switch_ = time_at_tick_zero_ + now;
   running_ = &next;
+  // tick() now reads the next thread's counter, and must still give `now`.
   counted_until_ = now;
   *next.ticks_left = 0;
   begin_turn();
   set_state(next, RunState::Running);
-  if (&self == own_thread) self.has_turn = false;
+  // Opening the gate comes last: from then on the next thread runs, and the scheduler is its own.
+  if (&self == own_thread_) self.has_turn = false;
   next.gate.unpark_in_os();
 }
 
+// Gives up the turn, and returns when the caller has it again.
 void Scheduler::switch_away(RunState state) {
   ScheduledThread& self = *running_;
   if (state == RunState::Ready) {
-    take_in_news();
+    handle_external_events();
     wake_sleepers();
+    // With nobody else to run, save the trip through the gate.
     if (ready_.empty() && unobtrusive_.first() == nullptr) return begin_turn();
   }
   pass_turn(state);
   await_turn(self);
 }
 
+// Called without the turn. The gate keeps its permit, so it may be opened before the thread sleeps.
 void Scheduler::await_turn(ScheduledThread& self) {
   self.gate.sleep_until_permitted();
   self.has_turn = true;
@@ -285,6 +310,8 @@ void Scheduler::announce_turn(const ScheduledThread& self) {
 
 // Waiting.
 
+// The same contract as a real park: returns false if the deadline came before the permit. Nobody
+// else runs between the test of the permit and the switch, so no wake-up by a thread can be lost.
 bool Scheduler::park(Parker& parker, int64_t deadline) {
   if (parker.take_permit()) return true;
   ScheduledThread& self = *running_;
@@ -293,6 +320,7 @@ bool Scheduler::park(Parker& parker, int64_t deadline) {
   parker.waiter_ = &self;
   if (deadline > end_of_time) deadline = clock::forever;
   self.deadline = deadline;
+  // Behind all equal deadlines, so that those wake in the order in which they parked.
   if (deadline != clock::forever)
     sleepers_.insert(std::ranges::upper_bound(sleepers_, deadline, {}, deadline_of), &self);
   switch_away(RunState::Waiting);
@@ -300,10 +328,11 @@ bool Scheduler::park(Parker& parker, int64_t deadline) {
   return parker.take_permit();
 }
 
+// The permit is already set. The woken thread only becomes Ready, and the caller keeps the turn.
 void Scheduler::unparked(const Parker& parker) {
   if (parker.waiter_ == nullptr || parker.waiter_->state != RunState::Waiting) return;
   make_ready(*parker.waiter_);
-  meet_rival();
+  end_lone_turn();
 }
 
 void Scheduler::wake_sleepers() {
@@ -316,6 +345,8 @@ const ScheduledThread* Scheduler::first_sleeper_that_matters() const {
   return sleeper == sleepers_.end() ? nullptr : *sleeper;
 }
 
+// Nobody is Ready, so nothing can happen before the next deadline. Housekeepers do not count: they
+// always have another deadline, and the clock of a deadlocked program would jump on for ever.
 bool Scheduler::skip_to_next_deadline() {
   const ScheduledThread* sleeper = first_sleeper_that_matters();
   if (sleeper == nullptr || follows_real_time()) return false;
@@ -326,6 +357,7 @@ bool Scheduler::skip_to_next_deadline() {
 
 // Threads that come and go.
 
+// The parent does this, and not the new thread, whose real speed would then decide its place.
 void Scheduler::add(ScheduledThread& thread) {
   threads_.push_back(&thread);
   ready_.reserve(threads_.capacity());
@@ -333,34 +365,25 @@ void Scheduler::add(ScheduledThread& thread) {
   thread.is_urgent = has_priority(*running_);
   thread.id = ++last_id_;
   make_ready(thread);
-  meet_rival();
+  end_lone_turn();
 }
 
+// Called without the turn, as the new thread's first step.
 void Scheduler::begin(ScheduledThread& self) {
-  static thread_local const LastWords last_words;
-  own_thread = &self;
+  static thread_local const EndOfThread end_of_thread;
+  own_thread_ = &self;
   await_turn(self);
 }
 
 void Scheduler::end() {
   // The first thread ends only if the VM failed to start. The launcher says why, and exits.
-  if (running_ == threads_.front()) return go_outside(Errand::Other);
+  if (running_ == threads_.front()) return go_outside(OutsideReason::Other);
   threads_.erase(std::ranges::lower_bound(threads_, running_->id, {}, &ScheduledThread::id));
   pass_turn(RunState::Ended);
-  own_thread = nullptr;
+  own_thread_ = nullptr;
 }
 
-void Scheduler::adopt_caller() {
-  static thread_local ScheduledThread self;
-  has_met_stranger_ = true;
-  for (ScheduledThread* none = nullptr; !stranger_.compare_exchange_strong(none, &self);) {
-    none = nullptr;
-    Parker::yield();
-  }
-  post_news();
-  begin(self);
-}
-
+// The count moves to the new place, so tick() does not change.
 void Scheduler::bind(JavaThread* java, int64_t* ticks_left) {
   if (ticks_left == nullptr) ticks_left = &running_->own_ticks_left;
   *ticks_left = *running_->ticks_left;
@@ -373,111 +396,6 @@ void Scheduler::note_change_of(const JavaThread& java) const {
   if (observer_ == nullptr) return;
   const auto thread = std::ranges::find(threads_, &java, &ScheduledThread::java);
   if (thread != threads_.end()) observer_->thread_changed(**thread);
-}
-
-// The world outside.
-
-void Scheduler::go_outside(Errand errand) {
-  running_->errand = errand;
-  if (errand != Errand::Unknown || has_met_stranger_) return pass_turn(RunState::Outside);
-  time_of_last_switch_ = exact_time();
-  running_->has_turn = false;
-  running_->kept_turn = ++turns_kept_;
-  kept_turn_ = running_->kept_turn;
-}
-
-void Scheduler::come_back() {
-  if (own_thread == nullptr) return adopt_caller();
-  if (int64_t kept = std::exchange(own_thread->kept_turn, 0);
-      kept != 0 && kept_turn_.compare_exchange_strong(kept, 0)) {
-    own_thread->has_turn = true;
-    return;
-  }
-  own_thread->wants_in = true;
-  post_news();
-  await_turn(*own_thread);
-}
-
-// Runs on a thread that is not scheduled.
-void Scheduler::watch_kept_turns() {
-  Parker alarm;
-  for (int64_t seen = 0;; seen = kept_turn_) {
-    alarm.park_in_os(clock::real_now() + nanos_per_second);
-    if (seen != 0 && kept_turn_.compare_exchange_strong(seen, 0)) pass_turn(RunState::Outside);
-  }
-}
-
-void Scheduler::post_news() {
-  has_news_ = true;
-  news_bell_.unpark_in_os();
-}
-
-void Scheduler::take_in_news() {
-  if (!has_news_ || !has_news_.exchange(false)) return;
-  if (ScheduledThread* stranger = stranger_.exchange(nullptr)) add(*stranger);
-  for (ScheduledThread* thread : threads_) {
-    const bool is_back = thread->state == RunState::Outside && thread->wants_in.exchange(false);
-    const bool is_woken = thread->state == RunState::Waiting && thread->parker->has_permit();
-    if (is_woken) {
-      thread->is_urgent = true;
-      urgent_until_ = exact_time() + urgent_nanos;
-    }
-    if (is_back || is_woken) make_ready(*thread);
-  }
-}
-
-// Otherwise every timeout would expire before the world outside could answer.
-bool Scheduler::follows_real_time() const {
-  return is_anyone_outside(Errand::Other) || is_anyone_outside(Errand::Unknown) ||
-         (first_sleeper_that_matters() != nullptr && is_anyone_outside(Errand::Input));
-}
-
-void Scheduler::wait_for_news() {
-  const int64_t start = clock::real_now();
-  int64_t limit = clock::forever;
-  if (!sleepers_.empty() && follows_real_time())
-    limit = start + (sleepers_.front()->deadline - exact_time());
-  if (!has_news_) news_bell_.park_in_os(limit);
-  if (follows_real_time()) pass_time(clock::real_now() - start);
-}
-
-// A thread that native code started is unknown here until it attaches.
-bool Scheduler::wait_for_strangers() {
-  const int64_t limit = clock::real_now() + nanos_per_second;
-  while (expects_strangers_ && !has_news_ && news_bell_.park_in_os(limit)) {
-  }
-  return has_news_;
-}
-
-void Scheduler::idle() {
-  own_thread = &idler_;
-  for (await_turn(idler_);; switch_away(RunState::Waiting)) {
-    if (has_news_) continue;
-    if (is_anyone_outside(Errand::Input) || follows_real_time()) {
-      if (observer_ != nullptr) observer_->idling();
-      if (ready_.empty()) wait_for_news();
-      continue;
-    }
-    if (wait_for_strangers()) continue;
-    if (observer_ != nullptr) observer_->stuck();
-    if (ready_.empty()) report_stuck_();
-  }
-}
-
-void take_virtual_time(int64_t nanos) {
-  if (Scheduler::caller() != nullptr) Scheduler::get().take_time(nanos);
-}
-
-void take_time_for_work(int64_t nanos) {
-  if (Scheduler::caller() != nullptr) Scheduler::get().take_time_for_work(nanos);
-}
-
-OutsideScope::OutsideScope(Errand errand) : had_turn_(Scheduler::caller() != nullptr) {
-  if (had_turn_) Scheduler::get().go_outside(errand);
-}
-
-OutsideScope::~OutsideScope() {
-  if (had_turn_) Scheduler::get().come_back();
 }
 
 }  // namespace cortado

@@ -12,15 +12,18 @@
 //        |   +--- unparked, or its deadline --- Waiting <+   |  parks
 //        +------- the call returns ------------ Outside <----+  makes a system call that may block
 //
-// All blocking in the VM goes through the Parker and all time through the clock, so those two are
-// the only clients. The VM thread and the other service threads are scheduled like any other.
+// The VM's core never names the scheduler. It parks, reads the clock and starts threads through the
+// Host (vm/base/host.hpp), and seeded_host.cpp passes that on to here. So the VM thread and the
+// other service threads are scheduled like any other. Running Java code comes in through ticks.hpp,
+// and tools such as the stepper call the scheduler directly.
 //
 // Time is virtual. A tick lasts a nanosecond, and when nobody is Ready the clock jumps to the next
 // deadline, so sleeping is free. If there is no deadline and nobody is Outside, the run is stuck.
 //
 // The invariant: only the thread with the turn touches the scheduler, which therefore has no lock.
 // The rest of the world (a signal handler, a thread that is Outside) may only set a flag and call
-// `post_news`; the next scheduling decision takes that in. It is the one way in for chance.
+// `post_external_event`; the next switch handles that. Such an *external event* is the one way in
+// which real timing can change a run. Turns are in scheduler.cpp, the rest in outside_world.cpp.
 //
 // HotSpot has nothing like it. The idea is that of CHESS and of rr's chaos mode.
 #pragma once
@@ -33,10 +36,11 @@
 #include <string>
 #include <vector>
 
+#include "vm/base/host.hpp"
 #include "vm/base/linked_queue.hpp"
 #include "vm/base/random_stream.hpp"
-#include "vm/base/seeded.hpp"
 #include "vm/base/sync/parker.hpp"
+#include "vm/seeded/seeded_host.hpp"
 
 namespace cortado {
 
@@ -50,23 +54,25 @@ struct ScheduledThread {
   std::string name;            // see name_of in vm/seeded/ticks.hpp
   JavaThread* java = nullptr;  // null for the VM's own threads
   RunState state = RunState::Ready;
-  int64_t deadline = clock::forever;  // while Waiting
-  Errand errand = Errand::Other;      // while Outside, and fixed for that time
-  int64_t ticks_used = 0;             // in the turns that are over
-  bool is_housekeeper = true;  // its deadlines are routine, and do not keep a run from being stuck
+  int64_t deadline = clock::forever;                    // while Waiting
+  OutsideReason outside_reason = OutsideReason::Other;  // fixed while it is Outside
+  int64_t ticks_used = 0;                               // in the turns that are over
+  // A background thread of the VM or the JDK, which wakes now and then to look for work. The clock
+  // does not jump to its deadlines, and they do not keep a run from being stuck.
+  bool is_housekeeper = true;
   // It runs between two turns, and takes no tick and no random choice. So the others' schedule is
   // the same whenever it wakes, and whether or not it exists. Only the thread itself sets this.
   bool is_unobtrusive = false;
 
   // The rest is the scheduler's own.
   int64_t own_ticks_left = 0;
-  int64_t* ticks_left = &own_ticks_left;  // a Java thread counts down in its JavaThread
-  int64_t kept_turn = 0;
-  bool is_urgent = false;  // a signal woke it, or an urgent thread started it
-  Parker* parker = nullptr;
-  Parker gate;            // where it sleeps until it has the turn
-  bool has_turn = false;  // only the thread itself uses this
-  std::atomic<bool> wants_in = false;
+  int64_t* ticks_left = &own_ticks_left;   // a Java thread counts down in its JavaThread
+  int64_t kept_turn = 0;                   // see Scheduler::kept_turn_
+  bool is_urgent = false;                  // a signal woke it, or an urgent thread started it
+  Parker* parker = nullptr;                // while Waiting
+  Parker gate;                             // where it sleeps until it has the turn
+  bool has_turn = false;                   // only the thread itself uses this
+  std::atomic<bool> has_returned = false;  // it is Outside, and its call is over
   ScheduledThread* previous = nullptr;
   ScheduledThread* next = nullptr;
 };
@@ -85,7 +91,7 @@ class ScheduleObserver {
   // The same for compiled code, which comes back only at its back edges.
   virtual void at_back_edge() {}
   // Compiled code is about to begin a line, and this was asked for
-  // (codecache/frames/stop_points.hpp).
+  // (codecache/code/stop_points.hpp).
   virtual void at_compiled_line() {}
   // The running thread has used up its turn, and may or may not get the next one.
   virtual void turn_ending() {}
@@ -116,8 +122,8 @@ class Scheduler {
 
   // The calling thread, if this is a seeded run and it has the turn. Otherwise null.
   static ScheduledThread* caller();
-  // For any thread, and for signal handlers: a permit or a `wants_in` has been set.
-  void post_news();
+  // For any thread, and for signal handlers: a permit or a `has_returned` has been set.
+  void post_external_event();
   // For any thread. Nanoseconds since the start.
   int64_t time() const;
 
@@ -177,10 +183,10 @@ class Scheduler {
   void note_change_of(const JavaThread& java) const;
 
   // Native code has been loaded that may start threads of its own.
-  void expect_strangers() { expects_strangers_ = true; }
+  void expect_native_threads() { expects_native_threads_ = true; }
 
   // See OutsideScope. `come_back` is called without the turn, and returns with it.
-  void go_outside(Errand errand);
+  void go_outside(OutsideReason reason);
   void come_back();
 
  private:
@@ -191,10 +197,10 @@ class Scheduler {
 
   void set_state(ScheduledThread& thread, RunState state);
   void make_ready(ScheduledThread& thread);
-  void take_in_news();
+  void handle_external_events();
   void wake_sleepers();
-  bool is_anyone_outside(Errand errand) const {
-    return outside_counts_[static_cast<size_t>(errand)] > 0;
+  bool is_anyone_outside(OutsideReason reason) const {
+    return outside_counts_[static_cast<size_t>(reason)] > 0;
   }
   bool has_priority(const ScheduledThread& thread) const;
   const ScheduledThread* first_sleeper_that_matters() const;
@@ -207,16 +213,17 @@ class Scheduler {
   void await_turn(ScheduledThread& self);
   void announce_turn(const ScheduledThread& self);
   void begin_turn();
-  void meet_rival();
+  void end_lone_turn();
   void end_turn_at(int64_t end);
   int64_t draw_turn_length();
 
   [[noreturn]] void idle();
-  void wait_for_news();
-  bool wait_for_strangers();
+  void wait_for_external_event();
+  bool wait_for_native_threads();
   [[noreturn]] void watch_kept_turns();
 
   static inline Scheduler* instance_ = nullptr;
+  static inline thread_local ScheduledThread* own_thread_ = nullptr;
 
   const uint64_t seed_;
   const std::function<void()> report_stuck_;
@@ -230,14 +237,14 @@ class Scheduler {
   std::vector<ScheduledThread*> ready_;       // in order of becoming Ready
   std::vector<ScheduledThread*> sleepers_;    // Waiting, with a deadline; the earliest is first
   LinkedQueue<ScheduledThread> unobtrusive_;  // Ready too, but never drawn
-  std::array<int, errand_count> outside_counts_{};
+  std::array<int, outside_reason_count> outside_counts_{};
   int last_id_ = 0;
   ScheduledThread idler_;  // has the turn when nobody else can
   ScheduledThread* running_ = &idler_;
-  ScheduledThread* chosen_ = nullptr;
+  ScheduledThread* chosen_ = nullptr;  // runs next, in place of a random one
   int last_to_run_ = 0;
 
-  int64_t turn_start_ = 0;
+  int64_t turn_start_ = 0;  // this and the next are ticks
   int64_t turn_end_ = 0;
   int64_t counted_until_ = 0;  // the tick at which the running thread's `ticks_left` is 0
   int64_t sample_period_ = 0;
@@ -250,14 +257,15 @@ class Scheduler {
   int64_t least_timed_work_ = 0;
   int64_t urgent_until_ = 0;
   std::atomic<int64_t> time_of_last_switch_ = 0;
-  std::atomic<bool> has_news_ = false;
-  Parker news_bell_;                                  // wakes the idler
-  std::atomic<ScheduledThread*> stranger_ = nullptr;  // waits to be adopted
-  std::atomic<bool> has_met_stranger_ = false;
+  std::atomic<bool> has_external_event_ = false;
+  Parker idler_alarm_;                                        // rung by each external event
+  std::atomic<ScheduledThread*> attaching_thread_ = nullptr;  // waits to be adopted
+  std::atomic<bool> has_native_threads_ = false;
 
-  bool expects_strangers_ = false;
+  bool expects_native_threads_ = false;
 
-  // An Errand::Unknown is numbered, and whoever takes its number out of here has the turn.
+  // While the running thread is in the program's own native code, the turn is kept for it under a
+  // number. Whoever takes that number out of here has the turn: the thread, or the watchdog.
   std::atomic<int64_t> kept_turn_ = 0;
   int64_t turns_kept_ = 0;
 };

@@ -6,16 +6,20 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <optional>
 #include <utility>
 
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/seeded.hpp"
 #include "vm/classfile/linking/access.hpp"
-#include "vm/jdk/builtins.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/allocation.hpp"
+#include "vm/runtime/library/builtins.hpp"
 #include "vm/runtime/library/jdk_members.hpp"
+#include "vm/runtime/roots/jni_environment.hpp"
 #include "vm/runtime/strings.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
 #include "vm/seeded/scheduler.hpp"
 #include "vm/seeded/seeded_natives.hpp"
@@ -23,7 +27,10 @@
 
 namespace cortado {
 
-struct SystemCall {
+namespace {
+
+// What a seeded run knows about one native method.
+struct SystemCall final : NativeCallWrapper {
   enum Kind : uint8_t {
     Ordinary,
     Unknown,  // the program's own
@@ -40,12 +47,39 @@ struct SystemCall {
     ReadsVector,
   };
 
+  constexpr SystemCall(std::string_view holder, std::string_view name, Kind kind)
+      : holder(holder), name(name), kind(kind) {}
+
+  uint64_t call(const Method& method, const Slot* locals,
+                FunctionRef<uint64_t()> function) const override;
+
   std::string_view holder;
   std::string_view name;
   Kind kind;
 };
 
-namespace {
+// One call of a native method. The caller is in the VM, and `locals` is as for call_native_method.
+class SeededCall {
+ public:
+  SeededCall(const Method& method, const SystemCall& call, const Slot* locals);
+
+  // If this is not null, it is the result, and the call is not to be made. May collect.
+  Object* answer_without_call() const;
+  // Nothing if this call keeps the turn.
+  std::optional<OutsideReason> outside_reason() const { return outside_reason_; }
+  // Takes what the call returned, and gives what the program is to see.
+  Slot finish(Slot result) const;
+
+ private:
+  int64_t bytes_worked_on(Slot result) const;
+  int64_t bytes_in_array_arguments() const;
+
+  const Method& method_;
+  const SystemCall& call_;
+  const Slot* locals_;
+  std::optional<OutsideReason> outside_reason_;
+  bool reads_random_device_ = false;
+};
 
 using enum SystemCall::Kind;
 
@@ -115,8 +149,8 @@ constexpr SystemCall system_calls[] = {
     {"sun/nio/fs/UnixNativeDispatcher", "realpath0", ResolvesNativePath},
 };
 
-constexpr SystemCall ordinary_native{.kind = Ordinary};
-constexpr SystemCall programs_own_native{.kind = Unknown};
+constexpr SystemCall ordinary_native{"", "", Ordinary};
+constexpr SystemCall programs_own_native{"", "", Unknown};
 
 // The virtual time of a native call: this, and a nanosecond for each byte.
 constexpr int64_t least_call_nanos = 100;
@@ -146,13 +180,13 @@ bool has_input(int descriptor, int patience_millis) {
 }
 
 // In `producer | cortado`, which of the two gets there first must not change the schedule.
-std::optional<Errand> errand_to_read(int descriptor) {
+std::optional<OutsideReason> reason_to_read_outside(int descriptor) {
   constexpr int patience_with_a_pipe = 250;
   const bool is_input = descriptor == STDIN_FILENO;
   if (has_input(descriptor, is_input && isatty(descriptor) == 0 ? patience_with_a_pipe : 0)) {
     return std::nullopt;
   }
-  return is_input ? Errand::Input : Errand::Other;
+  return is_input ? OutsideReason::Input : OutsideReason::Other;
 }
 
 void fill_from_seed(void* start, size_t size) {
@@ -189,34 +223,21 @@ const BuiltinTable spin_builtins{"java/lang/Thread",
                                  {builtin<Parker::yield>("onSpinWait", "()V")},
                                  [] { return is_seeded_run() && vm().flags.FreeJdkCode; }};
 
-}  // namespace
-
-const SystemCall& find_system_call(const Method& method) {
-  if (!is_jdk_class(method.holder)) {
-    Scheduler::get().expect_strangers();
-    return programs_own_native;
-  }
-  const auto* found = std::ranges::find_if(system_calls, [&](const SystemCall& call) {
-    return call.holder == method.holder->name->view() && call.name == method.name->view();
-  });
-  return found == std::end(system_calls) ? ordinary_native : *found;
-}
-
 SeededCall::SeededCall(const Method& method, const SystemCall& call, const Slot* locals)
     : method_(method), call_(call), locals_(locals) {
-  if (call.kind == Blocks) errand_ = Errand::Other;
-  if (call.kind == Unknown) errand_ = Errand::Unknown;
+  if (call.kind == Blocks) outside_reason_ = OutsideReason::Other;
+  if (call.kind == Unknown) outside_reason_ = OutsideReason::Unknown;
   if (!has_descriptor(call.kind)) return;
   const int descriptor = descriptor_of(call, from_slot<Object*>(*locals));
   const bool is_output = descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO;
   struct stat file {};
   if (is_output || fstat(descriptor, &file) != 0 || S_ISREG(file.st_mode)) return;
   if (call.kind == Writes) {
-    if (!S_ISCHR(file.st_mode)) errand_ = Errand::Other;
+    if (!S_ISCHR(file.st_mode)) outside_reason_ = OutsideReason::Other;
     return;
   }
   reads_random_device_ = is_random_device(file);
-  if (!reads_random_device_) errand_ = errand_to_read(descriptor);
+  if (!reads_random_device_) outside_reason_ = reason_to_read_outside(descriptor);
 }
 
 // In both kinds of call the path is in local 1.
@@ -279,6 +300,40 @@ Slot SeededCall::finish(Slot result) const {
     fill_vector_from_seed(from_slot<iovec*>(place), count);
   }
   return result;
+}
+
+uint64_t SystemCall::call(const Method& method, const Slot* locals,
+                          FunctionRef<uint64_t()> function) const {
+  JavaThread& thread = JavaThread::current();
+  const SeededCall seeded(method, *this, locals);
+  if (Object* answer = seeded.answer_without_call()) return to_slot(thread.jni->make_local(answer));
+
+  uint64_t result = 0;
+  {
+    // The thread is in native before it gives up the turn, so no safepoint has to wait for it.
+    const NativeScope native;
+    const std::optional<OutsideReason> reason = seeded.outside_reason();
+    if (reason) {
+      thread.outside_reason = *reason;
+      thread.go_outside();
+    }
+    result = function();
+    if (reason) thread.come_back();
+  }
+  return thread.pending_exception == nullptr ? seeded.finish(result) : result;
+}
+
+}  // namespace
+
+const NativeCallWrapper& seeded_wrapper_for(const Method& method) {
+  if (!is_jdk_class(method.holder)) {
+    Scheduler::get().expect_native_threads();
+    return programs_own_native;
+  }
+  const auto* found = std::ranges::find_if(system_calls, [&](const SystemCall& call) {
+    return call.holder == method.holder->name->view() && call.name == method.name->view();
+  });
+  return found == std::end(system_calls) ? ordinary_native : *found;
 }
 
 }  // namespace cortado

@@ -26,6 +26,8 @@ void sample_if_due(const JavaThread& thread) {
   if (Scheduler::get().take_due_sample()) CORTADO_POST(ExecutionSample, .thread = thread.name());
 }
 
+// Returns whether the turn was over. The thread calls itself InJava meanwhile, so that a safepoint
+// waits for it, as it would for a thread that the OS has taken off its processor.
 bool switch_out_in_java_if_due() {
   JavaThread& thread = JavaThread::current();
   sample_if_due(thread);
@@ -39,6 +41,7 @@ bool switch_out_in_java_if_due() {
   return was_due;
 }
 
+// A hash state of 0 makes each thread draw a new one, from the restarted entropy.
 void restart(std::string_view cause) {
   vm().threads->for_each([](JavaThread& thread) { thread.hash_state = 0; });
   Scheduler& scheduler = Scheduler::get();
@@ -72,6 +75,7 @@ std::string describe_java_wait(const JavaThread& thread) {
 
 }  // namespace
 
+// Another thread may have asked for a safepoint while this one was switched out.
 void end_of_turn() {
   if (!switch_out_in_java_if_due()) return;
   JavaThread& thread = JavaThread::current();
@@ -94,6 +98,7 @@ void take_tick_for_bytecode(const Registers& registers) {
     scheduler.observer()->before_bytecode(registers);
     if (!scheduler.end_turn_if_over()) break;
   }
+  // Last, so that the bytecode is paid for by the turn in which it runs.
   thread.ticks_left--;
 }
 
@@ -115,6 +120,7 @@ void start_seeded_run(const Flags& flags) {
   if (flags.FreeJdkCode) Scheduler::get().set_least_timed_work(least_work_that_is_not_free);
 }
 
+// The JDK's own threads first finish starting up, so that main always begins with them asleep.
 void mark_start_of_main() {
   if (!is_seeded_run()) return;
   {
@@ -145,7 +151,8 @@ std::string name_of(const ScheduledThread& thread) {
 
 std::string describe_wait(const ScheduledThread& thread) {
   if (thread.state == RunState::Outside) {
-    return thread.errand == Errand::Input ? "for input" : "for a system call to return";
+    return thread.outside_reason == OutsideReason::Input ? "for input"
+                                                         : "for a system call to return";
   }
   if (thread.state != RunState::Waiting) return "";
   return thread.java != nullptr ? describe_java_wait(*thread.java) : "for work";

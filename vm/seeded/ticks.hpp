@@ -13,6 +13,7 @@
 #include <string>
 
 #include "vm/base/seeded.hpp"
+#include "vm/seeded/seeded_host.hpp"
 
 namespace cortado {
 
@@ -48,7 +49,6 @@ void mark_start_of_main();
 // The same for the part of a program that a lab asks about. It first runs a full collection,
 // after which the heap forgets what it has learned about TLAB sizes and tenuring.
 void mark_start();
-inline constexpr std::string_view start_mark_cause = "Start Mark";
 // A native call that lasts this many ticks, or without a seed as many nanoseconds.
 void stay_in_native(int64_t ticks);
 

@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "interpreter/frame_layout.hpp"
 #include "vm/base/os/os_thread.hpp"
@@ -87,6 +88,32 @@ TEST(SchedulerDeathTest, TheObserverChoosesWhoRuns) {
     Stepper stepper;
     stepper.favourite = "b";
     return stepper.interleaving_when_stepped().starts_with(std::string(bytecodes_each, 'b'));
+  });
+}
+
+TEST(SchedulerDeathTest, WhenNobodyIsReadyTheClockJumpsToTheDeadline) {
+  expect_in_seeded_run([] {
+    const int64_t tick = Scheduler::get().tick();
+    const int64_t tomorrow = clock::deadline_in(nanos_per_second * 3600 * 24);
+    while (Parker::current().park(tomorrow)) {
+    }
+    return clock::now() == tomorrow && Scheduler::get().tick() == tick;
+  });
+}
+
+TEST(SchedulerDeathTest, OthersRunWhileAThreadIsOutside) {
+  expect_in_seeded_run([] {
+    std::atomic<bool> has_run = false;
+    run_on_helper_thread("other", [&] {
+      has_run = true;
+      has_run.notify_one();
+    });
+    const bool ran_without_turn = has_run;
+    {
+      const OutsideScope outside(OutsideReason::Other);
+      has_run.wait(false);  // blocks in Linux, where the scheduler cannot see it
+    }
+    return !ran_without_turn && Scheduler::caller() != nullptr;
   });
 }
 

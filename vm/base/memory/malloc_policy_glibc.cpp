@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "vm/base/host.hpp"
 #include "vm/base/memory/malloc_policy.hpp"
 #include "vm/base/os/clock.hpp"
 #include "vm/base/os/machine.hpp"
-#include "vm/base/seeded.hpp"
 #include "vm/base/units.hpp"
 
 namespace cortado::malloc_policy {
@@ -21,8 +21,8 @@ void start(bool is_address_space_short) {
 void trim_now_and_then() {
   constexpr int64_t interval = 2 * nanos_per_second;
   static int64_t due = interval;
-  // Reading a seeded run's clock is part of that run.
-  if (is_seeded_run() || clock::uptime() < due) return;
+  // The interval is meant in real time, of which a virtual clock says nothing.
+  if (host_traits().has_virtual_time || clock::uptime() < due) return;
   malloc_trim(0);
   due = clock::uptime() + interval;
 }

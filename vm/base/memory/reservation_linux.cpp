@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "vm/base/check.hpp"
+#include "vm/base/host.hpp"
 #include "vm/base/memory/memory_observer.hpp"
 #include "vm/base/memory/reservation.hpp"
-#include "vm/base/seeded.hpp"
 #include "vm/base/units.hpp"
 
 namespace cortado {
@@ -29,14 +29,6 @@ void* map_between(uintptr_t lowest, uintptr_t limit, size_t size) {
     munmap(start, size);
   }
   return nullptr;
-}
-
-// Null lets the kernel choose, at random. A seeded run asks for one range after another instead.
-void* preferred_address(size_t size) {
-  static std::atomic<uintptr_t> next = uintptr_t{0x40} << 40;
-  constexpr size_t largest_step = 64 * gigabyte;
-  if (!is_seeded_run() || size > largest_step) return nullptr;
-  return reinterpret_cast<void*>(next.fetch_add(align_up(size, 2 * megabyte)));
 }
 
 }  // namespace
@@ -63,16 +55,16 @@ Reservation::~Reservation() {
 
 Reservation Reservation::anywhere(size_t size, MemoryTag tag) {
   size = align_up(size, page_size);
-  void* start = map_inaccessible(preferred_address(size), size, 0);
+  void* start = map_inaccessible(host().address_for_reservation(size), size, 0);
   return start == nullptr ? Reservation() : Reservation(start, size, tag);
 }
 
 Reservation Reservation::below(uintptr_t limit, size_t size, MemoryTag tag) {
   if (size > limit) return {};
   size = align_up(size, page_size);
-  // Linux starts malloc's heap anywhere in the first gigabyte, so a seeded run looks above that.
+  // Linux starts malloc's heap anywhere in the first gigabyte, so only addresses above that repeat.
   constexpr uintptr_t above_malloc = gigabyte + 4 * low_range_spacing;
-  void* start = is_seeded_run() ? map_between(above_malloc, limit, size) : nullptr;
+  void* start = host_traits().hides_process ? map_between(above_malloc, limit, size) : nullptr;
   if (start == nullptr) start = map_between(low_range_spacing, limit, size);
   return start == nullptr ? Reservation() : Reservation(start, size, tag);
 }

@@ -1,10 +1,10 @@
 #include <ctime>
 
+#include "vm/base/host.hpp"
 #include "vm/base/os/clock.hpp"
 #include "vm/base/units.hpp"
-#include "vm/seeded/scheduler.hpp"
 
-namespace cortado::clock {
+namespace cortado {
 namespace {
 
 int64_t read(clockid_t id) {
@@ -13,27 +13,29 @@ int64_t read(clockid_t id) {
   return time.tv_sec * nanos_per_second + time.tv_nsec;
 }
 
-const int64_t process_start = real_now();
-
-// A seeded run begins at noon UTC on 1 January 2025.
-constexpr int64_t seeded_start_date = 1'735'732'800 * nanos_per_second;
+const int64_t process_start = clock::real_now();
 
 }  // namespace
 
-int64_t real_now() { return read(CLOCK_MONOTONIC); }
-int64_t now() { return is_seeded_run() ? Scheduler::get().time() : real_now(); }
-int64_t uptime() { return is_seeded_run() ? now() : now() - process_start; }
-int64_t wall_time() { return is_seeded_run() ? seeded_start_date + now() : read(CLOCK_REALTIME); }
+int64_t clock::real_now() { return read(CLOCK_MONOTONIC); }
+int64_t clock::now() { return host().now(); }
+int64_t clock::uptime() { return host().uptime(); }
+int64_t clock::wall_time() { return host().wall_time(); }
+uint64_t clock::entropy() { return host().entropy(); }
 
-int64_t deadline_in(int64_t nanos) {
+int64_t clock::deadline_in(int64_t nanos) {
   int64_t deadline = 0;
   return __builtin_add_overflow(now(), nanos, &deadline) ? forever : deadline;
 }
 
-uint64_t entropy() {
-  if (Scheduler::caller() != nullptr) return Scheduler::get().entropy();
+int64_t Host::now() { return clock::real_now(); }
+int64_t Host::uptime() { return clock::real_now() - process_start; }
+int64_t Host::wall_time() { return read(CLOCK_REALTIME); }
+int64_t Host::nano_time_for_java() { return clock::real_now(); }
+
+uint64_t Host::entropy() {
   constexpr uint64_t golden_ratio = 0x9e3779b97f4a7c15;
   return static_cast<uint64_t>(wall_time()) * golden_ratio;
 }
 
-}  // namespace cortado::clock
+}  // namespace cortado

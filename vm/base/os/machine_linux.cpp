@@ -7,17 +7,12 @@
 #include <fstream>
 
 #include "vm/base/format.hpp"
+#include "vm/base/host.hpp"
 #include "vm/base/os/control_group.hpp"
 #include "vm/base/os/machine.hpp"
-#include "vm/base/seeded.hpp"
 #include "vm/base/units.hpp"
 
-namespace cortado::machine {
-
-// What a seeded run sees, so that pools and the heap have one size everywhere.
-constexpr int seeded_processors = 4;
-constexpr size_t seeded_memory = 4 * gigabyte;
-
+namespace cortado {
 namespace {
 
 size_t installed_memory() { return sysconf(_SC_PHYS_PAGES) * page_size; }
@@ -33,26 +28,27 @@ size_t address_space_limit() {
 
 }  // namespace
 
-int processor_count() {
-  if (is_seeded_run()) return seeded_processors;
+int machine::processor_count() { return host().processor_count(); }
+size_t machine::physical_memory() { return host().physical_memory(); }
+bool machine::is_limited_by_container() { return host().is_limited_by_container(); }
+
+int Host::processor_count() {
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return 1;
   return static_cast<int>(
       std::min<int64_t>(CPU_COUNT(&allowed), control_group_limits().processors));
 }
 
-size_t physical_memory() {
-  if (is_seeded_run()) return seeded_memory;
+size_t Host::physical_memory() {
   return std::min<size_t>(installed_memory(), control_group_limits().memory);
 }
 
-bool is_limited_by_container() {
-  if (is_seeded_run()) return false;
+bool Host::is_limited_by_container() {
   return physical_memory() < installed_memory() ||
          processor_count() < sysconf(_SC_NPROCESSORS_ONLN);
 }
 
-size_t free_address_space() {
+size_t machine::free_address_space() {
   const size_t limit = address_space_limit();
   if (limit == SIZE_MAX) return SIZE_MAX;
   size_t mapped_pages = 0;
@@ -60,15 +56,15 @@ size_t free_address_space() {
   return limit - std::min(mapped_pages * page_size, limit);
 }
 
-size_t affordable_reservation(size_t wanted) {
+size_t machine::affordable_reservation(size_t wanted) {
   constexpr size_t ample_limit = 4 * gigabyte;
   return align_up(wanted * std::min(address_space_limit(), ample_limit) / ample_limit, megabyte);
 }
 
-std::string explain_address_space() {
+std::string machine::explain_address_space() {
   if (address_space_limit() == SIZE_MAX) return "The system has no room for it.";
   return format("`ulimit -v {}` leaves only {} MB of address space. Raise that limit.",
                 address_space_limit() / kilobyte, free_address_space() / megabyte);
 }
 
-}  // namespace cortado::machine
+}  // namespace cortado

@@ -4,18 +4,17 @@
 #include <atomic>
 #include <cstdio>
 #include <ctime>
-#include <memory>
 #include <string>
 #include <utility>
 
 #include "vm/base/check.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/host.hpp"
 #include "vm/base/memory/reservation.hpp"
 #include "vm/base/os/os_thread.hpp"
 #include "vm/base/os/signal_stack.hpp"
 #include "vm/base/startup_error.hpp"
 #include "vm/base/units.hpp"
-#include "vm/seeded/scheduler.hpp"
 
 namespace cortado {
 namespace {
@@ -27,7 +26,11 @@ struct OsThread {
   Reservation stack;
   pthread_t handle{};
   OsThread* next_ended = nullptr;
-  std::unique_ptr<ScheduledThread> scheduled;  // in a seeded run
+  ScheduledThread* scheduled = nullptr;  // the host's record, if the host schedules this thread
+
+  ~OsThread() {
+    if (scheduled != nullptr) host().delete_thread_record(scheduled);
+  }
 };
 
 thread_local const std::byte* own_stack_bottom = nullptr;
@@ -45,7 +48,7 @@ void add_to_ended(OsThread* thread) {
 
 void* run_body(void* argument) {
   auto* self = static_cast<OsThread*>(argument);
-  if (self->scheduled) Scheduler::get().begin(*self->scheduled);
+  if (self->scheduled != nullptr) host().begin_thread(*self->scheduled);
   const SignalStack signal_stack;
   own_stack_bottom = self->stack.start() + guard_size;
   std::exchange(self->body, nullptr)();
@@ -76,25 +79,18 @@ bool launch(OsThread& thread, size_t stack_size, void* (*entry)(void*), pthread_
   return started;
 }
 
-// In a seeded run the answer must not depend on how fast the thread takes its last steps.
+// For a thread that the host schedules, the answer must not depend on how fast it takes its last
+// steps.
 bool try_to_join(const OsThread& thread) {
-  if (!thread.scheduled) return pthread_tryjoin_np(thread.handle, nullptr) == 0;
-  return thread.scheduled->state == RunState::Ended && pthread_join(thread.handle, nullptr) == 0;
-}
-
-int64_t scheduled_time(int id) {
-  const Scheduler& scheduler = Scheduler::get();
-  for (const ScheduledThread* thread : scheduler.threads()) {
-    if (thread->id == id) return scheduler.ticks_used_by(*thread);
-  }
-  return -1;
+  if (thread.scheduled == nullptr) return pthread_tryjoin_np(thread.handle, nullptr) == 0;
+  return host().has_ended(*thread.scheduled) && pthread_join(thread.handle, nullptr) == 0;
 }
 
 // Linux names a thread's clocks by its id: the complement, a "per thread" bit and the kind.
 enum class CpuClock : unsigned { User = 1, UserAndSystem = 2 };
 
 int64_t read_cpu_clock(int id, CpuClock kind) {
-  if (Scheduler::caller() != nullptr) return scheduled_time(id);
+  if (const std::optional<int64_t> time = host().cpu_time_of(id)) return *time;
   constexpr unsigned per_thread = 4;
   const unsigned name = ~static_cast<unsigned>(id) << 3 | per_thread | static_cast<unsigned>(kind);
   timespec time{};
@@ -119,12 +115,12 @@ bool os_thread::start(size_t stack_size, std::function<void()> body) {
   const MemoryTagScope tag(MemoryTag::Thread);
   free_ended_stacks();
   auto* thread = new OsThread{.body = std::move(body)};
-  ScheduledThread* scheduled = Scheduler::caller() != nullptr ? new ScheduledThread : nullptr;
-  thread->scheduled.reset(scheduled);
+  ScheduledThread* scheduled = host().new_thread_record();
+  thread->scheduled = scheduled;
   pthread_t handle{};
   const bool started = launch(*thread, stack_size, run_body_and_end, handle);
   if (!started) delete thread;
-  if (started && scheduled != nullptr) Scheduler::get().add(*scheduled);
+  if (started && scheduled != nullptr) host().add_thread(*scheduled);
   return started;
 }
 
@@ -150,13 +146,11 @@ const std::byte* os_thread::stack_bottom() {
   return own_stack_bottom = static_cast<const std::byte*>(bottom);
 }
 
-int os_thread::current_id() {
-  const ScheduledThread* scheduled = Scheduler::caller();
-  return scheduled != nullptr ? scheduled->id : gettid();
-}
+int os_thread::current_id() { return host().current_thread_id(); }
+int Host::current_thread_id() { return gettid(); }
 
 void os_thread::set_current_name(std::string_view name) {
-  if (ScheduledThread* scheduled = Scheduler::caller()) scheduled->name = name;
+  host().current_thread_renamed(name);
   own_name[name.copy(own_name, sizeof own_name - 1)] = 0;
   constexpr size_t longest_name = 15;
   pthread_setname_np(pthread_self(), std::string(name.substr(0, longest_name)).c_str());

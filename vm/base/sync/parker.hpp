@@ -8,7 +8,8 @@
 //
 // Parkers are recycled and never freed, so unparking a thread that has just ended is harmless.
 //
-// In a seeded run it is the scheduler (scheduler.hpp) that puts a thread to sleep and wakes it.
+// The host (vm/base/host.hpp) puts a thread to sleep and wakes it: Linux, or in a seeded run the
+// Scheduler.
 #pragma once
 
 #include <atomic>
@@ -33,6 +34,7 @@ class Parker {
   static void yield();
 
  private:
+  friend class Host;
   friend class ParkerLease;
   friend class Scheduler;
   enum State : int32_t { Sleeping = -1, Empty = 0, Permitted = 1 };

@@ -7,10 +7,11 @@
 #include <cerrno>
 #include <ctime>
 
+#include "vm/base/host.hpp"
 #include "vm/base/memory/native_memory.hpp"
 #include "vm/base/sync/parker.hpp"
+#include "vm/base/sync/spin_lock.hpp"
 #include "vm/base/units.hpp"
-#include "vm/seeded/scheduler.hpp"
 
 namespace cortado {
 
@@ -19,29 +20,25 @@ class ParkerLease {
  public:
   ParkerLease() {
     const MemoryTagScope tag(MemoryTag::Thread);
-    lock_pool();
+    pool_lock_.lock();
     parker = free_list_;
     if (parker != nullptr) free_list_ = parker->next_free_;
-    pool_locked_ = false;
+    pool_lock_.unlock();
     if (parker == nullptr) parker = new Parker;
   }
 
   ~ParkerLease() {
-    lock_pool();
+    pool_lock_.lock();
     parker->next_free_ = free_list_;
     free_list_ = parker;
-    pool_locked_ = false;
+    pool_lock_.unlock();
   }
 
   Parker* parker;
 
  private:
-  // A spin lock, because a Mutex needs a Parker.
-  static void lock_pool() {
-    while (pool_locked_.exchange(true)) sched_yield();
-  }
-
-  static inline std::atomic<bool> pool_locked_;
+  // It yields to the OS alone: threads begin and end outside the schedule of a seeded run.
+  static inline BasicSpinLock<sched_yield> pool_lock_;
   static inline Parker* free_list_;
 };
 
@@ -50,23 +47,15 @@ Parker& Parker::current() {
   return *lease.parker;
 }
 
-bool Parker::park(int64_t deadline) {
-  if (!is_seeded_run()) return park_in_os(deadline);
-  if (Scheduler::caller() != nullptr) return Scheduler::get().park(*this, deadline);
-  return park_in_os(deadline == clock::forever ? deadline
-                                               : clock::real_now() + (deadline - clock::now()));
-}
+bool Parker::park(int64_t deadline) { return host().park(*this, deadline); }
+void Parker::unpark() { host().unpark(*this); }
+void Parker::unpark_from_signal_handler() { host().unpark_from_signal_handler(*this); }
+void Parker::yield() { host().yield(); }
 
-void Parker::unpark() {
-  unpark_in_os();
-  if (!is_seeded_run()) return;
-  Scheduler::caller() != nullptr ? Scheduler::get().unparked(*this) : Scheduler::get().post_news();
-}
-
-void Parker::unpark_from_signal_handler() {
-  unpark_in_os();
-  if (is_seeded_run()) Scheduler::get().post_news();
-}
+bool Host::park(Parker& parker, int64_t deadline) { return parker.park_in_os(deadline); }
+void Host::unpark(Parker& parker) { parker.unpark_in_os(); }
+void Host::unpark_from_signal_handler(Parker& parker) { parker.unpark_in_os(); }
+void Host::yield() { sched_yield(); }
 
 bool Parker::park_in_os(int64_t deadline) {
   if (state_.fetch_sub(1) == Permitted) return true;
@@ -88,11 +77,6 @@ void Parker::sleep_until_permitted() {
 
 void Parker::unpark_in_os() {
   if (state_.exchange(Permitted) == Sleeping) syscall(SYS_futex, &state_, FUTEX_WAKE_PRIVATE, 1);
-}
-
-void Parker::yield() {
-  if (Scheduler::caller() != nullptr) return Scheduler::get().yield();
-  sched_yield();
 }
 
 }  // namespace cortado

@@ -1,10 +1,10 @@
 // JNI: the JavaVM, through which a thread that native code started becomes a Java thread.
 #include <algorithm>
 
+#include "vm/base/host.hpp"
 #include "vm/jdk/jni/function_table.hpp"
 #include "vm/jdk/threads/threads.hpp"
 #include "vm/runtime/library/release.hpp"
-#include "vm/seeded/scheduler.hpp"
 
 namespace cortado::jni {
 namespace {
@@ -28,9 +28,7 @@ jint get_environment(JavaVM* /*vm*/, void** result, jint version) {
 }
 
 // The thread goes back to code that the scheduler of a seeded run knows nothing of.
-void leave_schedule_after_detaching() {
-  if (is_seeded_run()) Scheduler::get().go_outside(Errand::Listening);
-}
+void leave_schedule_after_detaching() { host().go_outside(OutsideReason::Listening); }
 
 bool attach_current_thread(const JavaVMAttachArgs* options, bool is_daemon) {
   const bool has_options = options != nullptr && is_supported(options->version);
@@ -43,8 +41,9 @@ bool attach_current_thread(const JavaVMAttachArgs* options, bool is_daemon) {
     leave_schedule_after_detaching();
     return false;
   }
-  if (is_seeded_run()) Scheduler::caller()->errand = Errand::Other;
-  thread.return_to_native(is_seeded_run());
+  // Its native code may block, and must then not keep the other threads from running.
+  thread.outside_reason = OutsideReason::Other;
+  thread.return_to_native(host_traits().runs_one_thread_at_a_time);
   return true;
 }
 

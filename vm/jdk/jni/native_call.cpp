@@ -7,14 +7,13 @@
 #include <vector>
 
 #include "vm/base/check.hpp"
+#include "vm/base/host.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
-#include "vm/jdk/jni/jni_environment.hpp"
 #include "vm/jdk/jni/native_lookup.hpp"
 #include "vm/jdk/jni/register_call_x86.hpp"
 #include "vm/oops/descriptor.hpp"
+#include "vm/runtime/roots/jni_environment.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
-#include "vm/seeded/scheduler.hpp"
-#include "vm/seeded/seeded_natives.hpp"
 
 namespace cortado {
 
@@ -28,7 +27,7 @@ struct NativeCall {
 
   std::span<Parameter> parameters;  // the declared ones
   ffi_cif interface;
-  const SystemCall* system_call = nullptr;  // only in a seeded run
+  const NativeCallWrapper* wrapper = nullptr;  // the host's, if it has one
   BasicType result_type;
   bool fits_registers;
 };
@@ -83,7 +82,7 @@ NativeCall* describe_call(const Method* method) {
   call->fits_registers = assign_registers(parameters);
   call->parameters = arena.copy(parameters);
   call->result_type = method->result_type;
-  if (is_seeded_run()) call->system_call = &find_system_call(*method);
+  call->wrapper = host().wrapper_for(*method);
   const ffi_status status =
       ffi_prep_cif(&call->interface, FFI_DEFAULT_ABI, c_types.size(),
                    ffi_type_of(method->result_type), arena.copy(c_types).data());
@@ -132,26 +131,10 @@ uint64_t call_in_native(NativeCall& call, void* function, Slot* words) {
   return call_function(call, function, words);
 }
 
-uint64_t call_outside(Errand errand, NativeCall& call, void* function, Slot* words) {
-  JavaThread& thread = JavaThread::current();
-  const NativeScope native;
-  Scheduler::caller()->errand = errand;
-  thread.go_outside();
-  const uint64_t result = call_function(call, function, words);
-  thread.come_back();
-  return result;
-}
-
-[[gnu::noinline]] uint64_t call_seeded(const Method& method, void* function, Slot* words,
-                                       const Slot* locals) {
+[[gnu::noinline]] uint64_t call_wrapped(const Method& method, void* function, Slot* words,
+                                        const Slot* locals) {
   NativeCall& call = *method.native_call;
-  const SeededCall seeded(method, *call.system_call, locals);
-  if (Object* answer = seeded.answer_without_call())
-    return to_slot(JavaThread::current().jni->make_local(answer));
-  const std::optional<Errand> errand = seeded.errand();
-  const uint64_t result =
-      errand ? call_outside(*errand, call, function, words) : call_in_native(call, function, words);
-  return JavaThread::current().pending_exception == nullptr ? seeded.finish(result) : result;
+  return call.wrapper->call(method, locals, [&] { return call_function(call, function, words); });
 }
 
 }  // namespace
@@ -166,9 +149,8 @@ Slot call_native_method(Method* method, Slot* locals) {
   const size_t word_count = std::max<size_t>(call.interface.nargs, jni::argument_registers);
   auto* words = static_cast<Slot*>(alloca(word_count * sizeof(Slot)));
   gather_arguments(method, call, locals, words);
-  const uint64_t result = call.system_call == nullptr
-                              ? call_in_native(call, function, words)
-                              : call_seeded(*method, function, words, locals);
+  const uint64_t result = call.wrapper == nullptr ? call_in_native(call, function, words)
+                                                  : call_wrapped(*method, function, words, locals);
 
   const BasicType type = method->result_type;
   if (type == BasicType::Void || thread.pending_exception != nullptr) return 0;

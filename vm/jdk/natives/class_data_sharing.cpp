@@ -1,8 +1,8 @@
 // The class library's questions about class data sharing (CDS), HotSpot's archive of parsed classes
 // and ready-made objects. cortado has no such archive. Its boot image borrows only the place where
 // the library looks for an archived module graph (vm/jdk/accelerators/boot_image/boot_image.hpp).
+#include "vm/base/host.hpp"
 #include "vm/jdk/entry.hpp"
-#include "vm/seeded/scheduler.hpp"
 
 namespace cortado {
 namespace {
@@ -16,11 +16,8 @@ CORTADO_ENTRY jboolean JVM_IsSharingEnabled() { return JNI_FALSE; }
 CORTADO_ENTRY jboolean JVM_IsCDSDumpingEnabled() { return JNI_FALSE; }
 CORTADO_ENTRY jboolean JVM_IsDumpingClassList() { return JNI_FALSE; }
 
-// Zero means "not dumping", and the library then seeds its hash sets from the clock. In a seeded
-// run that would make their order depend on how long the boot had taken.
-CORTADO_ENTRY jlong JVM_GetRandomSeedForDumping() {
-  return is_seeded_run() ? static_cast<jlong>(RandomStream(Scheduler::get().seed()).next() | 1) : 0;
-}
+// Zero means "not dumping", and the library then seeds its hash sets from the clock.
+CORTADO_ENTRY jlong JVM_GetRandomSeedForDumping() { return host().collection_order_seed(); }
 
 // The class finds its static fields still null and computes them, or else the boot image sets them.
 CORTADO_ENTRY void JVM_InitializeFromArchive() {}

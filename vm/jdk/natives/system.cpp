@@ -1,17 +1,17 @@
 // The natives of System and Runtime, and what else the class library asks about its process.
 #include "vm/base/flags.hpp"
+#include "vm/base/host.hpp"
 #include "vm/base/os/clock.hpp"
 #include "vm/base/os/machine.hpp"
 #include "vm/jdk/boot.hpp"
-#include "vm/jdk/builtins.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/natives/array_copy.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/heap.hpp"
+#include "vm/runtime/library/builtins.hpp"
 #include "vm/runtime/library/known_members.hpp"
 #include "vm/runtime/strings.hpp"
 #include "vm/runtime/vm.hpp"
-#include "vm/seeded/scheduler.hpp"
 
 namespace cortado {
 namespace {
@@ -19,21 +19,8 @@ namespace {
 const JdkMethod set_property{"java/util/Properties", "setProperty",
                              "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/Object;"};
 
-constexpr int64_t clock_reading_nanos = 100;
-
-int64_t wall_time() {
-  if (is_seeded_run()) take_virtual_time(clock_reading_nanos);
-  return clock::wall_time();
-}
-
-int64_t current_time_millis() { return wall_time() / nanos_per_milli; }
-
-// Its origin is arbitrary. Taking that from the seed gives `new Random()` other numbers for each.
-int64_t nano_time() {
-  if (!is_seeded_run()) return clock::now();
-  take_virtual_time(clock_reading_nanos);
-  return clock::now() + RandomStream(Scheduler::get().seed()).below(1000 * nanos_per_second);
-}
+int64_t current_time_millis() { return host().wall_time_for_java() / nanos_per_milli; }
+int64_t nano_time() { return host().nano_time_for_java(); }
 
 Array* new_string_array(const std::vector<std::string>& texts) {
   const ArrayHandle array = new_array_of(jdk::string.get(), static_cast<int32_t>(texts.size()));
@@ -90,7 +77,7 @@ CORTADO_ENTRY void JVM_ArrayCopy(JNIEnv* /*env*/, jclass /*system*/, jobject sou
 // The nanoseconds since `base_seconds`, or -1 to make the caller pick a nearer base.
 CORTADO_ENTRY jlong JVM_GetNanoTimeAdjustment(JNIEnv* /*env*/, jclass /*vm*/, jlong base_seconds) {
   constexpr int64_t max_distance = int64_t{1} << 32;
-  const int64_t now = wall_time();
+  const int64_t now = host().wall_time_for_java();
   const int64_t seconds = now / nanos_per_second;
   if (base_seconds <= seconds - max_distance || base_seconds >= seconds + max_distance) return -1;
   return (seconds - base_seconds) * nanos_per_second + now % nanos_per_second;

@@ -7,34 +7,32 @@
 
 #include "vm/base/memory/memory_reserve.hpp"
 #include "vm/base/memory/native_memory.hpp"
+#include "vm/base/memory/whole_elements.hpp"
 #include "vm/base/seeded.hpp"
-#include "vm/jdk/builtins.hpp"
-#include "vm/jdk/natives/array_copy.hpp"
 #include "vm/jdk/natives/unsafe.hpp"
 #include "vm/runtime/engine.hpp"
+#include "vm/runtime/library/builtins.hpp"
 #include "vm/runtime/library/jdk_members.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/threads/thread_list.hpp"
 #include "vm/runtime/vm.hpp"
 #include "vm/runtime/vm_thread.hpp"
-#include "vm/seeded/seeded_memory.hpp"
 
 namespace cortado {
 namespace {
 
 void* allocate(Object* /*unsafe*/, int64_t size) {
   if (!memory_reserve::refill()) return nullptr;
-  return (is_seeded_run() ? seeded_memory::allocate : allocate_native)(size, MemoryTag::Other);
+  return host().allocate_for_java(size);
 }
 
 void* reallocate(Object* /*unsafe*/, int64_t address, int64_t size) {
   if (!memory_reserve::refill()) return nullptr;
-  return (is_seeded_run() ? seeded_memory::reallocate : reallocate_native)(
-      reinterpret_cast<void*>(address), size, MemoryTag::Other);
+  return host().reallocate_for_java(reinterpret_cast<void*>(address), size);
 }
 
 void release(Object* /*unsafe*/, int64_t address) {
-  (is_seeded_run() ? seeded_memory::free : free_native)(reinterpret_cast<void*>(address));
+  host().free_for_java(reinterpret_cast<void*>(address));
 }
 
 void fill(Object* /*unsafe*/, Object* base, int64_t offset, int64_t size, int8_t value) {

@@ -1,7 +1,7 @@
 // The thread that turns signals into calls of jdk.internal.misc.Signal. The class library does the
 // rest: its handlers for Ctrl-C and SIGTERM run the shutdown hooks and exit with 128 + the number.
+#include "vm/base/host.hpp"
 #include "vm/base/os/signals.hpp"
-#include "vm/base/seeded.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/threads/thread_dump.hpp"
 #include "vm/jdk/threads/threads.hpp"
@@ -62,7 +62,8 @@ CORTADO_ENTRY void* JVM_RegisterSignal(jint number, void* handler) {
   const auto action = static_cast<signals::Action>(reinterpret_cast<intptr_t>(handler));
   signals::Action previous = signals::set_action(number, action);
   // A shell has its background jobs ignore Ctrl-C. The library must not take another path for that.
-  if (is_seeded_run() && previous == signals::Action::Ignore) previous = signals::Action::Default;
+  if (host_traits().hides_process && previous == signals::Action::Ignore)
+    previous = signals::Action::Default;
   return reinterpret_cast<void*>(static_cast<intptr_t>(previous));
 }
 

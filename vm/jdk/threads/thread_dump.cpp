@@ -4,8 +4,8 @@
 #include <ctime>
 
 #include "vm/base/format.hpp"
+#include "vm/base/host.hpp"
 #include "vm/base/os/os_thread.hpp"
-#include "vm/base/seeded.hpp"
 #include "vm/jdk/stack_trace.hpp"
 #include "vm/jdk/threads/thread_snapshot.hpp"
 #include "vm/runtime/heap.hpp"
@@ -95,7 +95,7 @@ std::string heading_of(const ThreadSnapshot& thread) {
       name_of(thread.thread), thread.id, jdk::thread_is_daemon.get(object) ? "daemon " : "",
       jdk::thread_priority.get(object), static_cast<double>(cpu_time) / nanos_per_milli,
       static_cast<double>(clock::now() - thread.start_time) / nanos_per_second,
-      is_seeded_run() ? thread.os_id : jdk::thread_address.get(object), thread.os_id,
+      host_traits().hides_process ? thread.os_id : jdk::thread_address.get(object), thread.os_id,
       status.activity, status.state);
 }
 

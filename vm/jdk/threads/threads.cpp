@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "vm/base/events.hpp"
+#include "vm/base/host.hpp"
 #include "vm/base/os/exit_handlers.hpp"
 #include "vm/base/os/os_thread.hpp"
 #include "vm/base/sync/parker.hpp"
@@ -20,7 +21,6 @@
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/threads/thread_list.hpp"
 #include "vm/runtime/vm.hpp"
-#include "vm/seeded/scheduler.hpp"
 
 namespace cortado {
 namespace {
@@ -174,27 +174,20 @@ void end_life(const Handle& object) {
 
 void announce_start(const JavaThread& thread) {
   os_thread::set_current_name(thread.name());
-  if (ScheduledThread* scheduled = Scheduler::caller()) {
-    // The JDK's cleaners are of this class, and wake once a minute to find nothing to do.
-    scheduled->is_housekeeper =
-        thread.thread_object->klass()->name->view() == "jdk/internal/misc/InnocuousThread";
-  }
+  host().java_thread_started(thread);
   post_thread_start(thread);
 }
 
 void run_thread_object() {
   JavaThread& thread = JavaThread::current();
-  try {
+  const auto run = [&] {
     announce_start(thread);
     thread.throw_if_stopped();
     const Handle object = thread.thread_object;
     const bool is_stillborn = release::has_thread_stop() && jdk::thread_is_stillborn.get(object);
     if (!is_stillborn) thread_run.call(object);
-  } catch (const JavaException&) {
-    // It stays pending, and is reported below.
-  } catch (const std::bad_alloc&) {
-    set_native_memory_error();
-  }
+  };
+  catch_as_pending(run, [] {});  // exit_current_thread reports what is pending
   exit_current_thread();
 }
 
@@ -282,8 +275,8 @@ void create_attached_thread_object(std::string_view name, const Handle& group, b
 void start_thread(const Handle& thread_object) {
   if (jdk::thread_address.get(thread_object) != 0)
     throw_new("java/lang/IllegalThreadStateException");
-  // In a seeded run the order is the seed's to choose.
-  if (is_seeded_run()) return start_with_body(thread_object, run_thread_object);
+  // A host that chooses the order of threads needs no gate, and should be free to try any order.
+  if (host_traits().repeats_thread_order) return start_with_body(thread_object, run_thread_object);
   const auto gate = std::make_shared<StartingGate>();
   start_with_body(thread_object, [gate] {
     gate->wait_until_open();

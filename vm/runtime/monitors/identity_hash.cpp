@@ -5,11 +5,10 @@
 #include <string>
 
 #include "vm/base/function_ref.hpp"
-#include "vm/base/os/clock.hpp"
+#include "vm/base/host.hpp"
 #include "vm/base/random_stream.hpp"
-#include "vm/base/seeded.hpp"
-#include "vm/classfile/loading/loader_data.hpp"
 #include "vm/oops/symbol.hpp"
+#include "vm/runtime/from_above.hpp"
 #include "vm/runtime/library/thread_fields.hpp"
 #include "vm/runtime/strings.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
@@ -30,7 +29,8 @@ uint32_t state_from(std::string_view name) {
 
 // A thread's id depends only on how many threads were made before it.
 uint32_t first_state_of(const JavaThread& thread) {
-  if (is_seeded_run()) return state_from(clock::entropy());
+  if (const std::optional<uint64_t> seed = host().draw_identity_hash_seed())
+    return state_from(*seed);
   const Object* object = thread.thread_object;
   return state_from(RandomStream(object == nullptr ? 0 : jdk::thread_id.get(object)).next());
 }
@@ -61,7 +61,7 @@ std::string lasting_name_of(const Object* object) {
   }
   if (!object->klass()->layout.is_mirror()) return "";
   const Klass* klass = klass_of_mirror(object);
-  return klass->loader->is_boot() && !klass->is_hidden ? klass->name->c_str() : "";
+  return is_boot_class(klass) && !klass->is_hidden ? klass->name->c_str() : "";
 }
 
 // Another thread may be locking the object meanwhile, or giving it a hash.
@@ -79,19 +79,21 @@ int32_t hash_or_draw(Object* object, FunctionRef<uint32_t()> draw) {
 int32_t identity_hash(Object* object) {
   if (object == nullptr) return 0;
   return hash_or_draw(object, [&] {
-    const std::string name = is_seeded_run() ? "" : lasting_name_of(object);
+    const std::string name = host_traits().repeats_thread_order ? "" : lasting_name_of(object);
     // One of the bits that are kept is set, since a hash of 0 would mean "none yet".
     return name.empty() ? draw_from_thread() : state_from(name) | 1U << 31;
   });
 }
 
 int32_t identity_hash_for_vm(Object* object) {
-  // A seed decides when threads meet, too.
-  return hash_or_draw(object, [] { return is_seeded_run() ? draw_from_thread() : draw_from_vm(); });
+  return hash_or_draw(object, [] {
+    return host_traits().repeats_thread_order ? draw_from_thread() : draw_from_vm();
+  });
 }
 
 void restart_identity_hashes(std::string_view stage) {
-  if (is_seeded_run()) return;  // it restarts them with its ticks
+  if (host_traits().repeats_thread_order)
+    return;  // such a host restarts them itself, with its ticks
   JavaThread::current().hash_state = state_from(stage);
 }
 
