@@ -5,10 +5,10 @@
 #include "interpreter/dispatch.hpp"
 #include "vm/classfile/linking/resolution.hpp"
 #include "vm/classfile/loading/class_loading.hpp"
-#include "vm/classfile/parser/class_versions.hpp"
-#include "vm/jdk/accelerators/shortcuts/shortcut.hpp"
+#include "vm/jdk/accelerators/accelerators.hpp"
 #include "vm/jdk/boxing.hpp"
 #include "vm/jdk/invoke/method_handles.hpp"
+#include "vm/oops/class_versions.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/exceptions.hpp"
@@ -20,9 +20,12 @@ struct Quickened {
   Op op;
   int32_t a = 0;
   int32_t b = 0;
-  bool is_lasting = true;
+  bool is_lasting = true;  // if not, the instruction stays Resolve and is linked again next time
 };
 
+// A quickened instruction never asks whether its class is initialized. If this thread is still in
+// the class's initializer, other threads must wait for it, so the instruction cannot be rewritten
+// yet.
 Quickened after_initializing(Klass* klass, Quickened result) {
   initialize_class(klass);
   result.is_lasting = klass->is_initialized();
@@ -63,10 +66,10 @@ Quickened link_field_access(const Method& method, const Bytecode& bytecode) {
   const Field& field = *resolve_field_at(method.holder, bytecode.index, is_static);
   if (writes && field.access.is_final()) check_final_write(method, field);
 
-  Op group = writes ? Op::PutFieldBoolean : Op::GetFieldBoolean;
-  if (is_static) group = writes ? Op::PutStaticBoolean : Op::GetStaticBoolean;
-  Quickened result{for_type(group, field.type), static_cast<int32_t>(field.offset),
-                   operand(field.holder->mirror_root)};
+  const MemoryOps ops = memory_ops(field.type);
+  Op op = writes ? ops.put_field : ops.get_field;
+  if (is_static) op = writes ? ops.put_static : ops.get_static;
+  Quickened result{op, static_cast<int32_t>(field.offset), operand(field.holder->mirror_root)};
   if (writes && field.access.is_volatile()) result = {Op::PutVolatile, operand(&field)};
   return is_static ? after_initializing(field.holder, result) : result;
 }
@@ -80,9 +83,17 @@ Op shortcut_or(Op plain_call, const Method& method) {
   return has_shortcut(method) ? Op::InvokeShortcut : plain_call;
 }
 
+InvokeKind invoke_kind(Opcode opcode) {
+  switch (opcode) {
+    case Opcode::invokespecial: return InvokeKind::Special;
+    case Opcode::invokestatic: return InvokeKind::Static;
+    case Opcode::invokeinterface: return InvokeKind::Interface;
+    default: return InvokeKind::Virtual;
+  }
+}
+
 Quickened link_invoke(Klass* caller, const Bytecode& bytecode) {
-  const auto kind = static_cast<InvokeKind>(static_cast<int>(bytecode.opcode) -
-                                            static_cast<int>(Opcode::invokevirtual));
+  const InvokeKind kind = invoke_kind(bytecode.opcode);
   Method* method = resolve_method_at(caller, bytecode.index, kind);
   if (is_signature_polymorphic(method))
     return call_of(link_polymorphic_call(caller, bytecode.index, method), Op::InvokeHandle);
@@ -141,7 +152,7 @@ Quickened link(const Method& method, const Bytecode& bytecode, const Slot* top_o
     case Opcode::anewarray: return link_new_array(named_class());
     case Opcode::multianewarray: return {Op::NewMultiArray, operand(named_class()), bytecode.value};
     case Opcode::checkcast:
-    case Opcode:: instanceof: {
+    case Opcode::instanceof_: {
       const Op op = bytecode.opcode == Opcode::checkcast ? Op::CheckCast : Op::InstanceOf;
       // Testing null must not load the class.
       if (*top_of_stack == 0 && resolved_class_at(klass, bytecode.index) == nullptr)
@@ -167,8 +178,10 @@ Op quicken(const Registers& r) {
   Instruction& instruction = *r.ip;
   const std::atomic_ref op(instruction.op);
   if (op == Op::Resolve) {
+    // Linking may run Java code, so it is done without the lock.
     const Quickened result = link(method, Bytecode(method.code, instruction.bci), r.sp);
-    // Each invokedynamic is linked for itself, so racing threads get different results.
+    // Each invokedynamic is linked for itself, so racing threads get different results. The
+    // first to take the lock wins, and the others use what it wrote.
     const MutexLock lock(rewriting_mutex);
     if (op == Op::Resolve) {
       instruction.a = result.a;

@@ -10,7 +10,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "vm/jdk/accelerators/boot_image/boot_image.hpp"
+#include "vm/jdk/accelerators/accelerators.hpp"
 
 namespace cortado {
 

@@ -262,7 +262,7 @@ void keep_all_classes(CommandLine& line, const OptionUse& use) {
 }
 
 void finish_flags(CommandLine& line) {
-  apply_seeded_defaults(line);
+  apply_implied_defaults(line);
   finish_compiler_flags(line);
   Flags& flags = line.flags;
   if (flags.ThreadStackSize == 0) flags.ThreadStackSize = Flags{}.ThreadStackSize;

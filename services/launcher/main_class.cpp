@@ -31,8 +31,6 @@ const JdkMethod check_and_load_main{launcher_helper, "checkAndLoadMain",
                                     "(ZILjava/lang/String;)Ljava/lang/Class;"};
 const JdkMethod make_platform_string{launcher_helper, "makePlatformString",
                                      "(Z[B)Ljava/lang/String;"};
-const JdkMethod system_class_loader{"java/lang/ClassLoader", "getSystemClassLoader",
-                                    "()Ljava/lang/ClassLoader;"};
 const JdkMethod class_for_name{"java/lang/Class", "forName",
                                "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;"};
 
@@ -74,7 +72,7 @@ constexpr int32_t helper_module_mode = 3;
 Klass* load_from_class_path(const CommandLine& line, const Handle& typed_name) {
   const std::string name = replace_char(string_text(typed_name.get()), '/', '.');
   const Handle binary_name = new_string(name);
-  const Handle loader = system_class_loader.call<Object*>();
+  const Handle loader = jdk::system_class_loader.call<Object*>();
   try {
     constexpr bool initialize = false;
     return klass_of_mirror(class_for_name.call<Object*>(binary_name, initialize, loader));

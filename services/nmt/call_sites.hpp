@@ -13,7 +13,7 @@
 #include <atomic>
 
 #include "services/nmt/record.hpp"
-#include "services/nmt/spin_lock.hpp"
+#include "vm/base/sync/spin_lock.hpp"
 
 namespace cortado::nmt {
 

@@ -29,8 +29,8 @@
 #include <vector>
 
 #include "services/nmt/record.hpp"
-#include "services/nmt/spin_lock.hpp"
 #include "vm/base/function_ref.hpp"
+#include "vm/base/sync/spin_lock.hpp"
 
 namespace cortado::nmt {
 

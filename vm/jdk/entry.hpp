@@ -9,11 +9,10 @@
 // local reference. After an exception the result is zero.
 #pragma once
 
-#include <new>
 #include <type_traits>
 
-#include "vm/jdk/jni/jni_environment.hpp"
 #include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/roots/jni_environment.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 
 #define CORTADO_ENTRY extern "C" __attribute__((visibility("default")))
@@ -32,18 +31,14 @@ auto enter_vm(Body&& body) noexcept {
     ~Transition() { thread.return_to_native(was_outside); }
   } const transition{};
 
-  try {
+  const auto run = [&]() -> NativeResult {
     if constexpr (returns_object) {
       return transition.thread.jni->make_local(body());
     } else {
       return body();
     }
-  } catch (const JavaException&) {
-    // The throwable is already the thread's pending exception.
-  } catch (const std::bad_alloc&) {
-    set_native_memory_error();
-  }
-  return NativeResult();
+  };
+  return catch_as_pending(run, [] { return NativeResult(); });
 }
 
 // The body of an entry point that a library links against, but has no reason to call.

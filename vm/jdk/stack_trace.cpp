@@ -9,15 +9,13 @@
 #include "vm/jdk/object_arrays.hpp"
 #include "vm/jdk/reflection/class_queries.hpp"
 #include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/library/known_members.hpp"
 #include "vm/runtime/strings.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
 namespace {
-
-const JdkField<Array*> throwable_backtrace{"java/lang/Throwable", "backtrace"};
-const JdkField<int32_t> throwable_depth{"java/lang/Throwable", "depth"};
 
 constexpr std::string_view element_name = "java/lang/StackTraceElement";
 const JdkClass element_class{element_name};
@@ -133,8 +131,8 @@ std::vector<JavaFrame> capture_stack(const JavaThread& thread, size_t limit) {
 }
 
 void fill_in_stack_trace(const Handle& throwable) {
-  throwable_backtrace.set(throwable, nullptr);
-  throwable_depth.set(throwable, 0);
+  jdk::throwable_backtrace.set(throwable, nullptr);
+  jdk::throwable_depth.set(throwable, 0);
   jdk::throwable_stack_trace.set(throwable, nullptr);
 
   JavaThread& thread = JavaThread::current();
@@ -143,15 +141,15 @@ void fill_in_stack_trace(const Handle& throwable) {
   constexpr int64_t nanos_per_frame = 10;
   take_time_for_work(builder.depth() * nanos_per_frame);
   try {
-    throwable_backtrace.set(throwable, builder.new_backtrace());
-    throwable_depth.set(throwable, builder.depth());
+    jdk::throwable_backtrace.set(throwable, builder.new_backtrace());
+    jdk::throwable_depth.set(throwable, builder.depth());
   } catch (const JavaException&) {
     thread.take_exception();  // the throwable being made matters more than its trace
   }
 }
 
 std::vector<JavaFrame> backtrace_of(const Object* throwable) {
-  return decode_backtrace(throwable_backtrace.get(throwable));
+  return decode_backtrace(jdk::throwable_backtrace.get(throwable));
 }
 
 std::vector<JavaFrame> decode_backtrace(const Array* backtrace) {
@@ -167,7 +165,7 @@ std::vector<JavaFrame> decode_backtrace(const Array* backtrace) {
 std::optional<JavaFrame> origin_of(const Object* throwable) {
   const std::vector<JavaFrame> frames = backtrace_of(throwable);
   if (frames.empty()) return std::nullopt;
-  const auto words = words_of(throwable_backtrace.get(throwable));
+  const auto words = words_of(jdk::throwable_backtrace.get(throwable));
   if (words[BacktraceBuilder::top_is_hidden] != 0) return std::nullopt;
   return frames.front();
 }

@@ -1,15 +1,16 @@
 #include "vm/oops/constant_pool.hpp"
 
-#include "vm/classfile/loading/cohort.hpp"
-#include "vm/classfile/parser/class_versions.hpp"
+#include "vm/oops/class_versions.hpp"
 #include "vm/oops/metaspace.hpp"
+#include "vm/oops/symbol_table.hpp"
 
 namespace cortado {
 
 const Symbol* ConstantPool::symbol(int index) const {
   if (const uint32_t known = resolved[index]) return widen_pointer<Symbol>(known);
-  const Symbol* interned =
-      mortal_cohort != nullptr ? mortal_cohort->intern(text(index)) : intern(text(index));
+  const Symbol* interned = held_symbols != nullptr
+                               ? SymbolTable::of_vm->intern(text(index), *held_symbols)
+                               : intern(text(index));
   resolved[index].store(narrow_pointer(interned), std::memory_order_release);
   return interned;
 }

@@ -20,6 +20,7 @@
 namespace cortado {
 
 class Cohort;
+struct HeldSymbols;
 
 using Bytes = std::span<const uint8_t>;
 
@@ -68,7 +69,7 @@ struct ConstantPool {
   const uint8_t* class_file = nullptr;
   std::span<uint32_t> offsets;  // 0 for an invalid index
   std::span<std::atomic<uint32_t>> resolved;
-  Cohort* mortal_cohort = nullptr;  // its class's, which holds its symbols
+  HeldSymbols* held_symbols = nullptr;  // null unless its class can be unloaded
 
   int size() const { return static_cast<int>(offsets.size()); }
   ConstantTag tag(int index) const {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "vm/runtime/vm.hpp"
-
 namespace cortado {
 namespace {
 
@@ -102,7 +100,7 @@ void SymbolTable::grow() {
   }
 }
 
-const Symbol* intern(std::string_view text) { return vm().symbols->intern(text); }
-const Symbol* find_symbol(std::string_view text) { return vm().symbols->find(text); }
+const Symbol* intern(std::string_view text) { return SymbolTable::of_vm->intern(text); }
+const Symbol* find_symbol(std::string_view text) { return SymbolTable::of_vm->find(text); }
 
 }  // namespace cortado

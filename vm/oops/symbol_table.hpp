@@ -12,7 +12,7 @@
 namespace cortado {
 
 // The mortal symbols that one user needs. The table's lock guards it.
-using HeldSymbols = std::unordered_set<const Symbol*>;
+struct HeldSymbols : std::unordered_set<const Symbol*> {};
 
 // Every Symbol, in a hash table with linear probing.
 //
@@ -21,6 +21,9 @@ using HeldSymbols = std::unordered_set<const Symbol*>;
 class SymbolTable {
  public:
   explicit SymbolTable(Metaspace& space);
+
+  // The table behind the functions of symbol.hpp. The Vm owns it, and sets this.
+  static inline SymbolTable* of_vm = nullptr;
 
   const Symbol* intern(std::string_view text);
   const Symbol* find(std::string_view text);

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "vm/classfile/loading/class_loading.hpp"
-#include "vm/classfile/loading/cohort.hpp"
-#include "vm/jdk/natives/array_copy.hpp"
+#include "vm/base/memory/whole_elements.hpp"
 #include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/from_above.hpp"
 #include "vm/runtime/heap.hpp"
 #include "vm/runtime/library/known_members.hpp"
+#include "vm/runtime/roots/cohort.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
 

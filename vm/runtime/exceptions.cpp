@@ -2,13 +2,11 @@
 
 #include "vm/base/events.hpp"
 #include "vm/base/startup_error.hpp"
-#include "vm/classfile/linking/access.hpp"
-#include "vm/classfile/loading/class_loading.hpp"
-#include "vm/classfile/loading/loader_data.hpp"
-#include "vm/jdk/stack_trace.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/engine.hpp"
+#include "vm/runtime/from_above.hpp"
 #include "vm/runtime/library/known_members.hpp"
+#include "vm/runtime/roots/roots.hpp"
 #include "vm/runtime/strings.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
@@ -103,7 +101,7 @@ void throw_out_of_memory(std::string_view message) {
 
 void preallocate_errors() {
   const auto spare = [](std::string_view message) {
-    return LoaderData::boot()->keep(new_unconstructed(out_of_memory_error, message));
+    return vm().strong_roots->add(new_unconstructed(out_of_memory_error, message));
   };
   stack_overflow_error.get();
   spare_native_memory_error = spare("Out of native memory");

@@ -9,6 +9,7 @@
 // and the exceptions of opcodes never use one.
 #pragma once
 
+#include <new>
 #include <string_view>
 
 #include "vm/base/format.hpp"
@@ -75,6 +76,21 @@ inline void (*before_out_of_memory)() = nullptr;
 void preallocate_errors();
 // Makes OutOfMemoryError the pending exception, after a std::bad_alloc. Never throws.
 void set_native_memory_error();
+
+// For the places that a C++ exception must not pass, such as a frame of C or of compiled code.
+// Returns what `body` does. If that throws, the throwable is left as the thread's pending
+// exception, and the result is that of `on_exception`.
+template <typename Body, typename OnException>
+[[gnu::always_inline]] inline auto catch_as_pending(Body&& body, OnException&& on_exception) {
+  try {
+    return body();
+  } catch (const JavaException&) {
+    // throw_object has made it pending already.
+  } catch (const std::bad_alloc&) {
+    set_native_memory_error();
+  }
+  return on_exception();
+}
 
 // Throws StackOverflowError if the OS stack is nearly full. For recursion inside the VM.
 void check_os_stack();

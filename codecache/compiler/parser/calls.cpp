@@ -4,7 +4,7 @@
 
 #include "codecache/compiler/parser/parser.hpp"
 #include "vm/classfile/linking/resolution.hpp"
-#include "vm/jdk/accelerators/shortcuts/shortcut.hpp"
+#include "vm/jdk/accelerators/accelerators.hpp"
 #include "vm/jdk/invoke/method_handles.hpp"
 #include "vm/oops/descriptor.hpp"
 
@@ -207,8 +207,8 @@ Node* Parser::call_dispatched(const CallSite& site, Method* resolved, bool is_me
 Node* Parser::call_linker(CallSite& site, Method* linker) {
   const bool is_basic = linker->linker == Linker::InvokeBasic;
   Node* source = is_basic ? site.arguments.front() : site.arguments.back();
-  const bool selects = linker->linker >= Linker::ToVirtual;
-  const bool is_known = source->is_constant() && source->value != 0;
+  const bool selects = linker->linker == Linker::ToVirtual || linker->linker == Linker::ToInterface;
+  const bool is_known = source->is_constant() && source->root() != nullptr;
   if (!is_known && selects)
     return emit_call(site, {.kind = Kind::Call, .call = CallKind::Direct, .method = linker});
   if (!is_basic) site.arguments.pop_back();
@@ -261,7 +261,7 @@ Node* Parser::call_runtime(RuntimeFunction function, Type type, State* state,
   return build_.add({.kind = Kind::Call,
                      .type = type,
                      .call = CallKind::Runtime,
-                     .value = reinterpret_cast<int64_t>(function),
+                     .function = reinterpret_cast<intptr_t>(function),
                      .state = state},
                     arguments);
 }
@@ -270,7 +270,7 @@ Node* Parser::call_leaf(Builtin function, BasicType result, std::span<Node* cons
   return build_.add({.kind = Kind::LeafCall,
                      .type = value_type(result),
                      .storage = result,
-                     .value = reinterpret_cast<int64_t>(function)},
+                     .function = reinterpret_cast<intptr_t>(function)},
                     without_gaps({arguments.begin(), arguments.end()}));
 }
 

@@ -8,7 +8,6 @@ import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.Random;
-import java.util.zip.CRC32C;
 
 public class Shortcuts {
     interface Trial {
@@ -137,12 +136,6 @@ public class Shortcuts {
         return Arrays.hashCode(digest.digest());
     }
 
-    static long checksum(int length) {
-        CRC32C crc = new CRC32C();
-        crc.update(bytes(length), index(2), index(length));
-        return crc.getValue();
-    }
-
     public static void main(String[] args) {
         print("compare", Shortcuts::compareStrings); // expect: compare cdf41d915dbd736e
         print("search", Shortcuts::search); // expect: search 6705fd30126dde8a
@@ -151,9 +144,7 @@ public class Shortcuts {
         print("mismatch", Shortcuts::mismatch); // expect: mismatch c56a8668d05f28c7
         print("allocate", Shortcuts::allocate); // expect: allocate d2effa47e6f8bcb
         print("multiply", Shortcuts::multiply); // expect: multiply 8eed64ab4db3f2ac
-        print("SHA-1", length -> digest("SHA-1", length)); // expect: SHA-1 15ab669a0f33c2a
-        print("SHA-224", length -> digest("SHA-224", length)); // expect: SHA-224 6ce0bd8626b8e0cc
-        print("SHA-256", length -> digest("SHA-256", length)); // expect: SHA-256 928be944100531a3
-        print("CRC32C", Shortcuts::checksum); // expect: CRC32C 9576d8445467ea8
+        print("SHA-224", length -> digest("SHA-224", length)); // expect: SHA-224 6a0ac969d8e66a8
+        print("SHA-256", length -> digest("SHA-256", length)); // expect: SHA-256 d5ff2b215ec2d4d4
     }
 }

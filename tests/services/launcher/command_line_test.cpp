@@ -256,5 +256,26 @@ TEST(FlagDocs, AreCurrent) {
       << "Run: build/bin/cortado --help-extra > docs/reference/flags.md";
 }
 
+// Whether direct links, the boot image and shortcuts are on.
+std::array<bool, 3> accelerators(Words options) {
+  options.emplace_back("Main");
+  const Flags flags = parse(options).flags;
+  return {flags.UseDirectLinks, flags.UseSharedSpaces, flags.UseShortcuts};
+}
+
+TEST(Accelerators, OneFlagTurnsAllOffAndSoDoesASeed) {
+  EXPECT_EQ(accelerators({}), (std::array{true, true, true}));
+  EXPECT_EQ(accelerators({"-XX:-UseAccelerators"}), (std::array{false, false, false}));
+  EXPECT_EQ(accelerators({"-XX:Seed=1"}), (std::array{false, false, false}));
+  EXPECT_EQ(accelerators({"-XX:Seed=1", "-XX:+UseAccelerators"}), (std::array{true, true, true}));
+}
+
+TEST(Accelerators, AFlagOfItsOwnWinsWhereverItStands) {
+  EXPECT_EQ(accelerators({"-XX:-UseDirectLinks"}), (std::array{false, true, true}));
+  EXPECT_EQ(accelerators({"-XX:+UseShortcuts", "-XX:-UseAccelerators"}),
+            (std::array{false, false, true}));
+  EXPECT_EQ(accelerators({"-XX:Seed=1", "-Xshare:auto"}), (std::array{false, true, false}));
+}
+
 }  // namespace
 }  // namespace cortado

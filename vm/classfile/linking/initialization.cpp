@@ -20,8 +20,6 @@ namespace {
 
 constexpr ThrowableName initializer_error = "java/lang/ExceptionInInitializerError";
 const JdkMethod wrap_in_error{initializer_error, "<init>", "(Ljava/lang/Throwable;)V"};
-const JdkField<Object*> backtrace{"java/lang/Throwable", "backtrace"};
-const JdkField<int32_t> backtrace_depth{"java/lang/Throwable", "depth"};
 
 // Waits out another thread's attempt. Returns the state found: if Linked, the class is now ours.
 ClassState claim(Klass* klass, JavaThread& thread) {
@@ -102,8 +100,8 @@ void remember_failure(Klass* klass, const Handle& failure, JavaThread& thread) {
     Object* summary =
         new_throwable(initializer_error, format("Exception {} [in thread \"{}\"]",
                                                 describe_throwable(failure.get()), thread.name()));
-    backtrace.set(summary, backtrace.get(failure));
-    backtrace_depth.set(summary, backtrace_depth.get(failure));
+    jdk::throwable_backtrace.set(summary, jdk::throwable_backtrace.get(failure));
+    jdk::throwable_depth.set(summary, jdk::throwable_depth.get(failure));
     klass->initialization_error = cohort_of(klass).keep(summary);
   } catch (const JavaException&) {
     thread.take_exception();  // out of stack or memory: later errors go without a cause

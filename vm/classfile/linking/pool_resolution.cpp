@@ -6,8 +6,9 @@
 #include "vm/classfile/linking/resolution.hpp"
 #include "vm/classfile/loading/class_loading.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
-#include "vm/jdk/invoke/method_handles.hpp"
 #include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/from_above.hpp"
+#include "vm/runtime/library/known_members.hpp"
 #include "vm/runtime/library/release.hpp"
 #include "vm/runtime/strings.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
@@ -20,7 +21,6 @@ constexpr uint32_t failed_bit = 1;
 
 const JdkMethod check_package_access{"java/lang/ClassLoader", "checkPackageAccess",
                                      "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V"};
-const JdkClass system_class{"java/lang/System"};
 
 template <typename T, typename Resolver>
 T* resolve_once(Klass* accessor, int index, Resolver resolver) {
@@ -48,7 +48,7 @@ void ask_security_manager(const Klass* accessor, const Klass* target) {
   const Handle domain = jdk::class_protection_domain.get(accessor->mirror());
   if (!domain || accessor->loader->is_boot() || !release::has_security_manager()) return;
   if (domain.get() == jdk::class_protection_domain.get(target->mirror())) return;
-  const Klass* system = system_class.get();
+  const Klass* system = jdk::system.get();
   if (system->mirror()->get<Object*>(jdk_field(system, "security").offset) == nullptr) return;
   check_package_access.call(Handle(accessor->loader->object()), Handle(target->mirror()), domain);
 }

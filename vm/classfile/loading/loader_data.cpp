@@ -37,6 +37,8 @@ LoaderData::LoaderData(Metaspace& space, Object* loader) : Cohort(space, lifespa
 
 LoaderData* LoaderData::boot() { return &vm().classes->boot_loader; }
 
+bool is_boot_class(const Klass* klass) { return klass->loader->is_boot(); }
+
 LoaderData* LoaderData::of(Object* loader) {
   if (loader == nullptr) return boot();
   if (LoaderData* data = attached_data(loader)) return data;

@@ -8,7 +8,7 @@
 #include <unordered_map>
 
 #include "vm/base/sync/mutex.hpp"
-#include "vm/classfile/loading/cohort.hpp"
+#include "vm/runtime/roots/cohort.hpp"
 #include "vm/runtime/roots/handles.hpp"
 
 namespace cortado {
@@ -46,6 +46,9 @@ class LoaderData : public Cohort {
   Mutex mutex_;
   std::unordered_map<const Symbol*, Klass*> dictionary_;
 };
+
+// Whether the boot loader defined it.
+bool is_boot_class(const Klass* klass);
 
 // Where the class's metadata goes. For all but some hidden classes, that is its loader.
 inline Cohort& cohort_of(const Klass* klass) {

@@ -4,11 +4,11 @@
 #include "vm/classfile/loading/class_loading.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
 #include "vm/classfile/loading/modules.hpp"
-#include "vm/classfile/parser/class_versions.hpp"
 #include "vm/classfile/verifier/report.hpp"
 #include "vm/classfile/verifier/stack_map.hpp"
 #include "vm/classfile/verifier/typing_rules.hpp"
-#include "vm/jdk/boot.hpp"
+#include "vm/oops/class_versions.hpp"
+#include "vm/runtime/boot_options.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/vm.hpp"
 

@@ -5,7 +5,7 @@
 #include "vm/classfile/linking/signature.hpp"
 #include "vm/classfile/loading/class_loading.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
-#include "vm/jdk/accelerators/direct_links/direct_links.hpp"
+#include "vm/jdk/accelerators/accelerators.hpp"
 #include "vm/jdk/boxing.hpp"
 #include "vm/jdk/invoke/member_names.hpp"
 #include "vm/jdk/release/upcalls.hpp"

@@ -16,8 +16,6 @@ namespace {
 const JdkClass native_libraries{"jdk/internal/loader/NativeLibraries"};
 const JdkMethod class_loading_library{"jdk/internal/loader/NativeLibraries", "getFromClass",
                                       "()Ljava/lang/Class;"};
-const JdkMethod system_class_loader{"java/lang/ClassLoader", "getSystemClassLoader",
-                                    "()Ljava/lang/ClassLoader;"};
 
 // The loader of the native method that is running. During JNI_OnLoad that method is the JDK's own,
 // so the class that asked for the library counts instead.
@@ -27,7 +25,7 @@ LoaderData* calling_loader() {
     caller = frame.method->holder;
     return false;
   });
-  if (caller == nullptr) return LoaderData::of(system_class_loader.call<Object*>());
+  if (caller == nullptr) return LoaderData::of(jdk::system_class_loader.call<Object*>());
   if (!native_libraries.is_exactly(caller)) return caller->loader;
 
   const Object* requester = class_loading_library.call<Object*>();

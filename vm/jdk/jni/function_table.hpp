@@ -126,3 +126,10 @@ Object* allocate_instance(Klass* klass);
 Object* new_direct_buffer(void* address, jlong capacity);
 
 }  // namespace cortado::jni
+
+namespace cortado {
+
+// The table that every JNIEnv points to.
+const JNINativeInterface_* jni_functions();
+
+}  // namespace cortado

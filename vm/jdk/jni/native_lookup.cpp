@@ -5,10 +5,10 @@
 #include "vm/base/startup_error.hpp"
 #include "vm/base/utf8.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
-#include "vm/jdk/boot.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/jni/native_call.hpp"
 #include "vm/jdk/release/upcalls.hpp"
+#include "vm/runtime/boot_options.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

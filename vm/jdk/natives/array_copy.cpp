@@ -2,37 +2,12 @@
 
 #include <cstring>
 
+#include "vm/base/memory/whole_elements.hpp"
 #include "vm/base/seeded.hpp"
 #include "vm/runtime/exceptions.hpp"
 
 namespace cortado {
 namespace {
-
-// One load and one store. Being volatile, they cannot be turned back into a call of memmove.
-template <size_t Size>
-void move_piece(std::byte* to, const std::byte* from) {
-  // NOLINTNEXTLINE(modernize-use-using): g++ ignores a dependent vector_size in an alias
-  typedef char Piece __attribute__((vector_size(Size), aligned(1), may_alias));
-  *reinterpret_cast<volatile Piece*>(to) = *reinterpret_cast<const volatile Piece*>(from);
-}
-
-// Pieces of `Size` bytes while they fit, then ever smaller ones. What remains is always a whole
-// number of elements, so no piece splits one.
-template <size_t Size>
-void move_ascending(std::byte* to, const std::byte* from, size_t size) {
-  for (; size >= Size; size -= Size, to += Size, from += Size) move_piece<Size>(to, from);
-  if constexpr (Size > 1) {
-    if (size != 0) move_ascending<Size / 2>(to, from, size);
-  }
-}
-
-template <size_t Size>
-void move_descending(std::byte* to, const std::byte* from, size_t size) {
-  for (; size >= Size; size -= Size) move_piece<Size>(to + size - Size, from + size - Size);
-  if constexpr (Size > 1) {
-    if (size != 0) move_descending<Size / 2>(to, from, size);
-  }
-}
 
 std::string element_name(const Klass* array) {
   const bool is_primitive = array->kind == KlassKind::PrimitiveArray;
@@ -97,15 +72,6 @@ bool copy_while_they_fit(const Array* source, size_t source_index, Array* target
 }
 
 }  // namespace
-
-void move_whole_elements(std::byte* to, const std::byte* from, size_t size) {
-  constexpr size_t widest_piece = 16;
-  if (to > from && to < from + size) {
-    move_descending<widest_piece>(to, from, size);
-  } else {
-    move_ascending<widest_piece>(to, from, size);
-  }
-}
 
 bool try_copy_array(Object* source, int32_t source_index, Object* target, int32_t target_index,
                     int32_t length) {

@@ -1,18 +1,11 @@
-// Copying memory that other threads may be using.
-//
-// A thread that races with System.arraycopy may see old elements or new ones, but never half of
-// each: half a reference would be a wild pointer. memmove makes no such promise.
+// System.arraycopy.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
 namespace cortado {
 
 struct Object;
-
-// Like memmove, but an aligned element of up to 8 bytes is read and written in one piece.
-void move_whole_elements(std::byte* to, const std::byte* from, size_t size);
 
 // System.arraycopy, unless that would throw: then it returns false, having copied at most
 // the elements before one that does not fit. Copying those again does no harm.

@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "vm/classfile/loading/loader_data.hpp"
-#include "vm/jdk/boot.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/object_arrays.hpp"
+#include "vm/runtime/boot_options.hpp"
 #include "vm/runtime/strings.hpp"
 #include "vm/runtime/vm.hpp"
 

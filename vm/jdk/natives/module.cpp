@@ -14,9 +14,6 @@
 namespace cortado {
 namespace {
 
-const JdkField<Object*> module_name{"java/lang/Module", "name"};
-const JdkField<Object*> module_loader{"java/lang/Module", "loader"};
-
 const Symbol* symbol_or_null(LoaderData* loader, const Object* string) {
   return string == nullptr ? nullptr : loader->intern(string_text(string));
 }
@@ -28,13 +25,13 @@ std::string package_name(const Object* dotted_name) {
 // The library defines only the named modules. An unnamed one is known by its loader.
 Module* module_of(jobject reference) {
   const Object* object = require_non_null(resolve(reference));
-  if (module_name.get(object) == nullptr) {
+  if (jdk::module_name.get(object) == nullptr) {
     return vm().modules->unnamed_module(loader_of_module(object));
   }
   auto* module = std::bit_cast<Module*>(jdk::module_data.get(object));
   if (module == nullptr) {
     throw_new(errors::illegal_argument, "Module {} is not defined",
-              string_text(module_name.get(object)));
+              string_text(jdk::module_name.get(object)));
   }
   return module;
 }
@@ -82,7 +79,7 @@ Package* package_to_export(jobject from, jstring dotted_name) {
 }  // namespace
 
 LoaderData* loader_of_module(const Object* module) {
-  return LoaderData::of(module_loader.get(module));
+  return LoaderData::of(jdk::module_loader.get(module));
 }
 
 void define_module(const Handle& object, ModuleDefinition definition) {
@@ -106,7 +103,7 @@ CORTADO_ENTRY void JVM_DefineModule(JNIEnv*, jobject module, jboolean is_open, j
     const Handle object = require_non_null(resolve(module));
     LoaderData* loader = loader_of_module(object.get());
     const Module wanted{
-        .name = symbol_or_null(loader, module_name.get(object)),
+        .name = symbol_or_null(loader, jdk::module_name.get(object)),
         .version = symbol_or_null(loader, resolve(version)),
         .loader = loader,
         .is_open = is_open != JNI_FALSE,

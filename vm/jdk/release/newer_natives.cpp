@@ -2,8 +2,8 @@
 #include <dlfcn.h>
 
 #include "vm/base/os/machine.hpp"
-#include "vm/jdk/boot.hpp"
 #include "vm/jdk/entry.hpp"
+#include "vm/runtime/boot_options.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado::release {

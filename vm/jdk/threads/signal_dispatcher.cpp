@@ -27,7 +27,11 @@ void handle_signal(int32_t number) {
           number, problem);
   };
   try {
-    signals::asks_for_thread_dump(number) ? handle_quit_signal() : dispatch_signal.call(number);
+    if (signals::asks_for_thread_dump(number)) {
+      handle_quit_signal();
+    } else {
+      dispatch_signal.call(number);
+    }
   } catch (const JavaException&) {
     report(describe_throwable(JavaThread::current().take_exception()));
   } catch (const std::bad_alloc&) {

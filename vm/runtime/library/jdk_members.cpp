@@ -1,12 +1,10 @@
 #include "vm/runtime/library/jdk_members.hpp"
 
 #include "vm/base/check.hpp"
-#include "vm/classfile/linking/resolution.hpp"
-#include "vm/classfile/loading/class_loading.hpp"
-#include "vm/classfile/loading/loader_data.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/engine.hpp"
 #include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/from_above.hpp"
 #include "vm/runtime/library/release.hpp"
 #include "vm/runtime/vm.hpp"
 
@@ -24,7 +22,7 @@ Klass* JdkClass::initialized() const {
 
 bool JdkClass::is_exactly(const Klass* klass) const {
   if (klass_ != nullptr) return klass == klass_;
-  return klass->name->view() == name_ && klass->loader->is_boot();
+  return klass->name->view() == name_ && is_boot_class(klass);
 }
 
 bool JdkClass::is_superclass_of(const Klass* klass) const {

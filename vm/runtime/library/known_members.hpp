@@ -1,4 +1,4 @@
-// The classes and fields of the class library that several parts of the VM use.
+// The classes, fields and methods of the class library that several parts of the VM use.
 #pragma once
 
 #include "vm/runtime/library/jdk_members.hpp"
@@ -8,6 +8,7 @@ namespace cortado::jdk {
 inline const JdkClass object{"java/lang/Object"};
 inline const JdkClass klass{"java/lang/Class"};
 inline const JdkClass string{"java/lang/String"};
+inline const JdkClass system{"java/lang/System"};
 inline const JdkClass throwable{"java/lang/Throwable"};
 inline const JdkClass error{"java/lang/Error"};
 inline const JdkClass thread{"java/lang/Thread"};
@@ -20,9 +21,16 @@ inline const JdkField<Object*> class_module{"java/lang/Class", "module"};
 inline const JdkField<Object*> class_loader_of_class{"java/lang/Class", "classLoader"};
 inline const JdkField<Object*> loader_parent{"java/lang/ClassLoader", "parent"};
 inline const JdkField<Object*> loader_name{"java/lang/ClassLoader", "name"};
+inline const JdkField<Object*> module_name{"java/lang/Module", "name"};
+inline const JdkField<Object*> module_loader{"java/lang/Module", "loader"};
+inline const JdkField<Array*> throwable_backtrace{"java/lang/Throwable", "backtrace"};
+inline const JdkField<int32_t> throwable_depth{"java/lang/Throwable", "depth"};
 inline const JdkField<Object*> throwable_message{"java/lang/Throwable", "detailMessage"};
 inline const JdkField<Object*> throwable_cause{"java/lang/Throwable", "cause"};
 inline const JdkField<Object*> throwable_stack_trace{"java/lang/Throwable", "stackTrace"};
+
+inline const JdkMethod system_class_loader{"java/lang/ClassLoader", "getSystemClassLoader",
+                                           "()Ljava/lang/ClassLoader;"};
 
 // Fields that the VM adds for its own use. A uint32_t is a narrow pointer to metadata.
 struct InjectedField {

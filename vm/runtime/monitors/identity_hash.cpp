@@ -9,6 +9,7 @@
 #include "vm/base/random_stream.hpp"
 #include "vm/oops/symbol.hpp"
 #include "vm/runtime/from_above.hpp"
+#include "vm/runtime/library/known_members.hpp"
 #include "vm/runtime/library/thread_fields.hpp"
 #include "vm/runtime/strings.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
@@ -17,8 +18,6 @@ namespace cortado {
 namespace {
 
 const JdkClass module_class{"java/lang/Module"};
-const JdkField<Object*> module_name{"java/lang/Module", "name"};
-const JdkField<Object*> module_loader{"java/lang/Module", "loader"};
 
 // Never 0, which stands for a sequence that has not begun.
 uint32_t state_from(uint64_t random_bits) { return static_cast<uint32_t>(random_bits >> 32) | 1; }
@@ -56,8 +55,8 @@ uint32_t draw_from_vm() {
 // others.
 std::string lasting_name_of(const Object* object) {
   if (module_class.is_exactly(object->klass())) {
-    if (const Object* name = module_name.get(object)) return string_text(name);
-    return module_loader.get(object) == nullptr ? "unnamed" : "";
+    if (const Object* name = jdk::module_name.get(object)) return string_text(name);
+    return jdk::module_loader.get(object) == nullptr ? "unnamed" : "";
   }
   if (!object->klass()->layout.is_mirror()) return "";
   const Klass* klass = klass_of_mirror(object);

@@ -5,14 +5,13 @@
 #include "vm/classfile/loading/class_loading.hpp"
 #include "vm/jdk/accelerators/boot_image/module_graph.hpp"
 #include "vm/jdk/accelerators/boot_image/object_graph.hpp"
-#include "vm/jdk/boot.hpp"
-#include "vm/runtime/library/jdk_members.hpp"
+#include "vm/runtime/boot_options.hpp"
+#include "vm/runtime/library/known_members.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
 namespace {
 
-const JdkClass system_class{"java/lang/System"};
 const JdkClass class_loaders{"jdk/internal/loader/ClassLoaders"};
 const JdkClass archived_loaders{"jdk/internal/loader/ArchivedClassLoaders"};
 const JdkMethod archive_boot_layer{"jdk/internal/module/ArchivedBootLayer", "archive",
@@ -31,7 +30,7 @@ Object* static_field(const JdkClass& holder, std::string_view name) {
 
 void save(BootImageStore& store) {
   const Object* loaders = static_field(archived_loaders, "archivedClassLoaders");
-  const Object* layer = static_field(system_class, "bootLayer");
+  const Object* layer = static_field(jdk::system, "bootLayer");
   const std::optional<boot_image::GraphWriter> graph =
       boot_image::GraphWriter::of({loaders, layer});
   if (!graph) return;

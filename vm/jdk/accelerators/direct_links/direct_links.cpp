@@ -4,7 +4,7 @@
 
 #include "vm/base/flags.hpp"
 #include "vm/jdk/accelerators/direct_links/call_site.hpp"
-#include "vm/jdk/boot.hpp"
+#include "vm/runtime/boot_options.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado::direct_links {

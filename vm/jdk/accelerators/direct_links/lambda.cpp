@@ -9,6 +9,9 @@
 //   }
 //
 // A lambda that captures nothing is made once. It is the site's appendix, which `make` returns.
+//
+// There are three steps: take the site's arguments, check them, and write the class. In any step
+// `expect` may give up, and the site then goes to the library's bootstrap method.
 #include <algorithm>
 #include <atomic>
 
@@ -34,9 +37,10 @@ constexpr Local receiver{BasicType::Reference, 0};
 // altMetafactory's flags.
 enum Feature : uint8_t { Serializable = 1, Markers = 2, Bridges = 4 };
 
+// The method that holds the body, or that a method reference names.
 struct Target {
   HandleKind kind;
-  Klass* named;
+  Klass* named;  // the class that the reference names, which may only inherit the method
   const Method* method;
   Signature signature;  // with the receiver first, if it has one; a constructor returns its object
 
@@ -52,6 +56,8 @@ struct Lambda {
   bool is_serializable = false;
 };
 
+// The library would get a MethodHandle here. Only the Method is needed, so none is made. It is
+// resolved with the caller's rights, since the lambda must not reach what the caller cannot.
 Target take_target(CallSite& site) {
   Klass* caller = site.caller;
   const int handle = site.take(ConstantTag::MethodHandle);
@@ -76,6 +82,7 @@ Target take_target(CallSite& site) {
   return target;
 }
 
+// The three arguments that both metafactories begin with. Braces take them from left to right.
 Lambda take_lambda(CallSite& site) {
   Lambda lambda{site.take_method_type(), take_target(site), site.take_method_type()};
   lambda.interfaces = {site.signature.result};
@@ -87,6 +94,8 @@ bool is_assignable(const Klass* from, const Klass* to) {
   return from == to || (!from->is_primitive() && !to->is_primitive() && from->is_subtype_of(to));
 }
 
+// The target gets the captured values first, then the arguments of the call. A captured value is
+// passed on as it is. An argument may be widened, boxed or unboxed on the way.
 void check_parameters(const CallSite& site, const Lambda& lambda) {
   const std::vector<Klass*>& captured = site.signature.parameters;
   const std::vector<Klass*>& passed = lambda.instantiated.parameters;
@@ -103,6 +112,8 @@ void check_parameters(const CallSite& site, const Lambda& lambda) {
   }
 }
 
+// Each case that is refused here is one that the library rejects, or treats in a special way.
+// Writing a class for it would run a program that should have failed, or fail in other words.
 void check(const CallSite& site, const Lambda& lambda) {
   expect(!site.has_arguments() && !site.name.starts_with('<'));
   for (const Klass* interface : lambda.interfaces) {
@@ -112,6 +123,7 @@ void check(const CallSite& site, const Lambda& lambda) {
   }
   check_parameters(site, lambda);
 
+  // A result that is an object may be of any class: the forwarder casts it at run time.
   const Klass* result = lambda.target.signature.result;
   const Klass* promised = lambda.instantiated.result;
   expect(promised->type == BasicType::Void || converts_safely(result, promised) ||
@@ -145,11 +157,17 @@ class LambdaWriter {
     write_constructor();
     for (const Signature& signature : lambda_.methods) write_forwarder(signature);
     if (lambda_.is_serializable) write_serial_form();
-    captured_.empty() ? write_constant_factory() : write_factory();
+    if (captured_.empty()) {
+      write_constant_factory();
+    } else {
+      write_factory();
+    }
     return writer_.define();
   }
 
  private:
+  // Stores each captured value in its field. The argument of `finish` is the deepest that the
+  // operand stack gets: here the receiver, and a value that may take two slots.
   void write_constructor() {
     MethodWriter method(writer_, AccessFlags::Private, "<init>", constructor_);
     method.load(receiver);
@@ -179,6 +197,8 @@ class LambdaWriter {
     return kind == HandleKind::InvokeStatic ? Opcode::invokestatic : Opcode::invokespecial;
   }
 
+  // The interface's method. It converts each argument twice: from the erased type to the type
+  // that the program wrote, which is the cast that generics imply, and then to the target's type.
   void write_forwarder(const Signature& signature) {
     const Target& target = lambda_.target;
     MethodWriter method(writer_, AccessFlags::Public, site_.name, signature);
@@ -236,6 +256,7 @@ class LambdaWriter {
     }
   }
 
+  // `make` is the adapter: the site calls it each time, with the values to capture.
   void write_factory() {
     const std::string descriptor = constructor_.descriptor();
     MethodWriter method(writer_, adapter_access, "make", site_.signature);
@@ -247,6 +268,7 @@ class LambdaWriter {
     method.finish(parameter_slots(descriptor) + 2);
   }
 
+  // Its one parameter is the appendix, so the site allocates nothing.
   void write_constant_factory() {
     Klass* interface = site_.signature.result;
     MethodWriter method(writer_, adapter_access, "make", {{interface}, interface});
@@ -267,6 +289,7 @@ LinkedCall link(const CallSite& site, const Lambda& lambda) {
   check(site, lambda);
   Klass* klass = LambdaWriter(site, lambda).define();
   if (!site.signature.parameters.empty()) return {adapter_of(klass), nullptr};
+  // The one instance is a root of the caller's class, and so lives as long as the site does.
   return {adapter_of(klass), cohort_of(site.caller).keep(new_instance(klass))};
 }
 
@@ -274,6 +297,8 @@ LinkedCall link(const CallSite& site, const Lambda& lambda) {
 
 LinkedCall link_lambda(CallSite& site) { return link(site, take_lambda(site)); }
 
+// For altMetafactory, which javac uses if the lambda is serializable, has further interfaces
+// ("markers"), or must answer to several descriptors ("bridges"). Each list follows its length.
 LinkedCall link_special_lambda(CallSite& site) {
   Lambda lambda = take_lambda(site);
   const int32_t features = site.take_int();

@@ -94,7 +94,7 @@ void write_equals(MethodWriter& method, Klass* record, const Components& compone
   method.load(other);
   const int is_same = method.branch(Opcode::if_acmpeq);
   method.load(other);
-  method.emit(Opcode:: instanceof, method.holder.klass(record));
+  method.emit(Opcode::instanceof_, method.holder.klass(record));
   std::vector<int> differences = {method.branch(Opcode::ifeq)};
   // The library starts at the last component, which a component's own equals can notice.
   for (auto field = components.rbegin(); field != components.rend(); ++field) {

@@ -103,7 +103,11 @@ Answer multiply_to_length(Array* x, int32_t x_length, Array* y, int32_t y_length
   if (out == nullptr || out->length() < length) out = try_new_array(x->klass(), length);
   if (out == nullptr) return Answer::declined();
   const Digits product = out->elements<uint32_t>().first(length);
-  x_length < y_length ? multiply(product, *a, *b) : multiply(product, *b, *a);
+  if (x_length < y_length) {
+    multiply(product, *a, *b);
+  } else {
+    multiply(product, *b, *a);
+  }
   return out;
 }
 

@@ -22,7 +22,7 @@
 #include <optional>
 #include <span>
 
-#include "vm/jdk/builtins.hpp"
+#include "vm/runtime/library/builtins.hpp"
 
 namespace cortado {
 

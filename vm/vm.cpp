@@ -1,3 +1,4 @@
+// Makes the parts of the VM. It must know all of them, so it stands above every folder of vm/.
 #include "vm/runtime/vm.hpp"
 
 #include "vm/base/check.hpp"
@@ -23,6 +24,7 @@ Vm::Vm(const Flags& initial_flags) : flags(*new Flags(initial_flags)) {
   current_ = this;
   metaspace = std::make_unique<Metaspace>();
   symbols = std::make_unique<SymbolTable>(*metaspace);
+  SymbolTable::of_vm = symbols.get();
   strong_roots = std::make_unique<RootTable>();
   weak_roots = std::make_unique<RootTable>();
   strings = std::make_unique<StringTable>(*weak_roots);

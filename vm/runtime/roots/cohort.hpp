@@ -36,6 +36,9 @@ class Cohort {
   void keep_class(const Klass* klass);
   const Symbol* intern(std::string_view text);
 
+  // For a constant pool, which interns its symbols as they are needed.
+  HeldSymbols& held_symbols() { return symbols_; }
+
   // For a full collection.
   std::span<Object** const> roots() const { return roots_; }
   bool is_pinned() const { return pins_ > 0; }

@@ -1,5 +1,3 @@
-#include "vm/jdk/jni/jni_environment.hpp"
-
 #include "vm/jdk/jni/function_table.hpp"
 
 namespace cortado {
@@ -20,9 +18,9 @@ jni::FunctionTable make_function_table() {
 
 }  // namespace
 
-JniEnvironment::JniEnvironment() : JNIEnv() {
+const JNINativeInterface_* jni_functions() {
   static const jni::FunctionTable table = make_function_table();
-  functions = &table;
+  return &table;
 }
 
 }  // namespace cortado

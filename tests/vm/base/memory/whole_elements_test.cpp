@@ -1,4 +1,4 @@
-#include "vm/jdk/natives/array_copy.hpp"
+#include "vm/base/memory/whole_elements.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,9 +1,6 @@
-// Shortcuts for the checksums and digests that the processor has instructions for.
+// The shortcut for SHA-256, which the processor has instructions for.
 #include <cpuid.h>
 #include <immintrin.h>
-
-#include <cstring>
-#include <utility>
 
 #include "vm/jdk/accelerators/shortcuts/shortcut.hpp"
 #include "vm/runtime/library/jdk_members.hpp"
@@ -15,28 +12,12 @@ namespace {
 
 constexpr int block_size = 64;
 
-const JdkField<Array*> sha1_state{"sun/security/provider/SHA", "state"};
 const JdkField<Array*> sha256_state{"sun/security/provider/SHA2", "state"};
-
-bool has_crc_instructions() { return __builtin_cpu_supports("sse4.2"); }
 
 bool has_sha_instructions() {
   unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
   return __builtin_cpu_supports("sse4.1") && __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) != 0 &&
          (ebx & bit_SHA) != 0;
-}
-
-[[gnu::target("sse4.2")]] Answer crc32c(int32_t initial, Array* data, int32_t from, int32_t end) {
-  const auto bytes = slice<uint8_t>(data, from, int64_t{end} - from);
-  if (!bytes) return Answer::declined();
-  uint64_t crc = static_cast<uint32_t>(initial);
-  std::span<uint8_t> rest = *bytes;
-  for (uint64_t word; rest.size() >= sizeof word; rest = rest.subspan(sizeof word)) {
-    std::memcpy(&word, rest.data(), sizeof word);
-    crc = _mm_crc32_u64(crc, word);
-  }
-  for (const uint8_t byte : rest) crc = _mm_crc32_u8(crc, byte);
-  return static_cast<int32_t>(crc);
 }
 
 // The names below are those of the standard, FIPS 180-4. Each step is four of its rounds, and uses
@@ -50,36 +31,6 @@ __m128i reverse_words(__m128i words) { return _mm_shuffle_epi32(words, _MM_SHUFF
 CORTADO_USES_SHA __m128i load_reversed(const uint8_t* bytes) {
   return _mm_shuffle_epi8(load(bytes),
                           _mm_set_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
-}
-
-CORTADO_USES_SHA __m128i four_sha1_rounds(__m128i abcd, __m128i e_and_words, int step) {
-  switch (step / 5) {  // the instruction wants a constant
-    case 0: return _mm_sha1rnds4_epu32(abcd, e_and_words, 0);
-    case 1: return _mm_sha1rnds4_epu32(abcd, e_and_words, 1);
-    case 2: return _mm_sha1rnds4_epu32(abcd, e_and_words, 2);
-    default: return _mm_sha1rnds4_epu32(abcd, e_and_words, 3);
-  }
-}
-
-CORTADO_USES_SHA void compress_sha1(int32_t* state, const uint8_t* block) {
-  const __m128i first_abcd = reverse_words(load(state));
-  const __m128i first_e = _mm_set_epi32(state[4], 0, 0, 0);
-  __m128i abcd = first_abcd;
-  __m128i earlier = abcd;  // four rounds turn an a into the e
-  __m128i w[4];
-#pragma GCC unroll 20
-  for (int step = 0; step < 20; step++) {
-    __m128i& words = w[step % 4];
-    words = step < 4 ? load_reversed(block + step * sizeof words)
-                     : _mm_sha1msg2_epu32(
-                           _mm_sha1msg1_epu32(words, w[(step + 1) % 4]) ^ w[(step + 2) % 4],
-                           w[(step + 3) % 4]);
-    const __m128i e_and_words =
-        step == 0 ? _mm_add_epi32(first_e, words) : _mm_sha1nexte_epu32(earlier, words);
-    earlier = std::exchange(abcd, four_sha1_rounds(abcd, e_and_words, step));
-  }
-  store(state, reverse_words(_mm_add_epi32(abcd, first_abcd)));
-  state[4] = _mm_extract_epi32(_mm_sha1nexte_epu32(earlier, first_e), 3);
 }
 
 CORTADO_USES_SHA void compress_sha256(int32_t* h, const uint8_t* block, const int32_t* constants) {
@@ -109,13 +60,6 @@ CORTADO_USES_SHA void compress_sha256(int32_t* h, const uint8_t* block, const in
   store(h + 4, reverse_words(_mm_unpacklo_epi64(cdgh, abef)));
 }
 
-Answer sha1(Object* digest, Array* data, int32_t from) {
-  const auto block = slice<uint8_t>(data, from, block_size);
-  if (digest == nullptr || !block) return Answer::declined();
-  compress_sha1(sha1_state.get(digest)->elements<int32_t>().data(), block->data());
-  return Answer::done();
-}
-
 // The library has the table of constants already. SHA-224 and SHA-256 are its two subclasses.
 const int32_t* round_constants(const Klass* sha2) {
   static const uint32_t offset = jdk_field(sha2, "ROUND_CONSTS").offset;
@@ -130,10 +74,6 @@ Answer sha256(Object* digest, Array* data, int32_t from) {
   return Answer::done();
 }
 
-const BuiltinTable crc_shortcuts{
-    "java/util/zip/CRC32C", {shortcut<crc32c>("updateBytes", "(I[BII)I")}, has_crc_instructions};
-const BuiltinTable sha1_shortcuts{
-    "sun/security/provider/SHA", {shortcut<sha1>("implCompress0", "([BI)V")}, has_sha_instructions};
 const BuiltinTable sha256_shortcuts{"sun/security/provider/SHA2",
                                     {shortcut<sha256>("implCompress0", "([BI)V")},
                                     has_sha_instructions};

@@ -8,15 +8,16 @@
 
 #include <jni.h>
 
-#include "vm/jdk/jni/local_references.hpp"
 #include "vm/oops/object.hpp"
+#include "vm/runtime/from_above.hpp"
+#include "vm/runtime/roots/local_references.hpp"
 #include "vm/runtime/roots/roots.hpp"
 
 namespace cortado {
 
 class JniEnvironment : public JNIEnv {
  public:
-  JniEnvironment();
+  JniEnvironment() : JNIEnv{jni_functions()} {}
 
   // Null for null. It lasts until the current native method returns. Never collects.
   jobject make_local(Object* object) {

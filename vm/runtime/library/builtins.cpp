@@ -1,4 +1,4 @@
-#include "vm/jdk/builtins.hpp"
+#include "vm/runtime/library/builtins.hpp"
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-#include "vm/classfile/loading/cohort.hpp"
+#include "vm/runtime/roots/cohort.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "vm/jdk/jni/local_references.hpp"
+#include "vm/runtime/roots/local_references.hpp"
 
 #include <gtest/gtest.h>
 
