@@ -38,9 +38,12 @@ void end_stage(ir::Compilation& compilation, std::string_view name) {
         format("--- {} after {}\n{}", compilation.request.method->qualified_name(), name,
                describe(compilation.graph));
   }
+  // A compilation takes long, and a collection must not wait for all of it. Between two stages no
+  // raw pointer to an object is held.
   JavaThread::current().allow_safepoint();
 }
 
+// The whole compiler. Any stage may give up by throwing BailOut.
 CompiledCode run_stages(ir::Compilation& compilation) {
   ir::parse(compilation);
   end_stage(compilation, "parsing");
@@ -49,6 +52,8 @@ CompiledCode run_stages(ir::Compilation& compilation) {
     end_stage(compilation, pass.name);
   }
   CompiledCode code = ir::generate_code(compilation);
+  // What the code takes for granted, so that it can be thrown away when that ends: methods that
+  // nobody overrides, and classes that stay loaded.
   code.dependencies = std::move(compilation.dependencies);
   for (const Method* method : code.dependencies) compilation.graph.mentioned.add(method->holder);
   code.cohorts = compilation.graph.mentioned.cohorts();

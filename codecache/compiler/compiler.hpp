@@ -1,6 +1,6 @@
 // The compiler: from one method's bytecode and profile to x86-64 code.
 //
-//   bytecode --parser/--> graph (ir.hpp) --passes/--> graph --linear_scan--> --x86/--> code
+//   bytecode --parser/--> graph (ir/) --passes/--> graph --registers/--> --x86/--> code
 //
 // It compiles the program that it has seen rather than the one that could be. A call that has
 // always reached one method is replaced by that method's body; a branch never taken, an instruction
@@ -11,7 +11,7 @@
 #include <optional>
 #include <string>
 
-#include "codecache/compiled_code.hpp"
+#include "codecache/code/compiled_code.hpp"
 
 namespace cortado {
 
@@ -22,6 +22,7 @@ struct CompileRequest {
   int compile_id;
   int osr_bci = no_osr;  // the loop at which the code takes over an interpreter's frame
   FunctionRef<bool(const Method&)> may_inline;
+  FunctionRef<uint32_t(const Method&)> code_size_of;  // its newest code; 0 if it never had any
   bool print_inlining = false;
   bool print_ir = false;
   bool print_assembly = false;

@@ -34,7 +34,7 @@ Node* Builder::add(const Node& prototype, std::span<Node* const> inputs) {
 }
 
 Node* Builder::compute(Kind kind, Node* a, int32_t b) {
-  const bool is_shift = kind >= Kind::Shl && kind <= Kind::Ushr;
+  const bool is_shift = kind == Kind::Shl || kind == Kind::Shr || kind == Kind::Ushr;
   return compute(kind, a,
                  a->type == Type::Int || is_shift ? graph.int_constant(b) : graph.long_constant(b));
 }
@@ -49,7 +49,7 @@ Node* Builder::load_immutable(Node* base, int64_t offset, BasicType storage) {
               .type = value_type(storage),
               .storage = storage,
               .memory = Memory::Immutable,
-              .value = offset},
+              .offset = offset},
              {base, graph.int_constant(0)});
 }
 

@@ -56,7 +56,8 @@ std::optional<Slot> evaluate(const Node& node) {
     case Kind::Convert: return convert_to(node.storage, a);
     case Kind::Bitcast: return to_slot(a);
     case Kind::Compare:
-      return to_slot(node.value < 0 ? java::compare<T, -1>(a, b) : java::compare<T, 1>(a, b));
+      return to_slot(node.result_for_nan < 0 ? java::compare<T, -1>(a, b)
+                                             : java::compare<T, 1>(a, b));
     default:
       if constexpr (std::is_integral_v<T>) return evaluate_integer(node.kind, a, b);
       return std::nullopt;
@@ -146,10 +147,10 @@ Node* fold_instance_of(Graph& graph, Node* node) {
 Node* fold_cast(Node* node) {
   Node* object = node->inputs[0];
   const Facts& facts = object->facts;
-  const bool holds = node->value != 0 ? facts.is_exact && facts.klass == node->klass
-                                      : is_instance(facts, node->klass) == true;
+  const bool passes = node->is_exact ? facts.is_exact && facts.klass == node->klass
+                                     : is_instance(facts, node->klass) == true;
   node->facts.is_non_null |= facts.is_non_null;
-  return holds || object->is_constant(0) ? object : node;
+  return passes || object->is_constant(0) ? object : node;
 }
 
 bool is_element_of(Node* object, Node* array) {
@@ -173,7 +174,7 @@ Node* read_constant(Graph& graph, Node* load, const Node* base) {
   if (is_element && (index < 0 || index >= object->as_array()->length())) return load;
   const Memory memory = is_element && base->facts.stable_rank > 0 ? Memory::Stable : load->memory;
   if (memory == Memory::Plain) return load;
-  const Slot bits = object->get(load->value + (index << load->scale), load->storage);
+  const Slot bits = object->get(load->offset + (index << load->scale), load->storage);
   if (memory == Memory::Stable && bits == 0) return load;
   Node* constant = graph.constant(load->type, bits);
   if (load->type == Type::Reference && bits != 0) {
@@ -188,35 +189,54 @@ Node* fold_load(Graph& graph, Node* node) {
   const Node* base = node->inputs[0];
   if (base->type != Type::Reference || node->memory == Memory::Unknown) return node;
   if (node->memory == Memory::Immutable) {
-    if (node->value == object_offsets::klass && base->facts.is_exact) {
+    if (node->offset == object_offsets::klass && base->facts.is_exact) {
       return graph.int_constant(operand(base->facts.klass));
     }
-    if (node->value == object_offsets::array_length && base->is(Kind::NewArray))
+    if (node->offset == object_offsets::array_length && base->is(Kind::NewArray))
       return base->inputs[0];
   }
   const bool has_known_address =
-      base->is_constant() && base->value != 0 && node->inputs[1]->is_constant();
+      base->is_constant() && base->root() != nullptr && node->inputs[1]->is_constant();
   return has_known_address ? read_constant(graph, node, base) : node;
 }
 
-// Turns a test of another test's result into a test of that one's operands, and puts a constant
-// second.
+bool holds(Condition condition, int64_t left, int64_t right) {
+  switch (condition) {
+    case Condition::Equal: return left == right;
+    case Condition::NotEqual: return left != right;
+    case Condition::Less: return left < right;
+    case Condition::GreaterOrEqual: return left >= right;
+    case Condition::Greater: return left > right;
+    case Condition::LessOrEqual: return left <= right;
+    case Condition::Below: return static_cast<uint64_t>(left) < static_cast<uint64_t>(right);
+    case Condition::AboveOrEqual:
+      return static_cast<uint64_t>(left) >= static_cast<uint64_t>(right);
+  }
+  __builtin_unreachable();
+}
+
+// Brings an If, a Guard or a Select into its simplest form.
 void normalize_test(Node* test) {
+  // Compare(a, b) < 0 becomes a < b, which must treat NaN as the Compare did.
   Node* compared = test->inputs[0];
   if (compared->is(Kind::Compare) && test->inputs[1]->is_constant(0) && !test->is(Kind::Select)) {
-    Node for_nan{.kind = Kind::Constant, .type = Type::Int, .value = compared->value};
-    Node* operands[] = {&for_nan, test->inputs[1]};
-    test->value = *decide({.condition = test->condition, .inputs = operands}) ? 1 : 0;
+    test->holds_for_nan = holds(test->condition, compared->result_for_nan, 0);
     std::ranges::copy(compared->inputs, test->inputs.begin());
   }
+  // (a < b ? 1 : 0) != 0 becomes a < b.
   const bool is_truth = compared->is(Kind::Select) && compared->inputs[2]->is_constant(1) &&
                         compared->inputs[3]->is_constant(0);
-  if (is_truth && test->inputs[1]->is_constant(0) && test->condition <= Condition::NotEqual) {
+  const bool tests_equality =
+      test->condition == Condition::Equal || test->condition == Condition::NotEqual;
+  if (is_truth && test->inputs[1]->is_constant(0) && tests_equality) {
     test->condition = test->condition == Condition::NotEqual ? compared->condition
                                                              : opposite(compared->condition);
     std::ranges::copy(compared->inputs.first(2), test->inputs.begin());
   }
-  if (test->inputs[0]->is_constant() && test->condition < Condition::Below) {
+  // 5 < a becomes a > 5: an instruction can hold a constant only as its second operand.
+  const bool is_unsigned =
+      test->condition == Condition::Below || test->condition == Condition::AboveOrEqual;
+  if (test->inputs[0]->is_constant() && !is_unsigned) {
     std::swap(test->inputs[0], test->inputs[1]);
     test->condition = mirrored(test->condition);
   }
@@ -228,20 +248,11 @@ std::optional<bool> decide(const Node& test) {
   const Node* a = test.inputs[0];
   const Node* b = test.inputs[1];
   if (is_floating(a->type)) return std::nullopt;
-  int64_t left = 0;
-  int64_t right = 0;
-  if (a->is_constant() && b->is_constant()) {
-    left = a->value;
-    right = b->value;
-  } else if (a->facts.is_non_null && b->is_constant(0)) {
-    left = 1;
-  } else if (a != b) {
-    return std::nullopt;
-  }
-  const bool holds[] = {left == right, left<right, left> right,
-                        static_cast<uint64_t>(left) < static_cast<uint64_t>(right)};
-  const auto index = static_cast<size_t>(test.condition);
-  return holds[index / 2] != (index % 2 == 1);
+  if (a->is_constant() && b->is_constant()) return holds(test.condition, a->value, b->value);
+  // In these two cases the values are unknown, but any that stand in the same relation will do.
+  if (a->facts.is_non_null && b->is_constant(0)) return holds(test.condition, 1, 0);
+  if (a == b) return holds(test.condition, 0, 0);
+  return std::nullopt;
 }
 
 Node* fold(Graph& graph, Node* node) {
@@ -267,9 +278,7 @@ Node* fold(Graph& graph, Node* node) {
     case Kind::StoreCheck: return fold_store_check(node);
     case Kind::InstanceOf: return fold_instance_of(graph, node);
     case Kind::Load: return fold_load(graph, node);
-    default:
-      return node->kind >= Kind::Add && node->kind <= Kind::Compare ? fold_arithmetic(graph, node)
-                                                                    : node;
+    default: return node->has(Folds) ? fold_arithmetic(graph, node) : node;
   }
 }
 

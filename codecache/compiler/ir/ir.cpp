@@ -7,6 +7,20 @@
 
 namespace cortado::ir {
 
+Condition opposite(Condition condition) {
+  switch (condition) {
+    case Condition::Equal: return Condition::NotEqual;
+    case Condition::NotEqual: return Condition::Equal;
+    case Condition::Less: return Condition::GreaterOrEqual;
+    case Condition::GreaterOrEqual: return Condition::Less;
+    case Condition::Greater: return Condition::LessOrEqual;
+    case Condition::LessOrEqual: return Condition::Greater;
+    case Condition::Below: return Condition::AboveOrEqual;
+    case Condition::AboveOrEqual: return Condition::Below;
+  }
+  __builtin_unreachable();
+}
+
 Condition mirrored(Condition condition) {
   switch (condition) {
     case Condition::Less: return Condition::Greater;
@@ -29,8 +43,7 @@ void Block::insert_before_last(Node* node) {
 Graph::Graph() = default;
 
 Graph::~Graph() {
-  for (const Node* node : objects_)
-    vm().strong_roots->remove(reinterpret_cast<Object**>(node->value));
+  for (const Node* node : objects_) vm().strong_roots->remove(node->root());
 }
 
 Block* Graph::new_block() {
@@ -81,7 +94,7 @@ Node* Graph::object_constant(Object* object) {
 std::vector<Object**> Graph::take_roots(FunctionRef<bool(Object**)> is_used) {
   std::vector<Object**> roots;
   std::erase_if(objects_, [&](const Node* node) {
-    auto* root = reinterpret_cast<Object**>(node->value);
+    Object** root = node->root();
     if (!is_used(root)) return false;
     roots.push_back(root);
     return true;

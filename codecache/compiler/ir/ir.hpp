@@ -16,7 +16,7 @@
 // A node at which compiled code can stop has a State: the values that the interpreter's frames
 // would hold there. That is what lets the compiler leave out all that is unlikely. If it happens
 // after all, the code gives up and the interpreter carries on
-// (codecache/frames/deoptimization.hpp).
+// (codecache/tier/deoptimization.hpp).
 #pragma once
 
 #include <cstdint>
@@ -26,10 +26,10 @@
 #include <vector>
 
 #include "codecache/compiler/ir/containers.hpp"
-#include "codecache/frames/debug_info.hpp"
+#include "codecache/code/debug_info.hpp"
 #include "vm/base/function_ref.hpp"
-#include "vm/classfile/loading/cohort.hpp"
 #include "vm/oops/object.hpp"
+#include "vm/runtime/roots/cohort.hpp"
 
 namespace cortado::ir {
 
@@ -39,14 +39,17 @@ enum class Kind : uint8_t {
 #undef NODE
 };
 
+// The second column of nodes.def: what the passes may do with a kind of node.
 enum Trait : uint8_t {
-  Pinned = 0,  // stays where it is, but goes if nothing uses it
-  Pure = 1,    // depends on its inputs alone
-  Commutative = 2,
-  Check = 4,
-  Effect = 8,
-  Stops = 16,    // a safepoint can find the frame here
-  Barrier = 32,  // memory may have changed afterwards
+  Pinned = 0,       // stays where it is, but goes if nothing uses it
+  Pure = 1,         // depends on its inputs alone, so it may be moved, shared or removed
+  Commutative = 2,  // its two inputs may be exchanged
+  Check = 4,        // tests a bet, and is an uncommon trap if the test fails
+  Effect = 8,       // must run, even if nothing uses its result
+  Stops = 16,       // a safepoint can find the frame here
+  Barrier = 32,     // any memory may have changed afterwards (this is not a collector's barrier)
+  Folds = 64,       // arithmetic that folding.cpp tries to simplify
+  Access = 128,     // reads or writes the address base + (index << scale) + offset
 };
 
 inline constexpr uint8_t kind_traits[] = {
@@ -63,7 +66,7 @@ inline Type value_type(BasicType type) {
 }
 inline bool is_floating(Type type) { return type == Type::Float || type == Type::Double; }
 
-// In the order of the branch opcodes, with each beside its opposite.
+// How a test compares its two inputs. Below and AboveOrEqual compare them as unsigned numbers.
 enum class Condition : uint8_t {
   Equal,
   NotEqual,
@@ -75,25 +78,25 @@ enum class Condition : uint8_t {
   AboveOrEqual
 };
 
-inline Condition opposite(Condition condition) {
-  return Condition(static_cast<int>(condition) ^ 1);
-}
-// The condition that says the same with the operands exchanged. Not for the unsigned two.
+// The condition that holds exactly when this one does not: a < b becomes a >= b.
+Condition opposite(Condition condition);
+// The condition that says the same with the inputs exchanged: a < b becomes b > a. Not for the
+// unsigned two.
 Condition mirrored(Condition condition);
 
 enum class CallKind : uint8_t {
-  Direct,       // method
+  Direct,       // to `method`
   Indirect,     // the last input is the Method
-  InlineCache,  // method, selected by the receiver
+  InlineCache,  // to what the receiver's class has for `method`
   Itable,       // the same, at a site that sees many classes
-  Runtime,      // value: a RuntimeFunction
+  Runtime,      // to `function`, in the VM
 };
 
 enum class RoundingMode : uint8_t { Nearest, Down, Up };
 
 // What a Load may assume.
 enum class Memory : uint8_t {
-  Plain,      // changed by stores to the same location class, and by any Barrier
+  Plain,      // changed by stores with the same Node::location, and by any Barrier
   Stable,     // the same, but once it is not zero it stays
   Final,      // changed only by a constructor's stores
   Immutable,  // an array's length, an object's Klass
@@ -111,13 +114,15 @@ struct Facts {
 struct Block;
 struct Node;
 
+// One interpreter frame, as it would be at some bytecode. The frame of an inlined method points to
+// that of its caller; each of them is called a scope.
 struct State {
   Method* method;
   State* caller;
   // The locals, and then the operand stack. Null where dead, and in the first slot of a long.
   std::span<Node*> slots;
   uint16_t bci;
-  uint8_t depth;
+  uint8_t depth;  // of inlining: 0 for the outermost
   Resume resume = Resume::Before;
   uint8_t result_slots = 0;
   int last_visit = 0;  // see Node::for_each_state_value
@@ -138,15 +143,29 @@ struct Node {
   Kind kind;
   Type type = Type::Void;
 
-  // The operands that nodes.def speaks of.
+  // The operands: what is fixed at compile time, unlike the inputs. Each kind of node uses only the
+  // few that nodes.def names for it. One that affects a result belongs in `compute_the_same` too
+  // (passes/value_numbering.cpp).
   Condition condition = Condition::Equal;
-  BasicType storage = BasicType::Void;  // in memory
+  BasicType storage = BasicType::Void;  // the type in memory, which may be narrower than `type`
   uint8_t scale = 0;
   Memory memory = Memory::Plain;
   CallKind call = CallKind::Direct;
-  Bet bet = Bet::Linked;
-  int64_t value = 0;
-  const void* location = nullptr;  // accesses with different ones never overlap
+  Bet bet = Bet::Linked;  // what is lost if this check fails
+  RoundingMode rounding = RoundingMode::Nearest;
+  int8_t result_for_nan = 0;   // -1 or 1
+  bool holds_for_nan = false;  // the outcome of a test if one of its inputs is NaN
+  bool is_exact = false;       // only `klass` itself passes, not a subclass
+  bool is_full_fence = false;  // the processor must keep the order too, not only the compiler
+  bool loop_has_no_poll = false;
+  uint8_t inline_depth = 0;
+  uint8_t locks_to_skip = 0;
+  int argument_slot = 0;
+  int ticks = 0;
+  int64_t value = 0;  // a Constant's bits; for an object, see root()
+  int64_t offset = 0;
+  intptr_t function = 0;           // the address of a RuntimeFunction or a Builtin
+  const void* location = nullptr;  // a field, or a type of array. Different ones never overlap.
   Klass* klass = nullptr;
   Method* method = nullptr;
   std::span<SwitchRow> cases;
@@ -166,10 +185,13 @@ struct Node {
   bool is_constant() const { return is(Kind::Constant); }
   // An Int's `value` is sign-extended.
   bool is_constant(int64_t bits) const { return is_constant() && value == bits; }
-  bool is_memory_access() const { return kind >= Kind::Load && kind <= Kind::Swap; }
+  bool is_memory_access() const { return has(Access); }
   bool is_call() const { return is(Kind::Call) || is(Kind::LeafCall); }
-  // Of a constant reference. Valid until the next safepoint.
-  Object* object() const { return value == 0 ? nullptr : *reinterpret_cast<Object**>(value); }
+  // Of a constant reference. The collector may move the object during the compilation, so the node
+  // holds the address of a root, which the collector updates. Null has no root.
+  Object** root() const { return reinterpret_cast<Object**>(value); }
+  // Valid until the next safepoint.
+  Object* object() const { return root() == nullptr ? nullptr : *root(); }
 
   // Calls `action(Node*&)` for each value of the state, in all its scopes. Many nodes share their
   // callers' states, so those that this `visit` (from Graph::new_visit) has seen are left out.
@@ -191,6 +213,7 @@ struct Node {
   }
 };
 
+// What stands for the node now, if the running pass has replaced it.
 inline Node* current(Node* node) {
   while (node->replacement != nullptr) node = node->replacement;
   return node;
@@ -203,6 +226,9 @@ inline Node* original(Node* node) {
   return node;
 }
 
+// A loop is entered only through its header. A "round" is one iteration; it ends in a latch, a
+// block whose back edge goes to the header. The header's first predecessor is the preheader, and
+// the others are the latches.
 struct Loop {
   Block* header;
   Loop* parent = nullptr;
@@ -214,6 +240,7 @@ struct Loop {
   bool contains(const Block* block) const;
   // Whether every round that goes on to another passes through the block.
   bool runs_every_round(const Block* block) const;
+  // Whether earlier code made this bet before the loop, and lost it.
   bool has_lost(Bet bet) const;
   bool is_invariant(const Node* node) const {
     return node->block == nullptr || !contains(node->block);
@@ -228,14 +255,14 @@ struct Block {
   Vector<Node*> nodes;
   Vector<Block*> predecessors;
   Vector<Block*> successors;
-  double frequency = 1;  // a guess, for each call of the method
-  bool is_cold = false;
+  double frequency = 1;               // a guess, for each call of the method
+  bool is_cold = false;               // it rarely runs
   State* loop_entry_state = nullptr;  // of a loop's header: the state in its preheader
 
   // From analyze_control_flow.
-  int order = 0;
+  int order = 0;  // in reverse postorder: a block comes before its successors, back edges aside
   Block* dominator = nullptr;  // the nearest block that every path to this one goes through
-  Loop* loop = nullptr;
+  Loop* loop = nullptr;        // the innermost
 
   Node* last() const { return nodes.back(); }
   bool dominates(const Block* other) const;
@@ -300,7 +327,7 @@ class Graph {
   CompilationArena arena;
   Vector<Block*> blocks;  // the entry first
   Deque<Loop> loops;      // inner ones first
-  // The class of every method, node and constant. The code cannot outlive any of them.
+  // The classes that the graph refers to. The code must go when one of them is unloaded.
   PinnedClasses mentioned;
 
  private:

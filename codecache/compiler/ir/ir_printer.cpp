@@ -10,7 +10,19 @@ constexpr std::string_view kind_names[] = {
 #undef NODE
 };
 
-constexpr std::string_view condition_names[] = {"==", "!=", "<", ">=", ">", "<=", "<u", ">=u"};
+std::string_view symbol_of(Condition condition) {
+  switch (condition) {
+    case Condition::Equal: return "==";
+    case Condition::NotEqual: return "!=";
+    case Condition::Less: return "<";
+    case Condition::GreaterOrEqual: return ">=";
+    case Condition::Greater: return ">";
+    case Condition::LessOrEqual: return "<=";
+    case Condition::Below: return "<u";
+    case Condition::AboveOrEqual: return ">=u";
+  }
+  __builtin_unreachable();
+}
 
 std::string name_of(const Node* node) {
   if (node == nullptr) return "_";
@@ -33,8 +45,7 @@ std::string names_of(std::span<Node* const> nodes) {
 
 std::string operands_of(const Node& node) {
   if (node.is(Kind::If) || node.is(Kind::Guard) || node.is(Kind::Select)) {
-    return format("{} {} {}", name_of(node.inputs[0]),
-                  condition_names[static_cast<size_t>(node.condition)],
+    return format("{} {} {}", name_of(node.inputs[0]), symbol_of(node.condition),
                   names_of(node.inputs.subspan(1)));
   }
   if (node.is_memory_access()) {
@@ -42,10 +53,11 @@ std::string operands_of(const Node& node) {
                                   ? ""
                                   : format(" + {} * {}", name_of(node.inputs[1]), 1 << node.scale);
     return format("{} [{}{} + {}] {}", info(node.storage).keyword, name_of(node.inputs[0]), index,
-                  node.value, names_of(node.inputs.subspan(2)));
+                  node.offset, names_of(node.inputs.subspan(2)));
   }
   std::string text = names_of(node.inputs);
-  if (node.is(Kind::Parameter) || node.is(Kind::Tick)) text += format("{}", node.value);
+  if (node.is(Kind::Parameter)) text += format("{}", node.argument_slot);
+  if (node.is(Kind::Tick)) text += format("{}", node.ticks);
   if (node.is(Kind::Convert)) text += format(" to {}", info(node.storage).keyword);
   if (node.klass != nullptr) text += format(" {}", node.klass->external_name());
   if (node.method != nullptr) text += format(" {}", node.method->qualified_name());

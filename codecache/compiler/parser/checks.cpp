@@ -78,7 +78,7 @@ Node* Parser::cast_exactly(Node* object, Klass* klass) {
   return build_.add({.kind = Kind::Cast,
                      .type = Type::Reference,
                      .bet = Bet::SameReceiver,
-                     .value = 1,
+                     .is_exact = true,
                      .klass = klass,
                      .state = state_before(),
                      .facts = {klass, true}},
@@ -169,8 +169,11 @@ bool Parser::enter_handlers(Node* exception) {
 // Leaving a method with a lock that it entered is an error, which the interpreter reports.
 Node* Parser::holds_extra_lock() {
   const uint8_t own_locks = method_.access.is_synchronized() ? 1 : 0;
-  return build_.add(
-      {.kind = Kind::HoldsLock, .type = Type::Int, .scale = own_locks, .value = depth_}, {});
+  return build_.add({.kind = Kind::HoldsLock,
+                     .type = Type::Int,
+                     .inline_depth = static_cast<uint8_t>(depth_),
+                     .locks_to_skip = own_locks},
+                    {});
 }
 
 bool Parser::expects_exception() const {

@@ -26,13 +26,35 @@ bool bets_on_branches(const DecodedMethod& decoded) {
 
 // A test and the branch on its result share one state, so that the result need never exist.
 bool feeds_next_branch(const Bytecode& bytecode, const Bytecode& next) {
-  return (bytecode.is_between(Opcode::lcmp, Opcode::dcmpg) || bytecode.opcode == Opcode::
-              instanceof) &&
-         next.is_between(Opcode::ifeq, Opcode::ifle);
+  using enum Opcode;
+  const bool is_test = bytecode.is_between(lcmp, dcmpg) || bytecode.opcode == instanceof_;
+  return is_test && next.is_between(ifeq, ifle);
+}
+
+// When a conditional branch is taken.
+Condition condition_of(Opcode branch) {
+  using enum Opcode;
+  switch (branch) {
+    case ifeq:
+    case if_icmpeq:
+    case if_acmpeq:
+    case ifnull: return Condition::Equal;
+    case iflt:
+    case if_icmplt: return Condition::Less;
+    case ifge:
+    case if_icmpge: return Condition::GreaterOrEqual;
+    case ifgt:
+    case if_icmpgt: return Condition::Greater;
+    case ifle:
+    case if_icmple: return Condition::LessOrEqual;
+    default: return Condition::NotEqual;  // ifne, if_icmpne, if_acmpne and ifnonnull
+  }
 }
 
 }  // namespace
 
+// Parses the blocks at which some path is waiting. In this order, all the paths into a block have
+// arrived before it is parsed, except the back edges of a loop.
 void Parser::parse_blocks(FunctionRef<bool(int)> is_included) {
   for (BlockState& block : blocks_) block.header = nullptr;
   for (const int index : shape_.order) {
@@ -40,12 +62,12 @@ void Parser::parse_blocks(FunctionRef<bool(int)> is_included) {
   }
 }
 
-// One round is enough, unless a path jumps into a loop whose header is never reached otherwise.
+// One sweep is enough, unless a path jumps into a loop whose header is never reached otherwise.
 void Parser::parse_remaining_blocks() {
-  constexpr int max_rounds = 4;
+  constexpr int max_sweeps = 4;
   const auto is_waiting = [](const BlockState& block) { return !block.incoming.empty(); };
-  for (int round = 0; std::ranges::any_of(blocks_, is_waiting); round++) {
-    if (round == max_rounds) throw BailOut{"tangled control flow"};
+  for (int sweep = 0; std::ranges::any_of(blocks_, is_waiting); sweep++) {
+    if (sweep == max_sweeps) throw BailOut{"tangled control flow"};
     parse_blocks([](int) { return true; });
   }
 }
@@ -55,9 +77,11 @@ void Parser::parse_block(int index) {
   if (graph_.node_count() > max_nodes) throw BailOut{"too many nodes"};
   const BytecodeBlock& block = shape_.blocks[index];
   block_index_ = index;
+  // Where the waiting paths disagree about a slot, it gets a Phi.
   slots_ = build_.join(std::exchange(blocks_[index].incoming, {}));
   if (block.is_loop_header()) open_loop(index);
 
+  // The loop ends early if a bytecode ends the path, as a return or an uncommon trap does.
   before_ = nullptr;
   for (int i = block.first; i < block.end && build_.block != nullptr; i++) {
     bytecode_ = &shape_.bytecodes[i];
@@ -71,13 +95,15 @@ void Parser::parse_block(int index) {
     parse_bytecode();
     if (!shares_state) before_ = nullptr;
   }
+  // If the path is still open, it falls through into the next block.
   go_to(bytecode_->next_bci);
 }
 
+// In a seeded run, one Tick node counts all the bytecodes that this method has in a block.
 void Parser::count_tick() {
   if (!costs_ticks(method_)) return;
   if (tick_ == nullptr || tick_->block != build_.block) tick_ = build_.add({Kind::Tick}, {});
-  tick_->value++;
+  tick_->ticks++;
 }
 
 void Parser::add_stop_point(std::initializer_list<Node*> exception) {
@@ -85,6 +111,8 @@ void Parser::add_stop_point(std::initializer_list<Node*> exception) {
     build_.add({.kind = Kind::StopPoint, .state = state_before()}, exception);
 }
 
+// The body is not parsed yet, so the values that its back edges bring are unknown. Each slot that
+// the loop may change gets a Phi with one input for now; close_loop adds the others.
 void Parser::open_loop(int index) {
   const BytecodeBlock& block = shape_.blocks[index];
   BlockState& loop = blocks_[index];
@@ -105,6 +133,8 @@ void Parser::open_loop(int index) {
   }
 }
 
+// Adds a back edge. Each has a Poll, or a long loop would keep every other thread waiting at a
+// safepoint.
 void Parser::close_loop(int index) {
   const BlockState& loop = blocks_[index];
   State* state = state_at(shape_.bytecodes[shape_.blocks[index].first].bci, slots_.size());
@@ -120,6 +150,7 @@ void Parser::close_loop(int index) {
   build_.jump_to(loop.header);
 }
 
+// Ends the current path at `bci`. Dead locals are dropped on the way, so that they get no Phi.
 void Parser::go_to(int bci) {
   if (build_.block == nullptr) return;
   const int target = shape_.block_at(bci);
@@ -129,14 +160,10 @@ void Parser::go_to(int bci) {
 
 void Parser::parse_branch() {
   using enum Opcode;
-  const auto condition_from = [&](Opcode first) {
-    return Condition(static_cast<int>(bytecode_->opcode) - static_cast<int>(first));
-  };
-  if (bytecode_->is_between(ifeq, ifle))
-    return branch({condition_from(ifeq), peek(), graph_.int_constant(0)});
-  if (bytecode_->is_between(ifnull, ifnonnull))
-    return branch({condition_from(ifnull), peek(), graph_.null()});
-  branch({condition_from(bytecode_->opcode <= if_icmple ? if_icmpeq : if_acmpeq), peek(1), peek()});
+  const Condition condition = condition_of(bytecode_->opcode);
+  if (bytecode_->is_between(ifeq, ifle)) return branch({condition, peek(), graph_.int_constant(0)});
+  if (bytecode_->is_between(ifnull, ifnonnull)) return branch({condition, peek(), graph_.null()});
+  branch({condition, peek(1), peek()});
 }
 
 void Parser::branch(Test test) {
@@ -154,6 +181,8 @@ void Parser::branch(Test test) {
   const bool never = site.taken == 0 && !target_leaves;
   if (site.count >= enough_samples && (always || never) && !has_lost(Bet::BranchNotTaken) &&
       bets_on_branches(decoded_)) {
+    // Bet that the branch goes the same way as so far: only that side is compiled. The guard comes
+    // before `drop`, since the interpreter would run the branch again and needs its operands.
     if (never) test.condition = opposite(test.condition);
     guard(test, Bet::BranchNotTaken);
     drop(popped);
@@ -161,6 +190,7 @@ void Parser::branch(Test test) {
     return;
   }
 
+  // Both sides are compiled. The probability guides inlining and the layout of the blocks.
   double probability =
       site.count < enough_samples ? 0.5 : std::clamp(1.0 * site.taken / site.count, 0.001, 0.999);
   if (target_leaves != next_leaves) {
@@ -175,6 +205,8 @@ void Parser::branch(Test test) {
   build_.block = not_taken;
 }
 
+// Cases with the same target share one successor. The rows are sorted by key, for a binary search
+// or a jump table.
 void Parser::parse_switch() {
   Node* key = peek();
   drop(1);
@@ -204,6 +236,7 @@ void Parser::parse_switch() {
 void Parser::parse_return() {
   const BasicType type = method_.result_type;
   Node* result = type == BasicType::Void ? nullptr : peek();
+  // ireturn narrows its int to the method's result type (JVMS 6.5).
   if (type == BasicType::Boolean) {
     result = build_.compute(Kind::And, result, 1);
   } else if (value_type(type) != type) {
@@ -214,6 +247,7 @@ void Parser::parse_return() {
   if (method_.access.is_synchronized())
     build_.add({.kind = Kind::MonitorExit, .state = state_before()}, {});
 
+  // The return of an inlined method is only a jump: parse_call joins these paths.
   if (caller_ != nullptr) return build_.leave(returns_, {result});
   if (result == nullptr) {
     build_.finish({Kind::Return}, {});

@@ -5,8 +5,8 @@
 
 #include "vm/classfile/bytecode/bytecode.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
-#include "vm/classfile/parser/class_versions.hpp"
 #include "vm/classfile/verifier/verifier.hpp"
+#include "vm/oops/class_versions.hpp"
 
 namespace cortado::ir {
 namespace {

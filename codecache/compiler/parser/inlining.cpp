@@ -1,6 +1,5 @@
 // Which calls to inline. It saves the call, and above all lets the callee be optimized with what
 // the caller knows. The price is code size, so it goes to small methods and to hot call sites.
-#include "codecache/broker/compilation_policy.hpp"
 #include "codecache/compiler/parser/parser.hpp"
 #include "codecache/inlining_observer.hpp"
 #include "vm/base/flags.hpp"
@@ -18,11 +17,10 @@ constexpr int budget_for_small_methods = 4000;
 
 // A few bytecodes may stand for a great deal of inlined code. Beside that, a call is cheap, while
 // compiling it all again for each caller is not.
-bool is_compiled_and_big(const Method& target, double frequency) {
+bool is_big(uint32_t code_size, double frequency) {
   constexpr double in_a_loop = 1.5;
   const uint32_t most_bytes = frequency < in_a_loop ? 1500 : 4000;
-  const CompilationRecord* record = target.compilation;
-  return record != nullptr && record->code_size > most_bytes;
+  return code_size > most_bytes;
 }
 
 }  // namespace
@@ -56,7 +54,7 @@ std::string_view Parser::reason_not_to_inline(const Method& target) const {
   if (target.is_force_inline && size <= max_bytecode_size) return "";
   if (activations > 1) return "recursive inlining is too deep";
   if (build_.block->is_cold) return "low call site frequency";
-  if (is_compiled_and_big(target, build_.block->frequency))
+  if (is_big(context_.compilation.request.code_size_of(target), build_.block->frequency))
     return "already compiled into a big method";
   if (size <= static_cast<size_t>(flags.MaxInlineSize)) return "";
   if (build_.block->frequency < hot_frequency) return "too big";

@@ -44,9 +44,8 @@ class Intrinsics {
   template <RoundingMode Mode>
   Result round() {
     if (!is_supported(Kind::Round)) return std::nullopt;
-    return build_.add(
-        {.kind = Kind::Round, .type = Type::Double, .value = static_cast<int64_t>(Mode)},
-        {arguments_[0]});
+    return build_.add({.kind = Kind::Round, .type = Type::Double, .rounding = Mode},
+                      {arguments_[0]});
   }
 
   // For floating point, NaN and -0.0 make the library's code the simpler way.
@@ -94,7 +93,7 @@ class Intrinsics {
                              .type = Type::Int,
                              .storage = Type::Int,
                              .memory = Memory::Unknown,
-                             .value = object_offsets::mark},
+                             .offset = object_offsets::mark},
                             {object, graph_.int_constant(0)});
     Node* hash = build_.compute(Kind::Ushr, mark, MarkWord::hash_shift);
     Vector<OpenPath> paths{{build_.branch(build_.is_not_zero(hash), 0.999), {hash}}};
@@ -166,7 +165,7 @@ class Intrinsics {
 
   template <bool IsFull>
   Result fence() {
-    return build_.add({.kind = Kind::Fence, .value = IsFull ? 1 : 0}, {});
+    return build_.add({.kind = Kind::Fence, .is_full_fence = IsFull}, {});
   }
 
   // The loop around it waits for another thread's store, so no load may be moved out of that loop.
@@ -178,8 +177,8 @@ class Intrinsics {
  private:
   Klass* constant_class(size_t index) const {
     const Node* mirror = arguments_[index];
-    return mirror->is_constant() && mirror->value != 0 ? klass_of_mirror(mirror->object())
-                                                       : nullptr;
+    return mirror->is_constant() && mirror->root() != nullptr ? klass_of_mirror(mirror->object())
+                                                              : nullptr;
   }
 
   void copy_primitives(size_t element_size);
@@ -328,7 +327,7 @@ Intrinsics::Result Intrinsics::access_through_unsafe() {
   Node* value = access(reads_only ? Kind::Load : Kind::Store);
   const bool is_volatile = name.ends_with("Volatile");
   if (!reads_only || is_volatile || name.ends_with("Acquire"))
-    build_.add({.kind = Kind::Fence, .value = !reads_only && is_volatile ? 1 : 0}, {});
+    build_.add({.kind = Kind::Fence, .is_full_fence = !reads_only && is_volatile}, {});
   return reads_only && storage == BasicType::Boolean ? build_.truth_of(build_.is_not_zero(value))
                                                      : value;
 }

@@ -13,7 +13,7 @@ namespace cortado::ir {
 void Parser::parse_linked() {
   instruction_ = snapshot_of(*decoded_.at(bytecode_->bci));
   auto* klass = instruction_.pointer_a<Klass>();
-  if (bytecode_->is_between(Opcode::checkcast, Opcode:: instanceof)) return parse_type_test();
+  if (bytecode_->is_between(Opcode::checkcast, Opcode::instanceof_)) return parse_type_test();
   if (instruction_.op == Op::Resolve && instruction_.a != 0) link_during_initialization();
   switch (instruction_.op) {
     case Op::Resolve:
@@ -62,7 +62,7 @@ void Parser::link_during_initialization() {
   Node* initializer = build_.add({.kind = Kind::Load,
                                   .type = Type::Long,
                                   .storage = Type::Long,
-                                  .value = offsetof(Klass, initializing_thread),
+                                  .offset = offsetof(Klass, initializing_thread),
                                   .location = klass},
                                  {graph_.int_constant(operand(klass)), graph_.int_constant(0)});
   guard({Condition::Equal, initializer,
@@ -82,7 +82,7 @@ void Parser::parse_field_access() {
   Node access{.kind = Kind::Store,
               .storage = field.type,
               .memory = memory_of(field),
-              .value = field.offset,
+              .offset = field.offset,
               .location = &field};
   if (writes) {
     Node* value = field.type == BasicType::Boolean ? build_.compute(Kind::And, peek(), 1) : peek();
@@ -96,11 +96,11 @@ void Parser::parse_field_access() {
       access.facts.stable_rank = field.descriptor->view().find_first_not_of('[');
     replace_top(popped, build_.add(access, {object, graph_.int_constant(0)}));
   }
-  if (field.access.is_volatile()) build_.add({.kind = Kind::Fence, .value = writes ? 1 : 0}, {});
+  if (field.access.is_volatile()) build_.add({.kind = Kind::Fence, .is_full_fence = writes}, {});
 }
 
 void Parser::parse_element_access() {
-  const bool writes = bytecode_->opcode >= Opcode::iastore;
+  const bool writes = bytecode_->is_between(Opcode::iastore, Opcode::sastore);
   const BasicType type = bytecode_->element_type();
   const int value_slots = writes ? info(type).slots : 0;
   Node* array = non_zero(peek(value_slots + 1));
@@ -109,7 +109,7 @@ void Parser::parse_element_access() {
   Node access{.kind = Kind::Store,
               .storage = type,
               .scale = static_cast<uint8_t>(std::countr_zero(size)),
-              .value = object_offsets::array_elements(size),
+              .offset = object_offsets::array_elements(size),
               .location = &info(type)};
   if (writes) {
     if (type == BasicType::Reference) check_store(peek(), array);
@@ -149,8 +149,7 @@ void Parser::parse_new_multi_array() {
   replace_top(rank, array);
 }
 
-// Searching an itable takes a loop, so for an interface it pays to bet on the one class seen so
-// far.
+// Searching an itable takes a loop, so for an interface it pays to bet on the only class seen.
 Node* Parser::cast_to_profiled_class(Node* object) {
   const SiteProfile site = site_at(bytecode_->bci);
   if (!instruction_.pointer_a<Klass>()->is_interface() || object->facts.is_exact ||

@@ -31,14 +31,16 @@ Node* load_slot(Builder& build, Node* fp, int index, std::optional<Type> type) {
                     .type = *type,
                     .storage = storage,
                     .memory = Memory::Unknown,
-                    .value = int64_t{index} * frame_layout::stack_element_size},
+                    .offset = int64_t{index} * frame_layout::stack_element_size},
                    {fp, build.graph.int_constant(0)});
 }
 
 Node* add_parameter(Graph& graph, Type type, size_t slot, const Facts& facts) {
-  Node* parameter = graph.new_node(
-      {.kind = Kind::Parameter, .type = type, .value = static_cast<int64_t>(slot), .facts = facts},
-      {});
+  Node* parameter = graph.new_node({.kind = Kind::Parameter,
+                                    .type = type,
+                                    .argument_slot = static_cast<int>(slot),
+                                    .facts = facts},
+                                   {});
   parameter->block = graph.blocks[0];
   return graph.blocks[0]->phis.emplace_back(parameter);
 }

@@ -5,11 +5,17 @@
 // pops. Blocks are taken in an order in which all ways into one are known before it is parsed; a
 // loop's header is the exception, so it gets a Phi for each local that the loop may change.
 //
+//   bytecode   locals    operand stack   new node
+//   iload_0    [a, b]    [a]
+//   iload_1    [a, b]    [a, b]
+//   iadd       [a, b]    [v1]            v1 = Add a, b
+//   istore_0   [v1, b]   []
+//
 // Inlining is a call of the parser: the callee gets a Parser of its own, which starts with the
 // caller's nodes for its arguments and adds to the same graph.
 //
 // What an instruction refers to is read from its quickened form. One that is not quickened has
-// never run, and becomes an uncommon trap.
+// never run, and becomes an uncommon trap: a jump out of the compiled code, to the interpreter.
 #pragma once
 
 #include <optional>
@@ -17,7 +23,7 @@
 #include "codecache/compiler/compilation.hpp"
 #include "codecache/compiler/ir/builder.hpp"
 #include "codecache/compiler/parser/bytecode_blocks.hpp"
-#include "codecache/runtime_functions.hpp"
+#include "codecache/code/runtime_functions.hpp"
 
 namespace cortado::ir {
 
@@ -28,8 +34,8 @@ struct ParseContext {
   HashMap<const Method*, BytecodeBlocks> shapes;
 };
 
-// A call whose arguments are still on the operand stack, so that a check can fall back to before
-// it.
+// A call that is being parsed. Its arguments stay on the operand stack, so that after a failed
+// check the interpreter can make the call itself.
 struct CallSite {
   Vector<Node*> arguments;  // by slot, as the callee's locals
   int popped_slots;
@@ -79,7 +85,7 @@ class Parser {
   Node* masked_for_byte_array(Node* array, Node* value);
   Node* cast_to_profiled_class(Node* object);
 
-  // checks.cpp
+  // checks.cpp. A check is a bet that it passes. Once that is lost, the code raises the exception.
   Node* non_zero(Node* x);
   Node* in_bounds(Node* index, Node* length);
   Node* cast(Node* object, Klass* klass);
@@ -135,9 +141,9 @@ class Parser {
   }
 
   struct BlockState {
-    Vector<OpenPath> incoming;
-    Block* header = nullptr;  // of a loop that is being parsed
-    Vector<Node*> phis;       // by slot
+    Vector<OpenPath> incoming;  // the paths that wait for the block to be parsed
+    Block* header = nullptr;    // of a loop that is being parsed
+    Vector<Node*> phis;         // by slot
   };
 
   ParseContext& context_;
@@ -156,7 +162,7 @@ class Parser {
   Vector<Node*> slots_;  // the locals, and then the operand stack
   const Bytecode* bytecode_ = nullptr;
   Instruction instruction_{};  // a snapshot, since the interpreter may be quickening it
-  State* before_ = nullptr;
+  State* before_ = nullptr;    // made on demand, and shared by the checks of one bytecode
   Node* tick_ = nullptr;
 };
 

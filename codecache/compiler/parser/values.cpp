@@ -1,4 +1,7 @@
 // Parsing one bytecode, and those that only compute.
+//
+// The JVMS fixes the number of each opcode, and gives related ones consecutive numbers (its chapter
+// 7 lists them). The ranges and the differences of opcodes in the parser rely on that.
 #include "codecache/compiler/parser/parser.hpp"
 
 namespace cortado::ir {
@@ -64,12 +67,12 @@ void Parser::parse_arithmetic() {
   Node* left = peek(right_slots);
   const int popped = right_slots + info(left->type).slots;
   if (opcode >= lcmp) {
-    const int for_nan = opcode == fcmpg || opcode == dcmpg ? 1 : -1;
+    const int8_t for_nan = opcode == fcmpg || opcode == dcmpg ? 1 : -1;
     return replace_top(
-        popped,
-        build_.add({.kind = Kind::Compare, .type = Type::Int, .value = for_nan}, {left, right}));
+        popped, build_.add({.kind = Kind::Compare, .type = Type::Int, .result_for_nan = for_nan},
+                           {left, right}));
   }
-  // The opcodes come in groups: one for each of four types, and then one for each of two.
+  // From iadd on, each operation has four opcodes (i, l, f, d); from ishl on, two (i, l).
   constexpr Kind for_all_types[] = {Kind::Add, Kind::Sub, Kind::Mul, Kind::Div, Kind::Rem};
   constexpr Kind for_integers[] = {Kind::Shl, Kind::Shr, Kind::Ushr,
                                    Kind::And, Kind::Or,  Kind::Xor};

@@ -1,5 +1,11 @@
 // The order of the blocks in the code: each loop in one piece, the likelier side of a branch right
 // after it, and cold blocks at the end, where they cost the hot ones neither cache nor registers.
+//
+//   before                             after
+//   B0:  If x == 0: B1, B2             B0:  If x == 0: B1, B2
+//   B1:  (cold) Goto B3                B2:  Goto B3            needs no jump: B3 comes next
+//   B2:  Goto B3                       B3:  Return
+//   B3:  Return                        B1:  (cold) Goto B3
 #include <algorithm>
 
 #include "codecache/compiler/compilation.hpp"
@@ -27,6 +33,8 @@ Vector<int> count_hot_predecessors(const Graph& graph) {
 }  // namespace
 
 void lay_out_blocks(Graph& graph) {
+  // A hot block is ready once all its hot predecessors have a place. Back edges do not count, or a
+  // header would wait for its own loop.
   Vector<int> waiting_for = count_hot_predecessors(graph);
   Vector<Block*> layout;
   for (Vector<Block*> ready{graph.blocks[0]}; !ready.empty();) {
@@ -34,6 +42,7 @@ void lay_out_blocks(Graph& graph) {
     const auto next = std::ranges::max_element(ready.rbegin(), ready.rend(), {}, loop_depth);
     const Block* block = layout.emplace_back(*next);
     ready.erase(std::next(next).base());
+    // The likeliest successor becomes ready last, and so is taken first.
     Vector<Block*> successors = block->successors;
     std::ranges::sort(successors, {},
                       [](const Block* b) { return std::pair(b->frequency, -b->order); });

@@ -1,8 +1,18 @@
 // Loops of the form `for (i = start; i < limit; i += step)`, where all the values of i are known
-// before the loop begins. Two tests out there can then replace a range check in every round:
+// before the loop begins. Two tests there can then replace a range check in every round:
 //
-//   for (i = start; i < limit; i++)        guard start >= 0 and limit - 1 < a.length
-//     sum += a[i];                         for (...) sum += a[i], unchecked
+//   before                             after
+//   B0:  Goto B1                       B0:  Guard start >= 0
+//                                           Guard limit - 1 < length
+//                                           Goto B1
+//   B1:  i = Phi start, i + 1          B1:  i = Phi start, i + 1
+//        If i < limit: B2, B3               If i < limit: B2, B3
+//   B2:  v1 = RangeCheck i, length     B2:  v1 = Refine i          costs no instruction
+//        Load array[v1]                     Load array[v1]
+//        Poll; Goto B1                      Poll; Goto B1
+//
+// The guards are a bet, since the loop might have ended early. If one fails, the interpreter runs
+// the loop, and the next compilation leaves the range checks in it.
 //
 // Such a loop is also certain to end, so it could do without its poll. HotSpot long left it out,
 // and then one long loop could hold up every other thread; -XX:-UseCountedLoopSafepoints does that.
@@ -39,6 +49,8 @@ int32_t step_of(Node* phi) {
   return static_cast<int32_t>(step);
 }
 
+// The counter, if the block ends in a test that every round makes, and that leaves the loop once
+// the counter has passed a limit which does not change.
 std::optional<Counter> counter_tested_in(const Loop& loop, const Block* block) {
   const Node* branch = block->last();
   if (!branch->is(Kind::If) ||
@@ -70,6 +82,7 @@ class CountedLoop {
       : graph_(graph), loop_(loop), counter_(counter), before_(graph, loop.preheader()) {}
 
   void eliminate_range_checks() {
+    // The builder appends to the preheader, so its Goto is taken off until the guards are in.
     Node* jump = before_.block->last();
     before_.block->nodes.pop_back();
     for (const Block* block : loop_.blocks) {
@@ -77,6 +90,7 @@ class CountedLoop {
       for (Node* node : block->nodes) {
         if (!node->is(Kind::RangeCheck) || !(is_plainly_in_bounds(*node) || predicate(*node)))
           continue;
+        // A Refine stays in its block, and so keeps the access below the test of the counter.
         *node = {.kind = Kind::Refine,
                  .type = Type::Int,
                  .inputs = node->inputs.first(1),
@@ -91,16 +105,19 @@ class CountedLoop {
     for (Block* latch : std::span(loop_.header->predecessors).subspan(1)) {
       std::erase_if(latch->nodes, [](const Node* node) { return node->is(Kind::Poll); });
       for (Node* node : latch->nodes) {
-        if (node->is(Kind::EndOfTurn)) node->value = 1;
+        if (node->is(Kind::EndOfTurn)) node->loop_has_no_poll = true;
       }
     }
   }
 
+  // With a larger step, or with `i <= MAX_VALUE`, the counter can wrap around without failing the
+  // test.
   bool cannot_overflow() const {
     return (counter_.step == 1 || counter_.step == -1) && !counter_.includes_limit;
   }
 
  private:
+  // As in `for (i = 0; i < a.length; i++) a[i]`, which needs no guard at all.
   bool is_plainly_in_bounds(const Node& check) const {
     const Node* start = counter_.phi->inputs[0];
     return original(check.inputs[0]) == counter_.phi &&
@@ -119,6 +136,7 @@ class CountedLoop {
     return index->is(Kind::Add) ? widen(right) : before_.compute(Kind::Neg, widen(right));
   }
 
+  // Puts guards before the loop that cover the check in every round. False if it has to stay.
   bool predicate(const Node& check) {
     Node* index = original(check.inputs[0]);
     Node* length = check.inputs[1];

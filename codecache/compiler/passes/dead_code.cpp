@@ -1,4 +1,12 @@
 // Removes the nodes that nothing needs: a mark and sweep, whose roots are the effects and checks.
+//
+//   before                             after
+//   v1 = Mul x, y
+//   v2 = Add v1, 1                     (nothing uses v2, and only v2 uses v1)
+//   v3 = Sub x, y                      v3 = Sub x, y
+//   Return v3                          Return v3
+//
+// Counting uses would not do: a loop's unused counter and its Phi use each other.
 #include "codecache/compiler/compilation.hpp"
 
 namespace cortado::ir {
@@ -18,6 +26,7 @@ void eliminate_dead_code(Graph& graph) {
   while (!pending.empty()) {
     const Node* node = pending.back();
     pending.pop_back();
+    // The values of its state are uses too: the interpreter may need them after a deoptimization.
     node->for_each_use(visit, need);
   }
   for (Block* block : graph.blocks) {

@@ -1,6 +1,12 @@
 // Turns a branch that only chooses between cheap values into Selects, which are conditional moves.
 // Both sides are then always computed, but nothing can be mispredicted. That pays only where the
 // profile has seen the branch go both ways often.
+//
+//   before                             after (and after `simplify`)
+//   B0:  If x < 0: B1, B2              B0:  v1 = Neg x
+//   B1:  v1 = Neg x; Goto B3                v2 = Select x < 0, v1, x
+//   B2:  Goto B3
+//   B3:  v2 = Phi v1, x
 #include <algorithm>
 
 #include "codecache/compiler/compilation.hpp"
@@ -13,10 +19,20 @@ constexpr size_t max_nodes_on_a_side = 2;
 constexpr size_t max_selects = 2;
 constexpr double least_share = 0.25;
 
+// One quick instruction, which cannot fail and has no effect: it may run where it did not before.
 bool is_cheap(const Node* node) {
-  const bool is_simple = node->is(Kind::Add) || node->is(Kind::Sub) ||
-                         (node->kind >= Kind::Neg && node->kind <= Kind::Ushr);
-  return is_simple && !is_floating(node->type);
+  switch (node->kind) {
+    case Kind::Add:
+    case Kind::Sub:
+    case Kind::Neg:
+    case Kind::And:
+    case Kind::Or:
+    case Kind::Xor:
+    case Kind::Shl:
+    case Kind::Shr:
+    case Kind::Ushr: return !is_floating(node->type);
+    default: return false;
+  }
 }
 
 bool is_convertible(const Block* side, const Block* branch) {
@@ -43,6 +59,8 @@ bool try_to_convert(Graph& graph, Block* block) {
   if (chosen.size() > max_selects || std::ranges::any_of(chosen, is_floating, &Node::type))
     return false;
 
+  // The nodes of both sides move up, in place of the If. One side stays, empty, as the way to the
+  // merge; it brings each Phi the result of a Select.
   block->nodes.pop_back();
   for (Block* side : {if_so, if_not}) {
     for (Node* node : std::span(side->nodes).first(side->nodes.size() - 1))

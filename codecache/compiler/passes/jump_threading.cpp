@@ -1,5 +1,11 @@
 // An inlined method that returns a boolean leaves a Phi of 0 and 1, which its caller tests at once.
 // Each path that brings a constant already knows the outcome, so it can jump straight there.
+//
+//   before                             after
+//   B1:  Goto B3                       B1:  Goto B4
+//   B2:  Goto B3                       B2:  Goto B5
+//   B3:  v1 = Phi 1, 0
+//        If v1 != 0: B4, B5
 #include <utility>
 
 #include "codecache/compiler/compilation.hpp"
@@ -25,6 +31,7 @@ bool thread_through(Graph& graph, Block* block) {
   const Node* branch = block->last();
   Block* outcomes[] = {block->successors[0], block->successors[1]};
   bool changed = false;
+  // Backwards, because removing an edge renumbers those after it.
   for (size_t i = block->predecessors.size(); i-- > 0;) {
     Node* operands[] = {phi->inputs[i], branch->inputs[1]};
     const std::optional<bool> holds = decide({.condition = branch->condition, .inputs = operands});
@@ -45,6 +52,7 @@ bool thread_through(Graph& graph, Block* block) {
 void thread_jumps(Graph& graph) {
   Vector<int> uses(graph.node_count());
   graph.for_each_use([&](const Node* used) { uses[used->id]++; });
+  // A path may skip the block only if nothing else happens there, and nothing later needs the Phi.
   const auto only_tests_its_phi = [&](const Block* block) {
     const Node* branch = block->last();
     return block->phis.size() == 1 && block->nodes.size() == 1 &&

@@ -1,5 +1,11 @@
 // Replaces a load by the value that an earlier load or store has shown to be there.
 //
+//   before                             after
+//   Store p.x, a                       Store p.x, a
+//   v1 = Load p.x                      (its users get a)
+//   Call f                             Call f
+//   v2 = Load p.x                      v2 = Load p.x           f may have changed it
+//
 // Java's memory model allows this even though other threads may write meanwhile: only a lock or a
 // volatile access obliges a thread to look again, and those are Barriers.
 #include <algorithm>
@@ -44,6 +50,8 @@ bool may_overlap(const Node* a, const Node* b) {
   return index == other_index || !index->is_constant() || !other_index->is_constant();
 }
 
+// What is known at the end of every predecessor. The latches of a loop have not been visited yet,
+// so its header keeps only what nothing in the loop can change.
 Known known_at_start(const Block& block, const Vector<Known>& known_at_end) {
   if (block.predecessors.empty()) return {};
   Known known = known_at_end[block.predecessors[0]->id];
@@ -60,6 +68,7 @@ Known known_at_start(const Block& block, const Vector<Known>& known_at_end) {
   return known;
 }
 
+// Forgets what the node may change, and then either replaces it or learns from it.
 void visit(Node* node, Known& known) {
   if (node->has(Barrier))
     std::erase_if(known, [](const Node* access) { return access->memory != Memory::Final; });

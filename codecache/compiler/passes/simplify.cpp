@@ -1,11 +1,20 @@
-// Folds every node again (folding.hpp), drops each Phi that has only one value to choose from, and
-// removes the branches whose outcome has become certain. Each of these can enable the others.
+// Folds every node again (ir/folding.hpp), drops each Phi that has only one value to choose from,
+// and removes the branches whose outcome has become certain. Each of these can enable the others:
+//
+//   before                             after
+//   B0:  If 1 < 2: B1, B2              B0:  Goto B1
+//   B1:  Goto B3                       B1:  Goto B3
+//   B2:  Goto B3
+//   B3:  v1 = Phi 4, x
+//        v2 = Add v1, 1
+//        Return v2                     B3:  Return 5
 #include "codecache/compiler/compilation.hpp"
 #include "codecache/compiler/ir/folding.hpp"
 
 namespace cortado::ir {
 namespace {
 
+// Null if it has several. A loop's Phi that gets itself from a back edge does not change there.
 Node* only_value_of(Node* phi) {
   Node* value = nullptr;
   for (Node* input : phi->inputs) {
@@ -47,6 +56,7 @@ bool remove_decided_branch(Block& block) {
 }  // namespace
 
 void simplify(Graph& graph) {
+  // A lost edge takes an input from some Phi, which may make that trivial: so all starts again.
   for (bool lost_edges = true; lost_edges;) {
     for (bool changed = true; changed;) {
       changed = false;

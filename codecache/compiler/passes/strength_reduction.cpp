@@ -1,5 +1,13 @@
 // Replaces multiplication and division by a constant with cheaper operations.
 //
+//   before                             after
+//   v1 = Mul x, 8                      v1 = Shl x, 3
+//
+//   v2 = Div x, 10                     v3 = Shr x, 31          -1 if x is negative, or else 0
+//                                      v4 = Mul (long) x, 3435973837      2^35 / 10, rounded up
+//                                      v5 = Shr v4, 35
+//                                      v2 = Sub (int) v5, v3
+//
 // A division takes ten times as long as a multiplication. So x / d becomes x * (2^k / d) >> k, for
 // a k large enough that rounding the factor never shows (Granlund and Montgomery, 1994).
 #include <bit>
@@ -44,13 +52,12 @@ Node* product(Builder& build, Node* x, Node* factor) {
 
 // Null to keep the node.
 Node* reduced(Builder& build, const Node& node) {
-  if (node.kind < Kind::Mul || node.kind > Kind::Rem || is_floating(node.type) ||
-      !node.inputs[1]->is_constant())
-    return nullptr;
+  const bool is_costly = node.is(Kind::Mul) || node.is(Kind::Div) || node.is(Kind::Rem);
+  if (!is_costly || is_floating(node.type) || !node.inputs[1]->is_constant()) return nullptr;
   Node* x = node.inputs[0];
   Node* constant = node.inputs[1];
   if (node.is(Kind::Mul)) return product(build, x, constant);
-  if (node.is(Kind::MulHigh) || constant->value < 2) return nullptr;
+  if (constant->value < 2) return nullptr;
   Node* divided = quotient(build, x, constant->value);
   return node.is(Kind::Div) ? divided
                             : build.compute(Kind::Sub, x, product(build, divided, constant));
@@ -61,6 +68,7 @@ Node* reduced(Builder& build, const Node& node) {
 void reduce_strength(Graph& graph) {
   for (Block* block : graph.blocks) {
     Builder build(graph, block);
+    // The block is filled anew, so that the builder puts the new nodes just before the old one.
     for (Node* node : std::exchange(block->nodes, {})) {
       node->replacement = reduced(build, *node);
       block->nodes.push_back(node);

@@ -28,10 +28,12 @@ class Scan {
         first_intervals_(first_intervals),
         feeds_phi_(graph.node_count()),
         argument_registers_(graph.node_count(), Interval::on_stack) {
-    graph.for_each_node([&](const Node* node) { note_wishes(node); });
+    graph.for_each_node([&](const Node* node) { note_hints(node); });
     for (Interval& interval : intervals) waiting_.push(&interval);
   }
 
+  // The invariant: two intervals that overlap never have the same register. Intervals are taken in
+  // the order of their starts, and whatever is split off and needs a register waits again.
   void run() {
     while (!waiting_.empty()) {
       Interval* interval = waiting_.top();
@@ -47,13 +49,14 @@ class Scan {
  private:
   using ByRegister = std::array<int, 32>;
 
+  // Lifetimes lie in one array, by node id, so a tie is broken the same way in every run.
   struct StartsLater {
     bool operator()(const Interval* a, const Interval* b) const {
       return a->from != b->from ? a->from > b->from : a->lifetime > b->lifetime;
     }
   };
 
-  void note_wishes(const Node* node) {
+  void note_hints(const Node* node) {
     if (node->is(Kind::Phi)) {
       for (const Node* input : node->inputs) feeds_phi_[input->id] = node;
     }
@@ -65,7 +68,9 @@ class Scan {
     }
   }
 
+  // Finds a place for the start of the interval. What does not fit there is split off.
   void allocate(Interval* interval) {
+    // The callee may use every register, so the part after a call starts on the stack.
     const int call = first_call_across(*interval);
     Interval* after_call = call == never ? nullptr : split(interval, call + 1);
     const bool needs_register = interval->next_use(position_) != never;
@@ -77,6 +82,7 @@ class Scan {
     if (after_call != nullptr) leave_on_stack_until_used(after_call);
   }
 
+  // The position of the first call after which the value is still needed, or `never`.
   int first_call_across(const Interval& interval) const {
     const Lifetime& lifetime = *interval.lifetime;
     for (auto range = lifetime.range_from(interval.from);
@@ -116,7 +122,8 @@ class Scan {
     return best;
   }
 
-  // The reload goes before a loop rather than into it.
+  // The part from the next use on waits for a register again. If that use is in a loop, the reload
+  // goes before the loop, unless a call in between would take the register away again.
   void leave_on_stack_until_used(Interval* interval) {
     interval->reg = Interval::on_stack;
     const int use = interval->next_use(interval->from);
@@ -138,15 +145,16 @@ class Scan {
     return interval == nullptr ? Interval::on_stack : interval->reg;
   }
 
-  // The registers that would save a move, best first.
-  std::array<int, 4> wishes_of(const Interval& interval) const {
+  // The registers that would save a move, best first: that of the Phi which the value goes to, the
+  // one in which a call wants it, and those of its own inputs, which x86 overwrites.
+  std::array<int, 4> hints_of(const Interval& interval) const {
     const Node* node = interval.lifetime->node;
     int source = Interval::on_stack;
     if (interval.previous != nullptr) {
       source = first_intervals_[node->id]->reg;
     } else if (node->is(Kind::Parameter)) {
-      if (node->value < std::ssize(registers_.arguments))
-        source = registers_.arguments[node->value];
+      if (node->argument_slot < std::ssize(registers_.arguments))
+        source = registers_.arguments[node->argument_slot];
     } else if (!node->inputs.empty() && !node->is_call()) {
       source = register_of(node->inputs[0],
                            node->is(Kind::Phi)
@@ -161,6 +169,8 @@ class Scan {
     return {register_of(feeds_phi_[node->id], 0), argument, source, second};
   }
 
+  // Takes a hinted register if it is free for the whole interval, or else the one that stays free
+  // longest. False if even that is taken again before the first use.
   bool take_free_register(Interval* interval) {
     ByRegister free_until{};
     for (const int reg : candidates(*interval)) free_until[reg] = never;
@@ -170,10 +180,10 @@ class Scan {
     }
     int best = *std::ranges::max_element(candidates(*interval), {},
                                          [&](int reg) { return free_until[reg]; });
-    const std::array<int, 4> wishes = wishes_of(*interval);
+    const std::array<int, 4> hints = hints_of(*interval);
     const auto* granted =
-        std::ranges::find_if(wishes, [&](int reg) { return reg >= 0 && free_until[reg] == never; });
-    if (granted != wishes.end()) best = *granted;
+        std::ranges::find_if(hints, [&](int reg) { return reg >= 0 && free_until[reg] == never; });
+    if (granted != hints.end()) best = *granted;
     const int end = free_until[best] & ~1;  // a move can go only between two nodes
     if (end <= position_ || (free_until[best] != never && end <= interval->next_use(position_)))
       return false;
@@ -197,6 +207,8 @@ class Scan {
     return next < end ? next : end;
   }
 
+  // No register is free. The victim is the one whose values are needed latest, since that puts off
+  // the reload for longest.
   void take_used_register(Interval* interval) {
     ByRegister needed_at{};
     for (const int reg : candidates(*interval)) needed_at[reg] = never;
@@ -208,9 +220,11 @@ class Scan {
     const int victim = *std::ranges::max_element(candidates(*interval), {},
                                                  [&](int reg) { return needed_at[reg]; });
     const int use = interval->next_use(position_);
+    // If this value is needed later still, it is the one to wait on the stack.
     if (use > position_ && use >= needed_at[victim]) return leave_on_stack_until_used(interval);
 
     interval->reg = victim;
+    // Several intervals can hold one register, each in the holes of the others.
     for (Interval* other : assigned_) {
       const int overlap = other->reg == victim ? first_overlap(*other, *interval) : never;
       if (overlap != never)
@@ -218,8 +232,8 @@ class Scan {
     }
   }
 
-  // A value that the loop has not used so far leaves before the loop, or each round would reload
-  // it.
+  // A value that the loop has not used so far gives up its register before the loop. Otherwise
+  // the back edge would have to reload it in every round.
   int eviction_point(const Interval& interval, int overlap) const {
     const Vector<int>& uses = interval.lifetime->uses;
     const auto later = std::ranges::lower_bound(uses, overlap);

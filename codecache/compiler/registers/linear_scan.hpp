@@ -1,5 +1,9 @@
 // Register allocation by linear scan (Wimmer and Mössenböck, 2005).
 //
+// The graph has any number of values, and the processor a dozen registers. A value's lifetime is
+// the positions in the code at which it will still be needed (lifetimes.hpp). Two values may share
+// a register if their lifetimes do not overlap.
+//
 // One sweep over the positions hands out registers to lifetimes as they begin. When none is free,
 // the value whose next use is furthest away gives up its register. So a lifetime falls into
 // intervals, each in one register or on the stack:
@@ -18,6 +22,7 @@
 
 namespace cortado::ir {
 
+// Where a value is, at one position.
 struct Location {
   enum Kind : uint8_t { Register, Stack, Constant };
 
@@ -41,6 +46,7 @@ struct RegisterFile {
   std::span<const int> arguments;
 };
 
+// A piece of a lifetime, from `from` up to but not including `to`, that stays in one place.
 struct Interval {
   static constexpr int on_stack = -1;
 
@@ -71,7 +77,7 @@ class Allocation {
   int slot_of(const Node* value) const { return slots_[value->id]; }
   int slot_count() const { return slot_count_; }
 
-  // The moves of each list happen at once.
+  // The moves of each list happen as if at once: each reads what was there before any of them.
   Vector<Move> moves_before(const Node* node) const;
   Vector<Move> moves_on_edge(const Block* from, const Block* to) const;
 

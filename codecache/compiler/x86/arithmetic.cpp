@@ -12,6 +12,16 @@ asmjit::InstId for_type(Type type, asmjit::InstId for_float, asmjit::InstId for_
   return type == Type::Float ? for_float : for_double;
 }
 
+// The last operand of roundsd.
+int rounding_control(RoundingMode mode) {
+  switch (mode) {
+    case RoundingMode::Nearest: return 0;
+    case RoundingMode::Down: return 1;
+    case RoundingMode::Up: return 2;
+  }
+  __builtin_unreachable();
+}
+
 }  // namespace
 
 void CodeGenerator::emit_arithmetic(const Node& node) {
@@ -91,7 +101,7 @@ void CodeGenerator::emit_floating(const Node& node) {
     case Kind::Neg: as_.xorps(to, right); return;
     case Kind::Abs: as_.andps(to, right); return;
     case Kind::Sqrt: as_.sqrtsd(to, right); return;
-    default: as_.roundsd(to, right, node.value);
+    default: as_.roundsd(to, right, rounding_control(node.rounding));
   }
 }
 
@@ -139,7 +149,11 @@ void CodeGenerator::emit_through_rdx(const Node& node) {
       as_.xor_(x86::edx, x86::edx);
       as_.jmp(done);
     }));
-    node.type == Type::Int ? as_.cdq() : as_.cqo();
+    if (node.type == Type::Int) {
+      as_.cdq();
+    } else {
+      as_.cqo();
+    }
     as_.idiv(right);
     as_.bind(done);
   }
@@ -200,7 +214,7 @@ void CodeGenerator::emit_comparison(const Node& node) {
     as_.setl(x86::r11b);
   } else {
     // NaN compares as "below", so the order of the operands decides which result it gets.
-    const bool is_swapped = node.value > 0;
+    const bool is_swapped = node.result_for_nan > 0;
     as_.emit(for_type(type, inst::kIdUcomiss, inst::kIdUcomisd),
              xmm(input(node, is_swapped ? 1 : 0)), xmm(input(node, is_swapped ? 0 : 1)));
     as_.seta(is_swapped ? x86::r11b : x86::al);

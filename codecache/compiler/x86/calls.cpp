@@ -44,7 +44,7 @@ void CodeGenerator::emit_call(const Node& node) {
   emit_moves(std::move(moves));
 
   if (node.call == CallKind::Runtime) {
-    call_runtime(node, reinterpret_cast<RuntimeFunction>(node.value));
+    call_runtime(node, reinterpret_cast<RuntimeFunction>(node.function));
   } else {
     call_method(node);
     record(node);
@@ -55,8 +55,11 @@ void CodeGenerator::emit_call(const Node& node) {
 void CodeGenerator::call_method(const Node& node) {
   if (node.call == CallKind::InlineCache) return call_through_cache(node.method);
   if (node.call == CallKind::Itable) return call_through_itable(node.method);
-  node.call == CallKind::Direct ? as_.mov(x86::eax, operand(node.method))
-                                : as_.mov(x86::eax, x86::gpd(callee_location.index));
+  if (node.call == CallKind::Direct) {
+    as_.mov(x86::eax, operand(node.method));
+  } else {
+    as_.mov(x86::eax, x86::gpd(callee_location.index));
+  }
   as_.call(x86::qword_ptr(x86::rax, compiled_entry_offset));
 }
 
@@ -102,7 +105,7 @@ void CodeGenerator::emit_leaf_call(const Node& node) {
     emit_move({{Location::Stack, next}, input(node, i), node.inputs[i]->type});
   }
   as_.lea(x86::rdi, x86::ptr(x86::rsp, frame_layout::expr_offset_in_bytes(slots - 1)));
-  as_.mov(x86::eax, node.value);
+  as_.mov(x86::eax, node.function);
   as_.call(x86::rax);
   take_result(node);
 }

@@ -73,6 +73,7 @@ CodeGenerator::CodeGenerator(Compilation& compilation)
                          asmjit::EncodingOptions::kOptimizedAlign);
 }
 
+// The code is the prologue, the blocks in their order, the slow paths, and then the inline caches.
 CompiledCode CodeGenerator::generate() {
   plan_blocks();
   emit_prologue();
@@ -113,9 +114,9 @@ void CodeGenerator::plan_blocks() {
   for (const Block* block : graph_.blocks) {
     blocks_[block->id].label = as_.newLabel();
     for (const Block* successor : block->successors) {
-      (block->successors.size() == 1 ? blocks_[block->id].exit_moves
-                                     : blocks_[successor->id].entry_moves) =
-          allocation_.moves_on_edge(block, successor);
+      Vector<Move>& moves = block->successors.size() == 1 ? blocks_[block->id].exit_moves
+                                                          : blocks_[successor->id].entry_moves;
+      moves = allocation_.moves_on_edge(block, successor);
     }
   }
   for (const Block* block : std::span(graph_.blocks).subspan(1)) {
@@ -145,7 +146,7 @@ void CodeGenerator::emit_prologue() {
   }
   as_.sub(x86::rsp, frame_size_);
   for (const Node* parameter : graph_.blocks[0]->phis) {
-    const auto slot = static_cast<int>(parameter->value);
+    const int slot = parameter->argument_slot;
     const int in_callers_frame =
         frame_size_ / frame_layout::stack_element_size + 1 + slot - register_argument_count;
     const Location passed = slot < register_argument_count
@@ -189,9 +190,11 @@ void CodeGenerator::emit_node(const Node& node) {
   switch (node.kind) {
     case Kind::Copy: return emit_move({result(node), input(node, 0), node.type});
     case Kind::CurrentThread:
-      node.type == Type::Long
-          ? as_.mov(gp_result(node), thread_register)
-          : as_.mov(gp_result(node), thread_field(thread_offsets::thread_object));
+      if (node.type == Type::Long) {
+        as_.mov(gp_result(node), thread_register);
+      } else {
+        as_.mov(gp_result(node), thread_field(thread_offsets::thread_object));
+      }
       return;
     case Kind::FrameId: as_.mov(gp_result(node), x86::rsp); return;
     case Kind::NonZero:
@@ -210,7 +213,7 @@ void CodeGenerator::emit_node(const Node& node) {
     case Kind::Swap: return emit_atomic(node);
     case Kind::Fence:
       // A locked instruction is a full fence, and a cheaper one than mfence.
-      if (node.value != 0) as_.lock().add(x86::dword_ptr(x86::rsp, -64), 0);
+      if (node.is_full_fence) as_.lock().add(x86::dword_ptr(x86::rsp, -64), 0);
       return;
     case Kind::New:
     case Kind::NewArray: return emit_allocation(node);
@@ -220,7 +223,7 @@ void CodeGenerator::emit_node(const Node& node) {
     case Kind::Poll:
     case Kind::EndOfTurn: return emit_poll(node);
     case Kind::StopPoint: return emit_stop_point(node);
-    case Kind::Tick: as_.sub(thread_field(thread_offsets::ticks_left), node.value); return;
+    case Kind::Tick: as_.sub(thread_field(thread_offsets::ticks_left), node.ticks); return;
     case Kind::Call: return emit_call(node);
     case Kind::LeafCall: return emit_leaf_call(node);
     case Kind::CaughtException:

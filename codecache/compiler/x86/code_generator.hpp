@@ -1,4 +1,4 @@
-// From the graph to x86-64 instructions. codecache/stubs.hpp has the calling convention.
+// From the graph to x86-64 instructions. codecache/code/stubs.hpp has the calling convention.
 //
 //   higher addresses   the caller's outgoing arguments
 //                      return address
@@ -16,9 +16,9 @@
 #include <unordered_set>
 
 #include "codecache/compiler/compilation.hpp"
-#include "codecache/compiler/debug_info_recorder.hpp"
-#include "codecache/runtime_functions.hpp"
-#include "codecache/stubs.hpp"
+#include "codecache/compiler/registers/debug_info_recorder.hpp"
+#include "codecache/code/runtime_functions.hpp"
+#include "codecache/code/stubs.hpp"
 
 namespace cortado::ir {
 

@@ -2,19 +2,37 @@
 #include <utility>
 
 #include "codecache/compiler/x86/code_generator.hpp"
-#include "codecache/frames/stop_points.hpp"
+#include "codecache/code/stop_points.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/seeded/ticks.hpp"
 
 namespace cortado::ir {
+namespace {
+
+x86::CondCode code_of(Condition condition) {
+  switch (condition) {
+    case Condition::Equal: return x86::CondCode::kE;
+    case Condition::NotEqual: return x86::CondCode::kNE;
+    case Condition::Less: return x86::CondCode::kL;
+    case Condition::GreaterOrEqual: return x86::CondCode::kGE;
+    case Condition::Greater: return x86::CondCode::kG;
+    case Condition::LessOrEqual: return x86::CondCode::kLE;
+    case Condition::Below: return x86::CondCode::kB;
+    case Condition::AboveOrEqual: return x86::CondCode::kAE;
+  }
+  __builtin_unreachable();
+}
+
+}  // namespace
 
 x86::CondCode CodeGenerator::compare_integers(const Node& test) {
-  using enum x86::CondCode;
-  constexpr x86::CondCode codes[] = {kE, kNE, kL, kGE, kG, kLE, kB, kAE};
   const x86::Gp left = gp_input(test, 0);
-  test.inputs[1]->is_constant(0) ? as_.test(left, left)
-                                 : as_.emit(x86::Inst::kIdCmp, left, gp_or_immediate(test, 1));
-  return codes[static_cast<size_t>(test.condition)];
+  if (test.inputs[1]->is_constant(0)) {
+    as_.test(left, left);
+  } else {
+    as_.emit(x86::Inst::kIdCmp, left, gp_or_immediate(test, 1));
+  }
+  return code_of(test.condition);
 }
 
 void CodeGenerator::jump_if(const Node& test, bool holds, const Label& target) {
@@ -26,7 +44,7 @@ void CodeGenerator::jump_if(const Node& test, bool holds, const Label& target) {
   }
   // With a NaN, the flags say "below", "equal" and "parity" all at once.
   const Condition condition = holds ? test.condition : opposite(test.condition);
-  const bool jumps_for_nan = (test.value != 0) == holds;
+  const bool jumps_for_nan = test.holds_for_nan == holds;
   const bool is_less = condition == Condition::Less || condition == Condition::LessOrEqual;
   const size_t first = is_less == jumps_for_nan ? 0 : 1;
   as_.emit(type == Type::Float ? x86::Inst::kIdUcomiss : x86::Inst::kIdUcomisd,
@@ -40,9 +58,9 @@ void CodeGenerator::jump_if(const Node& test, bool holds, const Label& target) {
     as_.je(target);
     as_.bind(unordered);
   } else if (condition == Condition::Less || condition == Condition::Greater) {
-    jumps_for_nan ? as_.jb(target) : as_.ja(target);
+    as_.j(jumps_for_nan ? x86::CondCode::kB : x86::CondCode::kA, target);
   } else {
-    jumps_for_nan ? as_.jbe(target) : as_.jae(target);
+    as_.j(jumps_for_nan ? x86::CondCode::kBE : x86::CondCode::kAE, target);
   }
 }
 
@@ -54,8 +72,7 @@ void CodeGenerator::jump_to(const Block* block) {
   if (!comes_next(block)) as_.jmp(label_of(block));
 }
 
-// The conditional jump goes to the side that does not come next or, if neither does, to the
-// likelier.
+// The conditional jump goes to the side that does not come next, or else to the likelier side.
 void CodeGenerator::emit_branch(const Node& node) {
   const Block* if_so = node.block->successors[0];
   const Block* if_not = node.block->successors[1];
@@ -69,7 +86,7 @@ void CodeGenerator::emit_branch(const Node& node) {
 void CodeGenerator::emit_range_check(const Node& node) {
   const size_t first = node.inputs[0]->is_constant() ? 1 : 0;
   as_.emit(x86::Inst::kIdCmp, gp_input(node, first), gp_or_immediate(node, 1 - first));
-  first == 0 ? as_.jae(trap_of(node)) : as_.jbe(trap_of(node));
+  as_.j(first == 0 ? x86::CondCode::kAE : x86::CondCode::kBE, trap_of(node));
 }
 
 void CodeGenerator::emit_switch(const Node& node) {
@@ -121,8 +138,8 @@ void CodeGenerator::emit_search(const Node& node, std::span<const SwitchRow> row
 void CodeGenerator::emit_poll(const Node& node) {
   RuntimeFunction function = runtime_functions::poll;
   if (node.is(Kind::EndOfTurn))
-    function =
-        node.value == 0 ? runtime_functions::end_turn : runtime_functions::end_turn_without_poll;
+    function = node.loop_has_no_poll ? runtime_functions::end_turn_without_poll
+                                     : runtime_functions::end_turn;
   const Label done = as_.newLabel();
   const Label slow = slow_path([=, this, &node] {
     call_runtime(node, function);
@@ -165,7 +182,11 @@ void CodeGenerator::emit_exit(const Node& node) {
   if (node.is(Kind::Return) && !node.inputs.empty())
     emit_move({{Location::Register, result_register}, input(node, 0), node.inputs[0]->type});
   as_.add(x86::rsp, frame_size_);
-  node.is(Kind::Return) ? as_.ret() : as_.jmp(absolute(&stubs.forward_exception));
+  if (node.is(Kind::Return)) {
+    as_.ret();
+  } else {
+    as_.jmp(absolute(&stubs.forward_exception));
+  }
 }
 
 }  // namespace cortado::ir

@@ -1,5 +1,13 @@
 // Brings the graph into the form that the code generator expects: each input is the value itself
 // rather than a check of it, and is a constant only where an instruction can hold one.
+//
+//   before                             after
+//   v1 = NonZero p                     NonZero p
+//   v2 = Load [v1 + 3 * 4 + 16]        v2 = Load [p + 28]
+//                                      v4 = Copy 100
+//   v3 = Sub 100, v2                   v3 = Sub v4, v2
+//
+// After this only their order keeps a load behind its check, so no later pass may move a node.
 #include <utility>
 
 #include "codecache/compiler/compilation.hpp"
@@ -37,9 +45,9 @@ bool takes_immediate(const Node& node, size_t index) {
 void fold_constant_index(Graph& graph, Node& access) {
   const Node* index = access.inputs[1];
   if (!index->is_constant() || !fits_in_32_bits(index->value)) return;
-  const int64_t offset = access.value + index->value * (1 << access.scale);
+  const int64_t offset = access.offset + index->value * (1 << access.scale);
   if (!fits_in_32_bits(offset)) return;
-  access.value = offset;
+  access.offset = offset;
   access.inputs[1] = graph.int_constant(0);
 }
 

@@ -5,7 +5,7 @@ namespace cortado::ir {
 
 x86::Mem CodeGenerator::address_of(const Node& access) const {
   const x86::Gpq base = gp_input(access, 0).r64();
-  const auto offset = static_cast<int32_t>(access.value);
+  const auto offset = static_cast<int32_t>(access.offset);
   const uint32_t size = info(access.storage).size;
   if (access.inputs[1]->is_constant()) return x86::ptr(base, offset, size);
   return x86::ptr(base, gp_input(access, 1).r64(), access.scale, offset, size);

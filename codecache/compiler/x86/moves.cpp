@@ -55,15 +55,29 @@ void CodeGenerator::emit_move(const Move& move) {
     emit_move({to, rax_location, type});
   } else if (from.kind == Location::Stack) {
     // A float's slot may hold anything in its upper half, and a general register must not.
-    is_gp_target ? as_.mov(gp(to, type), slot_at(from, gp(to, type).size()))
-                 : as_.movsd(xmm(to), slot_at(from, 8));
+    if (is_gp_target) {
+      as_.mov(gp(to, type), slot_at(from, gp(to, type).size()));
+    } else {
+      as_.movsd(xmm(to), slot_at(from, 8));
+    }
   } else if (to.kind == Location::Stack) {
-    is_xmm(from) ? as_.movsd(slot_at(to, 8), xmm(from))
-                 : as_.mov(slot_at(to, 8), x86::gpq(from.index));
+    if (is_xmm(from)) {
+      as_.movsd(slot_at(to, 8), xmm(from));
+    } else {
+      as_.mov(slot_at(to, 8), x86::gpq(from.index));
+    }
   } else if (is_xmm(to)) {
-    is_xmm(from) ? as_.movaps(xmm(to), xmm(from)) : as_.movq(xmm(to), x86::gpq(from.index));
+    if (is_xmm(from)) {
+      as_.movaps(xmm(to), xmm(from));
+    } else {
+      as_.movq(xmm(to), x86::gpq(from.index));
+    }
   } else if (is_xmm(from)) {
-    is_float ? as_.movd(gp(to, type), xmm(from)) : as_.movq(gp(to, type), xmm(from));
+    if (is_float) {
+      as_.movd(gp(to, type), xmm(from));
+    } else {
+      as_.movq(gp(to, type), xmm(from));
+    }
   } else {
     as_.mov(gp(to, type), gp(from, type));
   }
@@ -75,7 +89,7 @@ void CodeGenerator::load_constant(const x86::Gp& to, const Node& constant) {
   } else if (constant.type == Type::Reference) {
     // The object may move, so the code holds the address of its root.
     used_roots_.insert(constant.value);
-    as_.mov(to, absolute(reinterpret_cast<void*>(constant.value)));
+    as_.mov(to, absolute(constant.root()));
   } else {
     as_.mov(sized(to, constant.type), constant.value);
   }

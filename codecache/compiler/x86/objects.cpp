@@ -1,4 +1,8 @@
 // The fast paths of allocation, type tests and locking: the same that the interpreter takes in C++.
+//
+// Each function here runs at compile time; a call such as `as_.mov(a, b)` only appends the
+// instruction `a = b` to the code. The usual case runs straight through, and all else jumps to a
+// `slow_path`, which is placed after the method's blocks. rax and r11 are free for any node to use.
 #include <bit>
 
 #include "codecache/compiler/x86/code_generator.hpp"
@@ -28,15 +32,21 @@ x86::Mem klass_field(const x86::Gp& object) {
   return x86::dword_ptr(object, object_offsets::klass);
 }
 
+// A lock is marked with the frame that took it. Inlined methods share one rsp, so each adds its
+// depth of inlining to get an id of its own.
 x86::Mem frame_id(int64_t depth) { return x86::ptr(x86::rsp, static_cast<int32_t>(depth)); }
 
 }  // namespace
 
-// The TLAB is zeroed already, so only the header is left to write.
+//   rax = tlab.top;  r11 = rax + size;  if (r11 > tlab.end) goto slow;  tlab.top = r11
+//
+// The TLAB is this thread's own, so no instruction is atomic. It is zeroed already, so only the
+// header is left to write. There is no poll in between, so no collection sees half an object.
 void CodeGenerator::emit_allocation(const Node& node) {
   const Label done = as_.newLabel();
   const bool is_array = node.is(Kind::NewArray);
   const Label slow = slow_path([=, this, &node] {
+    // The VM refills the TLAB, collects or throws. Like the fast path, it leaves the object in rax.
     as_.mov(x86::eax, operand(node.klass));
     if (is_array) as_.mov(x86::r11d, gp_input(node, 0));
     call_runtime(node, is_array ? runtime_functions::new_array : runtime_functions::new_instance);
@@ -72,6 +82,8 @@ void CodeGenerator::test_class(const x86::Gp& object, const Klass* klass, bool i
     return;
   }
   as_.mov(x86::eax, klass_field(object));
+  // A Klass lists its first superclasses by depth, in its display. So one comparison is enough,
+  // however far below `klass` the object's class is.
   if (klass->depth < Klass::display_size) {
     as_.cmp(x86::dword_ptr(x86::rax, klass_offsets::display + klass->depth * int{sizeof(void*)}),
             operand(klass));
@@ -90,6 +102,7 @@ void CodeGenerator::test_class(const x86::Gp& object, const Klass* klass, bool i
 void CodeGenerator::search_itable(const Klass* interface, const Label& missing) {
   constexpr int entry_size = sizeof(ItableEntry);
   const Label next = as_.newLabel();
+  // r11 counts the entries that are left. When it goes below zero, the zero flag is clear.
   as_.mov(x86::r11d, x86::dword_ptr(x86::rax, klass_offsets::itable + int{sizeof(void*)}));
   as_.mov(x86::rax, x86::qword_ptr(x86::rax, klass_offsets::itable));
   as_.bind(next);
@@ -100,6 +113,7 @@ void CodeGenerator::search_itable(const Klass* interface, const Label& missing) 
   as_.jne(next);
 }
 
+// Null passes every Cast, and is an instance of nothing.
 void CodeGenerator::emit_type_test(const Node& node) {
   const x86::Gp object = gp_input(node, 0);
   const Label done = as_.newLabel();
@@ -108,12 +122,18 @@ void CodeGenerator::emit_type_test(const Node& node) {
     as_.test(object, object);
     as_.short_().jz(done);
   }
-  test_class(object, node.klass, node.value != 0);
-  node.is(Kind::Cast) ? as_.jne(trap_of(node)) : as_.sete(x86::al);
+  test_class(object, node.klass, node.is_exact);
+  if (node.is(Kind::Cast)) {
+    as_.jne(trap_of(node));
+  } else {
+    as_.sete(x86::al);
+  }
   as_.bind(done);
   if (node.is(Kind::InstanceOf)) as_.movzx(gp_result(node), x86::al);
 }
 
+// An Object[] may really be a String[], so a store must test the element type of the actual array.
+// The common cases need no call: null, a true Object[], and an object of exactly that type.
 void CodeGenerator::emit_store_check(const Node& node) {
   const x86::Gp object = gp_input(node, 0);
   const Label done = as_.newLabel();
@@ -133,7 +153,8 @@ void CodeGenerator::emit_store_check(const Node& node) {
   as_.bind(done);
 }
 
-// As LockStack::try_enter.
+// As LockStack::try_enter: set the lock bits of the mark word, and push an entry on the thread's
+// lock stack.
 void CodeGenerator::emit_monitor_enter(const Node& node) {
   const x86::Gp object = gp_input(node, 0);
   const x86::Mem mark = x86::dword_ptr(object, object_offsets::mark);
@@ -145,6 +166,8 @@ void CodeGenerator::emit_monitor_enter(const Node& node) {
     call_runtime(node, runtime_functions::monitor_enter);
     as_.jmp(done);
   });
+  // If the newest entry is this object, the thread holds the lock and only notes that it entered
+  // again. In any other case the VM decides, and may make the thread wait.
   const Label locked_already = slow_path([=, this] {
     as_.cmp(x86::r11, thread_field(locks_bottom));
     as_.je(slow);
@@ -159,6 +182,8 @@ void CodeGenerator::emit_monitor_enter(const Node& node) {
   as_.mov(x86::eax, mark);
   as_.test(x86::al, MarkWord::lock_mask);
   as_.jnz(locked_already);
+  // The exchange fails if another thread has changed the mark word since it was read into eax.
+  // Without it, two threads could both see "unlocked" and both enter.
   as_.lea(x86::r11d, x86::ptr(x86::rax, static_cast<int32_t>(LockState::Locked)));
   as_.lock().cmpxchg(mark, x86::r11d);
   as_.jne(slow);
@@ -173,12 +198,16 @@ void CodeGenerator::emit_monitor_enter(const Node& node) {
   as_.bind(done);
 }
 
-// As LockStack::try_exit.
+// As LockStack::try_exit. The fast path needs the newest entry to be of this frame and this object.
 void CodeGenerator::emit_monitor_exit(const Node& node) {
   const Label pop = as_.newLabel();
   const Label done = as_.newLabel();
   const Label slow = slow_path([=, this, &node] {
-    node.inputs.empty() ? as_.xor_(x86::eax, x86::eax) : as_.mov(x86::rax, gp_input(node, 0));
+    if (node.inputs.empty()) {
+      as_.xor_(x86::eax, x86::eax);
+    } else {
+      as_.mov(x86::rax, gp_input(node, 0));
+    }
     as_.lea(x86::r11, frame_id(node.state->depth));
     call_runtime(node, runtime_functions::monitor_exit);
     as_.jmp(done);
@@ -194,6 +223,7 @@ void CodeGenerator::emit_monitor_exit(const Node& node) {
     as_.cmp(x86::rax, gp_input(node, 0));
     as_.jne(slow);
   }
+  // Only the outermost exit unlocks the object.
   as_.cmp(is_recursive(-1), 0);
   as_.short_().jne(pop);
   // Clearing this bit turns Locked into Unlocked, and leaves Inflated as it is.
@@ -207,14 +237,15 @@ void CodeGenerator::emit_monitor_exit(const Node& node) {
   as_.bind(done);
 }
 
+// Gives 1 if the newest entry, not counting `locks_to_skip` of them, belongs to the given frame.
 void CodeGenerator::emit_holds_lock(const Node& node) {
   const Label done = as_.newLabel();
   as_.xor_(x86::eax, x86::eax);
   as_.mov(x86::r11, thread_field(locks_top));
-  as_.sub(x86::r11, (node.scale + 1) * lock_size);
+  as_.sub(x86::r11, (node.locks_to_skip + 1) * lock_size);
   as_.cmp(x86::r11, thread_field(locks_bottom));
   as_.short_().jl(done);
-  as_.lea(x86::rax, frame_id(node.value));
+  as_.lea(x86::rax, frame_id(node.inline_depth));
   as_.cmp(x86::rax, locking_frame(0));
   as_.sete(x86::al);
   as_.bind(done);

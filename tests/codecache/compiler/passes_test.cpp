@@ -4,46 +4,14 @@
 
 #include <algorithm>
 
-#include "codecache/compiler/compilation.hpp"
-#include "codecache/compiler/ir/builder.hpp"
+#include "codecache/compiler/ir/folding.hpp"
 #include "codecache/compiler/registers/linear_scan.hpp"
+#include "tests/codecache/compiler/example.hpp"
 #include "vm/base/java_math.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado::ir {
 namespace {
-
-struct Example {
-  Node* parameter(Type type) {
-    Block* entry = graph.blocks[0];
-    return entry->phis.emplace_back(graph.new_node(
-        {.kind = Kind::Parameter, .type = type, .value = std::ssize(entry->phis), .block = entry},
-        {}));
-  }
-
-  Node* load(Node* object, const void* field) {
-    return build.add({.kind = Kind::Load,
-                      .type = Type::Int,
-                      .storage = Type::Int,
-                      .value = 8,
-                      .location = field},
-                     {object, graph.int_constant(0)});
-  }
-
-  Node* finish(Node* result) {
-    Node* exit = build.finish({Kind::Return}, {result});
-    graph.analyze_control_flow();
-    return exit;
-  }
-
-  int count(Kind kind) const {
-    int found = 0;
-    graph.for_each_node([&](const Node* node) { found += node->is(kind) ? 1 : 0; });
-    return found;
-  }
-
-  Graph graph;
-  Builder build{graph, graph.new_block()};
-};
 
 TEST(Folding, ComputesAsJavaDoes) {
   Example e;
@@ -58,8 +26,8 @@ TEST(Folding, ComputesAsJavaDoes) {
 TEST(Folding, KeepsAddingZeroToADouble) {
   Example e;
   Node* x = e.parameter(Type::Double);
-  EXPECT_NE(e.build.compute(Kind::Add, x, e.graph.constant(Type::Double, 0)),
-            x);  // -0.0 + 0.0 is 0.0
+  // -0.0 + 0.0 is 0.0
+  EXPECT_NE(e.build.compute(Kind::Add, x, e.graph.constant(Type::Double, 0)), x);
 }
 
 TEST(Folding, DropsTheStoreCheckOfAnElementOfTheSameArray) {
@@ -73,6 +41,32 @@ TEST(Folding, DropsTheStoreCheckOfAnElementOfTheSameArray) {
                               {array, e.parameter(Type::Int)});
   EXPECT_EQ(e.build.add({Kind::StoreCheck}, {element, array}), element);
   EXPECT_TRUE(e.build.add({Kind::StoreCheck}, {element, other})->is(Kind::StoreCheck));
+}
+
+TEST(Folding, DecidesATestAndItsOppositeDifferently) {
+  using enum Condition;
+  Example e;
+  for (const Condition condition : {Equal, Less, Greater, Below}) {
+    EXPECT_EQ(opposite(opposite(condition)), condition);
+    for (const int32_t left : {-1, 0, 1}) {
+      Node* inputs[] = {e.graph.int_constant(left), e.graph.int_constant(0)};
+      EXPECT_NE(decide({.condition = condition, .inputs = inputs}),
+                decide({.condition = opposite(condition), .inputs = inputs}));
+    }
+  }
+}
+
+TEST(ValueNumbering, TellsNodesApartByTheirOperands) {
+  Example e;
+  Node* x = e.parameter(Type::Double);
+  for (const RoundingMode mode : {RoundingMode::Down, RoundingMode::Up, RoundingMode::Up})
+    e.build.add({.kind = Kind::Round, .type = Type::Double, .rounding = mode}, {x});
+  for (const int8_t for_nan : {int8_t{-1}, int8_t{1}, int8_t{1}})
+    e.build.add({.kind = Kind::Compare, .type = Type::Int, .result_for_nan = for_nan}, {x, x});
+  e.finish(x);
+  number_values(e.graph);
+  EXPECT_EQ(e.count(Kind::Round), 2);
+  EXPECT_EQ(e.count(Kind::Compare), 2);
 }
 
 TEST(ValueNumbering, SharesWhatDominates) {
@@ -108,6 +102,118 @@ TEST(LoadElimination, LooksAgainOnlyAfterABarrier) {
   e.finish(e.build.compute(Kind::Add, sum, e.load(object, &field)));
   eliminate_loads(e.graph);
   EXPECT_EQ(e.count(Kind::Load), 2);
+}
+
+TEST(LoopInvariants, MovesOnlyWhatIsTheSameInEveryRound) {
+  Example e;
+  Node* n = e.parameter(Type::Int);
+  Node* same = nullptr;
+  Node* changing = nullptr;
+  const Block* header = e.loop(e.graph.int_constant(0), n, [&](Node* i) {
+    same = e.build.compute(Kind::Mul, n, n);
+    changing = e.build.compute(Kind::Mul, same, i);
+  });
+  e.finish(n);
+  hoist_loop_invariants(e.graph);
+  EXPECT_EQ(same->block, header->loop->preheader());
+  EXPECT_EQ(changing->block->loop, header->loop);
+}
+
+TEST(LoopInvariants, LeavesTheLoadOfAFieldThatTheLoopWrites) {
+  Example e;
+  const int written = 0;
+  const int only_read = 0;
+  Node* object = e.parameter(Type::Reference);
+  Node* of_written = nullptr;
+  Node* of_only_read = nullptr;
+  const Block* header = e.loop(e.graph.int_constant(0), e.parameter(Type::Int), [&](Node* i) {
+    of_written = e.load(object, &written);
+    of_only_read = e.load(object, &only_read);
+    e.build.add({.kind = Kind::Store, .storage = Type::Int, .location = &written},
+                {object, e.graph.int_constant(0), i});
+  });
+  e.finish(object);
+  hoist_loop_invariants(e.graph);
+  EXPECT_EQ(of_written->block->loop, header->loop);
+  EXPECT_EQ(of_only_read->block, header->loop->preheader());
+}
+
+// A moved check can fail where the program would not have. So it goes back to the interpreter at
+// the start of the loop, and is not moved again once that has happened.
+TEST(LoopInvariants, MovesACheckUntilThatBetIsLost) {
+  for (const bool is_lost : {false, true}) {
+    Example e;
+    if (is_lost) e.profile.lose(Bet::LoopInvariant);
+    Node* n = e.parameter(Type::Int);
+    Node* check = nullptr;
+    const Block* header = e.loop(e.graph.int_constant(0), n, [&](Node* /*i*/) {
+      check = e.build.add({.kind = Kind::NonZero, .type = Type::Int}, {n});
+    });
+    e.finish(n);
+    hoist_loop_invariants(e.graph);
+    EXPECT_EQ(header->loop->contains(check->block), is_lost);
+    EXPECT_EQ(check->state == header->loop_entry_state, !is_lost);
+  }
+}
+
+class CountedLoops : public testing::Test {
+ protected:
+  // for (i = start; i < limit; i++) array[i + offset]
+  static void optimize(Example& e, Node* start, Node* limit, int offset, Node* length) {
+    e.loop(start, limit, [&](Node* i) {
+      e.build.add({.kind = Kind::RangeCheck, .type = Type::Int},
+                  {e.build.compute(Kind::Add, i, offset), length});
+    });
+    e.finish(length);
+    optimize_counted_loops(e.graph);
+  }
+
+  Vm vm_;  // for its flags
+};
+
+TEST_F(CountedLoops, NeedNoCheckFromZeroToTheLength) {
+  Example e;
+  Node* length = e.parameter(Type::Int);
+  optimize(e, e.graph.int_constant(0), length, 0, length);
+  EXPECT_EQ(e.count(Kind::RangeCheck) + e.count(Kind::Guard), 0);
+}
+
+// With constants, folding removes each guard that passes. So one is left if one would fail.
+TEST_F(CountedLoops, HaveGuardsThatFailExactlyIfSomeIndexIsOutOfBounds) {
+  constexpr int length = 10;
+  for (const int start : {-1, 0, 1}) {
+    for (const int limit : {length - 1, length, length + 1}) {
+      for (const int offset : {-1, 0, 1}) {
+        Example e;
+        optimize(e, e.graph.int_constant(start), e.graph.int_constant(limit), offset,
+                 e.graph.int_constant(length));
+        const bool is_in_bounds = start + offset >= 0 && limit - 1 + offset < length;
+        EXPECT_EQ(e.count(Kind::RangeCheck), 0);
+        EXPECT_EQ(e.count(Kind::Guard) == 0, is_in_bounds)
+            << start << " to " << limit << ", plus " << offset;
+      }
+    }
+  }
+}
+
+TEST_F(CountedLoops, KeepTheirChecksOnceAGuardHasFailed) {
+  Example e;
+  e.profile.lose(Bet::LoopBounds);
+  Node* limit = e.parameter(Type::Int);
+  optimize(e, e.graph.int_constant(0), limit, 0, e.parameter(Type::Int));
+  EXPECT_EQ(e.count(Kind::RangeCheck), 1);
+  EXPECT_EQ(e.count(Kind::Guard), 0);
+}
+
+TEST(StrengthReduction, ShiftsOnlyForAPowerOfTwo) {
+  Example e;
+  Node* x = e.parameter(Type::Int);
+  const Node* exit = e.finish(e.build.compute(Kind::Mul, e.build.compute(Kind::Mul, x, 7), 8));
+  reduce_strength(e.graph);
+  const Node* result = exit->inputs[0];
+  ASSERT_TRUE(result->is(Kind::Shl));
+  EXPECT_TRUE(result->inputs[1]->is_constant(3));
+  EXPECT_TRUE(result->inputs[0]->is(Kind::Mul));
 }
 
 RC_GTEST_PROP(StrengthReduction, DividesExactly, (int32_t dividend)) {

@@ -1,4 +1,4 @@
-#include "codecache/compiler/debug_info_recorder.hpp"
+#include "codecache/compiler/registers/debug_info_recorder.hpp"
 
 #include <algorithm>
 
@@ -79,8 +79,9 @@ ValueLocation DebugInfoRecorder::describe(const Node* value, int position) {
   }
   const auto [constant, is_new] = constants_.try_emplace(value, info.constants.size());
   if (is_new) info.constants.push_back(value->value);
-  return {value->type == Type::Reference && value->value != 0 ? Place::Root : Place::Constant,
-          value->type, constant->second};
+  return {
+      value->type == Type::Reference && value->root() != nullptr ? Place::Root : Place::Constant,
+      value->type, constant->second};
 }
 
 }  // namespace cortado::ir
