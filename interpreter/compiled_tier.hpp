@@ -2,7 +2,7 @@
 // none, and methods are decoded without counters.
 #pragma once
 
-#include "interpreter/traps.hpp"
+#include "interpreter/dispatch.hpp"
 #include "vm/runtime/engine.hpp"
 
 namespace cortado {

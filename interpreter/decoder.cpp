@@ -1,19 +1,40 @@
 // From a method's bytecode to its Instructions. Nothing is resolved here.
 #include <algorithm>
+#include <array>
+#include <optional>
 #include <vector>
 
 #include "interpreter/compiled_tier.hpp"
 #include "interpreter/dispatch.hpp"
+#include "vm/base/check.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
 #include "vm/seeded/ticks.hpp"
 
 namespace cortado {
 namespace {
 
-int distance(Opcode from, Opcode to) { return static_cast<int>(to) - static_cast<int>(from); }
-Op advanced(Op op, int steps) { return static_cast<Op>(static_cast<int>(op) + steps); }
+// The operation for each opcode that needs no more thought, from the column in operations.def.
+// What is left over names something in the constant pool, and is linked when it first runs.
+constexpr std::array<Op, 256> op_for_opcode = [] {
+  std::array<Op, 256> ops{};
+  ops.fill(Op::Resolve);
+  const auto set = [&](std::optional<Opcode> opcode, Op op) {
+    if (opcode) ops[static_cast<size_t>(*opcode)] = op;
+  };
+  using enum Opcode;
+  constexpr std::optional<Opcode> none;
+#define OPERATION(name, kind, opcode, ...) set(opcode, Op::name);
+#include "interpreter/operations.def"
+#undef OPERATION
+  // References compare as ints do, and null is 0.
+  set(if_acmpeq, Op::IfCmpEq);
+  set(if_acmpne, Op::IfCmpNe);
+  set(ifnull, Op::IfEq);
+  set(ifnonnull, Op::IfNe);
+  return ops;
+}();
 
-bool is_branch(Op op) { return (op >= Op::IfEq && op <= Op::CountedGotoBack) || op == Op::Jsr; }
+bool is_branch(Op op) { return kind_of(op) == OpKind::Conditional || kind_of(op) == OpKind::Jump; }
 
 bool could_lock_or_jsr(uint8_t byte) {
   const auto opcode = static_cast<Opcode>(byte);
@@ -33,6 +54,7 @@ class Decoder {
 
   DecodedMethod* decode() {
     survey();
+    // The prologue. No branch leads here, so it runs once for each call.
     if (tier_ != nullptr) emit(Op::CountCall, 0, tier_->calls_per_report);
     if (result_->has_subroutines) emit(Op::ClearLocals);
     if (method_.access.is_synchronized()) emit(Op::LockMethod);
@@ -45,10 +67,12 @@ class Decoder {
       code_[first].costs_tick = costs_ticks_;
     });
     const size_t body_size = code_.size() - prologue_size;
+    // Only now is it known where each bytecode starts, so branches can be given their targets.
     for_each_target(
         code_, [&](int32_t& target, const Instruction& from) { target = route(target, from); });
     code_.insert(code_.end(), back_edges_.begin(), back_edges_.end());
 
+    // The instructions move to their lasting place, and an index can become an address.
     const std::span<Instruction> code = result_->instructions = arena_.copy(code_);
     result_->body = code.subspan(prologue_size, body_size);
     for_each_target(code,
@@ -58,6 +82,7 @@ class Decoder {
   }
 
  private:
+  // Finds what the prologue and the returns need to know about the whole method.
   void survey() {
     takes_locks_ = method_.access.is_synchronized();
     // Few methods have such a byte anywhere, and looking for one is quicker than reading the code.
@@ -80,7 +105,8 @@ class Decoder {
     }
   }
 
-  // Only GotoBack polls, so any other branch that goes backward is led through one.
+  // Every loop must poll for safepoints, and only GotoBack and CountedGotoBack do. So any other
+  // branch that goes backward is led through one of them, added after the body.
   int32_t route(int32_t target_bci, const Instruction& from) {
     if (target_bci > from.bci || from.op == back_edge(0).op) return index_at_[target_bci];
     back_edges_.push_back(back_edge(index_at_[target_bci]));
@@ -111,38 +137,25 @@ class Decoder {
   void translate(const Bytecode& bytecode) {
     using enum Opcode;
     const Opcode opcode = bytecode.opcode;
-    const auto in_order = [&](Opcode first, Op first_op) {
-      return advanced(first_op, distance(first, opcode));
-    };
     if (bytecode.is_between(aconst_null, ldc)) return translate_constant(bytecode);
     if (bytecode.is_load() || bytecode.is_store()) return translate_local(bytecode);
     if (bytecode.is_between(iaload, saload))
-      return emit(for_type(Op::GetElementBoolean, bytecode.element_type()));
+      return emit(memory_ops(bytecode.element_type()).get_element);
     if (bytecode.is_between(iastore, sastore))
-      return emit(for_type(Op::PutElementBoolean, bytecode.element_type()));
-    if (bytecode.is_between(pop, lxor)) return emit(in_order(pop, Op::Pop));
-    if (bytecode.is_between(i2l, if_icmple))
-      return emit(in_order(i2l, Op::IntToLong), bytecode.target);
-    if (bytecode.is_between(if_acmpeq, if_acmpne))
-      return emit(in_order(if_acmpeq, Op::IfCmpEq), bytecode.target);
-    if (bytecode.is_between(ifnull, ifnonnull))
-      return emit(in_order(ifnull, Op::IfEq), bytecode.target);
+      return emit(memory_ops(bytecode.element_type()).put_element);
     if (bytecode.is_return()) return translate_return();
     switch (opcode) {
-      case nop: return emit(Op::Nop);
       case iinc: return emit(Op::Increment, local_offset(bytecode.index), bytecode.value);
       case goto_:
         if (bytecode.target <= bci_) return code_.push_back(back_edge(bytecode.target));
         return emit(Op::Goto, bytecode.target);
-      case jsr: return emit(Op::Jsr, bytecode.target);
       case ret: return emit(Op::Ret, local_offset(bytecode.index));
       case tableswitch:
       case lookupswitch: return translate_switch(bytecode);
-      case arraylength: return emit(Op::ArrayLength);
-      case athrow: return emit(Op::Throw);
-      case monitorenter: return emit(Op::MonitorEnter);
-      case monitorexit: return emit(Op::MonitorExit);
-      default: return emit(Op::Resolve);
+      default: {
+        const Op op = op_for_opcode[static_cast<size_t>(opcode)];
+        return emit(op, is_branch(op) ? bytecode.target : 0);
+      }
     }
   }
 
@@ -156,8 +169,9 @@ class Decoder {
     const OpcodeInfo& effect = info(bytecode.opcode);
     const int slots =
         info(type_of_letter(bytecode.is_load() ? effect.pushes[0] : effect.pops[0])).slots;
-    emit(advanced(bytecode.is_load() ? Op::Load : Op::Store, slots - 1),
-         local_offset(bytecode.index, slots));
+    const int32_t offset = local_offset(bytecode.index, slots);
+    if (bytecode.is_load()) return emit(slots == 1 ? Op::Load : Op::Load2, offset);
+    emit(slots == 1 ? Op::Store : Op::Store2, offset);
   }
 
   void translate_return() {
@@ -169,7 +183,8 @@ class Decoder {
     int32_t mask = -1;
     if (type == BasicType::Boolean) mask = 1;
     if (type == BasicType::Char) mask = UINT16_MAX;
-    emit(advanced(Op::Return0, info(type).slots), local_offset(-1), mask);
+    constexpr Op by_result_slots[] = {Op::Return0, Op::Return, Op::Return2};
+    emit(by_result_slots[info(type).slots], local_offset(-1), mask);
   }
 
   void translate_switch(const Bytecode& bytecode) {
@@ -200,12 +215,32 @@ class Decoder {
 
 }  // namespace
 
-Op for_type(Op first_of_group, BasicType type) {
-  // In the order of BasicType.
-  constexpr Storage storage[] = {Storage::Boolean, Storage::Char, Storage::Int,
-                                 Storage::Long,    Storage::Byte, Storage::Short,
-                                 Storage::Int,     Storage::Long, Storage::Ref};
-  return advanced(first_of_group, static_cast<int>(storage[&info(type) - basic_type_table]));
+MemoryOps memory_ops(BasicType type) {
+  using enum Op;
+  switch (type) {
+    case BasicType::Boolean:
+      return {GetFieldBoolean,  PutFieldBoolean,   GetStaticBoolean,
+              PutStaticBoolean, GetElementBoolean, PutElementBoolean};
+    case BasicType::Char:
+      return {GetFieldChar,  PutFieldChar,   GetStaticChar,
+              PutStaticChar, GetElementChar, PutElementChar};
+    case BasicType::Byte:
+      return {GetFieldByte,  PutFieldByte,   GetStaticByte,
+              PutStaticByte, GetElementByte, PutElementByte};
+    case BasicType::Short:
+      return {GetFieldShort,  PutFieldShort,   GetStaticShort,
+              PutStaticShort, GetElementShort, PutElementShort};
+    case BasicType::Int:
+    case BasicType::Float:
+      return {GetFieldInt, PutFieldInt, GetStaticInt, PutStaticInt, GetElementInt, PutElementInt};
+    case BasicType::Long:
+    case BasicType::Double:
+      return {GetFieldLong,  PutFieldLong,   GetStaticLong,
+              PutStaticLong, GetElementLong, PutElementLong};
+    case BasicType::Reference:
+      return {GetFieldRef, PutFieldRef, GetStaticRef, PutStaticRef, GetElementRef, PutElementRef};
+    default: fatal("no field or element has this type");
+  }
 }
 
 Instruction* DecodedMethod::at(int bci) const {

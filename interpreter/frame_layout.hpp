@@ -14,7 +14,9 @@
 //        sp ->          expr 1           its top
 //   lower addresses
 //
-// A long or a double takes two slots, with its value in the one at the lower address.
+// fp (the frame pointer) stays put while the method runs, and sp (the stack pointer) moves with
+// each push and pop. A long or a double takes two slots, with its value in the one at the lower
+// address.
 //
 // A call from one interpreted method to another is a jump: the C++ stack does not grow. Only a call
 // from C++ starts the loop anew, and its first frame has return_sentinel for a return address.
@@ -30,7 +32,7 @@
 namespace cortado {
 
 class JavaThread;
-struct CompiledExit;  // codecache/frames/compiled_frames.hpp
+struct CompiledExit;  // codecache/compiled_frames.hpp
 
 namespace frame_layout {
 
@@ -47,6 +49,8 @@ inline constexpr int saved_fp_index = 0;
 inline constexpr int method_index = -1;
 inline constexpr int header_slots = return_address_index - method_index + 1;
 
+// The locals lie above the header, the last one nearest to it. "Local -1" is the slot above them
+// all, which belongs to the caller.
 constexpr int local_index_at(int local, int max_locals) {
   return return_address_index + max_locals - local;
 }
@@ -93,7 +97,7 @@ struct InterpretedFrame {
 
 // The interpreter's whole state. The loop keeps it in machine registers.
 struct Registers {
-  Instruction* ip;
+  Instruction* ip;  // the instruction that runs next, or is running
   Slot* sp;
   Slot* fp;
   JavaThread* thread;
@@ -101,10 +105,11 @@ struct Registers {
   InterpretedFrame frame() const { return {fp}; }
 };
 
-// Each call from C++ into Java pushes one of these on its thread. Whenever the loop leaves for the
-// runtime it saves its registers here, so that the frames can be found.
+// An anchor tells the rest of the VM where a thread's frames are. Java and C++ can call each other
+// to any depth, so a thread has a list of anchors, with one for each call from C++ into Java.
+// Whenever the loop leaves for the runtime, it saves its registers in the newest.
 //
-// Each call out of compiled code pushes one too. Then `compiled` leads to the frames, which are on
+// Each call out of compiled code adds one too. Then `compiled` leads to the frames, which are on
 // the OS stack, and of the registers only sp counts: it passes on the top of the Java stack.
 struct FrameAnchor {
   FrameAnchor* previous;

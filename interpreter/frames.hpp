@@ -19,7 +19,7 @@ inline bool step_to_caller(Registers& r) {
 }
 
 // A frame at an entry stub holds nothing but its arguments.
-inline bool is_at_stub(const Registers& r) { return r.ip->op >= Op::Decode; }
+inline bool is_at_stub(const Registers& r) { return kind_of(r.ip->op) == OpKind::Stub; }
 
 // What the frame's slots hold before its current instruction. The stack may go on beyond `r.sp`.
 FrameState slot_states(const Registers& r, const TypeFlow& flow);

@@ -10,13 +10,20 @@
 //
 //                     { GetFieldInt, a = the field's offset }
 //
-// `handler` is the address of the operation's code in the loop, so dispatch is one load and one
-// jump. When the instructions that follow make a common sequence, it is instead the address of a
-// superinstruction, which does the work of them all. The others stay as they are, since a branch
-// may land on one, and since the superinstruction reads their operands.
+// A "handler" is a piece of the loop's machine code (loop/dispatch.cpp). Each instruction holds the
+// address of its own, so to go on to the next instruction is one load and one jump.
+//
+// Some sequences are so common that they have one handler for the whole: a "superinstruction".
+// Only the first instruction gets that handler. The others stay, because a branch may land on one,
+// and because the superinstruction reads their operands:
+//
+//   { Load,        a = 2  }   handler: Load, then GetFieldInt, then Return
+//   { GetFieldInt, a = 12 }   handler: GetFieldInt
+//   { Return }                handler: Return
 //
 // Other threads may be running an instruction while it is quickened. That is safe because `op`
-// changes only once, from Resolve, and the operands are written before `op` and `handler`.
+// changes only once, from Resolve, and the operands are written before `op` and `handler`. A thread
+// that still sees the old handler asks for the instruction to be resolved, and finds that it is.
 #pragma once
 
 #include <atomic>
@@ -37,21 +44,40 @@ enum class Op : uint8_t {
   Count
 };
 
-// How a value is kept in a field or an element.
-enum class Storage : uint8_t { Boolean, Char, Byte, Short, Int, Long, Ref };
+enum class OpKind : uint8_t {
+  Plain,
+  Conditional,  // may go to the instruction in `a`
+  Jump,         // always goes there
+  Stub,         // stands in for the whole code of a method; see entry_stub
+};
 
-// The member of a group of memory operations, given its first, that moves this type.
-Op for_type(Op first_of_group, BasicType type);
+inline OpKind kind_of(Op op) {
+  static constexpr OpKind kinds[] = {
+#define OPERATION(name, kind, ...) OpKind::kind,
+#include "interpreter/operations.def"
+#undef OPERATION
+  };
+  return kinds[static_cast<size_t>(op)];
+}
 
-// A watched instruction has the handler Observe or Profile, which then goes on to its own.
+// The operations that read and write values of one type.
+struct MemoryOps {
+  Op get_field, put_field, get_static, put_static, get_element, put_element;
+};
+
+MemoryOps memory_ops(BasicType type);
+
+// A watched instruction first runs another handler, and then its own. Observe is for tracing, and
+// Profile records what the compiler wants to know (profile.hpp).
 enum class Watch : uint8_t { None, Observe, Profile };
 
 struct Instruction {
-  uint32_t handler;
+  uint32_t handler;  // a narrow pointer: an address in 32 bits (vm/oops/metaspace.hpp)
   Op op;
   Watch watch : 2;
   bool costs_tick : 1;  // in a seeded run, the first instruction of each bytecode does
-  uint16_t bci;
+  uint16_t bci;         // "bytecode index": where its bytecode is in the method
+  // The operands. Each function in operations/ says what they mean to it.
   int32_t a;
   int32_t b;
 
@@ -71,6 +97,7 @@ struct Instruction {
 
 static_assert(sizeof(Instruction) == 16);
 
+// A pointer to metadata, as a value for `a` or `b`.
 inline int32_t operand(const void* metadata) {
   return static_cast<int32_t>(narrow_pointer(metadata));
 }
@@ -92,25 +119,26 @@ struct ReferenceMap;
 struct SiteProfile;
 
 struct DecodedMethod {
-  // Ordered by bci. A few have no bytecode of their own and share a neighbour's bci: those that
-  // come before the first bytecode or before a return, and the back edges of conditional branches,
-  // which come last.
+  // Three parts: a prologue (count the call, take the lock), the body, and an extra jump for each
+  // conditional branch or switch target that goes backward (Decoder::route says why).
   std::span<Instruction> instructions;
-  std::span<Instruction> body;  // without the prologue and those back edges
+  std::span<Instruction> body;  // ordered by bci; a return may be several instructions
   bool has_subroutines = false;
   std::atomic<bool> is_profiling = false;
   std::atomic<SiteProfile*> profile = nullptr;  // a row for each instruction
-  ReferenceMap* reference_maps = nullptr;
+  ReferenceMap* reference_maps = nullptr;       // a list (frames.cpp)
 
   // The first instruction of the bytecode at `bci`.
   Instruction* at(int bci) const;
 };
 
-// The entry of methods that have no decoded code to start at. `op` is Decode or a later one.
+// A call always jumps to the callee's `entry`, without asking what kind of method it is. One that
+// has no instructions (not decoded yet, native, abstract) or is compiled has a stub there: a single
+// instruction, which all such methods share. `op` is of the kind Stub.
 Instruction* entry_stub(Op op);
 
-// Throws InvalidBytecode. With `is_observed`, each bytecode traps before it runs, and none is
-// fused.
+// Throws InvalidBytecode. With `is_observed`, each bytecode takes the slow path Observe before it
+// runs, and none is part of a superinstruction.
 DecodedMethod* decode(const Method& method, bool is_observed);
 
 }  // namespace cortado

@@ -1,9 +1,9 @@
 // The interpreter, as the rest of the VM sees it. To read it, follow one call:
 //
-//   activation.cpp     pushes the first frame (frame_layout.hpp) and starts the loop
-//   dispatch.cpp       runs Instructions (instruction.hpp), each a function in operations/
-//   traps.cpp          takes over for all that is rare: decoding a method (decoder.cpp), linking
-//                      an instruction (quickening.cpp), exceptions (unwinding.cpp), safepoints
+//   loop/activation.cpp   pushes the first frame (frame_layout.hpp) and starts the loop
+//   loop/dispatch.cpp     runs Instructions (instruction.hpp), each a function in operations/
+//   loop/slow_paths.cpp   takes over for all that is rare: decoding a method (decoder.cpp), linking
+//                         an instruction (quickening.cpp), exceptions (unwinding.cpp), safepoints
 #pragma once
 
 #include <memory>

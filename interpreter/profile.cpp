@@ -4,20 +4,20 @@
 
 #include "interpreter/dispatch.hpp"
 #include "interpreter/quickening.hpp"
+#include "vm/base/check.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
 
 namespace cortado {
 namespace {
 
-bool is_conditional(Op op) { return op >= Op::IfEq && op <= Op::IfCmpLe; }
+bool is_conditional(Op op) { return kind_of(op) == OpKind::Conditional; }
 
 bool is_worth_profiling(const Method& method, const Instruction& instruction) {
   if (is_conditional(instruction.op)) return true;
   if (instruction.op == Op::InvokeDirect) return false;
   const Opcode opcode = Bytecode(method.code, instruction.bci).opcode;
   return opcode == Opcode::invokevirtual || opcode == Opcode::invokeinterface ||
-         opcode == Opcode::checkcast || opcode == Opcode::
-      instanceof ;
+         opcode == Opcode::checkcast || opcode == Opcode::instanceof_;
 }
 
 // A handler is chosen from several instructions' operations and watches. Without the lock, one that
@@ -36,16 +36,26 @@ void set_profiling(const Method& method, bool is_on) {
     select_handler(decoded.instructions.subspan(i));
 }
 
+// Whether a conditional branch is about to jump. sp[0] is the top of the operand stack.
 bool is_taken(Op op, const Slot* sp) {
-  const bool compares_pair = op >= Op::IfCmpEq;
-  const Slot left = compares_pair ? sp[1] : sp[0];
-  const Slot right = compares_pair ? sp[0] : 0;
-  const int32_t difference = left == right                                          ? 0
-                             : from_slot<int32_t>(left) < from_slot<int32_t>(right) ? -1
-                                                                                    : 1;
-  const bool outcomes[] = {difference == 0, difference != 0,
-                           difference<0, difference >= 0, difference> 0, difference <= 0};
-  return outcomes[static_cast<int>(op) - static_cast<int>(compares_pair ? Op::IfCmpEq : Op::IfEq)];
+  const auto number = [&](int depth) { return from_slot<int32_t>(sp[depth]); };
+  switch (op) {
+    // These also compare references, so they look at whole slots.
+    case Op::IfEq: return sp[0] == 0;
+    case Op::IfNe: return sp[0] != 0;
+    case Op::IfCmpEq: return sp[1] == sp[0];
+    case Op::IfCmpNe: return sp[1] != sp[0];
+
+    case Op::IfLt: return number(0) < 0;
+    case Op::IfGe: return number(0) >= 0;
+    case Op::IfGt: return number(0) > 0;
+    case Op::IfLe: return number(0) <= 0;
+    case Op::IfCmpLt: return number(1) < number(0);
+    case Op::IfCmpGe: return number(1) >= number(0);
+    case Op::IfCmpGt: return number(1) > number(0);
+    case Op::IfCmpLe: return number(1) <= number(0);
+    default: fatal("the operation is not a conditional branch");
+  }
 }
 
 // Null if the instruction looks at no object's class.
@@ -112,6 +122,7 @@ void record_profile(const Instruction* ip, const Slot* sp, Slot* fp) {
     site.taken += is_taken(ip->op, sp) ? 1 : 0;
   } else if (const Object* object = tested_object(ip, sp)) {
     site.count++;
+    // The first classes to come take the rows. Any later one shows only in the site's count.
     for (SiteProfile::Receiver& row : site.receivers) {
       if (row.klass == 0) row.klass = object->narrow_klass;
       if (row.klass != object->narrow_klass) continue;

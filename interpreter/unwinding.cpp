@@ -26,6 +26,7 @@ bool catches(Klass* holder, int catch_type, Handle& exception) {
   }
 }
 
+// The first row of the exception table that fits wins. A row's class is loaded only when needed.
 Instruction* find_handler(const Registers& r, Handle& exception) {
   if (is_at_stub(r)) return nullptr;
   const Method& method = *r.frame().method();
@@ -51,8 +52,10 @@ int release_locks(const Registers& r) {
 
 bool unwind(Registers& r) {
   if (is_seeded_run()) announce_throw();
+  // In a handle, because looking for a handler can load classes, and so collect.
   Handle exception = r.thread->take_exception();
   do {
+    // A handler starts with nothing on the operand stack but the exception.
     r.sp = r.frame().empty_sp();
     if (Instruction* handler = find_handler(r, exception)) {
       r.ip = handler;
@@ -60,6 +63,7 @@ bool unwind(Registers& r) {
       r.thread->allow_safepoint();  // throwing and catching can go on with no back edge or return
       return true;
     }
+    // The frame goes. Any lock but a synchronized method's own is a monitorenter without its exit.
     const int own_lock = r.frame().method()->access.is_synchronized() ? 1 : 0;
     if (release_locks(r) > own_lock) {
       try {

@@ -11,7 +11,7 @@ namespace cortado::operations {
 
 CORTADO_OPERATION jump(Registers& r) {
   r.ip = r.ip->pointer_a<Instruction>();
-  return Trap::None;
+  return SlowPath::None;
 }
 
 // Every loop passes through one of these, so no loop can hold off a safepoint. The thread stops
@@ -19,21 +19,21 @@ CORTADO_OPERATION jump(Registers& r) {
 CORTADO_OPERATION jump_back(Registers& r) {
   jump(r);
   if (r.thread->has_poll_request()) [[unlikely]]
-    return Trap::Poll;
-  return Trap::None;
+    return SlowPath::Poll;
+  return SlowPath::None;
 }
 
 // b: how many more times until the compiled tier is told
 CORTADO_OPERATION count_and_jump_back(Registers& r) {
   if (--r.ip->b <= 0) [[unlikely]]
-    return Trap::ReportBackEdges;
+    return SlowPath::ReportBackEdges;
   return jump_back(r);
 }
 
 CORTADO_OPERATION branch_if(Registers& r, int popped, bool condition) {
   if (!condition) return consume(r, popped);
-  asm volatile(
-      "");  // keeps this a real branch: a conditional move would hide it from the predictor
+  // Keeps this a real branch: a conditional move would hide it from the processor's predictor.
+  asm volatile("");
   r.sp += popped;
   return jump(r);
 }
@@ -55,7 +55,7 @@ CORTADO_OPERATION table_switch(Registers& r) {
   r.sp++;
   r.ip = widen_pointer<Instruction>(row < table.rows.size() ? table.rows[row].target
                                                             : table.otherwise);
-  return Trap::None;
+  return SlowPath::None;
 }
 
 CORTADO_OPERATION lookup_switch(Registers& r) {
@@ -65,7 +65,7 @@ CORTADO_OPERATION lookup_switch(Registers& r) {
   r.sp++;
   r.ip = widen_pointer<Instruction>(row != table.rows.end() && row->key == key ? row->target
                                                                                : table.otherwise);
-  return Trap::None;
+  return SlowPath::None;
 }
 
 // The collector tells which call of a subroutine a frame is in by the return addresses that it
@@ -80,7 +80,7 @@ CORTADO_OPERATION leave_subroutine(Registers& r) {
   Slot& local = r.fp[r.ip->a];
   r.ip = widen_pointer<Instruction>(static_cast<uint32_t>(local));
   local = 0;
-  return Trap::None;
+  return SlowPath::None;
 }
 
 CORTADO_OPERATION clear_locals(Registers& r) {

@@ -23,7 +23,7 @@ template <typename T>
 CORTADO_OPERATION get_field(Registers& r) {
   const auto* object = peek<Object*>(r);
   if (object == nullptr) [[unlikely]]
-    return Trap::NullPointer;
+    return SlowPath::NullPointer;
   return produce(r, 1, read<T>(object, r.ip->a));
 }
 
@@ -31,7 +31,7 @@ template <typename T>
 CORTADO_OPERATION put_field(Registers& r) {
   auto* object = peek<Object*>(r, slots_of<T>);
   if (object == nullptr) [[unlikely]]
-    return Trap::NullPointer;
+    return SlowPath::NullPointer;
   write<T>(object, r.ip->a, *r.sp);
   return consume(r, slots_of<T> + 1);
 }
@@ -55,7 +55,7 @@ CORTADO_OPERATION put_volatile(Registers& r) {
   const int slots = info(field.type).slots;
   Object* object = field.is_static() ? field.holder->mirror() : peek<Object*>(r, slots);
   if (object == nullptr) [[unlikely]]
-    return Trap::NullPointer;
+    return SlowPath::NullPointer;
   object->set(field.offset, field.type, field.type == BasicType::Boolean ? *r.sp & 1 : *r.sp);
   std::atomic_thread_fence(std::memory_order_seq_cst);
   return consume(r, slots + (field.is_static() ? 0 : 1));
@@ -63,18 +63,18 @@ CORTADO_OPERATION put_volatile(Registers& r) {
 
 CORTADO_OPERATION check_index(const Array* array, uint32_t index) {
   if (array == nullptr) [[unlikely]]
-    return Trap::NullPointer;
+    return SlowPath::NullPointer;
   // As unsigned, a negative index is a huge one.
   if (index >= static_cast<uint32_t>(array->length())) [[unlikely]]
-    return Trap::IndexOutOfBounds;
-  return Trap::None;
+    return SlowPath::IndexOutOfBounds;
+  return SlowPath::None;
 }
 
 template <typename T>
 CORTADO_OPERATION get_element(Registers& r) {
   const auto* array = peek<Array*>(r, 1);
   const auto index = peek<uint32_t>(r);
-  if (const Trap trap = check_index(array, index); trap != Trap::None) return trap;
+  if (const SlowPath path = check_index(array, index); path != SlowPath::None) return path;
   return produce(r, 2, read<T>(array, Array::offset_of<T>(index)));
 }
 
@@ -82,12 +82,12 @@ template <typename T>
 CORTADO_OPERATION put_element(Registers& r) {
   auto* array = peek<Array*>(r, slots_of<T> + 1);
   const auto index = peek<uint32_t>(r, slots_of<T>);
-  if (const Trap trap = check_index(array, index); trap != Trap::None) return trap;
+  if (const SlowPath path = check_index(array, index); path != SlowPath::None) return path;
   Slot value = *r.sp;
   if constexpr (std::is_same_v<T, Object*>) {
     const auto* object = from_slot<Object*>(value);
     if (object != nullptr && !object->is_instance_of(array->klass()->element)) [[unlikely]]
-      return Trap::ArrayStore;
+      return SlowPath::ArrayStore;
   } else if constexpr (std::is_same_v<T, int8_t>) {
     if (array->klass()->element->type == BasicType::Boolean) value &= 1;  // bastore serves both
   }
@@ -98,7 +98,7 @@ CORTADO_OPERATION put_element(Registers& r) {
 CORTADO_OPERATION array_length(Registers& r) {
   const auto* array = peek<Array*>(r);
   if (array == nullptr) [[unlikely]]
-    return Trap::NullPointer;
+    return SlowPath::NullPointer;
   return produce(r, 1, array->length());
 }
 
@@ -106,7 +106,7 @@ CORTADO_OPERATION array_length(Registers& r) {
 CORTADO_OPERATION new_object(Registers& r) {
   std::byte* memory = r.thread->tlab.try_allocate(r.ip->b);
   if (memory == nullptr) [[unlikely]]
-    return Trap::New;
+    return SlowPath::New;
   return produce(r, 0, install_header(memory, r.ip->pointer_a<Klass>()));
 }
 
@@ -116,7 +116,7 @@ CORTADO_OPERATION new_flat_array(Registers& r) {
   std::byte* memory =
       length < 0 ? nullptr : r.thread->tlab.try_allocate(array_size(r.ip->b, length));
   if (memory == nullptr) [[unlikely]]
-    return Trap::NewArray;
+    return SlowPath::NewArray;
   return produce(r, 1, install_array_header(memory, r.ip->pointer_a<Klass>(), length));
 }
 
@@ -124,7 +124,7 @@ CORTADO_OPERATION new_flat_array(Registers& r) {
 CORTADO_OPERATION check_cast(Registers& r) {
   const auto* object = peek<Object*>(r);
   if (object != nullptr && !object->is_instance_of(r.ip->pointer_a<Klass>())) [[unlikely]]
-    return Trap::ClassCast;
+    return SlowPath::ClassCast;
   return consume(r, 0);
 }
 
@@ -136,17 +136,17 @@ CORTADO_OPERATION instance_of(Registers& r) {
 CORTADO_OPERATION monitor_enter(Registers& r) {
   auto* object = peek<Object*>(r);
   if (object == nullptr) [[unlikely]]
-    return Trap::NullPointer;
-  return r.thread->locks.try_enter(object, r.fp) ? consume(r, 1) : Trap::MonitorEnter;
+    return SlowPath::NullPointer;
+  return r.thread->locks.try_enter(object, r.fp) ? consume(r, 1) : SlowPath::MonitorEnter;
 }
 
 CORTADO_OPERATION monitor_exit(Registers& r) {
   auto* object = peek<Object*>(r);
   if (object == nullptr) [[unlikely]]
-    return Trap::NullPointer;
+    return SlowPath::NullPointer;
   LockStack& locks = r.thread->locks;
   return locks.newest_of(r.fp) != nullptr && locks.try_exit(object) ? consume(r, 1)
-                                                                    : Trap::MonitorExit;
+                                                                    : SlowPath::MonitorExit;
 }
 
 // What a synchronized method locks, while its frame still holds its arguments.
@@ -156,17 +156,18 @@ CORTADO_OPERATION monitor_exit(Registers& r) {
 }
 
 CORTADO_OPERATION lock_method(Registers& r) {
-  return r.thread->locks.try_enter(monitor_of(r.frame()), r.fp) ? consume(r, 0) : Trap::LockMethod;
+  return r.thread->locks.try_enter(monitor_of(r.frame()), r.fp) ? consume(r, 0)
+                                                                : SlowPath::LockMethod;
 }
 
 // Comes before each return of a method that locks. a: how many locks the frame should still hold.
 CORTADO_OPERATION unlock_method(Registers& r) {
   LockStack& locks = r.thread->locks;
   HeldLock* newest = locks.newest_of(r.fp);
-  if (newest == nullptr) return r.ip->a == 0 ? consume(r, 0) : Trap::UnlockMethod;
+  if (newest == nullptr) return r.ip->a == 0 ? consume(r, 0) : SlowPath::UnlockMethod;
   const bool is_only_lock = newest == locks.entries().data() || newest[-1].frame != r.fp;
   return r.ip->a == 1 && is_only_lock && locks.try_exit(newest->object) ? consume(r, 0)
-                                                                        : Trap::UnlockMethod;
+                                                                        : SlowPath::UnlockMethod;
 }
 
 }  // namespace cortado::operations

@@ -1,7 +1,10 @@
 // Operations on the operand stack and the locals.
 //
-// An operation is a function of the Registers. It moves `ip` on and returns Trap::None, or it
-// returns another Trap and leaves everything as it was. All are inlined into the loop.
+// An operation is a function of the Registers. It moves `ip` on and returns SlowPath::None, or it
+// asks for a slow path (dispatch.hpp). All are inlined into the loop. A comment such as "a: a root"
+// says what an operand of the instruction means (instruction.hpp).
+//
+// The stack grows downward: sp[0] is its top, a push is `--sp`, and a pop is `sp++`.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +14,7 @@
 #include "vm/base/java_math.hpp"
 #include "vm/oops/object.hpp"
 
-#define CORTADO_OPERATION [[gnu::always_inline]] inline Trap
+#define CORTADO_OPERATION [[gnu::always_inline]] inline SlowPath
 
 namespace cortado::operations {
 
@@ -30,23 +33,25 @@ CORTADO_OPERATION produce(Registers& r, int popped, T result) {
   r.sp += popped - slots_of<T>;
   *r.sp = to_slot(result);
   r.ip++;
-  return Trap::None;
+  return SlowPath::None;
 }
 
 // Ends an operation that has no result.
 CORTADO_OPERATION consume(Registers& r, int popped) {
   r.sp += popped;
   r.ip++;
-  return Trap::None;
+  return SlowPath::None;
 }
 
-template <Trap Cause>
+// For an operation whose whole work is done outside the loop.
+template <SlowPath Cause>
 CORTADO_OPERATION always(Registers& /*r*/) {
   return Cause;
 }
 
 CORTADO_OPERATION nop(Registers& r) { return consume(r, 0); }
 
+// a, or a and b together: the value
 template <int Slots>
 CORTADO_OPERATION constant(Registers& r) {
   if constexpr (Slots == 1) return produce(r, 0, r.ip->a);
@@ -56,7 +61,8 @@ CORTADO_OPERATION constant(Registers& r) {
 // a: a root
 CORTADO_OPERATION load_root(Registers& r) { return produce(r, 0, *r.ip->pointer_a<Object*>()); }
 
-// a: the slot's index from fp
+// a: the slot's index from fp. The value of a long or a double is all in one of its two slots, so
+// only that one is copied.
 template <int Slots>
 CORTADO_OPERATION load(Registers& r) {
   return produce(r, 1 - Slots, r.fp[r.ip->a]);
@@ -94,6 +100,8 @@ CORTADO_OPERATION swap(Registers& r) {
   return consume(r, 0);
 }
 
+// The types of a function's parameters. With them, binary<java::add<int64_t>> knows that it takes
+// two longs off the stack.
 template <typename Function>
 struct Operands;
 
@@ -125,7 +133,7 @@ CORTADO_OPERATION binary(Registers& r) {
 template <auto Function>
 CORTADO_OPERATION division(Registers& r) {
   if (*r.sp == 0) [[unlikely]]
-    return Trap::DivideByZero;
+    return SlowPath::DivideByZero;
   return binary<Function>(r);
 }
 

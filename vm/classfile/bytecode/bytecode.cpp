@@ -10,7 +10,7 @@
 namespace cortado {
 namespace {
 
-// Names that are C++ keywords end in an underscore.
+// A name ends in an underscore if C++ or, like instanceof, clang-format takes it for a keyword.
 constexpr std::string_view mnemonic(std::string_view name) {
   return name.substr(0, name.find_last_not_of('_') + 1);
 }
@@ -102,9 +102,7 @@ void Bytecode::read_operands(Bytes code, bool is_wide) {
   switch (info(spelling).format) {
     case OperandFormat::None:
     case OperandFormat::Wide: break;
-    case OperandFormat::Byte:
-      value = static_cast<int8_t>(u1());
-      break;  // NOLINT(*-signed-char-misuse)
+    case OperandFormat::Byte: value = static_cast<int8_t>(u1()); break;
     case OperandFormat::Short: value = static_cast<int16_t>(u2()); break;
     case OperandFormat::Local: index = is_wide ? u2() : u1(); break;
     case OperandFormat::ImpliedLocal: {

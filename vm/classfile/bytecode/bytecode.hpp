@@ -74,6 +74,7 @@ struct Bytecode {
 
   SwitchCase switch_case(int number) const;
 
+  // An Opcode's value is its number in the JVM specification, so these ranges can never change.
   bool is_between(Opcode first, Opcode last) const { return opcode >= first && opcode <= last; }
   bool is_load() const { return is_between(Opcode::iload, Opcode::aload); }
   bool is_store() const { return is_between(Opcode::istore, Opcode::astore); }

@@ -29,7 +29,7 @@ void name_reference_operands(const Method& method, const Bytecode& bytecode,
   switch (opcode) {
     case aastore:
     case checkcast:
-    case instanceof: operands.back().class_name = object_class_name; break;
+    case instanceof_: operands.back().class_name = object_class_name; break;
     case arraylength: operands[0].class_name = any_array_name; break;
     case athrow: operands[0].class_name = throwable_class_name; break;
     case areturn:
@@ -131,9 +131,17 @@ std::string describe(const Operand& operand) {
   const std::string_view name = operand.class_name;
   if (name == any_array_name) return "array";
   if (!name.empty()) return name.starts_with('[') ? source_type(name) : with_dots(name);
-  constexpr std::string_view kinds[] = {"unusable", "int",         "float",     "long",
-                                        "double",   "second half", "reference", "return address"};
-  return std::string(kinds[static_cast<size_t>(operand.kind)]);
+  switch (operand.kind) {
+    case SlotKind::Unusable: break;
+    case SlotKind::Int: return "int";
+    case SlotKind::Float: return "float";
+    case SlotKind::Long: return "long";
+    case SlotKind::Double: return "double";
+    case SlotKind::SecondHalf: return "second half";
+    case SlotKind::Reference: return "reference";
+    case SlotKind::ReturnAddress: return "return address";
+  }
+  return "unusable";
 }
 
 }  // namespace cortado

@@ -1,4 +1,4 @@
-#include "interpreter/traps.hpp"
+#include "interpreter/loop/slow_paths.hpp"
 
 #include <vector>
 
@@ -34,9 +34,22 @@ Continuation raise(const Registers& r, Object* exception) {
   return {Continuation::Unwind};
 }
 
+// The slots that lie above an array access's index: the value, if it is a store.
+int stored_slots(Op op) {
+  switch (op) {
+    case Op::PutElementBoolean:
+    case Op::PutElementChar:
+    case Op::PutElementByte:
+    case Op::PutElementShort:
+    case Op::PutElementInt:
+    case Op::PutElementRef: return 1;
+    case Op::PutElementLong: return 2;
+    default: return 0;
+  }
+}
+
 Object* index_error(const Registers& r) {
-  int value_slots = 0;
-  if (r.ip->op >= Op::PutElementBoolean) value_slots = r.ip->op == Op::PutElementLong ? 2 : 1;
+  const int value_slots = stored_slots(r.ip->op);
   return new_index_error(peek<int32_t>(r, value_slots), peek<Array*>(r, value_slots + 1)->length());
 }
 
@@ -66,10 +79,12 @@ Continuation select_for_call(Registers& r) {
   check_receiver(*r.ip, klass);
   Method* target = select_for_running_call(klass, resolved);
   if (target->access.is_public()) return run_as(r.ip->op);
-  const Trap trap = is_linker ? operations::replace_linker(r, target) : operations::call(r, target);
-  return trap == Trap::None ? run_from(r) : handle_trap(trap, r);
+  const SlowPath path =
+      is_linker ? operations::replace_linker(r, target) : operations::call(r, target);
+  return path == SlowPath::None ? run_from(r) : take_slow_path(path, r);
 }
 
+// Threads may race here. Each decodes for itself, and all use the code that was stored first.
 Instruction* decode_on_first_call(Method& method) {
   if (method.decoded == nullptr) {
     try {
@@ -84,6 +99,7 @@ Instruction* decode_on_first_call(Method& method) {
                 invalid.problem);
     }
   }
+  // Only the stub is replaced: by now the entry may lead to compiled code.
   Instruction* stub = entry_stub(Op::Decode);
   method.entry.compare_exchange_strong(stub, method.decoded.load()->instructions.data());
   return method.entry;
@@ -124,63 +140,65 @@ Slot call_native(const Registers& r) {
   return result;
 }
 
-Continuation handle_trap(Trap trap, Registers& r) {
-  switch (trap) {
-    case Trap::None: break;
-    case Trap::Exit: return {Continuation::Exit};
-    case Trap::Poll: r.thread->answer_poll(); return run_from(r);
-    case Trap::OutOfTicks:
+// Most cases end in one of three ways: `raise` throws, `finished` completes the instruction here,
+// and `run_as` or `run_from` lets the loop try it again.
+Continuation take_slow_path(SlowPath path, Registers& r) {
+  switch (path) {
+    case SlowPath::None: break;
+    case SlowPath::Exit: return {Continuation::Exit};
+    case SlowPath::Poll: r.thread->answer_poll(); return run_from(r);
+    case SlowPath::OutOfTicks:
       take_tick_for_bytecode(r);
       return {Continuation::Run, handler_after_tick(*r.ip)};
 
-    case Trap::NullPointer: return raise(r, new_throwable(errors::null_pointer));
-    case Trap::IndexOutOfBounds: return raise(r, index_error(r));
-    case Trap::DivideByZero: return raise(r, new_division_error());
-    case Trap::ClassCast:
+    case SlowPath::NullPointer: return raise(r, new_throwable(errors::null_pointer));
+    case SlowPath::IndexOutOfBounds: return raise(r, index_error(r));
+    case SlowPath::DivideByZero: return raise(r, new_division_error());
+    case SlowPath::ClassCast:
       return raise(r, new_cast_error(peek<Object*>(r)->klass(), r.ip->pointer_a<Klass>()));
-    case Trap::ArrayStore: return raise(r, new_store_error(peek<Object*>(r)->klass()));
-    case Trap::StackOverflow: return raise(r, new_stack_overflow_error());
-    case Trap::Throw:
+    case SlowPath::ArrayStore: return raise(r, new_store_error(peek<Object*>(r)->klass()));
+    case SlowPath::StackOverflow: return raise(r, new_stack_overflow_error());
+    case SlowPath::Throw:
       return raise(r, *r.sp != 0 ? peek<Object*>(r) : new_throwable(errors::null_pointer));
 
-    case Trap::New: return finished(produce(r, 0, new_instance(r.ip->pointer_a<Klass>())), r);
-    case Trap::NewArray:
+    case SlowPath::New: return finished(produce(r, 0, new_instance(r.ip->pointer_a<Klass>())), r);
+    case SlowPath::NewArray:
       return finished(produce(r, 1, new_array(r.ip->pointer_a<Klass>(), peek<int32_t>(r))), r);
-    case Trap::NewMultiArray: return finished(produce(r, r.ip->b, allocate_multi_array(r)), r);
-    case Trap::RegisterFinalizer:
+    case SlowPath::NewMultiArray: return finished(produce(r, r.ip->b, allocate_multi_array(r)), r);
+    case SlowPath::RegisterFinalizer:
       register_finalizer(peek<Object*>(r));
       return finished(consume(r, 1), r);
-    case Trap::MonitorEnter:
+    case SlowPath::MonitorEnter:
       vm().monitors->enter(peek<Object*>(r), r.fp);
       return finished(consume(r, 1), r);
-    case Trap::MonitorExit:
+    case SlowPath::MonitorExit:
       exit_monitor_of_frame(peek<Object*>(r), r.fp);
       return finished(consume(r, 1), r);
-    case Trap::LockMethod:
+    case SlowPath::LockMethod:
       vm().monitors->enter(operations::monitor_of(r.frame()), r.fp);
       return finished(consume(r, 0), r);
-    case Trap::UnlockMethod:
+    case SlowPath::UnlockMethod:
       if (release_locks(r) != r.ip->a) throw_new(errors::illegal_monitor_state);
       return finished(consume(r, 0), r);
-    case Trap::SelectMethod: return select_for_call(r);
+    case SlowPath::SelectMethod: return select_for_call(r);
 
-    case Trap::Resolve: return run_as(quicken(r));
-    case Trap::FailedLink: repeat_linkage_error(r.ip->pointer_a<Object*>());
-    case Trap::Observe:
+    case SlowPath::Resolve: return run_as(quicken(r));
+    case SlowPath::FailedLink: repeat_linkage_error(r.ip->pointer_a<Object*>());
+    case SlowPath::Observe:
       if (is_traced(*r.frame().method())) trace_bytecode(r);
       omitted_root::before_bytecode(r);
       return run_as(r.ip->op);
-    case Trap::Decode: r.ip = decode_on_first_call(*r.frame().method()); return run_from(r);
-    case Trap::CallAbstract:
+    case SlowPath::Decode: r.ip = decode_on_first_call(*r.frame().method()); return run_from(r);
+    case SlowPath::CallAbstract:
       select_method(from_slot<Object*>(*r.frame().local(0))->klass(), r.frame().method());
       throw_new(errors::abstract_method, "'{}'", r.frame().method()->declaration());
-    case Trap::CallNative: return return_from_native(r, call_native(r));
+    case SlowPath::CallNative: return return_from_native(r, call_native(r));
 
-    case Trap::ReportCalls: return report_calls(r);
-    case Trap::ReportBackEdges: return report_back_edges(r);
-    case Trap::CallCompiled: return CompiledTier::current->call_compiled(r);
+    case SlowPath::ReportCalls: return report_calls(r);
+    case SlowPath::ReportBackEdges: return report_back_edges(r);
+    case SlowPath::CallCompiled: return CompiledTier::current->call_compiled(r);
   }
-  fatal("the loop ended without a trap");
+  fatal("the loop ended without asking for a slow path");
 }
 
 }  // namespace cortado

@@ -1,7 +1,7 @@
 // One run of the interpreter's loop, from a call that came from outside it until that call returns.
 #pragma once
 
-#include "interpreter/traps.hpp"
+#include "interpreter/loop/slow_paths.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 
 namespace cortado {

@@ -1,9 +1,9 @@
 #include "interpreter/interpreter.hpp"
 
-#include "interpreter/activation.hpp"
 #include "interpreter/compiled_tier.hpp"
 #include "interpreter/debug/omitted_root.hpp"
 #include "interpreter/frames.hpp"
+#include "interpreter/loop/activation.hpp"
 #include "interpreter/profile.hpp"
 #include "vm/classfile/loading/class_loading.hpp"
 #include "vm/oops/descriptor.hpp"
