@@ -78,12 +78,12 @@ endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
   vm/*.cpp gc/*.cpp interpreter/*.cpp codecache/*.cpp services/*.cpp)
 list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/services/launcher/main.cpp)
-list(FILTER sources EXCLUDE REGEX "/services/(classroom|lab|viewer)/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/services/lab/.*\\.cpp$")
 add_library(cortado-objects OBJECT ${sources})
 target_link_libraries(cortado-objects PUBLIC ${ASMJIT_LIBRARY} cortado-settings)
 
 # What runs only when somebody asks for a report or a stop is not worth the time that -O2 takes.
-file(GLOB cold_sources
+file(GLOB_RECURSE cold_sources
   services/attach/*.cpp services/crash/*.cpp services/management/*.cpp services/statistics/*.cpp
   services/stepper/*.cpp)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
@@ -116,7 +116,7 @@ add_custom_command(OUTPUT lib/cortado.jar DEPENDS ${vm_class} VERBATIM
   COMMAND ${CORTADO_JAVA_HOME}/bin/javac --release 17 -d generated/classes ${vm_class}
   COMMAND ${CORTADO_JAVA_HOME}/bin/jar -c -f lib/cortado.jar -C generated/classes cortado)
 # What cortado runs to compile a source. Inflating it would cost each compilation some time.
-set(javac_folder ${PROJECT_SOURCE_DIR}/services/launcher/javac)
+set(javac_folder ${PROJECT_SOURCE_DIR}/services/common/java/javac)
 file(GLOB javac_sources CONFIGURE_DEPENDS ${javac_folder}/*.java)
 add_custom_command(OUTPUT lib/cortado-javac.jar VERBATIM
   DEPENDS ${javac_sources} ${javac_folder}/manifest.txt
@@ -131,7 +131,7 @@ add_dependencies(cortado cortado-jar)
 
 enable_testing()
 add_subdirectory(services/lab)
-include(services/classroom/install.cmake)
+include(services/lab/packaging/install.cmake)
 
 # tests/tools/fuzz links the fuzz targets itself, with clang. They are listed here for the lint.
 add_library(cortado-archive STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:cortado-objects>)

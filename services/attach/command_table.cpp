@@ -2,7 +2,7 @@
 #include "services/attach/commands.hpp"
 #include "services/attach/heap_commands.hpp"
 #include "services/attach/vm_commands.hpp"
-#include "services/nmt/command.hpp"
+#include "services/nmt/report/command.hpp"
 #include "services/recorder/options.hpp"
 #include "services/recorder/recorder.hpp"
 #include "services/statistics/code_reports.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "services/launcher/text.hpp"
+#include "services/common/text.hpp"
 #include "vm/base/format.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 

@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-#include "services/attach/arguments.hpp"
+#include "services/common/command_arguments.hpp"
 
 namespace cortado::attach {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "services/attach/arguments.hpp"
+#include "services/common/command_arguments.hpp"
 
 namespace cortado::attach {
 

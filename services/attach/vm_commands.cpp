@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "services/attach/commands.hpp"
-#include "services/launcher/text.hpp"
+#include "services/common/text.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
 #include "vm/base/flag_table.hpp"
 #include "vm/base/format.hpp"

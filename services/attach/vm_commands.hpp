@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "services/attach/arguments.hpp"
+#include "services/common/command_arguments.hpp"
 
 namespace cortado {
 class FlagOrigins;

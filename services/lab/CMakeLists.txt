@@ -8,15 +8,14 @@ if(NOT LAB_CLI11_INCLUDE_DIR OR NOT LAB_EDIT_LIBRARY OR NOT LAB_MARKDOWN_LIBRARY
 endif()
 
 # An OBJECT library, because an archive would drop the files that only register themselves.
-file(GLOB lab_sources CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM lab_sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+file(GLOB_RECURSE lab_sources CONFIGURE_DEPENDS common/*.cpp classroom/*.cpp debugger/*.cpp)
 add_library(cortado-lab-objects OBJECT ${lab_sources})
-target_link_libraries(cortado-lab-objects PUBLIC cortado-settings ${LAB_EDIT_LIBRARY})
+target_link_libraries(cortado-lab-objects PUBLIC cortado-settings ${LAB_EDIT_LIBRARY} ${LAB_MARKDOWN_LIBRARY})
 target_precompile_headers(cortado-lab-objects PRIVATE <nlohmann/json.hpp> <fmt/core.h>)
 # The tool mostly waits for the user or for the VM, and its libraries are slow to optimize.
 target_compile_options(cortado-lab-objects PRIVATE -Og -g0)
 # But each step reads and writes a stop of up to 100 KB.
-set_source_files_properties(json.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(common/json.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(cortado-lab main.cpp ${PROJECT_SOURCE_DIR}/vm/base/format.cpp)
 target_include_directories(cortado-lab SYSTEM PRIVATE ${LAB_CLI11_INCLUDE_DIR})
@@ -24,5 +23,18 @@ target_compile_options(cortado-lab PRIVATE -O0 -g0)
 target_link_libraries(cortado-lab PRIVATE cortado-lab-objects)
 add_dependencies(cortado-lab cortado)
 
-add_subdirectory(../classroom classroom)
-add_subdirectory(../viewer viewer)
+# With the launcher's own code, both programs choose the same JDK and share one cache of classes.
+file(GLOB_RECURSE common_sources CONFIGURE_DEPENDS ../common/*.cpp)
+add_library(cortado-lab-common OBJECT ${common_sources}
+  ${PROJECT_SOURCE_DIR}/vm/base/check.cpp
+  ${PROJECT_SOURCE_DIR}/vm/base/os/installation_linux.cpp
+  ${PROJECT_SOURCE_DIR}/vm/runtime/library/release.cpp)
+target_link_libraries(cortado-lab-common PRIVATE cortado-settings)
+target_compile_options(cortado-lab-common PRIVATE -Og -g0)
+target_link_libraries(cortado-lab PRIVATE cortado-lab-common)
+
+# The build folder has the shape of an installation, so the labs are found in the same way.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/cortado)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/samples ${PROJECT_BINARY_DIR}/share/cortado/samples SYMBOLIC)
+
+add_subdirectory(viewer)

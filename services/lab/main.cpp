@@ -3,8 +3,8 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "services/lab/subcommand.hpp"
-#include "services/lab/words.hpp"
+#include "services/lab/common/subcommand.hpp"
+#include "services/lab/common/words.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/os/standard_streams.hpp"
 

@@ -2,10 +2,8 @@
 
 #include <unistd.h>
 
-#include <algorithm>
-
-#include "services/launcher/text.hpp"
-#include "services/launcher/user_cache.hpp"
+#include "services/common/text.hpp"
+#include "services/common/user_cache.hpp"
 #include "vm/base/format.hpp"
 
 namespace cortado {
@@ -15,12 +13,10 @@ namespace fs = std::filesystem;
 
 // What is dropped belongs to an installation that is gone, or is written again at its next run.
 void drop_oldest_files(const fs::path& folder) {
-  std::vector<std::pair<int64_t, fs::path>> files;
-  for (const fs::path& file : sorted_files_in(folder)) files.emplace_back(change_time(file), file);
-  std::ranges::sort(files, std::greater());
+  const std::vector<fs::path> files = newest_first(folder);
   std::error_code ignored;
   for (size_t i = BootImageFile::most_files; i < files.size(); i++) {
-    fs::remove(files[i].second, ignored);
+    fs::remove(files[i], ignored);
   }
 }
 

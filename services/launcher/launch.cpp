@@ -2,13 +2,13 @@
 
 #include <new>
 
-#include "codecache/broker/tier.hpp"
+#include "codecache/tier/tier.hpp"
 #include "gc/generational_heap.hpp"
 #include "interpreter/debug/omitted_root.hpp"
 #include "interpreter/interpreter.hpp"
 #include "services/attach/attach.hpp"
 #include "services/launcher/main_class.hpp"
-#include "services/launcher/options.hpp"
+#include "services/launcher/options/options.hpp"
 #include "services/launcher/verify_command.hpp"
 #include "services/leakprofiler/leak_profiler.hpp"
 #include "services/logging/compilation_log.hpp"

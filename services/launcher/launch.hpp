@@ -10,7 +10,7 @@
 
 #include <functional>
 
-#include "services/launcher/command_line.hpp"
+#include "services/launcher/options/command_line.hpp"
 #include "vm/base/startup_error.hpp"
 
 namespace cortado {

@@ -5,13 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "services/common/java/jdk_locator.hpp"
 #include "services/crash/crash_report.hpp"
 #include "services/launcher/boot_image_file.hpp"
-#include "services/launcher/command_line.hpp"
-#include "services/launcher/flag_options.hpp"
-#include "services/launcher/jdk_locator.hpp"
 #include "services/launcher/launch.hpp"
-#include "services/launcher/options.hpp"
+#include "services/launcher/options/command_line.hpp"
+#include "services/launcher/options/flag_options.hpp"
+#include "services/launcher/options/options.hpp"
 #include "services/launcher/program_files.hpp"
 #include "services/launcher/source_launch.hpp"
 #include "services/logging/log_configuration.hpp"

@@ -1,8 +1,8 @@
 #include "services/launcher/main_class.hpp"
 
 #include "codecache/broker/compile_broker.hpp"
+#include "services/common/text.hpp"
 #include "services/launcher/program_files.hpp"
-#include "services/launcher/text.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/startup_error.hpp"
@@ -70,7 +70,7 @@ constexpr int32_t helper_module_mode = 3;
 }
 
 Klass* load_from_class_path(const CommandLine& line, const Handle& typed_name) {
-  const std::string name = replace_char(string_text(typed_name.get()), '/', '.');
+  const std::string name = replaced(string_text(typed_name.get()), "/", ".");
   const Handle binary_name = new_string(name);
   const Handle loader = jdk::system_class_loader.call<Object*>();
   try {

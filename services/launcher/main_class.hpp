@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "services/launcher/command_line.hpp"
+#include "services/launcher/options/command_line.hpp"
 
 namespace cortado {
 

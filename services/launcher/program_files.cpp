@@ -6,8 +6,8 @@
 #include <deque>
 #include <fstream>
 
-#include "services/launcher/jdk_locator.hpp"
-#include "services/launcher/text.hpp"
+#include "services/common/java/jdk_locator.hpp"
+#include "services/common/text.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/startup_error.hpp"
 #include "vm/classfile/parser/class_parser.hpp"
@@ -73,7 +73,7 @@ std::optional<std::string> root_of(const std::string& file, const std::string& r
 
 void locate_class_file(CommandLine& line) {
   const std::string name = name_inside(line.target);
-  const std::string class_name = replace_char(name, '/', '.');
+  const std::string class_name = replaced(name, "/", ".");
   const std::optional<std::string> root = root_of(line.target, name + ".class");
   if (!root) {
     throw StartupError{format(
@@ -130,7 +130,7 @@ std::string advice_on_missing_class(const CommandLine& line, const std::string& 
   }
   return format("The class path is {}. Give the folder or jar that holds {}.class with -cp.",
                 line.class_path == "." ? "the current folder" : line.class_path,
-                replace_char(class_name, '.', '/'));
+                replaced(class_name, ".", "/"));
 }
 
 std::string advice_on_damaged_class() {

@@ -4,9 +4,9 @@
 
 #include <utility>
 
-#include "services/launcher/child_process.hpp"
-#include "services/launcher/javac_command.hpp"
-#include "services/launcher/text.hpp"
+#include "services/common/child_process.hpp"
+#include "services/common/java/javac_command.hpp"
+#include "services/common/text.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/startup_error.hpp"
 

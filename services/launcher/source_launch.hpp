@@ -7,9 +7,9 @@
 
 #include <optional>
 
-#include "services/launcher/command_line.hpp"
-#include "services/launcher/compile_cache.hpp"
-#include "services/launcher/jdk_locator.hpp"
+#include "services/common/java/compile_cache.hpp"
+#include "services/common/java/jdk_locator.hpp"
+#include "services/launcher/options/command_line.hpp"
 
 namespace cortado {
 

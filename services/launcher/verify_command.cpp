@@ -1,8 +1,8 @@
 #include "services/launcher/verify_command.hpp"
 
+#include "services/common/text.hpp"
 #include "services/launcher/main_class.hpp"
 #include "services/launcher/program_files.hpp"
-#include "services/launcher/text.hpp"
 #include "vm/base/startup_error.hpp"
 #include "vm/base/utf8.hpp"
 #include "vm/classfile/loading/class_loading.hpp"

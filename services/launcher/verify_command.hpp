@@ -1,7 +1,7 @@
 // cortado --verify FILE.class...: loads and verifies class files, and runs nothing of them.
 #pragma once
 
-#include "services/launcher/command_line.hpp"
+#include "services/launcher/options/command_line.hpp"
 
 namespace cortado {
 

@@ -13,7 +13,7 @@
 
 #include "services/leakprofiler/suspects.hpp"
 #include "vm/base/events.hpp"
-#include "vm/classfile/loading/cohort.hpp"
+#include "vm/runtime/roots/cohort.hpp"
 
 namespace cortado::leaks {
 

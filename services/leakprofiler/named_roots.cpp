@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "codecache/frames/compiled_frames.hpp"
+#include "codecache/compiled_frames.hpp"
 #include "codecache/nmethod.hpp"
 #include "interpreter/frame_layout.hpp"
 #include "vm/base/check.hpp"
 #include "vm/base/format.hpp"
 #include "vm/classfile/linking/access.hpp"
-#include "vm/jdk/jni/jni_environment.hpp"
 #include "vm/jdk/stack_trace.hpp"
+#include "vm/runtime/roots/jni_environment.hpp"
 #include "vm/runtime/roots/pending_references.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/threads/thread_list.hpp"

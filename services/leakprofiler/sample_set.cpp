@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "vm/classfile/loading/cohort.hpp"
+#include "vm/runtime/roots/cohort.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado::leaks {

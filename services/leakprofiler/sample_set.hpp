@@ -17,8 +17,8 @@
 #include <string>
 #include <vector>
 
-#include "services/recorder/captured_stack.hpp"
-#include "services/recorder/thread_identity.hpp"
+#include "services/leakprofiler/captured_stack.hpp"
+#include "services/leakprofiler/thread_identity.hpp"
 #include "vm/base/function_ref.hpp"
 #include "vm/base/random_stream.hpp"
 #include "vm/runtime/roots/roots.hpp"

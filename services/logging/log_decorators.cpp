@@ -7,7 +7,7 @@
 #include <ctime>
 #include <vector>
 
-#include "services/launcher/text.hpp"
+#include "services/common/text.hpp"
 #include "services/logging/log_selection.hpp"
 #include "services/logging/log_words.hpp"
 #include "vm/base/format.hpp"

@@ -9,7 +9,7 @@
 #include <limits>
 #include <utility>
 
-#include "services/launcher/text.hpp"
+#include "services/common/text.hpp"
 #include "services/logging/log_decorators.hpp"
 #include "services/logging/log_words.hpp"
 #include "vm/base/flag_table.hpp"

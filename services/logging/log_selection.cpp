@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "services/launcher/text.hpp"
+#include "services/common/text.hpp"
 #include "services/logging/log_words.hpp"
 
 namespace cortado {

@@ -2,7 +2,7 @@
 
 #include <cctype>
 
-#include "services/launcher/text.hpp"
+#include "services/common/text.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/startup_error.hpp"
 

@@ -1,8 +1,8 @@
 // The -XX flags, for HotSpotDiagnosticMXBean. None can be changed while the program runs.
 #include "services/management/management.hpp"
 #include "vm/base/flag_table.hpp"
-#include "vm/jdk/jni/jni_environment.hpp"
 #include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/roots/jni_environment.hpp"
 #include "vm/runtime/strings.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"

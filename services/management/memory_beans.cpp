@@ -12,11 +12,11 @@
 #include "vm/classfile/loading/class_loading.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
 #include "vm/classfile/loading/unloading.hpp"
-#include "vm/jdk/jni/jni_environment.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/heap.hpp"
 #include "vm/runtime/library/jdk_members.hpp"
+#include "vm/runtime/roots/jni_environment.hpp"
 #include "vm/runtime/strings.hpp"
 #include "vm/runtime/vm.hpp"
 

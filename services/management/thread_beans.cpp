@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "services/management/management.hpp"
-#include "vm/jdk/jni/jni_environment.hpp"
 #include "vm/jdk/release/upcalls.hpp"
 #include "vm/jdk/stack_trace.hpp"
 #include "vm/jdk/threads/thread_snapshot.hpp"
@@ -11,6 +10,7 @@
 #include "vm/runtime/exceptions.hpp"
 #include "vm/runtime/heap.hpp"
 #include "vm/runtime/library/known_members.hpp"
+#include "vm/runtime/roots/jni_environment.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado::management {

@@ -1,7 +1,7 @@
 #include "services/nmt/native_memory_tracking.hpp"
 
 #include "services/crash/crash_report.hpp"
-#include "services/nmt/command.hpp"
+#include "services/nmt/report/command.hpp"
 #include "services/nmt/tracker.hpp"
 #include "vm/base/events.hpp"
 #include "vm/base/flags.hpp"

@@ -15,7 +15,7 @@
 #include <string>
 #include <string_view>
 
-#include "services/nmt/memory_report.hpp"
+#include "services/nmt/report/memory_report.hpp"
 #include "vm/base/flags.hpp"
 
 namespace cortado::nmt {

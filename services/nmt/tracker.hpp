@@ -20,8 +20,8 @@
 #include <string_view>
 
 #include "services/nmt/call_sites.hpp"
-#include "services/nmt/memory_report.hpp"
 #include "services/nmt/recorders.hpp"
+#include "services/nmt/report/memory_report.hpp"
 #include "services/nmt/snapshot.hpp"
 
 namespace cortado::nmt {

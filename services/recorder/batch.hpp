@@ -15,10 +15,10 @@
 #include <string>
 #include <unordered_map>
 
+#include "services/leakprofiler/captured_stack.hpp"
 #include "services/leakprofiler/path.hpp"
-#include "services/recorder/captured_stack.hpp"
+#include "services/leakprofiler/thread_identity.hpp"
 #include "services/recorder/encoder.hpp"
-#include "services/recorder/thread_identity.hpp"
 #include "services/recorder/value_types.hpp"
 
 namespace cortado::jfr {

@@ -1,9 +1,9 @@
 #include "services/recorder/options.hpp"
 
-#include <charconv>
+#include <algorithm>
 #include <utility>
 
-#include "services/launcher/text.hpp"
+#include "services/common/text.hpp"
 #include "vm/base/flag_table.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/os/clock.hpp"
@@ -22,11 +22,10 @@ int64_t parse_duration(std::string_view value) {
       {"m", minute}, {"h", 60 * minute}, {"d", minute * 60 * 24},
   };
   if (value == "0") return 0;
-  int64_t count = -1;
-  const char* end = std::from_chars(value.data(), value.data() + value.size(), count).ptr;
+  const size_t digits = std::min(value.find_first_not_of("0123456789"), value.size());
+  const int64_t count = parse_number(value.substr(0, digits)).value_or(-1);
   for (const auto& [suffix, nanos] : units) {
-    if (count >= 0 && count <= clock::forever / nanos &&
-        value.substr(end - value.data()) == suffix) {
+    if (count >= 0 && count <= clock::forever / nanos && value.substr(digits) == suffix) {
       return count * nanos;
     }
   }

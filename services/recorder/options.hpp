@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "services/attach/arguments.hpp"
+#include "services/common/command_arguments.hpp"
 #include "services/recorder/event_types.hpp"
 #include "vm/base/units.hpp"
 

@@ -18,7 +18,7 @@
 
 #include <string>
 
-#include "services/attach/arguments.hpp"
+#include "services/common/command_arguments.hpp"
 
 namespace cortado::jfr {
 

@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "codecache/broker/compile_broker.hpp"
-#include "services/launcher/text.hpp"
+#include "services/common/text.hpp"
 #include "services/stepper/stacks.hpp"
 #include "vm/base/format.hpp"
 #include "vm/classfile/bytecode/bytecode.hpp"
@@ -62,6 +62,8 @@ bool is_on_line_from(const Method& method, int start, int place) {
   return place == start;
 }
 
+int number_in(std::string_view word) { return static_cast<int>(parse_number(word).value_or(0)); }
+
 bool starts_instruction(const Method& method, int bci) {
   bool starts = false;
   for_each_bytecode(method.code, [&](const Bytecode& bytecode) { starts |= bytecode.bci == bci; });
@@ -103,11 +105,12 @@ std::vector<int> Breakpoints::Breakpoint::bcis_in(const Method& method) const {
 Breakpoints::Breakpoint Breakpoints::parse(const std::string& text) {
   const size_t kind_start = text.find(' ') + 1;
   const size_t kind_end = std::min(text.find(' ', kind_start), text.size());
-  Breakpoint breakpoint{std::atoi(text.c_str()), text.substr(kind_start, kind_end - kind_start),
+  Breakpoint breakpoint{number_in(text.substr(0, kind_start - 1)),
+                        text.substr(kind_start, kind_end - kind_start),
                         text.substr(std::min(kind_end + 1, text.size()))};
   const size_t mark = breakpoint.name.rfind(breakpoint.kind == "line" ? ':' : '@');
   if (mark != std::string::npos) {
-    breakpoint.number = std::atoi(breakpoint.name.c_str() + mark + 1);
+    breakpoint.number = number_in(breakpoint.name.substr(mark + 1));
     breakpoint.name.resize(mark);
   }
   return breakpoint;

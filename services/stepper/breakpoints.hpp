@@ -3,7 +3,7 @@
 // None is written into the code, which would change the run. While there is one at a place, the
 // scheduler tells the stepper of every interpreted bytecode, and this says whether it is the one.
 //
-// Compiled code comes by at the start of each line (codecache/frames/stop_points.hpp). Without
+// Compiled code comes by at the start of each line (codecache/code/stop_points.hpp). Without
 // those stop points it comes by only at its back edges. A place that every round of a loop passes
 // is then hit there, and for any other place that gets compiled, the user has to be told that it
 // may be missed.

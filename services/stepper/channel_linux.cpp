@@ -6,8 +6,9 @@
 #include <cerrno>
 #include <cstdlib>
 
+#include "services/common/text.hpp"
+#include "services/common/wire.hpp"
 #include "services/stepper/channel.hpp"
-#include "services/stepper/wire.hpp"
 #include "vm/base/os/os_thread.hpp"
 #include "vm/seeded/scheduler.hpp"
 
@@ -26,7 +27,7 @@ void on_pause_signal(int /*signal*/) {
 std::optional<Channel> Channel::inherit() {
   const char* number = std::getenv(descriptor_variable);
   if (number == nullptr) return std::nullopt;
-  const int descriptor = std::atoi(number);
+  const auto descriptor = static_cast<int>(parse_number(number).value_or(-1));
   unsetenv(descriptor_variable);
   if (fcntl(descriptor, F_SETFD, FD_CLOEXEC) != 0) return std::nullopt;
   return Channel(descriptor);

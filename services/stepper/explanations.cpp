@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "services/stepper/object_catalog.hpp"
-#include "services/stepper/thread_picture.hpp"
-#include "services/stepper/wording.hpp"
+#include "services/common/wording.hpp"
+#include "services/stepper/pictures/object_catalog.hpp"
+#include "services/stepper/pictures/thread_picture.hpp"
 #include "vm/classfile/bytecode/bytecode.hpp"
 #include "vm/runtime/library/known_members.hpp"
 #include "vm/runtime/library/thread_fields.hpp"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "services/common/wording.hpp"
 #include "services/stepper/stacks.hpp"
-#include "services/stepper/wording.hpp"
 #include "vm/base/format.hpp"
 #include "vm/oops/klass.hpp"
 

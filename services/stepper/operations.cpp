@@ -1,7 +1,7 @@
 #include "services/stepper/operations.hpp"
 
 #include "codecache/broker/compile_broker.hpp"
-#include "services/attach/arguments.hpp"
+#include "services/common/command_arguments.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
 #include "services/stepper/safepoint_progress.hpp"
 #include "vm/jdk/threads/thread_dump.hpp"

@@ -1,8 +1,8 @@
 #include "services/stepper/safepoint_progress.hpp"
 
 #include "interpreter/instruction.hpp"
+#include "services/common/wording.hpp"
 #include "services/stepper/stacks.hpp"
-#include "services/stepper/wording.hpp"
 #include "vm/classfile/bytecode/bytecode.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/seeded/scheduler.hpp"

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "codecache/frames/compiled_frames.hpp"
+#include "codecache/compiled_frames.hpp"
 #include "interpreter/frame_layout.hpp"
 #include "vm/runtime/engine.hpp"
 

@@ -8,10 +8,10 @@
 #include <string_view>
 
 #include "services/stepper/history.hpp"
-#include "services/stepper/leak_picture.hpp"
-#include "services/stepper/memory_picture.hpp"
 #include "services/stepper/narrator.hpp"
-#include "services/stepper/thread_picture.hpp"
+#include "services/stepper/pictures/leak_picture.hpp"
+#include "services/stepper/pictures/memory_picture.hpp"
+#include "services/stepper/pictures/thread_picture.hpp"
 
 namespace cortado::stepper {
 

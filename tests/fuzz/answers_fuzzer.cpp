@@ -1,10 +1,10 @@
 // A student's answers.txt. Whatever is read must be an answer that marking can compare.
 //
-// Instrument: services/classroom/{answers_file,answer_forms,spelling}.cpp
-// Instrument: services/lab/words.cpp services/launcher/text.cpp
-#include "services/classroom/answer_forms.hpp"
-#include "services/classroom/answers_file.hpp"
-#include "services/lab/error.hpp"
+// Instrument: services/lab/classroom/{marking/answers_file,marking/answer_forms,spelling}.cpp
+// Instrument: services/lab/common/words.cpp services/common/text.cpp
+#include "services/lab/classroom/marking/answer_forms.hpp"
+#include "services/lab/classroom/marking/answers_file.hpp"
+#include "services/lab/common/error.hpp"
 #include "tests/fuzz/fuzz_target.hpp"
 #include "vm/base/check.hpp"
 

@@ -1,7 +1,7 @@
 // A request from jcmd, as far as the parsing of its command's arguments. No command runs.
 //
-// Instrument: services/attach/{protocol,arguments}.cpp
-#include "services/attach/arguments.hpp"
+// Instrument: services/attach/protocol.cpp services/common/command_arguments.cpp
+#include "services/common/command_arguments.hpp"
 #include "services/attach/protocol.hpp"
 #include "tests/fuzz/fuzz_target.hpp"
 

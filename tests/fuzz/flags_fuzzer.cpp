@@ -1,9 +1,9 @@
 // The command line, from an argfile's text and from an environment variable.
 //
-// Instrument: services/launcher/{arguments,command_line,flag_options,options,text}.cpp
+// Instrument: services/launcher/options/*.cpp services/common/text.cpp
 // Instrument: vm/base/flag_table.cpp
-#include "services/launcher/arguments.hpp"
-#include "services/launcher/command_line.hpp"
+#include "services/launcher/options/arguments.hpp"
+#include "services/launcher/options/command_line.hpp"
 #include "tests/fuzz/fuzz_target.hpp"
 #include "vm/base/startup_error.hpp"
 

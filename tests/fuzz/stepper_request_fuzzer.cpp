@@ -7,7 +7,7 @@
 
 #include "services/stepper/breakpoints.hpp"
 #include "services/stepper/channel.hpp"
-#include "services/stepper/wire.hpp"
+#include "services/common/wire.hpp"
 #include "tests/fuzz/class_input.hpp"
 #include "tests/fuzz/fuzz_target.hpp"
 #include "tests/vm/classfile/class_builder.hpp"

@@ -7,5 +7,7 @@ namespace cortado {
 
 // The path of lib/cortado.jar, which holds the class cortado.VM. The file may be missing.
 std::string cortado_jar();
+// For cortado-lab: the `cortado` beside it.
+std::string vm_executable();
 
 }  // namespace cortado

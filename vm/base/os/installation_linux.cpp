@@ -10,4 +10,8 @@ std::string cortado_jar() {
   return executable.parent_path().parent_path() / "lib" / "cortado.jar";
 }
 
+std::string vm_executable() {
+  return std::filesystem::read_symlink("/proc/self/exe").replace_filename("cortado");
+}
+
 }  // namespace cortado

@@ -1,0 +1,165 @@
+#include "services/lab/classroom/lab.hpp"
+
+#include <algorithm>
+#include <future>
+
+#include "services/common/text.hpp"
+#include "services/lab/classroom/files.hpp"
+#include "services/lab/classroom/lab_format.hpp"
+#include "services/lab/common/error.hpp"
+#include "vm/base/format.hpp"
+#include "vm/base/os/installation.hpp"
+
+namespace cortado::lab {
+namespace {
+
+namespace fs = std::filesystem;
+
+// For the lab's own code, which is trusted to end. A busy machine must not fail it.
+constexpr Limits generous{.time = std::chrono::minutes(2), .memory_megabytes = 4096};
+
+fs::path labs_folder() { return samples_folder() / "labs"; }
+
+Manifest read_manifest(const fs::path& folder) {
+  return parse_manifest(read_small_file(folder / "lab.json"), folder / "lab.json");
+}
+
+Files tool_sources(const fs::path& folder) {
+  Files sources = read_sources(folder);
+  for (const auto& [name, text] : read_sources(labs_folder() / "lib/lab")) {
+    sources["lab/" + name] = text;
+  }
+  return sources;
+}
+
+}  // namespace
+
+std::vector<Manifest> stock_labs() {
+  std::vector<Manifest> labs;
+  for (const fs::path& folder : sorted_files_in(labs_folder())) {
+    if (is_file(folder / "lab.json")) labs.push_back(read_manifest(folder));
+  }
+  if (labs.empty()) {
+    throw Error(format("There are no labs in {}. Install cortado again.", labs_folder().native()));
+  }
+  std::ranges::stable_sort(labs, {}, &Manifest::number);
+  return labs;
+}
+
+std::string find_lab(const std::string& name_or_path) {
+  std::vector<std::string> names;
+  for (const Manifest& lab : stock_labs()) {
+    if (lower_case(name_or_path) == lab.name || parse_number(name_or_path) == lab.number) {
+      return lab.name;
+    }
+    names.push_back(lab.name);
+  }
+  if (is_file(fs::path(name_or_path) / "lab.json")) return fs::canonical(name_or_path);
+  const std::string nearest = nearest_word(name_or_path, names);
+  throw Error(format("'{}' is neither a lab's name nor a folder with a lab.json. {}", name_or_path,
+                     nearest.empty() ? "See cortado-lab list." : "Did you mean " + nearest + "?"));
+}
+
+// An absolute path replaces what it is appended to.
+Lab::Lab(const std::string& name_or_path)
+    : folder_(labs_folder() / find_lab(name_or_path)),
+      manifest_(read_manifest(folder_)),
+      program_sources_(read_sources(folder_ / "program")) {
+  std::future<Compiled> program = std::async(
+      std::launch::async, [this] { return compile_own(program_sources_, Concatenation::Usual); });
+  tools_ = compile_own(tool_sources(folder_), Concatenation::Inline);
+  program_ = program.get();
+}
+
+Compiled Lab::compile_own(const Files& sources, Concatenation concatenation) const {
+  Compiled compiled = compile(sources, concatenation, generous);
+  if (compiled.folder) return compiled;
+  throw Error(format("The lab in {} does not compile.\n{}", folder_.native(), compiled.errors));
+}
+
+bool Lab::mentions(const std::vector<std::string>& words) const {
+  std::string text;
+  for (const auto& file : program_sources_) text += file.second;
+  for (const auto& file : read_sources(folder_)) text += file.second;
+  return std::ranges::any_of(
+      words, [&](const std::string& word) { return text.find(word) != std::string::npos; });
+}
+
+std::string Lab::handout(const Problem& problem) const {
+  std::string facts;
+  for (const std::string& fact : problem.facts) facts += format("- {}\n", fact);
+  const std::string text = read_small_file(folder_ / "handout.md");
+  return replaced(replaced(text, "{{problem}}", trimmed(facts)), "{{arguments}}",
+                  join_text(problem.runs.front().arguments, " "));
+}
+
+Problem Lab::generate(int64_t seed) const {
+  return parse_problem(run_tool({"Generator", std::to_string(seed)}),
+                       format("The output of {}'s Generator", manifest_.name));
+}
+
+Solution Lab::solve(const Problem& problem, const Files& edited, const Limits& limits) const {
+  const ProgramFolder results = scratch_folder();
+  std::string student_trouble;
+  for (const LabRun& run : problem.runs) {
+    const Ending ending = perform(run, problem.seed, compile_for(run, edited, limits),
+                                  results.path(), run.uses_student_files ? limits : generous);
+    if (run.uses_student_files) {
+      if (ending.status != 0) student_trouble = ending.explanation();
+    } else if (!ending.passed_limit.empty()) {
+      throw Error(format("The run {} of {} {}.", run.name, manifest_.name, ending.passed_limit));
+    }
+  }
+  Solution solution =
+      parse_solution(run_tool({"Solver", std::to_string(problem.seed), results.path(), folder_}),
+                     problem, format("The output of {}'s Solver", manifest_.name));
+  solution.student_trouble = student_trouble;
+  return solution;
+}
+
+Files Lab::edited_files(const fs::path& student_folder) const {
+  Files edited;
+  for (const std::string& name : manifest_.editable) {
+    if (exists(student_folder / name)) edited[name] = read_small_file(student_folder / name);
+  }
+  return edited;
+}
+
+Files Lab::program_with(const Files& edited) const {
+  Files sources = edited;
+  sources.insert(program_sources_.begin(), program_sources_.end());
+  return sources;
+}
+
+Compiled Lab::compile_for(const LabRun& run, const Files& edited, const Limits& limits) const {
+  if (!run.uses_student_files) return program_;
+  return compile(program_with(edited), Concatenation::Usual, limits);
+}
+
+std::vector<std::string> Lab::vm_arguments(const LabRun& run, const Compiled& program) const {
+  std::vector<std::string> words = run.flags;
+  words.insert(words.end(), {"-cp", program.classes(), manifest_.main_class});
+  words.insert(words.end(), run.arguments.begin(), run.arguments.end());
+  return words;
+}
+
+Ending Lab::perform(const LabRun& run, int64_t seed, const Compiled& program,
+                    const fs::path& results, const Limits& limits) const {
+  const fs::path stem = results / run.name;
+  if (!program.folder) return leave_failure(stem, program.errors);
+  std::vector<std::string> command = vm_arguments(run, program);
+  command.insert(command.begin(), {vm_executable(), format("-XX:Seed={}", seed),
+                                   format("-XX:EventsFile={}.events", run.name)});
+  return run_limited(command, stem, limits);
+}
+
+std::string Lab::run_tool(const std::vector<std::string>& words) const {
+  const ProgramFolder scratch = scratch_folder();
+  std::vector<std::string> command = {vm_executable(), "-cp", tools_.classes()};
+  command.insert(command.end(), words.begin(), words.end());
+  const Ending ending = run_limited(command, scratch.path() / "tool", generous);
+  if (ending.status == 0) return ending.output;
+  throw Error(format("The {} of {} failed.\n{}", words[0], manifest_.name, ending.explanation()));
+}
+
+}  // namespace cortado::lab

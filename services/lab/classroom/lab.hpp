@@ -1,0 +1,59 @@
+// A lab, compiled and ready to turn seeds into problems and problems into answers.
+//
+// Invariant: nothing of a student's goes into a solution but the seed and the editable files. The
+// program, the flags and the questions are made again each time, so editing them gains nothing.
+//
+// Any number of threads may use one Lab. Everything here throws Error.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "services/lab/classroom/javac.hpp"
+#include "services/lab/classroom/limited_run.hpp"
+#include "services/lab/classroom/problem.hpp"
+
+namespace cortado::lab {
+
+// By number.
+std::vector<Manifest> stock_labs();
+// A stock lab's name or number gives its name, and a path to a lab gives that path, absolute.
+std::string find_lab(const std::string& name_or_path);
+
+class Lab {
+ public:
+  explicit Lab(const std::string& name_or_path);
+
+  const Manifest& manifest() const { return manifest_; }
+  const Files& program() const { return program_sources_; }
+  // Whether the program, the generator or the solver has one of these in its source.
+  bool mentions(const std::vector<std::string>& words) const;
+  // In Markdown, with the problem's figures filled in.
+  std::string handout(const Problem& problem) const;
+
+  Problem generate(int64_t seed) const;
+  // Does every run. Those of the student's code are held to `limits`.
+  Solution solve(const Problem& problem, const Files& edited, const Limits& limits) const;
+
+  // The editable files, as they are in a student's folder. One that is missing counts as unchanged.
+  Files edited_files(const std::filesystem::path& student_folder) const;
+  Files program_with(const Files& edited) const;
+  Compiled compile_for(const LabRun& run, const Files& edited, const Limits& limits) const;
+  // FLAGS... -cp CLASSES MAIN ARGUMENTS...
+  std::vector<std::string> vm_arguments(const LabRun& run, const Compiled& program) const;
+
+ private:
+  Compiled compile_own(const Files& sources, Concatenation concatenation) const;
+  Ending perform(const LabRun& run, int64_t seed, const Compiled& program,
+                 const std::filesystem::path& results, const Limits& limits) const;
+  std::string run_tool(const std::vector<std::string>& words) const;
+
+  std::filesystem::path folder_;
+  Manifest manifest_;
+  Files program_sources_;
+  Compiled tools_;
+  Compiled program_;
+};
+
+}  // namespace cortado::lab

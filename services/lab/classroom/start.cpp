@@ -1,0 +1,99 @@
+// `cortado-lab list` and `cortado-lab start`: choosing a lab, and making a folder to work in.
+#include "services/common/text.hpp"
+#include "services/lab/classroom/drift.hpp"
+#include "services/lab/classroom/files.hpp"
+#include "services/lab/classroom/lab.hpp"
+#include "services/lab/classroom/lab_format.hpp"
+#include "services/lab/classroom/marking/answers_file.hpp"
+#include "services/lab/classroom/marking/roster.hpp"
+#include "services/lab/common/error.hpp"
+#include "services/lab/common/subcommand.hpp"
+#include "services/lab/common/words.hpp"
+#include "vm/base/format.hpp"
+#include "vm/base/os/installation.hpp"
+
+namespace cortado::lab {
+namespace {
+
+namespace fs = std::filesystem;
+
+int list(const Invocation& /*invocation*/) {
+  Table table;
+  for (const Manifest& lab : stock_labs()) {
+    table.add({format("{:2}", lab.number), lab.name, format("{} min", lab.minutes), lab.question});
+  }
+  print(stdout, "{}\nTo begin one: cortado-lab start NAME\n", table.text());
+  return 0;
+}
+
+Assignment choose_assignment(const Invocation& invocation) {
+  Assignment assignment{.lab = find_lab(invocation.text("LAB").value_or("")),
+                        .seed = invocation.number("--seed", 0, INT64_MAX).value_or(1),
+                        .student = trimmed(invocation.text("--student").value_or("")),
+                        .release = this_release()};
+  if (!invocation.has("--student")) return assignment;
+  if (invocation.has("--seed")) throw Error("An ID decides the seed. Give --seed or --student.");
+  if (split_words(assignment.student).size() != 1) {
+    throw Error("--student needs your ID as the class's roster has it, which is one word.");
+  }
+  assignment.seed = seed_of_student(assignment.student);
+  return assignment;
+}
+
+Files files_to_hand_out(const Lab& lab, Assignment assignment) {
+  const Problem problem = lab.generate(assignment.seed);
+  assignment.key = make_key(problem, lab.solve(problem, {}, Limits()));
+  Files files = lab.program();
+  files["handout.md"] = lab.handout(problem);
+  files[answers_file_name] = write_answers(lab.manifest(), problem, assignment.release);
+  files[assignment_file_name] = write_assignment(assignment);
+  files["cortado.jar"] = read_small_file(cortado_jar());
+  return files;
+}
+
+// Writes all of the files or, if that would replace one, none.
+void hand_out(const Files& files, const fs::path& folder) {
+  for (const auto& file : files) {
+    if (!exists(symlink_status(folder / file.first))) continue;
+    throw Error(
+        format("{} is there already, so nothing was written. Go on working in that folder, "
+               "or name a new one after the lab.",
+               (folder / file.first).native()));
+  }
+  std::error_code error;
+  create_directories(folder, error);
+  if (error)
+    throw Error(format("Cannot make the folder {}: {}.", folder.native(), error.message()));
+  for (const auto& [name, text] : files) write_file(folder / name, text);
+}
+
+int start(const Invocation& invocation) {
+  const Assignment assignment = choose_assignment(invocation);
+  const Lab lab(assignment.lab);
+  const fs::path folder = invocation.text("DIR").value_or(lab.manifest().name);
+  hand_out(files_to_hand_out(lab, assignment), folder);
+
+  print(stdout, "Lab {}: {}, with seed {}.\n\n  cd {}\n", lab.manifest().number,
+        lab.manifest().title, assignment.seed, shell_word(folder.native()));
+  Table steps;
+  steps.add({"less handout.md", "read what to do, and write your answers in answers.txt"});
+  steps.add({"cortado-lab step", "watch the run; `view` shows it in a browser, with the handout"});
+  steps.add({"cortado-lab check", "mark your answers"});
+  write_text(stdout, steps.text());
+  return 0;
+}
+
+const Registration list_registration({.name = "list", .help = "List the labs", .run = list});
+
+const Registration start_registration({
+    .name = "start",
+    .help = "Make a folder with a lab's handout, program and answers.txt",
+    .options = {{"LAB", "", "A lab's name or number, or the path to a lab", true},
+                {"DIR", "", "The folder to make; the lab's name unless given"},
+                {"--seed", "N", "The number that decides the problem; 1 unless given"},
+                {"--student", "ID", "Take the seed from your ID on the class's roster"}},
+    .run = start,
+});
+
+}  // namespace
+}  // namespace cortado::lab

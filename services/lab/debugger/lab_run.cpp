@@ -1,0 +1,93 @@
+#include "services/lab/debugger/lab_run.hpp"
+
+#include <md4c-html.h>
+
+#include <algorithm>
+
+#include "services/common/text.hpp"
+#include "services/lab/classroom/files.hpp"
+#include "services/lab/classroom/marking/answers_file.hpp"
+#include "services/lab/classroom/marking/marking.hpp"
+#include "services/lab/common/error.hpp"
+#include "services/lab/common/words.hpp"
+#include "vm/base/format.hpp"
+
+namespace cortado::lab {
+namespace {
+
+// Any HTML in the Markdown stays text.
+std::string markdown_to_html(const std::string& markdown) {
+  std::string html;
+  const auto append = [](const MD_CHAR* text, MD_SIZE size, void* target) {
+    static_cast<std::string*>(target)->append(text, size);
+  };
+  md_html(markdown.data(), markdown.size(), append, &html, MD_FLAG_TABLES | MD_FLAG_NOHTML,
+          MD_HTML_FLAG_SKIP_UTF8_BOM);
+  return html;
+}
+
+std::string question_sheet(const Lab& lab, const Problem& problem, const LabRun& run) {
+  return format(
+      "# {}\n\nThis is the run `{}`: {}.\n\nSave the text below as `{}`, fill it in, and "
+      "hand it in.\n\n~~~~~~\n{}~~~~~~\n",
+      lab.manifest().title, run.name, run.about, answers_file_name,
+      write_answers(lab.manifest(), problem, this_release()));
+}
+
+const LabRun& find_run(const Problem& problem, const std::optional<std::string>& variant) {
+  Table known;
+  for (const LabRun& run : problem.runs) {
+    if (!variant || run.name == *variant) return run;
+    known.add({run.name, run.about});
+  }
+  throw Error(format("This lab has no variant '{}'. It has these:\n{}", variant.value_or(""),
+                     known.text()));
+}
+
+bool is_lab_meant(const Invocation& invocation) {
+  const auto is_flag = [](const std::string& word) { return word.starts_with('-'); };
+  if (is_file(assignment_file_name) && std::ranges::all_of(invocation.vm_arguments, is_flag)) {
+    return true;
+  }
+  for (const char* option : {"--variant", "--questions"}) {
+    if (!invocation.has(option)) continue;
+    throw Error(format("{} is for a lab. Go to the lab's folder, and name no program.", option));
+  }
+  return false;
+}
+
+}  // namespace
+
+std::optional<RunOptions> lab_run_options(const Invocation& invocation) {
+  if (!is_lab_meant(invocation)) return std::nullopt;
+  const Assignment assignment = read_assignment(".");
+  const Lab lab(assignment.lab);
+  const Problem problem =
+      lab.generate(invocation.number("--seed", 0, INT64_MAX).value_or(assignment.seed));
+
+  LabRun run = find_run(problem, invocation.text("--variant"));
+  const Compiled program = lab.compile_for(run, lab.edited_files("."), Limits());
+  if (!program.folder) throw Error("Your program does not compile.\n" + program.errors);
+  // The stepper would turn tracking on, and this has to be the very run that `check` marks.
+  run.flags.insert(run.flags.begin(), "-XX:NativeMemoryTracking=off");
+  run.flags.insert(run.flags.end(), invocation.vm_arguments.begin(), invocation.vm_arguments.end());
+
+  const bool is_test = invocation.has("--questions");
+  return RunOptions{.seed = problem.seed,
+                    .vm_arguments = lab.vm_arguments(run, program),
+                    .handout = markdown_to_html(is_test ? question_sheet(lab, problem, run)
+                                                        : lab.handout(problem)),
+                    .classes = program.folder,
+                    .is_seed_secret = is_test};
+}
+
+std::set<std::string> handout_breakpoints() {
+  const std::string prompt = "(lab) ";
+  std::set<std::string> commands;
+  for (const std::string& line : split_lines(read_small_file("handout.md"))) {
+    if (line.starts_with(prompt + "break ")) commands.insert(line.substr(prompt.size()));
+  }
+  return commands;
+}
+
+}  // namespace cortado::lab

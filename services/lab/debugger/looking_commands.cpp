@@ -1,0 +1,221 @@
+// The commands that show a stop. None of them changes the run.
+#include <algorithm>
+
+#include "services/common/text.hpp"
+#include "services/lab/common/error.hpp"
+#include "services/lab/common/json_access.hpp"
+#include "services/lab/debugger/commands.hpp"
+#include "services/lab/debugger/leak_commands.hpp"
+#include "services/lab/debugger/selection.hpp"
+#include "services/lab/debugger/session.hpp"
+#include "services/lab/debugger/views.hpp"
+#include "vm/base/format.hpp"
+
+namespace cortado::lab {
+namespace {
+
+void show(Json& reply, const Json& data, const std::string& text) {
+  reply["data"] = data;
+  reply["text"] = text;
+}
+
+std::string caveat(const Json& stop) {
+  return is_set(stop, "is_stale") && text_at(stop, "kind") != "exit"
+             ? "(The collection is half done. This is how things were before it.)\n"
+             : "";
+}
+
+// With all that a stop leaves out, if the VM is still there to be asked.
+Json stop_in_detail(Session& session, bool wants_detail) {
+  Json stop = current_stop(session);
+  if (wants_detail && session.is_live() && !is_set(stop, "is_stale")) {
+    stop.update(session.ask("look"));
+    stop["is_detailed"] = true;
+  }
+  return stop;
+}
+
+struct ChosenFrame {
+  Json stop;
+  Json thread;
+  size_t index;
+
+  const Json& frame() const { return thread.at("frames").at(index); }
+};
+
+// [THREAD] [N]. A thread's name may have spaces, and end in a number.
+ChosenFrame choose_frame_in(const Json& stop, std::vector<std::string> words) {
+  require_frames(stop);
+  const bool is_whole_name = std::any_of(
+      stop.at("threads").begin(), stop.at("threads").end(),
+      [&](const Json& thread) { return text_at(thread, "name") == join_text(words, " "); });
+  std::optional<int64_t> number;
+  if (!words.empty() && !is_whole_name) {
+    number = parse_number(words.back().substr(words.back().starts_with('#') ? 1 : 0));
+  }
+  if (number) words.pop_back();
+  const Json& thread =
+      words.empty() ? thread_in_focus(stop) : find_thread(stop, join_text(words, " "));
+  return {stop, thread, number ? static_cast<size_t>(*number) : frame_in_focus(stop, thread)};
+}
+
+ChosenFrame choose_frame(Session& session, const Arguments& arguments) {
+  ChosenFrame chosen = choose_frame_in(current_stop(session), arguments.words);
+  const auto exists = [&] { return chosen.index < chosen.thread.at("frames").size(); };
+  if (!exists() || !chosen.frame().contains("words")) {
+    chosen = choose_frame_in(stop_in_detail(session, true), arguments.words);
+  }
+  if (!exists()) {
+    throw Error(format("{} has no such frame here. Type stack {}.", text_at(chosen.thread, "name"),
+                       text_at(chosen.thread, "name")));
+  }
+  if (!chosen.frame().contains("words")) {
+    throw Error("That frame was not recorded in full. It can be shown only at the latest stop.");
+  }
+  return chosen;
+}
+
+void threads(Session& session, const Arguments& arguments, Json& reply) {
+  const Json stop = stop_in_detail(session, arguments.wants_all);
+  show(reply, stop.at("threads"), threads_view(stop, arguments.wants_all));
+}
+
+void stack(Session& session, const Arguments& arguments, Json& reply) {
+  const Json stop = stop_in_detail(session, arguments.wants_all);
+  require_frames(stop);
+  const Json& thread =
+      arguments.words.empty() ? thread_in_focus(stop) : find_thread(stop, arguments.joined());
+  show(reply, thread, stack_view(thread, arguments.wants_all));
+}
+
+void frame(Session& session, const Arguments& arguments, Json& reply) {
+  const ChosenFrame chosen = choose_frame(session, arguments);
+  show(reply, chosen.frame(),
+       caveat(chosen.stop) + frame_view(chosen.thread, chosen.index, arguments.wants_all));
+}
+
+void code(Session& session, const Arguments& arguments, Json& reply) {
+  const ChosenFrame chosen = choose_frame(session, arguments);
+  const Json& frame = chosen.frame();
+  const std::string id = text_at(frame, "method");
+  const Json method =
+      is_set(chosen.stop, "is_detailed") ? chosen.stop.at("methods").at(id) : session.method(id);
+  const Json source = is_set(frame, "is_jdk") ? Json() : session.source(text_at(frame, "file"));
+  show(reply, method, code_view(frame, method, source, arguments.wants_all));
+}
+
+void object(Session& session, const Arguments& arguments, Json& reply) {
+  if (arguments.words.size() != 1) throw Error("Name one object, as in object this or object #2.");
+  const Json stop = current_stop(session);
+  Json found = find_object(session, stop, arguments.words[0]);
+  constexpr size_t most_elements = 16;
+  if (arguments.wants_all || !found.contains("length")) {
+    found = with_all_fields(session, found);
+  } else if (Json& elements = found["fields"]; elements.size() > most_elements) {
+    elements.erase(elements.begin() + most_elements, elements.end());
+    found["fields_omitted"] = number_at(found, "length") - most_elements;
+  }
+  show(reply, found, caveat(stop) + object_view(found));
+}
+
+void heap(Session& session, const Arguments& arguments, Json& reply) {
+  const Json stop = current_stop(session);
+  show(reply, stop.at("heap"), caveat(stop) + heap_view(stop.at("heap"), arguments.wants_all));
+}
+
+void statics(Session& session, const Arguments& /*arguments*/, Json& reply) {
+  const Json stop = current_stop(session);
+  show(reply, stop.at("heap").at("statics"), caveat(stop) + statics_view(stop.at("heap")));
+}
+
+void tlabs(Session& session, const Arguments& arguments, Json& reply) {
+  const Json stop = current_stop(session);
+  show(reply, stop.at("heap").at("tlabs"),
+       caveat(stop) + tlabs_view(stop.at("heap"), arguments.wants_all));
+  add_allocation_sites(session, arguments.wants_all, reply);
+}
+
+void code_cache(Session& session, const Arguments& arguments, Json& reply) {
+  const Json cache = stop_in_detail(session, arguments.wants_all).at("code_cache");
+  show(reply, cache, code_cache_view(cache, arguments.wants_all));
+}
+
+void nmt(Session& session, const Arguments& /*arguments*/, Json& reply) {
+  const Json figures = current_stop(session).at("nmt");
+  show(reply, figures, nmt_view(figures));
+}
+
+void events(Session& session, const Arguments& /*arguments*/, Json& reply) {
+  const Json stop = current_stop(session);
+  show(reply, stop.at("events"), events_view(stop));
+}
+
+std::string usage_of(const Command& command) {
+  return command.arguments.empty() ? command.name : command.name + " " + command.arguments;
+}
+
+std::string list_of_commands() {
+  constexpr std::pair<Group, std::string_view> groups[] = {{Group::Moving, "Moving"},
+                                                           {Group::Breaking, "Stopping"},
+                                                           {Group::Looking, "Looking"},
+                                                           {Group::Other, "Other"}};
+  std::string text;
+  for (const auto& [group, title] : groups) {
+    text += format("{}:\n", title);
+    for (const Command& command : commands()) {
+      if (command.group == group)
+        text += format("  {:<21}{}\n", usage_of(command), command.summary);
+    }
+  }
+  return text +
+         "Add --all to see what was folded away. An empty line repeats the last move.\n"
+         "A first try: break safepoint, continue, and then phase a few times.\n";
+}
+
+void help(Session& /*session*/, const Arguments& arguments, Json& reply) {
+  if (arguments.words.empty()) {
+    reply["text"] = list_of_commands();
+    return;
+  }
+  const Command& command = find_command(arguments.words[0]);
+  reply["text"] = format("{}{}\n{}.\n{}", usage_of(command),
+                         command.alias.empty() ? "" : format("  (or {})", command.alias),
+                         command.summary, command.details.empty() ? "" : command.details + "\n");
+}
+
+std::vector<std::string> command_names(const Session& session) { return session.completions(""); }
+
+void quit(Session& /*session*/, const Arguments& /*arguments*/, Json& reply) {
+  reply["quit"] = true;
+}
+
+const CommandRegistration registration({
+    {"threads", "t", "", Group::Looking,
+     "Each thread's state, and whether a safepoint waits for it",
+     "A thread is safe when it is blocked or in native code. * marks the one that has the turn.",
+     threads},
+    {"stack", "bt", "[THREAD]", Group::Looking, "A thread's frames", "", stack, thread_names},
+    {"frame", "f", "[THREAD] [N]", Group::Looking, "Every word of a frame",
+     "N is the frame's number in stack. An arrow shows a reference that a collection has changed.",
+     frame, thread_names},
+    {"code", "", "[THREAD] [N]", Group::Looking, "A frame's source and bytecode, with the polls",
+     "A branch polls for a safepoint only when it goes backward.", code, thread_names},
+    {"object", "o", "OBJECT", Group::Looking, "An object's header and fields",
+     "Name it by a local or a static field (this, list.first, table[3]), its number (#2) or its "
+     "address (0x1040).",
+     object},
+    {"statics", "", "", Group::Looking, "The static fields of the program's classes", "", statics},
+    {"heap", "", "", Group::Looking, "The spaces, and the program's objects in them", "", heap},
+    {"tlabs", "", "", Group::Looking, "Each thread's allocation buffer, and bytes by site",
+     "Sizes are in bytes. The counts are since main began, or since VM.markStart().", tlabs},
+    {"codecache", "", "", Group::Looking, "The nmethods, their states and the holes", "",
+     code_cache},
+    {"nmt", "", "", Group::Looking, "Native memory by category", "", nmt},
+    {"events", "", "", Group::Looking, "The VM's events since the stop before", "", events},
+    {"help", "h", "[COMMAND]", Group::Other, "List the commands, or explain one", "", help,
+     command_names},
+    {"quit", "q", "", Group::Other, "End the program and leave", "", quit},
+});
+
+}  // namespace
+}  // namespace cortado::lab

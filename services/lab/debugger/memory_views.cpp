@@ -1,0 +1,196 @@
+#include <algorithm>
+
+#include "services/common/wording.hpp"
+#include "services/lab/common/json_access.hpp"
+#include "services/lab/common/words.hpp"
+#include "services/lab/debugger/views.hpp"
+
+namespace cortado::lab {
+namespace {
+
+std::string size_at(const Json& object, const char* key) {
+  return describe_size(number_at(object, key));
+}
+
+std::string address_at(const Json& object, const char* key) {
+  return format("{:#x}", number_at(object, key));
+}
+
+std::string quoted_text(const Json& object) {
+  return object.contains("text") ? " " + to_text(object.at("text")) : "";
+}
+
+std::string whereabouts(const Json& object) {
+  return (object.contains("was") ? address_at(object, "was") + " -> " : "") +
+         address_at(object, "address");
+}
+
+std::string holder_of(const Json& object) {
+  if (object.contains("holder")) return "held by #" + text_at(object, "holder");
+  if (object.value("is_reachable", true)) return text_at(object, "root");
+  return "out of reach of the program's frames and statics";
+}
+
+std::string mark_view(const Json& mark) {
+  const int64_t hash = number_at(mark, "hash");
+  return format("{:#010x}  {}, age {}, {}", number_at(mark, "bits"), text_at(mark, "lock"),
+                text_at(mark, "age"), hash == 0 ? "no hash yet" : format("hash {:#x}", hash));
+}
+
+std::string spaces_view(const Json& heap, bool all) {
+  Table table;
+  for (const Json& space : heap.at("spaces")) {
+    if (!all && text_at(space, "name") == "boot") continue;
+    table.add({text_at(space, "name"), address_at(space, "start"),
+               bar(number_at(space, "used"), number_at(space, "capacity")),
+               format("{} of {}", size_at(space, "used"), size_at(space, "capacity"))});
+  }
+  return format("The heap, after {}:\n{}", counted(number_at(heap, "collections"), "collection"),
+                table.text());
+}
+
+std::vector<std::string> tlab_row(const Json& tlab) {
+  const int64_t free = number_at(tlab, "size") - number_at(tlab, "used");
+  std::vector<std::string> row = {text_at(tlab, "owner"), address_at(tlab, "start"),
+                                  bar(number_at(tlab, "used"), number_at(tlab, "size")),
+                                  text_at(tlab, "size"), format("{}", free)};
+  if (!is_set(tlab, "is_current")) {
+    row.emplace_back("retired");
+    return row;
+  }
+  for (const char* key : {"waste_limit", "refills", "slow_allocations", "allocated"}) {
+    row.push_back(text_at(tlab, key));
+  }
+  return row;
+}
+
+std::vector<std::string> block_row(const Json& block) {
+  std::vector<std::string> row = {address_at(block, "start"), size_at(block, "size"),
+                                  text_at(block, "state")};
+  if (!block.contains("name")) return row;
+  const int64_t loop = number_at(block, "osr_bci");
+  row.push_back(format("nmethod {}", text_at(block, "compile_id")));
+  row.push_back(text_at(block, "name") + (loop >= 0 ? format(" (loop at {})", loop) : ""));
+  if (row[2] != "in use" && block.contains("why"))
+    row.push_back("because " + text_at(block, "why"));
+  return row;
+}
+
+std::string sweeper_view(const Json& cache) {
+  std::string text = cache.at("sweep_cursor").is_null()
+                         ? format("The sweeper is at rest, after {}.",
+                                  counted(number_at(cache, "traversal"), "sweep"))
+                         : format("Sweep {} has got to {}.", text_at(cache, "traversal"),
+                                  address_at(cache, "sweep_cursor"));
+  if (is_set(cache, "is_compiler_stopped")) text += " The compiler has stopped for lack of room.";
+  return text + "\n";
+}
+
+}  // namespace
+
+std::string value_view(const Json& value) {
+  std::string text = text_at(value, "value");
+  if (value.contains("was")) text = text_at(value, "was") + " -> " + text;
+  if (value.contains("class")) text += "  " + text_at(value, "class");
+  if (value.contains("object")) text += " #" + text_at(value, "object");
+  return text + quoted_text(value);
+}
+
+std::string object_view(const Json& object) {
+  const std::string type = text_at(object, "class");
+  Table table;
+  table.add({"+0", "mark", "", mark_view(object.at("mark"))});
+  table.add({"+4", "Klass", "", format("{:#010x}  {}", number_at(object, "klass"), type)});
+  if (object.contains("length")) table.add({"+8", "length", "int", text_at(object, "length")});
+  for (const Json& field : object.at("fields")) {
+    table.add({"+" + text_at(field, "offset"), text_at(field, "name"), text_at(field, "type"),
+               value_view(field)});
+  }
+  if (const int64_t omitted = number_at(object, "fields_omitted"); omitted > 0) {
+    table.add({format("... and {} more", omitted)});
+  }
+  const std::string holder = holder_of(object);
+  return format("{}{}{} at {} in {}, {}{}\n{}", type,
+                object.contains("id") ? " #" + text_at(object, "id") : "", quoted_text(object),
+                whereabouts(object), text_at(object, "space"), size_at(object, "size"),
+                holder.empty() ? "" : "; " + holder, table.text());
+}
+
+std::string heap_view(const Json& heap, bool all) {
+  constexpr int most_objects = 15;
+  Table table;
+  int shown = 0;
+  int64_t folded = 0;
+  for (const Json& object : heap.at("objects")) {
+    if (!all && (text_at(object, "space") == "boot" || ++shown > most_objects)) {
+      folded++;
+      continue;
+    }
+    table.add({"#" + text_at(object, "id"), text_at(object, "class"), whereabouts(object),
+               text_at(object, "space"), "age " + text_at(object.at("mark"), "age"),
+               holder_of(object)});
+  }
+  if (folded > 0) table.add({format("... and {} (heap --all)", counted(folded, "more object"))});
+  if (all && is_set(heap, "has_more_objects")) table.add({"... and more, which object can follow"});
+  return spaces_view(heap, all) +
+         (table.is_empty() ? "" : "The program's objects:\n" + table.text());
+}
+
+std::string statics_view(const Json& heap) {
+  Table table;
+  for (const Json& field : heap.at("statics")) {
+    table.add({text_at(field, "name"), text_at(field, "type"), value_view(field)});
+  }
+  if (const int64_t omitted = number_at(heap, "statics_omitted"); omitted > 0) {
+    table.add({format("... and {} more", omitted)});
+  }
+  return table.is_empty() ? "The program's classes have no static fields.\n" : table.text();
+}
+
+std::string tlabs_view(const Json& heap, bool all) {
+  if (heap.at("tlabs").empty())
+    return "No thread has a TLAB. Each takes one when it next allocates.\n";
+  Table table;
+  table.add({"owner", "start", "", "size", "free", "waste limit", "refills", "bypasses",
+             "bytes allocated"});
+  int64_t folded = 0;
+  for (const Json& tlab : heap.at("tlabs")) {
+    all || is_set(tlab, "is_current") ? table.add(tlab_row(tlab)) : void(folded++);
+  }
+  if (folded > 0)
+    table.add({format("... and {} retired since the last collection (tlabs --all)", folded)});
+  return table.text();
+}
+
+std::string code_cache_view(const Json& cache, bool all) {
+  if (cache.is_null()) return "There is no code cache, because the compiler is off.\n";
+  constexpr int most_blocks = 15;
+  Table table;
+  int shown = 0;
+  int64_t folded = number_at(cache, "blocks_omitted");
+  for (const Json& block : cache.at("blocks")) {
+    const bool is_shown = all || (!is_set(block, "is_jdk") && ++shown <= most_blocks);
+    is_shown ? table.add(block_row(block)) : void(folded++);
+  }
+  if (folded > 0)
+    table.add({format("... and {} (codecache --all)", counted(folded, "more block"))});
+  return format("The code cache: {} {} of {}; the largest hole has {}.\n{}{}",
+                bar(number_at(cache, "used"), number_at(cache, "capacity")), size_at(cache, "used"),
+                size_at(cache, "capacity"), size_at(cache, "largest_hole"), table.text(),
+                sweeper_view(cache));
+}
+
+std::string nmt_view(const Json& nmt) {
+  if (nmt.is_null()) return "Native memory tracking is off.\n";
+  Table table;
+  table.add({"", "reserved", "committed"});
+  for (const Json& category : nmt.at("categories")) {
+    table.add(
+        {text_at(category, "name"), size_at(category, "reserved"), size_at(category, "committed")});
+  }
+  table.add({"Total", size_at(nmt, "reserved"), size_at(nmt, "committed")});
+  return table.text() +
+         "That is as of the last merge of the threads' records. For a fresh report: request nmt.\n";
+}
+
+}  // namespace cortado::lab

@@ -1,0 +1,27 @@
+// Finding, in a stop, what a command's arguments name. All throw Error if it is not there.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "services/lab/common/json.hpp"
+
+namespace cortado::lab {
+
+class Session;
+
+Json current_stop(const Session& session);
+// Throws Error if the program has ended at this stop, and left no frame of its own.
+void require_frames(const Json& stop);
+
+// By its name, the start of its name, or its id.
+const Json& find_thread(const Json& stop, const std::string& name);
+std::vector<std::string> thread_names(const Session& session);
+
+// By "#3", by address, or by the name of a local in the frame in focus or of a static field,
+// followed by any fields, as in "this.next.next".
+Json find_object(Session& session, const Json& stop, const std::string& name);
+// A stop has only the first few, but the VM can be asked while it is still there.
+Json with_all_fields(Session& session, const Json& object);
+
+}  // namespace cortado::lab

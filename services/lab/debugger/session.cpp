@@ -1,0 +1,327 @@
+#include "services/lab/debugger/session.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <nlohmann/json.hpp>
+
+#include "services/common/text.hpp"
+#include "services/common/wire.hpp"
+#include "services/common/wording.hpp"
+#include "services/lab/common/error.hpp"
+#include "services/lab/common/words.hpp"
+#include "services/lab/debugger/breakpoints.hpp"
+#include "services/lab/debugger/commands.hpp"
+#include "services/lab/debugger/sources.hpp"
+#include "services/lab/debugger/vm_process.hpp"
+
+namespace cortado::lab {
+namespace {
+
+struct RecordedStop {
+  std::string request;  // that led here
+  std::string text;
+  int64_t tick;
+};
+
+void add_output(Json& stop, const Output& output) {
+  Json& pieces = stop["output"] = Json::array();
+  for (const Output::Piece& piece : output.pieces) {
+    pieces.push_back({{"stream", piece.is_error ? "err" : "out"}, {"text", piece.text}});
+  }
+  stop["output_omitted"] = output.omitted;
+}
+
+// For a VM that died without a word: the last picture, with nothing new.
+Json stop_after_crash(Json last) {
+  last.update(
+      from_text(R"({"kind": "exit", "thread": null, "is_stale": true, "events": [], "methods": {},
+    "events_omitted": 0, "explanation": " The VM did not shut down in the usual way.",
+    "timeline": {"changes": [], "changes_omitted": 0, "names": {}, "safepoints": []}})"));
+  last.erase("breakpoint");
+  return last;
+}
+
+Arguments read_arguments(const Command& command, std::vector<std::string> words) {
+  words.erase(words.begin());
+  const bool wants_all = std::erase(words, "--all") > 0;
+  if (command.arguments.empty() && !words.empty()) {
+    throw Error(format("{} takes no arguments. Type help {}.", command.name, command.name));
+  }
+  return {words, wants_all};
+}
+
+}  // namespace
+
+struct Session::State {
+  const RunOptions options;
+  std::atomic<bool> wants_pause = false;
+  std::atomic<size_t> position = 0;
+
+  // Held for a whole command.
+  std::mutex command_mutex;
+  RelayedInput input;
+  std::unique_ptr<VmProcess> child;  // null once it has ended
+  Breakpoints breakpoints;
+  std::optional<size_t> replayed_from;
+  std::function<void(const std::string&)> prompt_for_input;
+
+  // Only a command changes these, so it may read them without the lock.
+  mutable std::mutex record_mutex;
+  std::vector<RecordedStop> stops;
+  std::optional<Json> newest;  // the last of those as a tree, for the first who asks
+  Json methods = Json::object();
+  Json sources = Json::object();
+
+  void start();
+  void replay_to(size_t number);
+  std::optional<std::string> await_stop();
+  void record(const std::string& request, const std::optional<std::string>& line);
+  void add_exit(Json& stop);
+  void add_sources(Json& stop);
+  void truncate(size_t count);
+};
+
+void Session::State::start() {
+  child.reset();
+  child = std::make_unique<VmProcess>(options, input);
+  const std::optional<std::string> line = child->receive();
+  if (!line) {
+    const std::string said = child->take_output().text();
+    throw Error("The program did not get to main.\n" +
+                said.substr(0, said.find_last_not_of('\n') + 1));
+  }
+  if (stops.empty()) record("", line);
+}
+
+// A run that reads files or sockets may come out differently, and is then recorded anew from there.
+void Session::State::replay_to(size_t number) {
+  truncate(number + 1);
+  start();
+  for (size_t i = 1; i <= number; i++) {
+    child->take_output();
+    const std::string request = stops[i].request;
+    child->send(request);
+    const std::optional<std::string> line = child->receive();
+    if (line && from_text(*line).at("tick") == stops[i].tick) continue;
+    truncate(i);
+    record(request, line);
+    throw Error(
+        format("The repeated run went differently at stop {}, so the program depends on "
+               "more than its seed. You are now there.",
+               i));
+  }
+  child->take_output();
+}
+
+void Session::State::truncate(size_t count) {
+  const std::lock_guard lock(record_mutex);
+  replayed_from = count - 1;
+  position = count - 1;
+  // The next child numbers its methods anew from here, and says so; sources it would not repeat.
+  for (size_t i = count; i < stops.size(); i++) {
+    if (stops[i].text.find(R"("sources":{})") != std::string::npos) continue;
+    const Json dropped = from_text(stops[i].text).at("sources");
+    for (const auto& source : dropped.items()) sources.erase(source.key());
+  }
+  stops.resize(count);
+  newest.reset();
+}
+
+std::optional<std::string> Session::State::await_stop() {
+  bool has_prompted = false;
+  return child->receive([&] {
+    if (wants_pause) child->ask_to_pause();
+    const bool waits = child->waits_for_input();
+    if (waits && !has_prompted && prompt_for_input) prompt_for_input(child->unseen_output());
+    has_prompted = waits;
+  });
+}
+
+void Session::State::record(const std::string& request, const std::optional<std::string>& line) {
+  const auto last = [&] { return from_text(stops.back().text); };
+  Json stop = line ? from_text(*line) : stop_after_crash(last());
+  if (!stop.contains("threads")) {
+    Json before = last();
+    for (const char* key : {"threads", "threads_omitted", "heap"})
+      stop[key] = std::move(before[key]);
+  }
+  const bool has_ended = stop.at("kind") == "exit";
+  if (has_ended) add_exit(stop);
+  add_output(stop, child->take_output());
+  if (has_ended) child.reset();
+
+  const std::lock_guard lock(record_mutex);
+  stop["number"] = position = stops.size();
+  add_sources(stop);
+  methods.update(stop.at("methods"));
+  const int64_t tick = stop.at("tick");
+  // No signal can be made to come at the same moment again, but a tick can be waited for.
+  const bool was_paused = stop.at("kind") == "pause";
+  stops.push_back(
+      {was_paused ? format("until{}{}", stepper::field_separator, tick) + breakpoints.for_request()
+                  : request,
+       to_text(stop), tick});
+  newest = std::move(stop);
+}
+
+void Session::State::add_exit(Json& stop) {
+  while (child->receive()) {
+  }
+  const int status = child->exit_status();
+  stop["exit_status"] = status;
+  stop["explanation"] =
+      format("The program ended with status {}, after {}.{}", status,
+             counted(stop.at("tick"), "tick"), stop.at("explanation").get<std::string>());
+}
+
+void Session::State::add_sources(Json& stop) {
+  Json news = Json::object();
+  for (const Json& method : stop.at("methods")) {
+    const Json& file = method.at("file");
+    if (method.at("is_jdk") || file.is_null() || sources.contains(file)) continue;
+    if (const auto text = find_source(options.vm_arguments, method.at("class"), file)) {
+      news[file.get<std::string>()] = sources[file.get<std::string>()] = *text;
+    }
+  }
+  stop["sources"] = std::move(news);
+}
+
+Session::Session(RunOptions options) : state_(new State{std::move(options)}) { state_->start(); }
+
+Session::~Session() = default;
+
+Json Session::execute(std::string_view command_line) {
+  const std::lock_guard lock(state_->command_mutex);
+  state_->wants_pause = false;
+  state_->replayed_from.reset();
+  Json reply = {{"command", command_line}, {"ok", true}, {"text", ""}, {"seed", options().seed}};
+  try {
+    const std::vector<std::string> words = split_words(command_line);
+    if (words.empty()) throw Error("Type a command, such as help.");
+    const Command& command = find_command(words[0]);
+    command.run(*this, read_arguments(command, words), reply);
+  } catch (const Error& error) {
+    reply["ok"] = false;
+    reply["text"] = reply["text"].get<std::string>() + error.what() + "\n";
+  }
+  reply["text"] = printable(reply["text"].get<std::string>());
+  reply["position"] = position();
+  reply["stop_count"] = stop_count();
+  if (state_->replayed_from) reply["replayed_from"] = *state_->replayed_from;
+  return reply;
+}
+
+void Session::pause() { state_->wants_pause = true; }
+
+bool Session::is_paused() const { return state_->wants_pause; }
+
+bool Session::record_to_end(size_t most_stops, const std::function<void(size_t)>& progress) {
+  const std::lock_guard lock(state_->command_mutex);
+  state_->wants_pause = false;
+  go_to(stop_count() - 1);
+  while (state_->child && stop_count() < most_stops && !is_paused()) {
+    move("record");
+    if (progress) progress(stop_count());
+  }
+  return !state_->child;
+}
+
+bool Session::move(const std::string& verb, const std::string& argument) {
+  State& state = *state_;
+  const std::string request =
+      verb + stepper::field_separator + argument + state.breakpoints.for_request();
+  const size_t next = position() + 1;
+  if (next < stop_count() && state.stops[next].request == request) {
+    go_to(next);
+    return false;
+  }
+  const bool needs_replay = next < stop_count();
+  if (needs_replay) state.replay_to(position());
+  if (!state.child) throw Error("The program has ended. Go back with back or goto 0, or quit.");
+  state.child->send(request);
+  state.record(request, state.await_stop());
+  return needs_replay;
+}
+
+void Session::go_to(size_t number) {
+  stop_text(number);
+  state_->position = number;
+}
+
+Json Session::ask(const std::string& question, const std::string& argument) {
+  if (!is_live()) {
+    throw Error(state_->child ? format("That was not recorded at this stop. The VM itself is at "
+                                       "stop {}, and can be asked there.",
+                                       stop_count() - 1)
+                              : "That was not recorded at this stop, and the program has ended.");
+  }
+  state_->child->send(question + stepper::field_separator + argument);
+  const std::optional<std::string> line = state_->child->receive();
+  if (!line) throw Error("The VM has died. Type continue to see what it said.");
+  Json answer = from_text(*line);
+  if (answer.contains("error")) throw Error(answer.at("error").get<std::string>());
+  return answer;
+}
+
+bool Session::is_live() const { return state_->child && position() + 1 == stop_count(); }
+
+const RunOptions& Session::options() const { return state_->options; }
+
+size_t Session::position() const { return state_->position; }
+
+size_t Session::stop_count() const {
+  const std::lock_guard lock(state_->record_mutex);
+  return state_->stops.size();
+}
+
+Json Session::stop(size_t number) const {
+  std::optional<Json> tree;
+  if (const std::lock_guard lock(state_->record_mutex); number + 1 == state_->stops.size()) {
+    tree.swap(state_->newest);
+  }
+  return tree ? std::move(*tree) : from_text(stop_text(number));
+}
+
+std::string Session::stop_text(size_t number) const {
+  const std::lock_guard lock(state_->record_mutex);
+  if (number < state_->stops.size()) return state_->stops[number].text;
+  throw Error(
+      format("There is no stop {}. They run from 0 to {}.", number, state_->stops.size() - 1));
+}
+
+Json Session::method(const std::string& id) const {
+  const std::lock_guard lock(state_->record_mutex);
+  return state_->methods.value(id, Json());
+}
+
+Json Session::source(const std::string& file) const {
+  const std::lock_guard lock(state_->record_mutex);
+  return state_->sources.value(file, Json());
+}
+
+Breakpoints& Session::breakpoints() { return state_->breakpoints; }
+
+void Session::on_input_wanted(std::function<void(const std::string&)> prompt) {
+  state_->prompt_for_input = std::move(prompt);
+}
+
+std::vector<std::string> Session::completions(std::string_view line) const {
+  std::vector<std::string> words = split_words(line);
+  if (line.empty() || line.back() == ' ' || words.empty()) words.emplace_back();
+  std::vector<std::string> candidates;
+  for (const Command& command : commands()) {
+    if (words.size() == 1) candidates.push_back(command.name);
+    const bool is_named = words[0] == command.name || words[0] == command.alias;
+    if (words.size() == 2 && is_named && command.complete != nullptr) {
+      candidates = command.complete(*this);
+    }
+  }
+  std::erase_if(candidates,
+                [&](const std::string& word) { return !word.starts_with(words.back()); });
+  std::ranges::sort(candidates);
+  candidates.erase(std::unique(candidates.begin(), candidates.end()), candidates.end());
+  return candidates;
+}
+
+}  // namespace cortado::lab

@@ -1,0 +1,79 @@
+// A stepping session: one `cortado` child, and every stop that it has made.
+//
+//   terminal, script, browser --execute--> Session --requests--> services/stepper, in the child
+//                                             |    <---stops----
+//                                       recorded stops
+//
+// A stop is a whole picture of the VM (docs/reference/stepper-protocol.md), so going back is only
+// showing an older one. The child always stands at the last. To go on differently from an earlier
+// stop, the session starts a new child and repeats the requests that led there, which the seed
+// makes exact.
+//
+// Any thread may call anything. Commands run one at a time; the rest never waits for one.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "services/lab/common/json.hpp"
+#include "services/lab/debugger/run_options.hpp"
+
+namespace cortado::lab {
+
+class Session {
+ public:
+  // Runs the program to `main`, which is stop 0. Throws Error, with what the VM said, if it ends
+  // before that. The child ends with the Session, or with this process.
+  explicit Session(RunOptions options);
+  ~Session();
+
+  // Runs a command of commands.hpp and returns its reply. A mistake is a reply too.
+  Json execute(std::string_view command_line);
+  // Makes the command that is running stop as soon as it can. A signal handler may call it.
+  void pause();
+
+  // Goes on to the end, with a stop at each safepoint phase and each event of interest. Returns
+  // false if `most_stops` came first, or a pause. `progress` is given the count so far.
+  bool record_to_end(size_t most_stops, const std::function<void(size_t)>& progress = {});
+
+  // Called during a command when the program waits for input that is still to be typed. It gets
+  // what the program has printed since it was last called, or since the last stop.
+  void on_input_wanted(std::function<void(const std::string&)> prompt);
+
+  const RunOptions& options() const;
+  size_t stop_count() const;
+  // The number of the stop that commands look at.
+  size_t position() const;
+  // Both throw Error if there is no such stop.
+  Json stop(size_t number) const;
+  std::string stop_text(size_t number) const;
+
+  // What may follow `line`, as whole last words.
+  std::vector<std::string> completions(std::string_view line) const;
+
+  // The rest is for commands.
+
+  // Sends a request that moves the run on from `position`, and goes to the stop that it ends in.
+  // Says whether the program had to be run again for that. Throws Error after its end.
+  bool move(const std::string& verb, const std::string& argument = "");
+  // Whether `pause` has been called during this command.
+  bool is_paused() const;
+  void go_to(size_t number);
+  // Asks the child about the present. Throws Error at an earlier stop, or if the child refuses.
+  Json ask(const std::string& question, const std::string& argument = "");
+  bool is_live() const;
+  // An entry of the `methods` or the `sources` of any stop, or null.
+  Json method(const std::string& id) const;
+  Json source(const std::string& file) const;
+  class Breakpoints& breakpoints();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace cortado::lab

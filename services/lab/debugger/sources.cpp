@@ -1,0 +1,48 @@
+#include "services/lab/debugger/sources.hpp"
+
+#include <filesystem>
+
+#include "services/common/text.hpp"
+
+namespace cortado::lab {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> source_folders(const std::vector<std::string>& vm_arguments) {
+  std::vector<fs::path> folders;
+  for (const std::string& argument : vm_arguments) {
+    for (const std::string& entry : split_text(argument, ':')) {
+      const fs::path parent = fs::path(entry).parent_path();
+      folders.insert(folders.end(), {entry, parent, parent / "src"});
+    }
+  }
+  folders.insert(folders.end(), {".", "src", "src/main/java"});
+  return folders;
+}
+
+std::optional<std::string> read_source(const fs::path& path) {
+  constexpr uintmax_t largest = 4 << 20;
+  std::error_code missing;
+  if (!is_regular_file(path, missing) || file_size(path, missing) > largest) return std::nullopt;
+  return read_whole_file(path);
+}
+
+}  // namespace
+
+std::optional<std::string> find_source(const std::vector<std::string>& vm_arguments,
+                                       const std::string& class_name,
+                                       const std::string& file_name) {
+  // The name comes from the class file, and the text may end up in an exported page.
+  const fs::path file = fs::path(file_name).filename();
+  if (file.extension() != ".java" && file.extension() != ".j") return std::nullopt;
+  const fs::path package = fs::path(class_name).parent_path();
+  for (const fs::path& folder : source_folders(vm_arguments)) {
+    for (const fs::path& path : {folder / package / file, folder / file}) {
+      if (std::optional<std::string> text = read_source(path)) return text;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace cortado::lab

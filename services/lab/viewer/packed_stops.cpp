@@ -1,0 +1,63 @@
+#include "services/lab/viewer/packed_stops.hpp"
+
+#include <nlohmann/json.hpp>
+#include <unordered_map>
+#include <vector>
+
+namespace cortado::viewer {
+namespace {
+
+using lab::Json;
+using Path = std::vector<std::string>;
+
+const std::vector<Path> shared_lists = {{"threads"},
+                                        {"heap", "objects"},
+                                        {"heap", "tlabs"},
+                                        {"code_cache", "blocks"},
+                                        {"nmt", "categories"}};
+
+void append_element(std::string& elements, const std::string& json) {
+  if (!elements.empty()) elements += ',';
+  elements += json;
+}
+
+class Packer {
+ public:
+  void add(Json stop) {
+    for (const Path& path : shared_lists) share_list(stop, path);
+    append_element(stops_, lab::to_text(stop));
+  }
+
+  std::string text() const {
+    return R"({"lists":)" + lab::to_text(shared_lists) + R"(,"items":[)" + items_ +
+           R"(],"stops":[)" + stops_ + "]}";
+  }
+
+ private:
+  void share_list(Json& stop, const Path& path) {
+    Json* list = &stop;
+    for (const std::string& key : path) {
+      if (!list->contains(key)) return;
+      list = &list->at(key);
+    }
+    for (Json& item : *list) {
+      const auto [entry, is_new] = indexes_.try_emplace(lab::to_text(item), indexes_.size());
+      if (is_new) append_element(items_, entry->first);
+      item = entry->second;
+    }
+  }
+
+  std::unordered_map<std::string, size_t> indexes_;
+  std::string items_;
+  std::string stops_;
+};
+
+}  // namespace
+
+std::string pack_stops(const lab::Session& session, size_t first, size_t end) {
+  Packer packer;
+  for (size_t number = first; number < end; number++) packer.add(session.stop(number));
+  return packer.text();
+}
+
+}  // namespace cortado::viewer

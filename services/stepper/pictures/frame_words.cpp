@@ -1,0 +1,170 @@
+#include "services/stepper/pictures/frame_words.hpp"
+
+#include "codecache/code/stubs.hpp"
+#include "codecache/compiled_frames.hpp"
+#include "codecache/nmethod.hpp"
+#include "interpreter/debug/omitted_root.hpp"
+#include "interpreter/frames.hpp"
+#include "vm/base/format.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
+
+namespace cortado::stepper {
+namespace {
+
+std::optional<BasicType> type_of_kind(SlotKind kind) {
+  switch (kind) {
+    case SlotKind::Int: return BasicType::Int;
+    case SlotKind::Float: return BasicType::Float;
+    case SlotKind::Long: return BasicType::Long;
+    case SlotKind::Double: return BasicType::Double;
+    case SlotKind::Reference: return BasicType::Reference;
+    default: return std::nullopt;
+  }
+}
+
+// A long or a double lies in the second of its two slots, which has the lower address.
+Value slot_value(std::span<const SlotState> states, int index, const Slot* slot) {
+  const SlotKind kind = states[index].kind;
+  if (kind == SlotKind::Long || kind == SlotKind::Double) return {"", "(unused half)"};
+  if (kind == SlotKind::ReturnAddress) return {"", "(a subroutine's return address)"};
+  const bool is_second = kind == SlotKind::SecondHalf && index > 0;
+  const std::optional<BasicType> type = type_of_kind(is_second ? states[index - 1].kind : kind);
+  return type ? Value::of(*type, *slot) : Value{"dead", "(holds nothing usable)"};
+}
+
+std::string local_name(const Method& method, int slot, int bci) {
+  if (const Symbol* name = method.local_name(slot, bci)) return std::string(name->view());
+  return slot == 0 && !method.is_static() ? "this" : "";
+}
+
+class InterpretedWords {
+ public:
+  explicit InterpretedWords(const Registers& r)
+      : r_(r),
+        method_(*r.frame().method()),
+        state_(is_at_stub(r) ? FrameState::initial(method_) : slot_states(r, TypeFlow(method_))) {}
+
+  std::vector<Word> read() {
+    for (int i = 0; i < std::ssize(state_.locals); i++) add_local(i);
+    add_links();
+    for (int i = 0; i < std::ssize(state_.stack) && r_.frame().expr(i) >= r_.sp; i++) add_expr(i);
+    return std::move(words_);
+  }
+
+ private:
+  static std::string place(std::string_view base, ptrdiff_t slots) {
+    return format("{}{:+}", base, slots * frame_layout::stack_element_size);
+  }
+
+  void add_local(int index) {
+    const Slot* slot = r_.frame().local(index);
+    const bool is_second = state_.locals[index].kind == SlotKind::SecondHalf;
+    const std::optional<size_t> stale = omitted_root::stale_address(r_.frame(), index);
+    words_.push_back(
+        {place("fp", slot - r_.fp), "local", index,
+         local_name(method_, is_second ? index - 1 : index, r_.ip->bci),
+         stale ? Value{"stale", format("{:#x}", *stale)} : slot_value(state_.locals, index, slot)});
+  }
+
+  void add_link(int index, std::string name, std::string text) {
+    words_.push_back({place("fp", index), "link", {}, std::move(name), {"", std::move(text)}});
+  }
+
+  void add_links() {
+    Registers caller = r_;
+    const bool has_caller = step_to_caller(caller);
+    add_link(frame_layout::return_address_index, "return address",
+             has_caller ? format("{}@{}", short_name(*caller.frame().method()), caller.ip[1].bci)
+                        : "sentinel: back to the VM or to compiled code");
+    add_link(frame_layout::saved_fp_index, "saved fp",
+             has_caller ? place("fp", caller.fp - r_.fp) : "none");
+    add_link(frame_layout::method_index, "method", short_name(method_));
+  }
+
+  void add_expr(int position) {
+    const Slot* slot = r_.frame().expr(position);
+    words_.push_back({place("sp", slot - r_.sp), "expr", position, "",
+                      slot_value(state_.stack, position, slot)});
+  }
+
+  const Registers& r_;
+  const Method& method_;
+  const FrameState state_;
+  std::vector<Word> words_;
+};
+
+std::string place_of(ValueLocation location) {
+  switch (location.kind) {
+    case ValueLocation::Kind::Register: return register_name(location.index);
+    case ValueLocation::Kind::Stack: return format("sp+{}", location.index * sizeof(Slot));
+    default: return "constant";
+  }
+}
+
+// Only what is still needed is kept, wherever the register allocator saw fit.
+std::vector<Word> compiled_words(const CompiledFrame& frame, const ScopeRecord& scope) {
+  const std::span<const ValueLocation> values = frame.code().debug_info().values_of(scope);
+  const int locals = scope.method->max_locals;
+  std::vector<Word> words;
+  for (int i = 0; i < std::ssize(values); i++) {
+    const ValueLocation location = values[i];
+    if (location.kind == ValueLocation::Kind::Dead) continue;
+    const int first_slot = i + 1 - info(location.type).slots;
+    const Value value = Value::of(location.type, frame.read(location));
+    if (i < locals) {
+      words.push_back({place_of(location), "local", first_slot,
+                       local_name(*scope.method, first_slot, scope.bci), value});
+    } else {
+      words.push_back({place_of(location), "expr", first_slot - locals, "", value});
+    }
+  }
+  return words;
+}
+
+std::string describe_char(uint16_t unit) {
+  const bool is_plain = unit >= ' ' && unit <= '~';
+  return is_plain ? format("'{}'", static_cast<char>(unit)) : format("'\\u{:04x}'", unit);
+}
+
+}  // namespace
+
+Value Value::of(BasicType type, Slot bits) {
+  const std::string_view name = info(type).keyword;
+  switch (type) {
+    case BasicType::Reference: return {"ref", "", from_slot<Object*>(bits)};
+    case BasicType::Boolean: return {name, from_slot<int32_t>(bits) != 0 ? "true" : "false"};
+    case BasicType::Char: return {name, describe_char(static_cast<uint16_t>(bits))};
+    case BasicType::Float: return {name, format("{}", from_slot<float>(bits))};
+    case BasicType::Double: return {name, format("{}", from_slot<double>(bits))};
+    case BasicType::Long: return {name, format("{}", from_slot<int64_t>(bits))};
+    default: return {name, format("{}", from_slot<int32_t>(bits))};
+  }
+}
+
+std::vector<Word> words_of(const JavaThread& thread, const Frame& frame) {
+  std::vector<Word> words;
+  if (frame.registers) words = InterpretedWords(*frame.registers).read();
+  if (frame.compiled) words = compiled_words(*frame.compiled, *frame.scope);
+  for (const HeldLock& lock : thread.locks.entries()) {
+    if (lock.frame != frame.id) continue;
+    words.push_back({"lock stack", "monitor", {}, "", {"ref", "", lock.object}});
+  }
+  return words;
+}
+
+std::vector<Word> static_fields() {
+  std::vector<Word> words;
+  for (const Klass* klass : program_classes()) {
+    for (const Field& field : klass->fields) {
+      if (!field.is_static() || klass->mirror_root == nullptr) continue;
+      words.push_back({"",
+                       "static",
+                       {},
+                       format("{}.{}", short_name(klass), field.name->view()),
+                       Value::of(field.type, klass->mirror()->get(field.offset, field.type))});
+    }
+  }
+  return words;
+}
+
+}  // namespace cortado::stepper
