@@ -23,6 +23,10 @@ void for_each_line(const char* path, FunctionRef<void(const char*)> action) {
   std::fclose(file);
 }
 
+// Asking about each page of a larger mapping, such as AddressSanitizer's shadow memory, would take
+// minutes. Its resident pages still count in the RSS.
+constexpr size_t largest_mapping = 1024 * gigabyte;
+
 std::vector<Mapping> accessible_mappings() {
   std::vector<Mapping> mappings;
   for_each_line("/proc/self/maps", [&](const char* line) {
@@ -32,6 +36,7 @@ std::vector<Mapping> accessible_mappings() {
     const int matched = std::sscanf(line, "%lx-%lx %4s %*s %*s %*s %n", &mapping.start,
                                     &mapping.end, access.data(), &name_start);
     if (matched != 3 || std::string_view(access.data()).starts_with("---")) return;
+    if (mapping.end - mapping.start > largest_mapping) return;
     const std::string_view name = line + name_start;
     mapping.name = name.substr(0, name.find('\n'));
     mappings.push_back(std::move(mapping));
