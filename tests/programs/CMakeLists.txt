@@ -35,17 +35,32 @@ function(add_tool_test name)
   endif()
 endfunction()
 
-if(CORTADO_SANITIZE)
-  include(sanitized.cmake)
-  return()
-endif()
-
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS modes.txt)
 file(STRINGS modes.txt modes REGEX "^[^# ]")
 list(TRANSFORM modes REPLACE " .*" "")
+if(CORTADO_SANITIZE)
+  list(REMOVE_ITEM modes java)
+endif()
 foreach(mode IN LISTS modes)
   add_tool_test(programs.${mode} "${tools}/run-programs" --mode ${mode})
 endforeach()
+
+set(check_recorder "${PROJECT_SOURCE_DIR}/tests/services/recorder/CheckRecorder.java"
+  "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cortado" "${PROJECT_SOURCE_DIR}")
+add_tool_test(recorder "${CORTADO_JAVA_HOME}/bin/java" ${check_recorder})
+add_tool_test(random-methods "${tools}/random-methods" --count ${method_count} --mode batch --mode comp --mode java)
+add_tool_test(mutants "${tools}/mutate-classes" --count ${mutant_count})
+add_tool_test(mutants.inferred "${tools}/mutate-classes" --count ${mutant_count} --version 49)
+add_tool_test(mutants.reflected "${tools}/mutate-classes" --count ${mutant_count}
+  --only reflection/LateAttributes --only reflection/AnnotationKinds)
+set_tests_properties(mutants mutants.inferred mutants.reflected PROPERTIES RESOURCE_LOCK mutants-folder)
+
+# A sanitized VM is several times slower, so it runs only the suites above.
+if(CORTADO_SANITIZE)
+  set_tests_properties(programs.cortado mutants PROPERTIES LABELS quick)
+  add_skipped_test(limits "ASan cannot start under a limit on address space")
+  return()
+endif()
 
 # -DCORTADO_OTHER_JDKS=FOLDER;FOLDER names JDKs in unusual places.
 foreach(release 21 25)
@@ -67,21 +82,12 @@ foreach(release 21 25)
   endif()
 endforeach()
 
-set(check_recorder "${PROJECT_SOURCE_DIR}/tests/services/recorder/CheckRecorder.java"
-  "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cortado" "${PROJECT_SOURCE_DIR}")
-add_tool_test(recorder "${CORTADO_JAVA_HOME}/bin/java" ${check_recorder})
 add_tool_test(recorder.jdk25 NEEDS jdk25
   "${CORTADO_JAVA_HOME}/bin/java" "-Dtools.home=${jdk25}" ${check_recorder} events)
 add_tool_test(tools NEEDS lab "${tools}/tools-test")
 add_tool_test(limits "${PROJECT_SOURCE_DIR}/tests/limits/limits-test")
 add_tool_test(same-run "${PROJECT_SOURCE_DIR}/tests/seeded/same-run-test")
-add_tool_test(random-methods "${tools}/random-methods" --count ${method_count} --mode batch --mode comp --mode java)
 add_tool_test(labs "${PROJECT_SOURCE_DIR}/tests/labs/check-labs" --seeds ${solver_seeds})
-add_tool_test(mutants "${tools}/mutate-classes" --count ${mutant_count})
-add_tool_test(mutants.inferred "${tools}/mutate-classes" --count ${mutant_count} --version 49)
-add_tool_test(mutants.reflected "${tools}/mutate-classes" --count ${mutant_count}
-  --only reflection/LateAttributes --only reflection/AnnotationKinds)
-set_tests_properties(mutants mutants.inferred mutants.reflected PROPERTIES RESOURCE_LOCK mutants-folder)
 
 set(classroom "${PROJECT_SOURCE_DIR}/tests/classroom")
 add_tool_test(classroom.commands NEEDS lab "${classroom}/commands-test")

@@ -1,5 +1,6 @@
 // The VM has no native memory to note why an initializer failed. The class must still count as failed.
 // skip java: HotSpot does not survive a failed malloc
+// skip sanitized: ASan's operator new ends the process when it fails
 // flags: -Xmx400m
 public class InitializerWithoutMemory {
     static final String MESSAGE = "x".repeat(80 << 20); // More than a malloc arena has in reserve.

@@ -1,6 +1,7 @@
 // Runs itself in a second VM, with the flags that ask for reports, and reads what that wrote.
 // skip java: the flags are cortado's
 // skip gc-stress: the second VM would not inherit the flag
+// skip sanitized: NMT cannot explain ASan's own memory
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@
 // allocate ever call it. MallocCensus.c finds the callers in a second VM, and addr2line names them.
 // skip java: it inspects cortado's executable
 // skip gc-stress: the second VM would not inherit the flag
+// skip sanitized: ASan takes over operator new, so the callers of malloc are not the VM
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

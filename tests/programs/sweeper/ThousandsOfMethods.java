@@ -2,6 +2,8 @@
 // afterwards the cache's use falls back.
 // flags: -Xbatch -XX:ReservedCodeCacheSize=256k -XX:CompileThreshold=200 -Xnoclassgc
 // flags gc-stress: -XX:GCALotInterval=50000
+// With a safepoint every millisecond, a slow run would sweep so often that the cache never fills.
+// flags deopt: -XX:-SafepointALot
 // skip java: needs cortado.VM
 import cortado.VM;
 import java.io.InputStream;
