@@ -4,8 +4,9 @@
 #include <cstring>
 #include <utility>
 
-#include "codecache/broker/compilation_policy.hpp"
-#include "codecache/frames/compiled_frames.hpp"
+#include "codecache/compilation_policy.hpp"
+#include "codecache/compiled_frames.hpp"
+#include "interpreter/instruction.hpp"
 #include "vm/base/check.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
@@ -22,25 +23,38 @@ using enum NmethodState;
 // A jump into flushed code then stops at once, instead of running what used to be there.
 constexpr int x86_breakpoint = 0xcc;
 
+// The arrows of the two diagrams in sweeper.hpp. Unloading may flush any code that is not entrant.
 bool may_follow(NmethodState previous, NmethodState next) {
-  if (previous == InUse && next == NotEntrant) return true;
-  if (previous == Disconnected && next == InUse) return true;
-  if (previous >= NotEntrant && next == Flushed) return true;  // unloading needs no steps between
-  return static_cast<int>(next) == static_cast<int>(previous) + 1;
+  switch (previous) {
+    case New: return next == InUse;
+    case InUse: return next == Disconnected || next == NotEntrant;
+    case Disconnected: return next == InUse || next == NotEntrant;
+    case NotEntrant: return next == Zombie || next == Flushed;
+    case Zombie: return next == MarkedForReclamation || next == Flushed;
+    case MarkedForReclamation: return next == Flushed;
+    case Flushed: break;
+  }
+  return false;
 }
 
-// Loops are looked up at each report, so only a whole method's entry has to follow its state.
+// Decides where calls of the method go from now on: `entry` is for interpreted callers, and
+// `compiled_entry` for compiled ones. A loop's code has neither, as it is looked up at each report.
 void point_method_at(const Nmethod& code, NmethodState state) {
   if (code.is_osr()) return;
   Method& method = code.method();
-  if (state == InUse) return use_compiled_code(method, code.entry());
-  if (state == Disconnected) report_next_call(method);
-  use_interpreter(method);
+  if (state == InUse) {
+    method.compiled_entry = code.entry();
+    method.entry = entry_stub(Op::CallCompiled);
+  } else {
+    if (state == Disconnected) report_next_call(method);  // so that one call reconnects it
+    method.entry = method.decoded.load()->instructions.data();
+    method.compiled_entry = stubs.c2i;
+  }
 }
 
 }  // namespace
 
-CodeCache::CodeCache() : heap_(vm().flags.ReservedCodeCacheSize) {}
+CodeCache::CodeCache() : heap_(vm().flags.ReservedCodeCacheSize) { current_ = this; }
 
 Nmethod* CodeCache::code_for(const Method& method) const {
   Nmethod* code = entrant_code(method, Nmethod::no_osr);
@@ -145,6 +159,7 @@ void CodeCache::change_state(Nmethod& code, NmethodState next, std::string_view 
   code.state_ = next;
   code.state_changed_in = traversal;
 
+  // The method must forget the code before `detach` makes its entry bounce back to the method.
   if (previous == InUse || next == InUse) point_method_at(code, next);
   if (next == InUse) code.last_wanted_in = traversal;
   if (next == InUse && previous == Disconnected) reconnects_++;
@@ -159,7 +174,7 @@ void CodeCache::invalidate(Nmethod& code, std::string_view reason) {
 
 int CodeCache::clean_inline_caches(const Nmethod& caller) {
   // A zombie never runs again, so nothing keeps what its caches point at from being flushed.
-  if (caller.state() >= Zombie) return 0;
+  if (!caller.may_have_frames()) return 0;
   int cleaned = 0;
   for (const InlineCache& cache : caller.inline_caches()) {
     const std::byte* target = cache.target();

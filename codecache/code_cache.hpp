@@ -32,6 +32,10 @@ class CodeCache {
   std::atomic<int64_t> traversal = 0;
 
   CodeCache();
+  ~CodeCache() { current_ = nullptr; }
+
+  // There is one whenever there is compiled code, which is when the stubs and stack walks ask.
+  static CodeCache& current() { return *current_; }
 
   // These three take no lock.
   Nmethod* find(const void* pc) const { return heap_.owner_of(pc); }
@@ -56,7 +60,7 @@ class CodeCache {
 
   // The rest needs the lock held.
   Mutex& mutex() { return mutex_; }
-  // To Flushed, it destroys the nmethod.
+  // A change to Flushed destroys the nmethod.
   void change_state(Nmethod& code, NmethodState next, std::string_view reason);
   // Makes entrant code not entrant, for being wrong and not for want of room.
   void invalidate(Nmethod& code, std::string_view reason);
@@ -81,6 +85,8 @@ class CodeCache {
   void detach(Nmethod& code);
   void announce(const Nmethod& code, NmethodState next, std::string_view reason) const;
   void flush(Nmethod& code);
+
+  static inline CodeCache* current_ = nullptr;
 
   mutable Mutex mutex_;
   CodeHeap heap_;

@@ -12,7 +12,7 @@
 #include <string>
 #include <string_view>
 
-#include "codecache/compiled_code.hpp"
+#include "codecache/code/compiled_code.hpp"
 
 namespace cortado {
 
@@ -55,7 +55,13 @@ class Nmethod {
   NmethodState state() const { return state_; }
   bool is_in_use() const { return state_ == NmethodState::InUse; }
   // Its entry has not been redirected, so it is or may again be in use.
-  bool is_entrant() const { return state_ <= NmethodState::Disconnected; }
+  bool is_entrant() const {
+    const NmethodState now = state_;
+    return now == NmethodState::New || now == NmethodState::InUse ||
+           now == NmethodState::Disconnected;
+  }
+  // False from the time it is a zombie.
+  bool may_have_frames() const { return is_entrant() || state_ == NmethodState::NotEntrant; }
 
   const std::byte* code_start() const { return start_; }
   const std::byte* entry() const { return start_ + CompiledCode::entry_offset; }

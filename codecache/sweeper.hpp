@@ -1,7 +1,8 @@
 // The sweeper: a garbage collector for compiled code.
 //
-// Code becomes garbage when a bet that it made has failed, or when the program has moved on. But
-// its memory cannot simply be freed, because three kinds of pointer may still lead into it:
+// An nmethod is the compiled code of one method. It becomes garbage when a bet that it made is
+// lost, or when the program no longer calls it. But its memory cannot simply be freed, because
+// three kinds of pointer may still lead into it:
 //
 //   the method's entry    one word, which we can change at once
 //   return addresses      on any thread's stack, and readable only while that thread is stopped
@@ -14,9 +15,9 @@
 //   not entrant                No new frame can begin. Old frames run on, perhaps for ever.
 //     |   A scan of all stacks, begun after that, did not find it.
 //   zombie                     No frame is left. An inline cache may still jump to the patch.
-//     |   The sweeper has come round once, cleaning the inline caches of every nmethod it met.
-//   marked for reclamation     No pointer is left. A thread may just have loaded the last one.
-//     |   The next scan's safepoint has passed, and no thread stops halfway through a call.
+//     |   The rest of that traversal has cleaned the inline caches of all other nmethods.
+//   marked for reclamation     No pointer is left in memory.
+//     |   Nor in a register: a safepoint has passed, and no thread stops halfway through a call.
 //   flushed                    Its block is a hole in the code heap.
 //
 // The invariant: no thread can reach an nmethod that is flushed. It holds because the last three
@@ -29,9 +30,10 @@
 //   sweeper                     part 1   part 2   part 3   part 4      part 1 ...
 //                        |<----------- one traversal ---------->|
 //
-// That takes care of invalid code. Valid code that is no longer wanted is harder to tell, since
-// compiled code counts nothing, and a scan seldom catches a short method at work. So the sweeper
-// asks. It disconnects the nmethod: the code stays intact, but calls go to the interpreter.
+// That takes care of invalid code. Valid code that is cold (no longer called) is harder to
+// recognize, since compiled code counts no calls, and a scan seldom catches a short method at work.
+// So the sweeper makes a test. It disconnects the nmethod: the code stays intact, but calls go to
+// the interpreter, which reports the first one.
 //
 //   in use  ---- looks cold, or the cache is full ---->  disconnected  -- no call -->  not entrant
 //           <--- called again: reconnected ------------
@@ -44,8 +46,8 @@
 // That can skip the steps: the world is stopped, the collector has seen every stack, and all inline
 // caches are cleaned on the spot. The nmethod goes straight from not entrant to flushed.
 //
-// The sweeper's time is the work that the interpreter reports, never the clock. So it is busiest
-// when the program most lacks code, and the same schedule gives the same sweeps.
+// The sweeper is paced by the number of calls that the interpreter reports, never by the clock. So
+// it is busiest when the program most lacks code, and the same schedule gives the same sweeps.
 //
 // This is the design of JDK 7. JDK 17 has neither parts nor disconnection, and since JDK 20 the
 // Java heap's collector frees code too. docs/internals/nmethods.md says why.
@@ -74,14 +76,14 @@ class Sweeper {
 
   Sweeper(CodeCache& cache, int64_t compile_threshold);
 
-  // Adds `work` interpreted calls to the sweeper's time, and says whether a step is due. Never
-  // blocks, and may be called at a safepoint.
+  // Counts `work` more interpreted calls, and says whether a step is now due. Never blocks,
+  // and may be called at a safepoint.
   bool pass_time(int64_t work);
   // Does the next scan or part, if it is due and no other thread is sweeping.
   void step();
   // Finishes the traversal in progress, if any, and then makes a whole one.
   void traverse();
-  // For the clean-up of every safepoint. A scan that can use somebody else's needs none of its own.
+  // Called at every safepoint. If a collection stops the world anyway, the scan shares that pause.
   void scan_stacks_if_wanted();
 
   // For a full collection, after marking (vm/classfile/loading/unloading.hpp).
@@ -107,7 +109,7 @@ class Sweeper {
     size_t cursor = 0;  // an offset in the code heap
     int64_t parts_done = 0;
     int64_t nmethods_at_scan = 0;
-    int64_t tolerated_age = 0;
+    int64_t tolerated_age = 0;  // code unused for more traversals than this looks cold
     event::SweepCodeCache counts{};
   };
 
@@ -117,9 +119,6 @@ class Sweeper {
   void sweep_fraction();
   bool sweep_next();
   void sweep(Nmethod& code);
-  void sweep_in_use(Nmethod& code);
-  void sweep_disconnected(Nmethod& code);
-  void sweep_not_entrant(Nmethod& code);
   void end_traversal();
   bool is_on_stack(const Nmethod& code) const;
   void disconnect(Nmethod& code, std::string_view reason);
@@ -140,15 +139,15 @@ class Sweeper {
   FlushPolicy policy_;
   int64_t hurried_work_per_step_;
 
-  std::atomic<int64_t> work_ = 0;
+  std::atomic<int64_t> work_ = 0;      // interpreted calls since the last step
   std::atomic<bool> is_busy_ = false;  // a thread is sweeping
   Condition became_free_;
   std::atomic<Phase> phase_ = Phase::Idle;
   Traversal current_;
 
   std::atomic<bool> is_compiler_stopped_ = false;
-  size_t asked_ = 0;
-  std::atomic<int> flush_rounds_ = 0;  // since the compiler stopped
+  size_t asked_ = 0;                   // the size of the code that did not fit
+  std::atomic<int> flush_rounds_ = 0;  // uses of the flush policy since the compiler stopped
   int64_t round_ends_in_ = 0;          // the traversal that flushes the latest round's victims
 
   SweeperStatistics statistics_;

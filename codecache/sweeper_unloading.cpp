@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "codecache/broker/compilation_policy.hpp"
 #include "codecache/code_cache.hpp"
+#include "codecache/compilation_policy.hpp"
 #include "codecache/sweeper.hpp"
 #include "vm/classfile/loading/unloading.hpp"
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <utility>
 
+#include "codecache/compiled_frames.hpp"
 #include "codecache/compiler/compiler.hpp"
-#include "codecache/frames/compiled_frames.hpp"
 #include "interpreter/debug/omitted_root.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
@@ -12,7 +12,7 @@
 #include "vm/base/os/os_thread.hpp"
 #include "vm/base/sync/parker.hpp"
 #include "vm/classfile/bytecode/bytecode.hpp"
-#include "vm/classfile/loading/cohort.hpp"
+#include "vm/runtime/roots/cohort.hpp"
 #include "vm/runtime/safepoint.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
@@ -242,11 +242,16 @@ CompileBroker::Outcome CompileBroker::compile_and_install(const CompileTask& tas
   const auto may_inline = [&](const Method& callee) {
     return commands_.may_inline(callee) && !stays_interpreted(callee);
   };
+  const auto code_size_of = [](const Method& callee) {
+    const CompilationRecord* record = callee.compilation;
+    return record == nullptr ? 0 : record->code_size.load();
+  };
   const CompileResult result =
       compile({.method = task.method,
                .compile_id = compile_id,
                .osr_bci = task.osr_bci,
                .may_inline = may_inline,
+               .code_size_of = code_size_of,
                .print_inlining = flags.PrintInlining,
                .print_ir = flags.PrintIR,
                .print_assembly = flags.PrintAssembly || commands_.should_print(*task.method)});

@@ -16,10 +16,10 @@
 #include <memory>
 #include <string_view>
 
-#include "codecache/broker/compilation_policy.hpp"
 #include "codecache/broker/compile_commands.hpp"
 #include "codecache/broker/compile_queue.hpp"
 #include "codecache/code_cache.hpp"
+#include "codecache/compilation_policy.hpp"
 #include "codecache/statistics.hpp"
 #include "codecache/sweeper.hpp"
 

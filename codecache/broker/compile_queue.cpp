@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "codecache/broker/compilation_policy.hpp"
-#include "vm/classfile/loading/cohort.hpp"
+#include "codecache/compilation_policy.hpp"
+#include "vm/runtime/roots/cohort.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 
 namespace cortado {

@@ -1,13 +1,14 @@
 // How to read a compiled frame.
 //
 // Compiled code keeps its values wherever it likes, and one frame may stand for several inlined
-// methods. That is fine while it runs, but wherever it can stop (a call, a poll, a failed bet) the
-// VM must be able to see the Java frames behind it. So each such place has a PcRecord:
+// methods. That is fine while it runs, but wherever it can stop (a call, a poll, an uncommon trap)
+// the VM must be able to see the Java frames behind it. So each such place has a PcRecord:
 //
 //   pc +0x5c   references: rbx, [sp+8]
 //              scope: Point.x @1       locals [rbx]
 //                called by Main.sum @14    locals [[sp+8], 0, r12]   stack [r13]
 //
+// A scope is one of those Java frames: a method, a bci, and where its locals and operands are.
 // The collector uses the first line, stack traces the methods, and deoptimization all of it.
 // HotSpot calls these PcDesc, OopMap and ScopeDesc.
 #pragma once
@@ -27,7 +28,7 @@ struct ValueLocation {
     Register,  // index: in CompiledExit::registers
     Stack,     // index: in slots from sp
     Constant,  // index: in DebugInfo::constants
-    Root,      // the same, and the constant is the address of a root
+    Root,      // the same, for an object: it may move, so the constant is its root's address
   };
 
   Kind kind;
@@ -55,15 +56,15 @@ enum class Resume : uint8_t {
 };
 
 struct PcRecord {
-  uint32_t offset;  // of the return address, from the start of the code
-  int32_t scope;
+  uint32_t offset;       // of the return address, from the start of the code
+  int32_t scope;         // the newest, in DebugInfo::scopes
   uint32_t landing_pad;  // the offset at which the code handles an exception from here, or 0
-  uint32_t first_reference_slot;
+  uint32_t first_reference_slot;  // in DebugInfo::reference_slots
   uint16_t reference_slot_count;
   uint16_t reference_registers;  // a bit for each
   Resume resume;
-  uint8_t result_slots;
-  Bet bet;  // at an uncommon trap
+  uint8_t result_slots;  // for Resume::After: 0, 1 or 2
+  Bet bet;               // at an uncommon trap: the one that was lost
 };
 
 struct DebugInfo {

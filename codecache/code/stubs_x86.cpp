@@ -1,7 +1,7 @@
 #include <atomic>
 
-#include "codecache/compiled_code.hpp"
-#include "codecache/stubs.hpp"
+#include "codecache/code/compiled_code.hpp"
+#include "codecache/code/stubs.hpp"
 #include "vm/base/format.hpp"
 #include "vm/oops/object.hpp"
 

@@ -1,17 +1,21 @@
 // Compiled frames on the stacks of threads.
 //
-// They lie on the OS stack, in runs between two crossings. The anchor of a call out of compiled
-// code leads to the newest frame of a run; each return address gives an nmethod, and so the size of
-// the next frame; and a return address outside the code cache is that of the i2c adapter.
+// They lie on the OS stack, in runs: compiled methods call each other directly, and C++ lies on
+// either side. When compiled code calls into C++, a stub saves its registers in a CompiledExit, and
+// the thread's anchor points at that.
 //
-//   [ C++ | CompiledExit, pc | frame | pc | frame | pc | i2c | C++ of the interpreter ...
-//           ^ anchor
+//   newer  [ C++ | CompiledExit, pc | frame | pc | frame | pc | i2c | C++ of the interpreter  older
+//                  ^ anchor
+//
+// The frames are not linked to each other. To walk them, take the return address (pc) and find the
+// nmethod that it lies in. That gives the size of the frame, and so the place of the next pc. The
+// run ends at a pc outside the code cache: that of i2c, the adapter that the interpreter calls.
 #pragma once
 
 #include <optional>
 
-#include "codecache/frames/debug_info.hpp"
-#include "codecache/stubs.hpp"
+#include "codecache/code/debug_info.hpp"
+#include "codecache/code/stubs.hpp"
 #include "vm/base/function_ref.hpp"
 #include "vm/runtime/engine.hpp"
 
@@ -26,20 +30,22 @@ class CompiledFrame {
   static std::optional<CompiledFrame> of(CompiledExit* exit);
   std::optional<CompiledFrame> caller() const { return of(exit_to_caller()); }
 
-  // Only the newest frame's has saved registers, and only it needs any.
+  // Only the newest frame of a run has a real CompiledExit. For the others just `return_address`
+  // may be used, which is enough: no register keeps its value across a call of a Java method.
   CompiledExit* exit() const { return exit_; }
   CompiledExit* exit_to_caller() const;
   Slot* sp() const { return exit_->caller_sp(); }
   Nmethod& code() const { return *code_; }
   const PcRecord& record() const { return *record_; }
 
-  // The JavaFrame::id of one of its scopes.
+  // The JavaFrame::id of one of its scopes: an address that no other Java frame has. The lock stack
+  // uses it to say which frame holds a lock.
   const void* id_of(const ScopeRecord& scope) const {
     return reinterpret_cast<std::byte*>(sp()) + scope.depth;
   }
-  // Newest first, until `visit` returns false, which this then does too.
+  // Newest first. Stops, and returns false, if `visit` returns false.
   bool for_each_scope(FunctionRef<bool(const ScopeRecord&)> visit) const;
-  // As the interpreter's slot would hold it.
+  // The value at `location`, in the form in which an interpreter's slot would hold it.
   Slot read(ValueLocation location) const;
   void visit_references(RootVisitor visit) const;
 

@@ -1,7 +1,8 @@
-#include "codecache/broker/tier.hpp"
+#include "codecache/tier/tier.hpp"
 
 #include "codecache/broker/compile_broker.hpp"
-#include "codecache/frames/compiled_frames.hpp"
+#include "codecache/compiled_frames.hpp"
+#include "interpreter/loop/slow_paths.hpp"
 #include "interpreter/operations/calls.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/runtime/vm.hpp"
@@ -100,16 +101,6 @@ class Tier final : public CompiledTier {
 };
 
 }  // namespace
-
-void use_compiled_code(Method& method, const std::byte* entry) {
-  method.compiled_entry = entry;
-  method.entry = entry_stub(Op::CallCompiled);
-}
-
-void use_interpreter(Method& method) {
-  method.entry = method.decoded.load()->instructions.data();
-  method.compiled_entry = stubs.c2i;
-}
 
 std::unique_ptr<CompiledTier> make_compiled_tier() {
   return vm().flags.UseCompiler ? std::make_unique<Tier>() : nullptr;

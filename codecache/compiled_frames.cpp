@@ -1,9 +1,9 @@
-#include "codecache/frames/compiled_frames.hpp"
+#include "codecache/compiled_frames.hpp"
 
 #include <algorithm>
 #include <bit>
 
-#include "codecache/broker/compile_broker.hpp"
+#include "codecache/code_cache.hpp"
 #include "vm/base/check.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/threads/thread_list.hpp"
@@ -20,12 +20,15 @@ const PcRecord& DebugInfo::record_at(uint32_t offset) const {
 
 std::optional<CompiledFrame> CompiledFrame::of(CompiledExit* exit) {
   const std::byte* pc = exit->return_address;
+  // A marked frame is still a frame of its nmethod, and the collector and the sweeper must see it.
   if (pc == stubs.deoptimize_on_return) pc = from_slot<const std::byte*>(*exit->caller_sp());
-  Nmethod* code = CompileBroker::current()->code_cache().find(pc);
+  Nmethod* code = CodeCache::current().find(pc);
   if (code == nullptr) return std::nullopt;
   return CompiledFrame(exit, code, &code->debug_info().record_at(pc - code->code_start()));
 }
 
+// Moves our view up by one frame and one return address, so that its field `return_address` lies
+// over the caller's.
 CompiledExit* CompiledFrame::exit_to_caller() const {
   auto* moved =
       reinterpret_cast<std::byte*>(exit_) + code_->debug_info().frame_size + sizeof(void*);
@@ -53,23 +56,29 @@ Slot CompiledFrame::read(ValueLocation location) const {
       bits = to_slot(*from_slot<Object**>(constants[location.index]));
       break;
   }
+  // The upper half of a register or a slot that holds 32 bits may be anything.
   return location.type == BasicType::Int || location.type == BasicType::Float
              ? static_cast<uint32_t>(bits)
              : bits;
 }
 
+// A collector that moves an object writes the new address here. The stub loads the registers from
+// the CompiledExit again, so the code goes on with the new one.
 void CompiledFrame::visit_references(RootVisitor visit) const {
   const auto visit_word = [&](Slot& word) {
     if (word != 0) visit(reinterpret_cast<Object**>(&word));
   };
+  // Once for each bit that is set: `rest &= rest - 1` clears the lowest.
   for (unsigned rest = record_->reference_registers; rest != 0; rest &= rest - 1)
     visit_word(exit_->registers[std::countr_zero(rest)]);
   for (const size_t slot : code_->debug_info().references_of(*record_)) visit_word(sp()[slot]);
 }
 
-// The bottom slot of a frame is free during a call, because a callee copies its arguments at once.
+// The callee will now return to a stub. The real return address is still needed, to find the
+// PcRecord, so it is kept in the frame's bottom slot. That slot is free during a call, because a
+// callee copies its arguments at once.
 void CompiledFrame::mark_for_deoptimization() const {
-  if (is_marked_for_deoptimization()) return;
+  if (is_marked_for_deoptimization()) return;  // a second time would lose the real address
   *sp() = to_slot(exit_->return_address);
   exit_->return_address = static_cast<const std::byte*>(stubs.deoptimize_on_return);
 }
@@ -77,7 +86,7 @@ void CompiledFrame::mark_for_deoptimization() const {
 void for_each_compiled_frame(const JavaThread& thread,
                              FunctionRef<void(const CompiledFrame&)> action) {
   for (const FrameAnchor* anchor = thread.anchor; anchor != nullptr; anchor = anchor->previous) {
-    if (anchor->compiled == nullptr) continue;
+    if (anchor->compiled == nullptr) continue;  // it leads to interpreted frames
     for (auto frame = CompiledFrame::of(anchor->compiled); frame; frame = frame->caller())
       action(*frame);
   }

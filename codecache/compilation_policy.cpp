@@ -1,4 +1,4 @@
-#include "codecache/broker/compilation_policy.hpp"
+#include "codecache/compilation_policy.hpp"
 
 #include <algorithm>
 

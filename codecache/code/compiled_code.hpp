@@ -13,7 +13,7 @@
 #include <span>
 #include <vector>
 
-#include "codecache/frames/debug_info.hpp"
+#include "codecache/code/debug_info.hpp"
 #include "vm/base/function_ref.hpp"
 
 namespace cortado {
@@ -21,9 +21,12 @@ namespace cortado {
 class Cohort;
 struct Object;
 
-// A call site's memory of the first receiver class that it saw. It is data: the code never changes.
+// Most virtual calls meet only one class of receiver. So a call site remembers the first class that
+// it saw, and the code to call for it. The cache is data: the site's instructions never change.
 //
-//   receiver's class == klass ?  call entry  :  call miss
+//   if the receiver's class is `klass`, call `entry`; otherwise call `miss`
+//
+// codecache/inline_cache.cpp fills it in. Classes and methods are held as 32-bit addresses.
 struct InlineCache {
   uint32_t klass;     // 0, and then one class until that is unloaded
   uint32_t resolved;  // the Method that the call names
@@ -32,9 +35,10 @@ struct InlineCache {
 
   // The entry of the nmethod that it calls, or null.
   const std::byte* target() const;
-  // Call it through a writable address. Other threads may be using the cache meanwhile.
+  // Forgets the target. Call it through a writable address (CodeCache::writable). Other threads may
+  // be using the cache meanwhile.
   void clean();
-  // Makes it as good as new. Only while the world is stopped.
+  // Forgets the class too. Only while the world is stopped.
   void forget_class();
 };
 
@@ -56,11 +60,7 @@ struct CompiledCode {
 };
 
 // Makes the entry jump to the bounce, with one atomic store through a writable address. Take the
-// code away from its method first (`use_interpreter`), or callers would bounce for ever.
+// code away from its method first, or callers would bounce for ever.
 void redirect_entry(std::byte* writable_entry);
-
-// Where calls of the method go from now on, from the interpreter and from compiled code alike.
-void use_compiled_code(Method& method, const std::byte* entry);
-void use_interpreter(Method& method);
 
 }  // namespace cortado
