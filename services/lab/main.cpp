@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <span>
 
 #include "services/lab/common/subcommand.hpp"
 #include "services/lab/common/words.hpp"

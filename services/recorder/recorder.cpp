@@ -60,21 +60,21 @@ class Recorder {
   }
 
   // The right to call the functions below. Unlike a Mutex, it may be held across a safepoint.
-  class Turn {
+  class Control {
    public:
-    Turn() {
+    Control() {
       const BlockedScope blocked;
       const MutexLock lock(recorder_.mutex_);
       while (recorder_.is_busy_) recorder_.became_idle_.wait(recorder_.mutex_);
       recorder_.is_busy_ = true;
     }
-    ~Turn() {
+    ~Control() {
       const MutexLock lock(recorder_.mutex_);
       recorder_.is_busy_ = false;
       recorder_.became_idle_.notify_all();
     }
-    Turn(const Turn&) = delete;
-    Turn& operator=(const Turn&) = delete;
+    Control(const Control&) = delete;
+    Control& operator=(const Control&) = delete;
 
     Recorder* operator->() const { return &recorder_; }
 
@@ -90,7 +90,7 @@ class Recorder {
 
   Recording start(RecordingOptions options) {
     const std::string path = stream_.open(options);
-    if (++last_number_ == 1) at_vm_exit([] { Turn()->finish(); });
+    if (++last_number_ == 1) at_vm_exit([] { Control()->finish(); });
     if (options.name.empty()) options.name = std::to_string(last_number_);
     const int64_t deadline =
         options.duration == 0 ? clock::forever : clock::deadline_in(options.duration);
@@ -168,7 +168,7 @@ class Recorder {
       JavaThread::current().block_until([] { return false; }, clock::deadline_in(period));
       ask_running_threads_for_samples();
       if (clock::now() < std::min(next_flush, recording.deadline)) continue;
-      const Turn turn;
+      const Control control;
       if (current() == nullptr || running_number_ != recording.number) return;
       clock::now() >= recording.deadline ? finish() : write_totals();
       next_flush = clock::deadline_in(flush_period);
@@ -186,16 +186,16 @@ class Recorder {
 };
 
 // Runs a command, and gives its FileError the remedy.
-std::string with_turn(FunctionRef<std::string(const Recorder::Turn&)> command) {
+std::string with_control(FunctionRef<std::string(const Recorder::Control&)> command) {
   try {
-    return command(Recorder::Turn());
+    return command(Recorder::Control());
   } catch (const FileError& error) {
     throw CommandError{error.message + " Give another filename."};
   }
 }
 
-Recording named_recording(const Recorder::Turn& turn, const attach::Arguments& arguments) {
-  const Recording* recording = turn->current();
+Recording named_recording(const Recorder::Control& control, const attach::Arguments& arguments) {
+  const Recording* recording = control->current();
   if (recording == nullptr) throw CommandError{"No recording is running. JFR.start starts one."};
   const std::string name = arguments.value_of("name").value_or(recording->options.name);
   if (name != recording->options.name && name != std::to_string(recording->number)) {
@@ -213,14 +213,14 @@ std::optional<std::string> file_to_write(const attach::Arguments& arguments) {
 }
 
 std::string start(const RecordingOptions& options) {
-  return with_turn([&](const Recorder::Turn& turn) {
-    if (const Recording* running = turn->current()) {
+  return with_control([&](const Recorder::Control& control) {
+    if (const Recording* running = control->current()) {
       throw CommandError{
           format("Recording {} is running, and there can be only one. Use JFR.dump, "
                  "or JFR.stop first.",
                  running->options.name)};
     }
-    const Recording recording = turn->start(options);
+    const Recording recording = control->start(options);
     return format("Started recording {}. The result will be written to:\n\n{}\n", recording.number,
                   recording.path);
   });
@@ -243,30 +243,30 @@ std::string start_command(const attach::Arguments& arguments) {
 }
 
 std::string dump_command(const attach::Arguments& arguments) {
-  return with_turn([&](const Recorder::Turn& turn) {
-    const Recording recording = named_recording(turn, arguments);
+  return with_control([&](const Recorder::Control& control) {
+    const Recording recording = named_recording(control, arguments);
     const std::string path = file_to_write(arguments).value_or(recording.path);
     const std::optional<std::string> paths = arguments.value_of("path-to-gc-roots");
-    turn->write_all(paths ? parse_switch("path-to-gc-roots", *paths)
-                          : recording.options.finds_paths);
-    turn->copy_to(path);
+    control->write_all(paths ? parse_switch("path-to-gc-roots", *paths)
+                             : recording.options.finds_paths);
+    control->copy_to(path);
     return format("Dumped recording \"{}\", written to:\n\n{}\n", recording.options.name, path);
   });
 }
 
 std::string stop_command(const attach::Arguments& arguments) {
-  return with_turn([&](const Recorder::Turn& turn) {
-    const Recording recording = named_recording(turn, arguments);
+  return with_control([&](const Recorder::Control& control) {
+    const Recording recording = named_recording(control, arguments);
     const std::optional<std::string> copy = file_to_write(arguments);
-    turn->finish(copy);
+    control->finish(copy);
     return format("Stopped recording \"{}\", written to:\n\n{}\n", recording.options.name,
                   copy.value_or(recording.path));
   });
 }
 
 std::string check_command(const attach::Arguments& /*arguments*/) {
-  return with_turn([](const Recorder::Turn& turn) -> std::string {
-    const Recording* recording = turn->current();
+  return with_control([](const Recorder::Control& control) -> std::string {
+    const Recording* recording = control->current();
     if (recording == nullptr) return "No available recordings. JFR.start starts one.\n";
     const RecordingOptions& options = recording->options;
     return format("Recording {}: name={} settings={} filename={} (running)\n", recording->number,

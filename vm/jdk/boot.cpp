@@ -49,6 +49,7 @@ std::string appended_boot_path(const BootOptions& options) {
   return path;
 }
 
+// A collector treats these fields specially, and cannot look them up by name while it runs.
 void describe_references_to_collector() {
   const Klass* reference = boot_class("java/lang/ref/Reference");
   const Klass* soft = boot_class("java/lang/ref/SoftReference");
@@ -60,6 +61,7 @@ void describe_references_to_collector() {
                                      .soft_reference_mirror = soft->mirror_root};
 }
 
+// No Java code can run yet: there is no Thread, and until Class is loaded not even a mirror.
 void load_core_classes() {
   const BootOptions& options = *vm().options;
   load_java_library();
@@ -70,14 +72,17 @@ void load_core_classes() {
   preallocate_errors();
 }
 
+// Much of the library calls Thread.currentThread, so this comes before nearly all other Java code.
 void create_main_thread() {
   set_static("java/lang/String", "COMPACT_STRINGS", 1);
   initialize({"java/lang/System", "java/lang/Class", "java/lang/ThreadGroup"});
   create_main_thread_object();
 }
 
+// Phase 1 makes the system properties and System.in, out and err.
 void initialize_system() {
   initialize({"java/lang/Module"});
+  // Facts about the machine, which the library leaves at 0 for the VM to fill in.
   constexpr std::string_view constants = "jdk/internal/misc/UnsafeConstants";
   set_static(constants, "ADDRESS_SIZE0", sizeof(void*));
   set_static(constants, "PAGE_SIZE", page_size);
@@ -95,13 +100,16 @@ void initialize_system() {
   start_signal_dispatcher();
 }
 
+// Phase 2 defines the modules. Until it ends, only classes of java.base can be loaded.
 void boot_modules() {
   // It prints what went wrong itself, and `java` adds nothing.
   if (init_phase2.call<int32_t>(false, false) != 0) halt_vm(1);
 }
 
+// No handler exists yet for an exception, so one is turned into the message that `java` prints.
 void run_phase(std::string_view name, void (*phase)()) {
   const int64_t start = clock::now();
+  // Then hashes do not depend on how many the phase before drew, which the boot image changes.
   restart_identity_hashes(name);
   try {
     phase();

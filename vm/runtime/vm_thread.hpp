@@ -1,7 +1,7 @@
 // The VM thread, which runs operations while the world is stopped.
 //
 // A thread that needs a safepoint queues a request and blocks. That makes it safe like any other
-// blocked thread, and when several ask at once they are simply served in turn.
+// blocked thread, and when several ask at once they are simply served one by one.
 #pragma once
 
 #include <memory>

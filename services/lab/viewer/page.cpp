@@ -6,6 +6,7 @@
 #include <random>
 #include <string_view>
 
+#include "services/common/text.hpp"
 #include "services/lab/common/json.hpp"
 #include "services/lab/viewer/privacy.hpp"
 #include "vm/base/format.hpp"
@@ -17,7 +18,6 @@ using lab::Json;
 
 const std::map<std::string, std::string_view> files = {
 #include "page_files.inc"
-#include "services/common/text.hpp"
 };
 
 // No "</script>" or "<!--" from the program can then end the element that holds the JSON.

@@ -38,7 +38,7 @@ std::string without_folders_in_urls(std::string_view rest) {
 // The longest first, since one may lie inside another.
 std::vector<std::string> private_folders(const lab::RunOptions& run) {
   std::vector<std::string> folders = {fs::current_path(), environment_variable("HOME"),
-                                      lab::vm_executable().parent_path().parent_path()};
+                                      vm_executable().parent_path().parent_path()};
   if (const auto cache = CompileCache::open_default()) folders.push_back(cache->folder());
   for (const std::string& argument : run.vm_arguments) {
     if (!argument.starts_with('/')) continue;

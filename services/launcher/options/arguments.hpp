@@ -18,7 +18,7 @@ std::vector<std::string> split_argument_file(std::string_view text);
 // Throws StartupError if a quote is left open.
 std::vector<std::string> split_variable(std::string_view name, std::string_view value);
 
-// Hands out arguments one at a time. An @argfile is read only when its turn comes, because what
+// Hands out arguments one at a time. An @argfile is read only when it is reached, because what
 // follows the main class belongs to the program and must stay as it is.
 class ArgumentReader {
  public:

@@ -1,7 +1,7 @@
 #include <atomic>
 #include <thread>
 
-#include "services/lab/error.hpp"
+#include "services/lab/common/error.hpp"
 #include "tests/services/lab/stepping.hpp"
 
 namespace cortado::lab {

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <memory>
 
-#include "services/lab/json_access.hpp"
-#include "services/lab/session.hpp"
+#include "services/lab/common/json_access.hpp"
+#include "services/lab/debugger/session.hpp"
 #include "tests/services/launcher/shell.hpp"
 
 namespace cortado::lab {

@@ -1,11 +1,11 @@
-#include "services/launcher/command_line.hpp"
+#include "services/launcher/options/command_line.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
-#include "services/launcher/arguments.hpp"
-#include "services/launcher/flag_options.hpp"
-#include "services/launcher/jdk_locator.hpp"
+#include "services/launcher/options/arguments.hpp"
+#include "services/launcher/options/flag_options.hpp"
+#include "services/common/java/jdk_locator.hpp"
 #include "tests/services/launcher/scratch_folder.hpp"
 #include "vm/base/startup_error.hpp"
 

@@ -1,4 +1,4 @@
-#include "services/launcher/compile_cache.hpp"
+#include "services/common/java/compile_cache.hpp"
 
 #include <gtest/gtest.h>
 

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "services/launcher/jdk_locator.hpp"
+#include "services/common/java/jdk_locator.hpp"
 #include "tests/services/launcher/scratch_folder.hpp"
 #include "tests/services/launcher/shell.hpp"
 #include "vm/base/format.hpp"

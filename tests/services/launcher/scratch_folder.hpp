@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string>
 
-#include "services/launcher/text.hpp"
+#include "services/common/text.hpp"
 #include "vm/base/check.hpp"
 
 namespace cortado {

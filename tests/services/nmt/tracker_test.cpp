@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "services/nmt/command.hpp"
+#include "services/nmt/report/command.hpp"
 #include "vm/base/memory/arena.hpp"
 #include "vm/base/memory/reservation.hpp"
 

@@ -1,6 +1,7 @@
 // The files that come with the executable: bin/cortado has lib/ beside its folder.
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 namespace cortado {
@@ -8,6 +9,6 @@ namespace cortado {
 // The path of lib/cortado.jar, which holds the class cortado.VM. The file may be missing.
 std::string cortado_jar();
 // For cortado-lab: the `cortado` beside it.
-std::string vm_executable();
+std::filesystem::path vm_executable();
 
 }  // namespace cortado

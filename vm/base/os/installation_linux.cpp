@@ -10,7 +10,7 @@ std::string cortado_jar() {
   return executable.parent_path().parent_path() / "lib" / "cortado.jar";
 }
 
-std::string vm_executable() {
+std::filesystem::path vm_executable() {
   return std::filesystem::read_symlink("/proc/self/exe").replace_filename("cortado");
 }
 

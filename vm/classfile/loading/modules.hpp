@@ -59,7 +59,7 @@ struct Package {
   bool is_exported_to_unnamed = false;
   // Where the boot loader read its first class: "jrt:/java.base", or an -Xbootclasspath/a entry.
   const Symbol* source = nullptr;
-  const Klass* first_class = nullptr;  // only for those of vm/jdk/image_classes.hpp
+  const Klass* first_class = nullptr;  // only for those of vm/jdk/accelerators/image_classes.hpp
 };
 
 struct ModuleDefinition {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "vm/classfile/loading/cohort.hpp"
+#include "vm/runtime/roots/cohort.hpp"
 
 namespace cortado {
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "vm/classfile/bytecode/stack_effect.hpp"
-#include "vm/classfile/parser/class_versions.hpp"
+#include "vm/oops/class_versions.hpp"
 #include "vm/classfile/parser/format_checks.hpp"
 
 namespace cortado {

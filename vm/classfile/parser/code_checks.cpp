@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "vm/classfile/bytecode/stack_effect.hpp"
-#include "vm/classfile/parser/class_versions.hpp"
+#include "vm/oops/class_versions.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/oops/klass.hpp"
 
@@ -32,7 +32,7 @@ class OperandCheck {
       case tableswitch:
       case lookupswitch: return check_switch();
       case checkcast:
-      case instanceof: return require_tag(Tag::Class, "a class");
+      case instanceof_: return require_tag(Tag::Class, "a class");
       case new_: return require(dimensions() == 0, "cannot make an array; use newarray");
       case anewarray:
         return require(dimensions() < max_array_dimensions, "would make over 255 dimensions");

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "vm/base/utf8.hpp"
-#include "vm/classfile/parser/class_versions.hpp"
+#include "vm/oops/class_versions.hpp"
 #include "vm/oops/descriptor.hpp"
 
 namespace cortado {
@@ -121,7 +121,7 @@ void FormatChecks::check_constant(int index) const {
   }
 }
 
-// Its NameAndType is checked in its own turn; here it only has to be of the right kind.
+// Its NameAndType is checked as an entry of its own; here it only has to be of the right kind.
 void FormatChecks::check_member_reference(int index, MemberKind kind) const {
   if (pool_.tag(index) < Tag::Dynamic) check_tag(pool_, pool_.first_link(index), Tag::Class);
   const int pair = check_tag(pool_, pool_.second_link(index), Tag::NameAndType);

@@ -2,7 +2,7 @@
 
 #include "vm/base/format.hpp"
 #include "vm/classfile/bytecode/frame_step.hpp"
-#include "vm/classfile/loading/cohort.hpp"
+#include "vm/runtime/roots/cohort.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/oops/klass.hpp"
 

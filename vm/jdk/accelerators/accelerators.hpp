@@ -4,9 +4,10 @@
 // only sooner, and leaves the work to the library whenever it is in doubt. -XX:-UseAccelerators
 // turns all of them off, as a seed does, and each has a flag of its own too:
 //
-//   folder         flag             what it spares a program         the VM's way in
+//   where          flag             what it spares a program         the VM's way in
 //   boot_image/    UseSharedSpaces  building the graph of modules    boot_modules_with_image
 //   direct_links/  UseDirectLinks   running javac's bootstraps       link_directly
+//   image_classes  UseSharedSpaces  loading javac through Java code  define_from_image
 //   shortcuts/     UseShortcuts     hot loops, as in String.indexOf  has_shortcut
 //
 // Code outside this folder includes only this header.
@@ -14,4 +15,5 @@
 
 #include "vm/jdk/accelerators/boot_image/boot_image.hpp"
 #include "vm/jdk/accelerators/direct_links/direct_links.hpp"
+#include "vm/jdk/accelerators/image_classes.hpp"
 #include "vm/jdk/accelerators/shortcuts/shortcut.hpp"

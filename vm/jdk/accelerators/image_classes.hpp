@@ -1,7 +1,7 @@
 // A short way to load the JDK's classes that do not belong to the boot loader, such as javac's.
 //
 // Their loaders are written in Java. For each class they search the image, and make a buffer and a
-// CodeSource, and the VM then checks the bytes as it would a stranger's. But a loader always begins
+// CodeSource, and the VM then checks the bytes as it would a program's. But a loader always begins
 // by asking the VM whether it has the class already, and holds the lock for that name meanwhile. So
 // the VM can define the class there and then. HotSpot does the same for those in its CDS archive.
 //

@@ -3,8 +3,8 @@
 #include "vm/classfile/linking/access.hpp"
 #include "vm/classfile/loading/class_loading.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
+#include "vm/jdk/accelerators/accelerators.hpp"
 #include "vm/jdk/entry.hpp"
-#include "vm/jdk/image_classes.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/strings.hpp"
 

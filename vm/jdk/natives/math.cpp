@@ -12,7 +12,7 @@
 #include <limits>
 #include <optional>
 
-#include "vm/jdk/builtins.hpp"
+#include "vm/runtime/library/builtins.hpp"
 
 namespace cortado {
 namespace {

@@ -2,7 +2,7 @@
 // jars. HotSpot shares them with tools through a file. Here each is private memory, never freed.
 #include "vm/base/os/clock.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
-#include "vm/jdk/builtins.hpp"
+#include "vm/runtime/library/builtins.hpp"
 #include "vm/jdk/jni/function_table.hpp"
 
 namespace cortado {

@@ -1,5 +1,5 @@
 // The natives of java.lang.ref.Reference. See vm/runtime/roots/pending_references.hpp.
-#include "vm/jdk/builtins.hpp"
+#include "vm/runtime/library/builtins.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/runtime/roots/pending_references.hpp"
 #include "vm/runtime/vm.hpp"

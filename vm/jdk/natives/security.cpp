@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "vm/classfile/loading/loader_data.hpp"
-#include "vm/jdk/builtins.hpp"
+#include "vm/runtime/library/builtins.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/object_arrays.hpp"
 #include "vm/jdk/reflection/reflection.hpp"

@@ -6,7 +6,7 @@
 // writes most variants in Java, on top of the volatile ones; as builtins they save a call or two.
 #include <atomic>
 
-#include "vm/jdk/builtins.hpp"
+#include "vm/runtime/library/builtins.hpp"
 #include "vm/jdk/natives/unsafe.hpp"
 
 namespace cortado {

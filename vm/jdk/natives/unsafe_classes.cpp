@@ -4,7 +4,7 @@
 
 #include "vm/classfile/loading/class_loading.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
-#include "vm/jdk/builtins.hpp"
+#include "vm/runtime/library/builtins.hpp"
 #include "vm/jdk/jni/function_table.hpp"
 #include "vm/jdk/natives/unsafe.hpp"
 #include "vm/jdk/reflection/reflection.hpp"

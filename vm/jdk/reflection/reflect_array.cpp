@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "vm/classfile/loading/class_loading.hpp"
-#include "vm/jdk/builtins.hpp"
+#include "vm/runtime/library/builtins.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/reflection/widening.hpp"
 #include "vm/oops/descriptor.hpp"

@@ -4,7 +4,7 @@
 #include "vm/base/os/os_thread.hpp"
 #include "vm/base/sync/parker.hpp"
 #include "vm/classfile/loading/class_loading.hpp"
-#include "vm/jdk/builtins.hpp"
+#include "vm/runtime/library/builtins.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/stack_trace.hpp"
 #include "vm/jdk/threads/thread_snapshot.hpp"

@@ -13,7 +13,7 @@
 #include <string>
 #include <vector>
 
-#include "vm/classfile/loading/cohort.hpp"
+#include "vm/runtime/roots/cohort.hpp"
 #include "vm/runtime/engine.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 

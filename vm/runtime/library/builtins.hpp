@@ -62,25 +62,37 @@ T unpack_argument(Slot slot) {
   }
 }
 
-// Locals go downward, and a value of two slots is in the lower one.
-template <auto Function, typename Result, typename... Parameters>
-Slot call_with_locals(Result (* /*signature*/)(Parameters...), [[maybe_unused]] Slot* locals) {
-  return [&]<size_t... Index>(std::index_sequence<Index...>) {
-    [[maybe_unused]] int used = 0;
-    [[maybe_unused]] const std::array<int, sizeof...(Index)> last_slot{
-        (used += slots_of<Parameters>)-1 ...};
-    const auto call = [&] {
-      return Function(
-          unpack_argument<std::remove_cvref_t<Parameters>>(locals[-last_slot[Index]])...);
-    };
-    if constexpr (std::is_void_v<Result>) {
-      call();
-      return Slot{0};
-    } else {
-      return to_slot(call());
-    }
+// Which local holds each parameter. A long or a double takes two locals, and its value is in the
+// second: for (Object*, int64_t, int32_t) the answer is {0, 2, 3}.
+template <typename... Parameters>
+constexpr std::array<int, sizeof...(Parameters)> locals_of() {
+  std::array<int, sizeof...(Parameters)> locals{slots_of<Parameters>...};
+  int used = 0;
+  for (int& local : locals) {
+    used += local;
+    local = used - 1;
   }
-  (std::index_sequence_for<Parameters...>{});
+  return locals;
+}
+
+// Calls Function(argument 0, argument 1, ...). `Index` stands for 0, 1, ..., one for each
+// parameter, and `...` repeats the expression before it for each. Locals go downward in memory.
+template <auto Function, typename Result, typename... Parameters, size_t... Index>
+Slot call_unpacked([[maybe_unused]] Slot* locals, std::index_sequence<Index...> /*indexes*/) {
+  [[maybe_unused]] constexpr auto place = locals_of<Parameters...>();
+  if constexpr (std::is_void_v<Result>) {
+    Function(unpack_argument<Parameters>(locals[-place[Index]])...);
+    return 0;
+  } else {
+    return to_slot(Function(unpack_argument<Parameters>(locals[-place[Index]])...));
+  }
+}
+
+// The first argument is there only so that C++ works out the function's types for us.
+template <auto Function, typename Result, typename... Parameters>
+Slot call_with_locals(Result (* /*signature*/)(Parameters...), Slot* locals) {
+  return call_unpacked<Function, Result, std::remove_cvref_t<Parameters>...>(
+      locals, std::index_sequence_for<Parameters...>());
 }
 
 }  // namespace detail

@@ -8,7 +8,7 @@
 //
 // A reference is its slot's address, so slots never move. A new one takes the first hole at or
 // after the cursor, or else extends the frame. The cursor goes back to the base once half the frame
-// is holes, so a loop that deletes what it makes runs in constant space and time per turn.
+// is holes, so a loop that deletes what it makes runs in constant space and time per round.
 //
 // The owning thread calls these while it is in the VM. HotSpot chains blocks of 32 slots instead.
 #pragma once

@@ -24,7 +24,7 @@ std::string without(std::string_view text, std::string_view unwanted) {
 
 // A separator must be followed by three digits: "1,5" and "1, 2" are not 15 and 12.
 std::optional<int64_t> read_grouped_digits(std::string text) {
-  for (const char separator : {'_', ' '}) text = replace_char(text, separator, ',');
+  for (const char* separator : {"_", " "}) text = replaced(text, separator, ",");
   const std::vector<std::string> groups = split_text(text, ',');
   const auto is_whole = [](const std::string& group) { return group.size() == 3; };
   if (groups[0].empty() || !std::all_of(groups.begin() + 1, groups.end(), is_whole)) return {};
@@ -86,7 +86,7 @@ Canonical canonical_name(const std::string& text) {
 }
 
 Canonical canonical_set(std::string text) {
-  for (const char separator : {',', ';'}) text = replace_char(text, separator, ' ');
+  for (const char* separator : {",", ";"}) text = replaced(text, separator, " ");
   std::set<std::string> members;
   for (const std::string& word : split_words(without(text, "{}[]()"))) {
     if (word != "and" && word != "none") members.insert(canonical_number(word).value_or(word));
