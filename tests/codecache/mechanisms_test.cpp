@@ -54,7 +54,6 @@ class MadeUpCode : public testing::Test {
   Method& new_method() {
     Method& method = *arena_.make<Method>();
     method.name = intern("f");
-    method.code = *arena_.make<std::array<uint8_t, 8>>();  // eight times nop
     method.max_locals = 2;
     method.vtable_index = 0;
     method.compilation = arena_.make<CompilationRecord>();
