@@ -24,6 +24,7 @@ class OneMethod : public testing::Test, protected ClassBuilder {
     code = bytecode;
     klass_ = parse_class(arena_.copy(build()), arena_, {}).klass;
     klass_->loader = LoaderData::boot();
+    klass_->is_synthesized = true;  // so it needs no package or module
     klass_->state = ClassState::Initialized;
     // There is nothing to load classes from, so each mention of Test is resolved beforehand.
     ConstantPool& pool = klass_->pool;
