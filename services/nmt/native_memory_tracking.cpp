@@ -137,7 +137,11 @@ void join_vm() {
   at_vm_exit([] { end_tracking(ShutdownReason::Exit); });
 }
 
-void mark_start_of_main() { report_memory(MemoryAction::StartOfMain, nullptr); }
+void mark_start_of_main() {
+  report_memory(MemoryAction::StartOfMain, nullptr);
+  // How many records the launcher left depends on its paths, which must not show in later events.
+  if (is_on() && Scheduler::caller() != nullptr) tracking->tracker.merge_everything();
+}
 
 void note_failed_start() {
   if (is_on()) end_tracking(ShutdownReason::FailedStart);

@@ -119,6 +119,11 @@ MemoryReport Tracker::report(Level level) {
   return last_report_.value_or(MemoryReport{.totals = snapshot_.totals()});
 }
 
+void Tracker::merge_everything() {
+  const MergeLock lock(*this);
+  catch_up();
+}
+
 TrackerStatistics Tracker::statistics() {
   const MergeLock lock(*this);
   catch_up();

@@ -62,6 +62,7 @@ class Tracker {
   // After shut_down, the last figures.
   MemoryReport report(Level level);
   TrackerStatistics statistics();
+  void merge_everything();
   // As of the latest merge, and without a lock: for the crash report.
   const Totals& latest_totals() const { return snapshot_.totals(); }
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "tests/vm/runtime/threaded_vm.hpp"
+#include "vm/oops/metaspace.hpp"
 
 namespace cortado {
 namespace {
@@ -131,6 +132,11 @@ TEST_F(MonitorsTest, AnObjectIsLockedExactlyWhileEntersOutnumberExits) {
 }
 
 TEST_F(MonitorsTest, IdentityHashesAreStableSpreadAndLeaveTheLockAlone) {
+  // A hash depends on the object's class, so these objects need one.
+  static Klass plain;
+  plain.name = intern("Plain");
+  plain.layout = LayoutHelper::of_instance(sizeof(Object));
+  object_.narrow_klass = narrow_pointer(&plain);
   spawn([&](JavaThread& /*thread*/) {
     const SynchronizedScope lock(&object_);
     const int32_t hash = identity_hash(&object_);
@@ -139,7 +145,10 @@ TEST_F(MonitorsTest, IdentityHashesAreStableSpreadAndLeaveTheLockAlone) {
     EXPECT_EQ(lock_state(), LockState::Locked);
 
     std::set<int32_t> hashes;
-    for (Object& fresh : std::vector<Object>(1000)) hashes.insert(identity_hash(&fresh));
+    for (Object& fresh : std::vector<Object>(1000)) {
+      fresh.narrow_klass = object_.narrow_klass;
+      hashes.insert(identity_hash(&fresh));
+    }
     EXPECT_GT(hashes.size(), 990U);
   });
   join_all();

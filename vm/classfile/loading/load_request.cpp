@@ -12,10 +12,10 @@ namespace cortado {
 LoadRequest::LoadRequest(LoaderData* loader, std::string_view name)
     : loader_(loader), name_(name), thread_(&JavaThread::current()) {
   while (true) {
-    const Rival rival = enter_unless_rivalled();
-    if (rival == Rival::None) return;
-    if (rival == Rival::ThisThread) throw_new("java/lang/ClassCircularityError", name);
-    wait_for_rival();
+    const Asker asker = enter_unless_asked();
+    if (asker == Asker::None) return;
+    if (asker == Asker::ThisThread) throw_new("java/lang/ClassCircularityError", name);
+    wait_for_other_thread();
   }
 }
 
@@ -27,33 +27,33 @@ LoadRequest::~LoadRequest() {
 }
 
 // The caller holds the registry's mutex.
-LoadRequest::Rival LoadRequest::find_rival() const {
+LoadRequest::Asker LoadRequest::find_earlier_asker() const {
   for (const LoadRequest* other : vm().classes->load_requests) {
     if (other->loader_ != loader_ || other->name_ != name_) continue;
-    if (other->thread_ == thread_) return Rival::ThisThread;
-    if (release::loaders_are_asked_in_turn()) return Rival::OtherThread;
+    if (other->thread_ == thread_) return Asker::ThisThread;
+    if (release::loaders_are_asked_in_turn()) return Asker::OtherThread;
   }
-  return Rival::None;
+  return Asker::None;
 }
 
-LoadRequest::Rival LoadRequest::enter_unless_rivalled() {
+LoadRequest::Asker LoadRequest::enter_unless_asked() {
   const MemoryTagScope tag(MemoryTag::Class);
   const MutexLock lock(vm().classes->mutex);
-  const Rival rival = find_rival();
-  if (rival == Rival::None) vm().classes->load_requests.push_back(this);
-  return rival;
+  const Asker asker = find_earlier_asker();
+  if (asker == Asker::None) vm().classes->load_requests.push_back(this);
+  return asker;
 }
 
-// The rival needs the loader's lock to finish. It may also be waiting for a notification that this
-// thread would have sent, had it been let into loadClass.
-void LoadRequest::wait_for_rival() const {
+// The other thread needs the loader's lock to finish. It may also be waiting for a notification
+// that this thread would have sent, had it been let into loadClass.
+void LoadRequest::wait_for_other_thread() const {
   const Handle loader_object = loader_->object();
   vm().monitors->notify_all(loader_object.get());
   vm().monitors->release_during(loader_object, [&] {
     ClassRegistry& registry = *vm().classes;
     const BlockedScope blocked;
     const MutexLock lock(registry.mutex);
-    while (find_rival() != Rival::None) registry.load_request_ended.wait(registry.mutex);
+    while (find_earlier_asker() != Asker::None) registry.load_request_ended.wait(registry.mutex);
   });
 }
 

@@ -23,11 +23,11 @@ class LoadRequest {
   LoadRequest& operator=(const LoadRequest&) = delete;
 
  private:
-  enum class Rival : unsigned char { None, ThisThread, OtherThread };
+  enum class Asker : unsigned char { None, ThisThread, OtherThread };
 
-  Rival find_rival() const;
-  Rival enter_unless_rivalled();
-  void wait_for_rival() const;
+  Asker find_earlier_asker() const;
+  Asker enter_unless_asked();
+  void wait_for_other_thread() const;
 
   LoaderData* loader_;
   std::string_view name_;
