@@ -9,7 +9,8 @@
 // The invariant: `entry` is either the stub that binds, or code of the method that `klass` selects.
 // Compiled code reads the two fields one after the other, with no lock. That is safe because
 // `klass` is set only once, and cleaning keeps it. If it could change, a thread might compare with
-// the old class and then call the new class's method.
+// the old class and then call the new class's method. Only forget_class resets it, while the world
+// is stopped.
 #include <atomic>
 
 #include "codecache/code/runtime_functions.hpp"

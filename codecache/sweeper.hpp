@@ -8,26 +8,27 @@
 //   return addresses      on any thread's stack, and readable only while that thread is stopped
 //   inline caches         in any other nmethod, and nobody keeps a list of them
 //
-// So an nmethod dies in steps, and each step rules out one way of reaching it:
+// So an nmethod dies in steps, and each step rules out one way of reaching it. Beside a state is
+// what holds in it, and beside a line what allows the step:
 //
 //   in use
 //     |   The method forgets it, and its entry is patched to send callers elsewhere.
 //   not entrant                No new frame can begin. Old frames run on, perhaps for ever.
 //     |   A scan of all stacks, begun after that, did not find it.
-//   zombie                     No frame is left. An inline cache may still jump to the patch.
+//   zombie                     No frame is left. An inline cache may still jump to its entry.
 //     |   The rest of that traversal has cleaned the inline caches of all other nmethods.
 //   marked for reclamation     No pointer is left in memory.
-//     |   Nor in a register: a safepoint has passed, and no thread stops halfway through a call.
+//     |   None is in a register: a safepoint has passed, and no thread stops within a call.
 //   flushed                    Its block is a hole in the code heap.
 //
 // The invariant: no thread can reach an nmethod that is flushed. It holds because the last three
 // steps are taken in three different traversals. A traversal is one scan and one pass over the
 // cache. Only the scan stops the world; the pass is made in NmethodSweepFraction parts while the
-// program runs:
+// program runs. The sweeper has no thread of its own: the compiler's or a Java thread does that.
 //
 //   Java threads   ======|    |=================================|    |=========
 //   VM thread            |scan|                                 |scan|
-//   sweeper                     part 1   part 2   part 3   part 4      part 1 ...
+//   the pass                    part 1   part 2   part 3   part 4      part 1 ...
 //                        |<----------- one traversal ---------->|
 //
 // That takes care of invalid code. Valid code that is cold (no longer called) is harder to

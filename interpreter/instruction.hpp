@@ -1,7 +1,7 @@
 // What the interpreter runs: bytecode, decoded into fixed-size instructions.
 //
 // Bytecode is compact but slow to run: its operands are unaligned and big-endian, and name things
-// by text. So on a method's first call each bytecode becomes one Instruction:
+// by text. So on a method's first call each bytecode becomes an Instruction (a return, several):
 //
 //   aload_0           { Load,    a = the local's offset from fp }
 //   getfield #7       { Resolve }

@@ -22,7 +22,8 @@ class Cohort;
 struct Object;
 
 // Most virtual calls meet only one class of receiver. So a call site remembers the first class that
-// it saw, and the code to call for it. The cache is data: the site's instructions never change.
+// it saw whose method was compiled, and that code. The cache is data: the site's instructions never
+// change.
 //
 //   if the receiver's class is `klass`, call `entry`; otherwise call `miss`
 //

@@ -62,7 +62,7 @@ CORTADO_OPERATION return_slots(Registers& r) {
 CORTADO_OPERATION invoke_static(Registers& r) { return call(r, r.ip->pointer_a<Method>()); }
 
 // For an instance method that needs no selection, such as a constructor or a private one.
-// a: the Method. b: the receiver's depth, which is how many slots lie above `this` on the stack.
+// a: the Method. b: the receiver's depth, which is how many slots were pushed after `this`.
 CORTADO_OPERATION invoke_direct(Registers& r) {
   if (peek<Object*>(r, r.ip->b) == nullptr) [[unlikely]]
     return SlowPath::NullPointer;

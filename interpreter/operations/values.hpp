@@ -21,7 +21,7 @@ namespace cortado::operations {
 template <typename T>
 inline constexpr int slots_of = std::is_same_v<T, int64_t> || std::is_same_v<T, double> ? 2 : 1;
 
-// The value that has `depth` slots above it.
+// The value after which `depth` more slots were pushed.
 template <typename T>
 [[gnu::always_inline]] inline T peek(const Registers& r, int depth = 0) {
   return from_slot<T>(r.sp[depth]);
@@ -62,7 +62,7 @@ CORTADO_OPERATION constant(Registers& r) {
 CORTADO_OPERATION load_root(Registers& r) { return produce(r, 0, *r.ip->pointer_a<Object*>()); }
 
 // a: the slot's index from fp. The value of a long or a double is all in one of its two slots, so
-// only that one is copied.
+// only that one is copied. `produce` pushes one slot, and popping -1 makes room for the other.
 template <int Slots>
 CORTADO_OPERATION load(Registers& r) {
   return produce(r, 1 - Slots, r.fp[r.ip->a]);
@@ -86,7 +86,7 @@ CORTADO_OPERATION pop(Registers& r) {
   return consume(r, Slots);
 }
 
-// Copies the top `Slots` slots to below the `Skipped` slots under them.
+// Copies the top `Slots` slots to before the `Skipped` slots that were pushed earlier.
 template <int Slots, int Skipped>
 CORTADO_OPERATION duplicate(Registers& r) {
   Slot* top = r.sp - Slots;

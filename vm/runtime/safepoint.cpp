@@ -98,8 +98,8 @@ void Safepoint::operate(SafepointRecord& record, FunctionRef<void()> operation) 
   record.operation_time = clock::now() - start;
 }
 
-// Lets the threads go. Those that are blocked or in native code never noticed the safepoint, and
-// need no waking.
+// Lets the threads go, and wakes those that parked in wait_until_over. One that stayed asleep or in
+// native code the whole time never noticed the safepoint.
 void Safepoint::disarm(SafepointRecord& record) {
   is_world_stopped_ = false;
   is_disarming_ = true;

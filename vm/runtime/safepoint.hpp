@@ -28,7 +28,7 @@
 //   2. read the state: wait for it?   2. read the poll word: stop?
 //
 // HotSpot's protocol is the same, but its VM thread keeps rereading the states, with short naps.
-// Here the threads count down and the last one wakes the VM thread, which is how we know its name.
+// Here the threads count down and the last one wakes the VM thread, so the log can name it.
 #pragma once
 
 #include <atomic>

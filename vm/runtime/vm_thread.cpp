@@ -115,7 +115,7 @@ VmThread::Request* VmThread::next_request(Request& periodic) {
 void VmThread::serve(Request& request) {
   safepoint_->run(request.name, request.requester, [&] {
     try {
-      // An exception must not skip `disarm`, so it is carried back to the requester.
+      // It may throw only std::bad_alloc. That goes back to the requester, so `disarm` still runs.
       request.operation();
     } catch (const std::bad_alloc&) {
       request.failure = std::current_exception();

@@ -80,7 +80,7 @@ inline constexpr uint32_t suspend = 4;    // Thread.suspend
 inline constexpr uint32_t stop = 8;       // Thread.stop has sent an exception
 inline constexpr uint32_t sample = 16;    // the profiler wants to know where this thread is
 inline constexpr uint32_t faulted = 32;   // it has touched a mapped file past its end
-inline constexpr uint32_t held = 64;      // another thread has: see mapping_faults.hpp
+inline constexpr uint32_t held = 64;      // wait while another thread is `faulted`
 }  // namespace poll_bits
 
 // One thread's part in the latest safepoint.
