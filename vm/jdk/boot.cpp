@@ -30,6 +30,8 @@ const JdkMethod init_phase1{"java/lang/System", "initPhase1", "()V"};
 const JdkMethod init_phase2{"java/lang/System", "initPhase2", "(ZZ)I"};
 const JdkMethod init_phase3{"java/lang/System", "initPhase3", "()V"};
 
+Properties properties_for_phase1;
+
 void initialize(std::initializer_list<std::string_view> names) {
   for (const std::string_view name : names) initialize_class(boot_class(name));
 }
@@ -47,6 +49,33 @@ std::string appended_boot_path(const BootOptions& options) {
     if (key == "jdk.boot.class.path.append") path = value;
   }
   return path;
+}
+
+const char* execution_mode(const Flags& flags) {
+  if (!flags.UseCompiler) return "interpreted mode";
+  return flags.UseInterpreter ? "mixed mode" : "compiled mode";
+}
+
+Properties gather_properties() {
+  const BootOptions& options = *vm().options;
+  Properties properties = {
+      {"java.home", options.java_home},
+      {"sun.boot.library.path", options.java_home + "/lib"},
+      {"java.library.path", native_library_path(options.java_home)},
+      {"java.class.path", ""},
+      {"java.vm.name", "cortado"},
+      {"java.vm.version", CORTADO_VERSION},
+      {"java.vm.vendor", "The cortado project"},
+      {"java.vm.info", execution_mode(vm().flags)},
+      {"java.vm.specification.name", "Java Virtual Machine Specification"},
+      {"java.vm.specification.vendor", "Oracle Corporation"},
+      {"java.vm.specification.version", format("{}", options.release)},
+      {"jdk.debug", "release"},
+  };
+  if (vm().flags.UseCompiler)
+    properties.emplace_back("sun.management.compiler", "cortado compiler");
+  properties.insert(properties.end(), options.properties.begin(), options.properties.end());
+  return host().properties_for_library(properties);
 }
 
 // A collector treats these fields specially, and cannot look them up by name while it runs.
@@ -67,6 +96,7 @@ void load_core_classes() {
   load_java_library();
   vm().classes->boot_path =
       std::make_unique<BootClassPath>(options.java_home, appended_boot_path(options));
+  properties_for_phase1 = gather_properties();  // here, where a failure can still be explained
   load_first_classes();
   describe_references_to_collector();
   preallocate_errors();
@@ -127,11 +157,6 @@ void run_phase(std::string_view name, void (*phase)()) {
   CORTADO_POST(BootPhase, .phase = name, .duration = clock::now() - start);
 }
 
-const char* execution_mode(const Flags& flags) {
-  if (!flags.UseCompiler) return "interpreted mode";
-  return flags.UseInterpreter ? "mixed mode" : "compiled mode";
-}
-
 }  // namespace
 
 void boot(const BootOptions& options) {
@@ -145,26 +170,6 @@ void boot(const BootOptions& options) {
   run_phase("Phase3 initialization", [] { init_phase3.call(); });
 }
 
-std::vector<std::pair<std::string, std::string>> initial_properties() {
-  const BootOptions& options = *vm().options;
-  std::vector<std::pair<std::string, std::string>> properties = {
-      {"java.home", options.java_home},
-      {"sun.boot.library.path", options.java_home + "/lib"},
-      {"java.library.path", native_library_path(options.java_home)},
-      {"java.class.path", ""},
-      {"java.vm.name", "cortado"},
-      {"java.vm.version", CORTADO_VERSION},
-      {"java.vm.vendor", "The cortado project"},
-      {"java.vm.info", execution_mode(vm().flags)},
-      {"java.vm.specification.name", "Java Virtual Machine Specification"},
-      {"java.vm.specification.vendor", "Oracle Corporation"},
-      {"java.vm.specification.version", format("{}", options.release)},
-      {"jdk.debug", "release"},
-  };
-  if (vm().flags.UseCompiler)
-    properties.emplace_back("sun.management.compiler", "cortado compiler");
-  properties.insert(properties.end(), options.properties.begin(), options.properties.end());
-  return host().properties_for_library(properties);
-}
+const Properties& initial_properties() { return properties_for_phase1; }
 
 }  // namespace cortado

@@ -13,7 +13,9 @@ namespace cortado {
 // once the system class loader is up. `options` must outlive the Vm. Throws StartupError.
 void boot(const BootOptions& options);
 
+using Properties = std::vector<std::pair<std::string, std::string>>;
+
 // The properties that the VM hands to System.initPhase1, in order; a later one wins.
-std::vector<std::pair<std::string, std::string>> initial_properties();
+const Properties& initial_properties();
 
 }  // namespace cortado

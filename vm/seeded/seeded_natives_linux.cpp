@@ -39,6 +39,7 @@ struct SystemCall final : NativeCallWrapper {
     Compresses,          // it returns two counts of 31 bits: the bytes read and those written
     ResolvesPath,        // from a String to a String
     ResolvesNativePath,  // from the address of a C string to a byte[]
+    LooksAtLink,         // lstat, with the address of a C string
     // These have a FileDescriptor, or a stream with one, as their first argument.
     Writes,
     ReadsByte,
@@ -146,6 +147,7 @@ constexpr SystemCall system_calls[] = {
     {"sun/nio/ch/UnixFileDispatcherImpl", "write0", Writes},
     {"sun/nio/ch/UnixFileDispatcherImpl", "writev0", Writes},
     {"sun/nio/fs/LinuxWatchService", "poll", Blocks},
+    {"sun/nio/fs/UnixNativeDispatcher", "lstat0", LooksAtLink},
     {"sun/nio/fs/UnixNativeDispatcher", "realpath0", ResolvesNativePath},
 };
 
@@ -227,6 +229,7 @@ SeededCall::SeededCall(const Method& method, const SystemCall& call, const Slot*
     : method_(method), call_(call), locals_(locals) {
   if (call.kind == Blocks) outside_reason_ = OutsideReason::Other;
   if (call.kind == Unknown) outside_reason_ = OutsideReason::Unknown;
+  if (call.kind == LooksAtLink) stand_in_machine::hide_link(from_slot<char*>(locals[-1]));
   if (!has_descriptor(call.kind)) return;
   const int descriptor = descriptor_of(call, from_slot<Object*>(*locals));
   const bool is_output = descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO;

@@ -35,6 +35,10 @@ void reveal();
 std::string path_for(const std::string& real_path);
 // Whether the library itself is asking where this stand-in path really leads. It is not told.
 bool must_stay_unresolved(std::string_view path);
+// A folder's stand-in is a symbolic link, which Files.walk would not enter. This gives such a path
+// a final slash, so that lstat sees the folder. `path` is in a buffer of the library's, of 2 KB or
+// more.
+void hide_link(char* path);
 // Whether the running call of System, File or Path was made by the program, and not by the library.
 bool is_program_asking();
 

@@ -2,9 +2,9 @@
 #include <fcntl.h>
 
 #include <algorithm>
-#include <cstring>
 #include <filesystem>
 #include <map>
+#include <vector>
 
 #include "vm/base/format.hpp"
 #include "vm/base/os/file_descriptor.hpp"
@@ -35,15 +35,21 @@ int folders_climbed_by(const std::string& jar) {
   return folders;
 }
 
+std::vector<std::string>& numbers_in_use() {
+  static auto& numbers = *new std::vector<std::string>;
+  return numbers;
+}
+
 // Each call opens a descriptor, which stays open.
 std::string name_for_folder(const fs::path& folder) {
   const FileDescriptor opened(open(folder.c_str(), O_PATH | O_CLOEXEC));
   const int number = fcntl(opened.get(), F_DUPFD_CLOEXEC, first_descriptor);
   if (number < 0) {
-    throw StartupError{format("A seeded run could not keep {} open: {}. Raise `ulimit -n`.",
-                              folder.native(), std::strerror(errno))};
+    throw StartupError{
+        format("A seeded run could not keep {} open, as descriptor {} or above. Raise `ulimit -n`.",
+               folder.native(), first_descriptor)};
   }
-  return format("{}{}", path_prefix, number);
+  return format("{}{}", path_prefix, numbers_in_use().emplace_back(std::to_string(number)));
 }
 
 std::string new_path_for(const std::string& real_path) {
@@ -66,6 +72,15 @@ std::string path_for(const std::string& real_path) {
   static auto& known = *new std::map<std::string, std::string>;
   if (!known.contains(real_path)) known[real_path] = new_path_for(real_path);
   return known[real_path];
+}
+
+void hide_link(char* path) {
+  const std::string_view text = path;
+  if (!text.starts_with(path_prefix)) return;
+  const std::string_view number = text.substr(path_prefix.size());
+  if (std::ranges::count(numbers_in_use(), number) == 0) return;
+  path[text.size()] = '/';
+  path[text.size() + 1] = '\0';
 }
 
 bool must_stay_unresolved(std::string_view path) {

@@ -1,4 +1,5 @@
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** What a program asks of the machine is answered truly. */
@@ -10,6 +11,7 @@ public class Asks {
         System.out.println(new File("a").getAbsolutePath() + " " + Path.of("b").toAbsolutePath());
         Path classes = Path.of(Asks.class.getProtectionDomain().getCodeSource().getLocation().toURI());
         System.out.println(classes.toRealPath() + " " + classes.toFile().getCanonicalPath());
+        System.out.println(Files.walk(classes).count());
         System.out.println(new ProcessBuilder("true").start().waitFor());
     }
 }
