@@ -32,8 +32,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "gc/filler.hpp"
-#include "gc/heap_statistics.hpp"
+#include "gc/support/filler.hpp"
+#include "gc/support/heap_statistics.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 
 namespace cortado {

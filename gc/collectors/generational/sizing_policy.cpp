@@ -1,0 +1,108 @@
+#include "gc/collectors/generational/sizing_policy.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "vm/base/events.hpp"
+#include "vm/base/flags.hpp"
+#include "vm/runtime/vm.hpp"
+
+namespace cortado {
+namespace {
+
+// Eden's size over a young collection's work.
+constexpr size_t very_costly_ratio = 8;
+constexpr size_t costly_ratio = 32;
+constexpr size_t cheap_ratio = 512;
+constexpr int cheap_collections_before_shrinking = 8;
+
+// Up to this size a generation grows freely. Beyond it, it keeps in proportion to the live data.
+constexpr size_t modest_size = 80 * megabyte;
+
+// Roots and cards are counted as the bytes that could be copied in the same time.
+size_t work_of(const YoungOutcome& outcome) {
+  constexpr size_t root_cost = 32;
+  constexpr size_t card_cost = cards::size / 2;
+  return outcome.survived + outcome.promoted + outcome.roots * root_cost +
+         outcome.dirty_cards * card_cost;
+}
+
+size_t free_room_for(size_t live) {
+  return std::max(live * 2 / 3, std::min(3 * live, modest_size));
+}
+
+}  // namespace
+
+bool SizingPolicy::expects_promotion_to_fit() const {
+  return generations_.old.available() >= std::min(expected_promotion_, generations_.young_used());
+}
+
+bool SizingPolicy::is_building(const YoungOutcome& outcome) const {
+  return vm().flags.GrowYoungInLeaps && generations_.old.used() < 2 * modest_size &&
+         2 * (outcome.survived + outcome.promoted) > generations_.eden.capacity();
+}
+
+void SizingPolicy::after_young_collection(const YoungOutcome& outcome) {
+  expected_promotion_ = std::max(outcome.promoted, (expected_promotion_ + outcome.promoted) / 2);
+  const size_t work = work_of(outcome);
+  const size_t eden = generations_.eden.capacity();
+  const size_t size = generations_.young_size();
+  const bool has_leapt = std::exchange(has_leapt_, false);
+  cheap_collections_ = work * cheap_ratio < eden ? cheap_collections_ + 1 : 0;
+  if (is_building(outcome) && size < modest_size) {
+    has_leapt_ = true;
+    resize_young(modest_size, "most of eden survived", work);
+  } else if (work * costly_ratio > eden) {
+    const size_t wanted = size * (work * very_costly_ratio > eden ? 4 : 2);
+    resize_young(std::max(size, std::min(wanted, young_ceiling())), "much survived", work);
+  } else if (has_leapt && work * costly_ratio < eden / 4) {
+    resize_young(size / 4, "little survived", work);
+  } else if (cheap_collections_ == cheap_collections_before_shrinking) {
+    cheap_collections_ = 0;
+    resize_young(size / 2, "little survived", work);
+  }
+}
+
+void SizingPolicy::after_full_collection(size_t request) {
+  // Unless the estimate fades, one bad young collection could rule out all later ones.
+  expected_promotion_ /= 2;
+  resize_old(request);
+  const size_t size = generations_.young_size();
+  const size_t available = generations_.old.available();
+  if (available < size) {
+    resize_young(generations_.sizes.young.max, "the old generation has little left", available);
+  } else if (request > generations_.eden.capacity() && 4 * request <= young_ceiling()) {
+    resize_young(4 * request, "an object was too large for eden", request);
+  } else if (size > young_ceiling()) {
+    resize_young(young_ceiling(), "less is alive", generations_.old.used());
+  }
+}
+
+void SizingPolicy::resize_old(size_t request) {
+  Space& old = generations_.old;
+  const size_t before = old.capacity();
+  const size_t live = old.used() + (request <= old.available() ? request : 0);
+  const size_t wanted =
+      std::max(align_up(live + free_room_for(live), page_size), generations_.sizes.old.initial);
+  // Pages that are given back must be faulted in again, so a small surplus is kept.
+  if (wanted > before || wanted < before / 2) old.resize(wanted);
+  if (old.capacity() == before) return;
+  CORTADO_POST(GenerationResized, .generation = "Tenured", .capacity_before = before,
+               .capacity = old.capacity(), .reason = "of what is alive", .measure = live);
+}
+
+void SizingPolicy::resize_young(size_t wanted, std::string_view reason, size_t measure) {
+  const SizeRange& range = generations_.sizes.young;
+  const size_t before = generations_.young_size();
+  const size_t size = std::clamp(align_down(wanted, HeapSizes::granule), range.initial, range.max);
+  if (size == before) return;
+  generations_.resize_young(size);
+  CORTADO_POST(GenerationResized, .generation = "DefNew", .capacity_before = before,
+               .capacity = size, .reason = reason, .measure = measure);
+}
+
+size_t SizingPolicy::young_ceiling() const {
+  return std::max(modest_size, generations_.old.capacity() / vm().flags.NewRatio);
+}
+
+}  // namespace cortado

@@ -1,0 +1,52 @@
+// How large the generations should be.
+//
+// A collection's cost depends on what is alive, and how often it runs on what is free. So memory
+// buys time, but only while there is a cost worth spreading:
+//
+//   young   starts small enough to stay in the cache. It grows when a collection's work is more
+//           than 1/32 of eden, and shrinks when the work stays under 1/512.
+//   old     after each full collection, gets free room in proportion to what is alive. Outgrowing
+//           that room is what brings on the next one.
+//
+// A program that is building its data keeps most of what it allocates, and each step of that growth
+// would copy it for nothing. So the young generation leaps to 80 MB, and falls back if the next
+// collection proves that wrong, and the old one grows to twice that without being collected.
+//
+// Work is counted in bytes and not in time, so the same program gets the same sizes on any machine.
+// HotSpot's serial heap starts at 1/64 of the machine's memory, and resizes only when it is
+// collected in full.
+#pragma once
+
+#include <string_view>
+
+#include "gc/collectors/generational/generations.hpp"
+#include "gc/collectors/generational/young_collection.hpp"
+
+namespace cortado {
+
+class SizingPolicy {
+ public:
+  explicit SizingPolicy(Generations& generations) : generations_(generations) {}
+
+  // Whether the old generation is likely to hold what a young collection would promote.
+  bool expects_promotion_to_fit() const;
+
+  // Whether the heap is still modest, and this collection found most of eden alive.
+  bool is_building(const YoungOutcome& outcome) const;
+
+  void after_young_collection(const YoungOutcome& outcome);
+  // `request` is the size of the object that is waiting for room, if there is one.
+  void after_full_collection(size_t request);
+
+ private:
+  void resize_old(size_t request);
+  void resize_young(size_t wanted, std::string_view reason, size_t measure);
+  size_t young_ceiling() const;
+
+  Generations& generations_;
+  size_t expected_promotion_ = 0;
+  int cheap_collections_ = 0;  // in a row
+  bool has_leapt_ = false;     // after the last young collection
+};
+
+}  // namespace cortado

@@ -1,0 +1,215 @@
+#include "gc/collectors/generational/young_collection.hpp"
+
+#include <cstring>
+#include <vector>
+
+#include "gc/support/object_graph.hpp"
+#include "gc/support/work_list.hpp"
+#include "vm/base/events.hpp"
+#include "vm/base/os/clock.hpp"
+
+namespace cortado {
+namespace {
+
+// Most objects are a few words long, and a call to memcpy would cost more than copying them.
+void copy_words(std::byte* to, const std::byte* from, size_t size) {
+  constexpr size_t pair = 2 * object_alignment;
+  if (size >= pair && size <= 2 * pair) {
+    std::memcpy(to, from, pair);
+    std::memcpy(to + size - pair, from + size - pair, pair);
+  } else {
+    std::memcpy(to, from, size);
+  }
+}
+
+class YoungCollection final : public Tracer {
+ public:
+  YoungCollection(int64_t gc_id, Generations& generations, ReferenceProcessor& references,
+                  uint32_t tenuring_threshold)
+      : gc_id_(gc_id),
+        generations_(generations),
+        references_(references),
+        to_(generations.to()),
+        first_young_(encode(object_at(generations.eden.start()))),
+        tenuring_threshold_(tenuring_threshold),
+        old_top_(generations.old.top()) {}
+
+  YoungOutcome run() {
+    phase("Scan dirty cards", &YoungCollection::scan_dirty_cards);
+    phase("Scan roots", &YoungCollection::scan_roots);
+    phase("Copy reachable objects", &YoungCollection::copy_reachable);
+    phase("Process references", &YoungCollection::process_references);
+    phase("Empty eden and swap survivors", &YoungCollection::finish);
+    return outcome_;
+  }
+
+ private:
+  void phase(std::string_view name, void (YoungCollection::*step)()) {
+    const int64_t start = clock::now();
+    (this->*step)();
+    CORTADO_POST(YoungPhaseEnd, .gc_id = gc_id_, .phase = name, .duration = clock::now() - start);
+  }
+
+  // This comes first, because cleaning a card must not undo the mark of a newly promoted object.
+  void scan_dirty_cards() {
+    scan_dirty_cards(generations_.boot.bottom(), generations_.boot.top());
+    scan_dirty_cards(generations_.old.bottom(), old_top_);
+  }
+
+  void scan_dirty_cards(std::byte* bottom, std::byte* top) {
+    const size_t count = generations_.memory->card_table.take_dirty_runs(
+        bottom, top, [&](const Object* first, std::byte* begin, std::byte* end) {
+          for (std::byte* next = address_of(first); next < end; next += object_at(next)->size()) {
+            scan_part(object_at(next), reinterpret_cast<NarrowRef*>(begin),
+                      reinterpret_cast<NarrowRef*>(end));
+          }
+        });
+    outcome_.dirty_cards += static_cast<int64_t>(count);
+  }
+
+  // An old Reference may itself be dead, so its referent is simply kept until a full collection.
+  void scan_part(const Object* object, NarrowRef* begin, NarrowRef* end) {
+    if (object->klass()->kind == KlassKind::ReferenceArray) {
+      const std::span<NarrowRef> elements = object->as_array()->elements<NarrowRef>();
+      end = std::min(end, elements.data() + elements.size());
+      for (NarrowRef* field = std::max(begin, elements.data()); field < end; field++) visit(field);
+      return;
+    }
+    for_each_field(object, [&](NarrowRef* field) {
+      if (field >= begin && field < end) visit(field);
+    });
+  }
+
+  void scan_roots() {
+    const auto visit_root = [&](Object** root) {
+      outcome_.roots++;
+      if (is_young(*root)) *root = evacuate(*root);
+    };
+    visit_changing_roots(visit_root);
+    vm().strong_roots->visit_recent(visit_root);
+  }
+
+  [[gnu::flatten]] void copy_reachable() {
+    unvisited_.drain([&](NarrowRef* field) { visit(field); });
+  }
+
+  void remember(NarrowRef* field) {
+    if (*field >= first_young_) unvisited_.push(field);
+  }
+
+  [[gnu::noinline]] void scan_referent(Object* reference) {
+    NarrowRef* field = referent_field(reference);
+    if (*field >= first_young_ && !references_.discover(reference)) remember(field);
+  }
+
+  void process_references() {
+    references_.process(*this);
+    const auto update = [&](Object** root) { *root = survivor_of(*root); };
+    vm().weak_roots->visit_recent(update);
+    visit_watched_objects(update);
+    for (RootTable* table : {vm().strong_roots.get(), vm().weak_roots.get()}) {
+      table->forget_recent_unless([&](const Object* object) { return is_young(object); });
+    }
+  }
+
+  void finish() {
+    outcome_.survived = to_.used();
+    outcome_.promoted = generations_.old.top() - old_top_;
+    outcome_.promotion_failed = !left_in_place_.empty();
+    if (outcome_.promotion_failed) {
+      for (const NarrowRef object : left_in_place_) {
+        decode(object)->mark_bits &= ~MarkWord::self_forwarded_bit;
+      }
+      CORTADO_POST(PromotionFailed, .gc_id = gc_id_, .objects = std::ssize(left_in_place_));
+      return;
+    }
+    generations_.eden.clear();
+    generations_.from().clear();
+    generations_.swap_survivors();
+  }
+
+  bool is_young(const Object* object) const { return encode(object) >= first_young_; }
+
+  // If an old field still refers to a young object afterwards, its card must be dirty again.
+  void visit(NarrowRef* field) {
+    if (*field < first_young_) return;
+    const Object* moved = evacuate(decode(*field));
+    *field = encode(moved);
+    if (!generations_.is_young(field) && is_young(moved)) cards::mark(field);
+  }
+
+  static Object* forwardee_of(Object* object) {
+    const MarkWord mark{object->mark_bits};
+    if (mark.lock_state() == LockState::Forwarded) return decode(object->narrow_klass);
+    return mark.is_self_forwarded() ? object : nullptr;
+  }
+
+  Object* evacuate(Object* object) {
+    if (Object* forwardee = forwardee_of(object)) return forwardee;
+    Object* moved = copy(object);
+    moved->for_each_reference([&](NarrowRef* field) { remember(field); });
+    if (is_reference_object(moved)) [[unlikely]] {
+      scan_referent(moved);
+    }
+    return moved;
+  }
+
+  Object* copy(Object* object) {
+    const size_t size = object->size();
+    MarkWord mark{object->mark_bits};
+    std::byte* place = mark.age() < tenuring_threshold_ ? to_.try_allocate(size) : nullptr;
+    if (place != nullptr) {
+      mark = mark.with_age(mark.age() + 1);
+      outcome_.ages.add(mark.age(), size);
+    } else {
+      place = allocate_in_old(size);
+      if (place == nullptr) return leave_in_place(object);
+    }
+    copy_words(place, address_of(object), size);
+    object_at(place)->mark_bits = mark.bits;
+    *object = {mark.with_lock_state(LockState::Forwarded).bits, encode(object_at(place))};
+    outcome_.objects++;
+    return object_at(place);
+  }
+
+  std::byte* allocate_in_old(size_t size) {
+    Space& old = generations_.old;
+    if (size > old.free()) old.make_room(size);
+    return generations_.try_allocate_old(old, size);
+  }
+
+  [[gnu::noinline]] Object* leave_in_place(Object* object) {
+    object->mark_bits |= MarkWord::self_forwarded_bit;
+    left_in_place_.push_back(encode(object));
+    return object;
+  }
+
+  Object* survivor_of(Object* object) override {
+    return is_young(object) ? forwardee_of(object) : object;
+  }
+
+  void keep_alive(NarrowRef* field) override {
+    visit(field);
+    copy_reachable();
+  }
+
+  const int64_t gc_id_;
+  Generations& generations_;
+  ReferenceProcessor& references_;
+  Space& to_;
+  const NarrowRef first_young_;  // null is below it, like every old object
+  const uint32_t tenuring_threshold_;
+  std::byte* const old_top_;        // before any promotion
+  WorkList<NarrowRef*> unvisited_;  // fields that still refer to an original
+  std::vector<NarrowRef> left_in_place_;
+  YoungOutcome outcome_;
+};
+
+}  // namespace
+
+YoungOutcome collect_young(int64_t gc_id, Generations& generations, ReferenceProcessor& references,
+                           uint32_t tenuring_threshold) {
+  return YoungCollection(gc_id, generations, references, tenuring_threshold).run();
+}
+
+}  // namespace cortado
