@@ -74,7 +74,8 @@ class Collector {
   // The rest is optional.
 
   // At a safepoint. By default it steps from object to object through each space, so a hole must
-  // hold filler. It must not read an object that a collection has found dead: its Klass may be gone.
+  // hold filler. It must not read an object that a collection has found dead: its Klass may be
+  // gone.
   virtual void for_each_object(FunctionRef<void(Object*)> action) const;
   // The free ranges between objects, for statistics and pictures.
   virtual void for_each_hole(FunctionRef<void(std::span<std::byte>)> /*action*/) const {}
@@ -94,7 +95,8 @@ class Tracer {
   // A root or a field refers to this object. If it is white, it turns grey. Returns its address
   // from now on, which the VM writes to that root or field.
   virtual Object* visit(Object* object) = 0;
-  // Calls Collection::visit_fields once for each grey object, at its new address, until none is left.
+  // Calls Collection::visit_fields once for each grey object, at its new address, until none is
+  // left.
   virtual void scan_reached() = 0;
   // Given an object's old address: its new one, or null if it is white.
   virtual Object* survivor_of(Object* object) = 0;
@@ -109,6 +111,7 @@ struct CollectorTraits {
   std::string_view flags;           // its own, with spaces between; other collectors refuse them
   bool collects = true;
   bool traces_boot_space = false;  // it takes that job over from the VM
+  std::string_view log_name;       // for the log's first line, if not `name`
 };
 
 // One of the collectors that are linked into this executable.

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstring>
 
+#include "gc/support/filler.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/runtime/library/jdk_members.hpp"
@@ -21,6 +22,14 @@ size_t zeroing_step(const Flags& flags) {
   return std::min(usual_step, align_down(flags.PretenureSizeThreshold - 1, object_alignment));
 }
 
+// A thread that allocates this share of eden should need `target_refills` buffers for it. Larger
+// ones would waste more when a collection retires them, and smaller ones take the lock more often.
+size_t size_for_share(double eden_share, size_t eden_capacity) {
+  const auto share = static_cast<size_t>(eden_share * static_cast<double>(eden_capacity));
+  const size_t smallest = std::min(vm().flags.MinTLABSize, eden_capacity / 8);
+  return std::clamp(share / Tlab::target_refills, smallest, Tlab::max_size);
+}
+
 }  // namespace
 
 double TlabPeriod::waste_percent() const {
@@ -28,11 +37,12 @@ double TlabPeriod::waste_percent() const {
   return 100 * static_cast<double>(refill_waste + gc_waste) / static_cast<double>(taken);
 }
 
-Tlab::Tlab(JavaThread& thread, const Filler& filler)
-    : thread_(thread), filler_(filler), zeroing_step_(zeroing_step(vm().flags)) {}
+Tlab::Tlab(JavaThread& thread) : thread_(thread), zeroing_step_(zeroing_step(vm().flags)) {}
 
+// Moves `end` past the object and one step further, so that the fast path works again for a while.
 std::byte* Tlab::try_allocate(size_t size) {
-  if (size > free()) return nullptr;
+  const size_t pretenure_size = vm().flags.PretenureSizeThreshold;
+  if (size > free() || (pretenure_size != 0 && size >= pretenure_size)) return nullptr;
   TlabPointers& pointers = thread_.tlab;
   std::byte* end = pointers.top + std::min(size + zeroing_step_, free());
   std::memset(pointers.end, 0, end - pointers.end);
@@ -48,13 +58,15 @@ void Tlab::refill(std::byte* buffer, size_t size, size_t first_object_size) {
   period_.refills++;
   period_.taken += size;
 
+  // Nothing in the new buffer is zeroed yet, so `end` starts at `top`.
   start_ = buffer;
   limit_ = buffer + size;
   thread_.tlab = {buffer + first_object_size, buffer + first_object_size};
-  set_desired_size(desired_size_);
+  set_desired_size(desired_size_);  // takes back what bypasses have added to the waste limit
   report("", "fill");
 }
 
+// The used part moves from the pointers into the counters, so the thread's total does not change.
 // Returns the bytes wasted.
 size_t Tlab::retire() {
   const size_t waste = free();
@@ -66,7 +78,7 @@ size_t Tlab::retire() {
 }
 
 void Tlab::make_walkable() {
-  filler_.fill(thread_.tlab.top, free());
+  fill(thread_.tlab.top, free());
   thread_.tlab.end = thread_.tlab.top;  // the filler's header is not zero
 }
 
@@ -88,6 +100,7 @@ void Tlab::count_direct(event::Bytes TlabStatistics::*place, size_t size) {
 TlabPeriod Tlab::retire_for_collection(int64_t gc_id, size_t eden_used) {
   period_.gc_waste = retire();
   counters_.gc_waste += period_.gc_waste;
+  // A thread that took no buffer has told us nothing new about its share.
   if (period_.refills > 0) {
     const auto used = static_cast<double>(period_.taken - period_.gc_waste);
     eden_share_ = blend(eden_share_, used / static_cast<double>(eden_used));
@@ -96,25 +109,23 @@ TlabPeriod Tlab::retire_for_collection(int64_t gc_id, size_t eden_used) {
   return std::exchange(period_, {});
 }
 
-void Tlab::choose_first_size(double eden_share, size_t eden_capacity) {
-  eden_share_ = eden_share;
+size_t Tlab::first_size(double eden_share, size_t eden_capacity) {
   const size_t asked = vm().flags.TLABSize;
-  set_desired_size(asked != 0 ? asked : size_for_share(eden_capacity));
+  return align_up(asked != 0 ? asked : size_for_share(eden_share, eden_capacity), object_alignment);
+}
+
+void Tlab::set_first_size(double eden_share, size_t size) {
+  eden_share_ = eden_share;
+  set_desired_size(size);
 }
 
 void Tlab::resize(int64_t gc_id, size_t eden_capacity) {
   if (!has_size() || !vm().flags.ResizeTLAB) return;
   const size_t size_before = desired_size_;
-  set_desired_size(size_for_share(eden_capacity));
+  set_desired_size(size_for_share(eden_share_, eden_capacity));
   CORTADO_POST(TlabResized, .gc_id = gc_id, .thread = thread_.name(), .thread_id = thread_id(),
                .target_refills = target_refills, .eden_share = eden_share_,
                .size_before = size_before, .size = desired_size_);
-}
-
-size_t Tlab::size_for_share(size_t eden_capacity) const {
-  const auto share = static_cast<size_t>(eden_share_ * static_cast<double>(eden_capacity));
-  const size_t smallest = std::min(vm().flags.MinTLABSize, eden_capacity / 8);
-  return std::clamp(share / target_refills, smallest, max_size);
 }
 
 void Tlab::set_desired_size(size_t size) {
@@ -122,6 +133,7 @@ void Tlab::set_desired_size(size_t size) {
   waste_limit_ = align_down(desired_size_ / vm().flags.TLABRefillWasteFraction, object_alignment);
 }
 
+// The owner may be moving `top` at this moment. It cannot change `start_`, which needs the lock.
 TlabStatistics Tlab::counters() const {
   const size_t live = std::atomic_ref(thread_.tlab.top).load(std::memory_order_relaxed) - start_;
   TlabStatistics counters = counters_;

@@ -2,6 +2,7 @@
 //
 // Allocating from eden is one addition, but eden is shared, so the addition needs a lock. Instead a
 // thread takes a whole buffer from eden at a time, and bumps a pointer in it that nobody shares.
+// ("Eden" here means the space where the collector puts new objects, whatever it calls that.)
 //
 //   start                   top            end                       limit
 //   [ object | object | ... |    zeroed    |      not yet zeroed     ]
@@ -24,7 +25,7 @@
 //
 //   allocated = used parts of retired buffers + (top - start) + objects allocated directly
 //
-// try_allocate is for the owner. All else needs Generations::mutex or a safepoint. HotSpot zeroes
+// try_allocate is for the owner. All else needs the heap's lock or a safepoint. HotSpot zeroes
 // each object as it is allocated, and so has no use for both `end` and `limit`.
 #pragma once
 
@@ -32,7 +33,6 @@
 #include <cstdint>
 #include <string_view>
 
-#include "gc/support/filler.hpp"
 #include "gc/support/heap_statistics.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 
@@ -57,9 +57,10 @@ class Tlab {
   static constexpr int target_refills = 50;
   static constexpr size_t max_size = 64 * megabyte;
 
-  Tlab(JavaThread& thread, const Filler& filler);
+  explicit Tlab(JavaThread& thread);
 
-  // Zeroed memory from the free part of the buffer, or null.
+  // Zeroed memory from the free part of the buffer. Null if that is too small, or if the object is
+  // so large that it must start in the old generation.
   std::byte* try_allocate(size_t size);
 
   const std::byte* start() const { return start_; }
@@ -70,7 +71,8 @@ class Tlab {
 
   // A thread has no size until it first needs a buffer. It then expects this share of eden.
   bool has_size() const { return desired_size_ != 0; }
-  void choose_first_size(double eden_share, size_t eden_capacity);
+  static size_t first_size(double eden_share, size_t eden_capacity);
+  void set_first_size(double eden_share, size_t size);
   void forget_size() { desired_size_ = waste_limit_ = 0; }
   size_t desired_size() const { return desired_size_; }
 
@@ -96,13 +98,11 @@ class Tlab {
 
  private:
   size_t retire();
-  size_t size_for_share(size_t eden_capacity) const;
   void set_desired_size(size_t size);
   void report(std::string_view prefix, std::string_view occasion) const;
   int64_t thread_id() const;
 
   JavaThread& thread_;
-  const Filler& filler_;
   const size_t zeroing_step_;
   std::byte* start_ = nullptr;
   std::byte* limit_ = nullptr;

@@ -1,93 +1,89 @@
 #include "gc/heap/allocator.hpp"
 
+#include "gc/support/young_generation.hpp"
 #include "vm/base/flags.hpp"
+#include "vm/base/format.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
 namespace {
 
-void report(const Tlab& tlab, size_t size, std::string_view decision) {
+void report(const Tlab& tlab, size_t size, std::string_view decision, std::string_view space = "") {
   CORTADO_POST(SlowAllocation, .thread = tlab.thread().name(), .request = size, .free = tlab.free(),
-               .waste_limit = tlab.waste_limit(), .decision = decision);
-}
-
-Block block_in(const Space& space, std::byte* start, size_t size) {
-  return {start, space.stale_bytes(start, size)};
+               .waste_limit = tlab.waste_limit(),
+               .decision = fmt::format(fmt::runtime(decision), space));
 }
 
 }  // namespace
 
-size_t Allocator::pretenure_size() {
-  const size_t threshold = vm().flags.PretenureSizeThreshold;
-  return threshold != 0 ? threshold : SIZE_MAX;
-}
-
 Block Allocator::allocate(Tlab& tlab, size_t size) {
-  const MutexLock lock(generations_.mutex);
-  if (is_booting_ && generations_.boot.make_room(size)) return in_boot_space(tlab, size);
-  const bool wants_old = belongs_in_old(size);
-  if (!wants_old && size <= generations_.eden.free()) return in_eden(tlab, size);
-  if ((wants_old || may_overflow_to_old_) && size <= generations_.old.free()) {
-    return in_old(tlab, size);
+  const MutexLock lock(heap_.mutex);
+  if (is_booting_) {
+    if (const Block block = from_boot_space(tlab, size)) return block;
   }
-  return {};
+  return from_collector(tlab, size, /*may_grow=*/false);
 }
 
-void Allocator::report_failure(const Tlab& tlab, size_t size) const {
-  report(tlab, size,
-         belongs_in_old(size) ? "collect, the old generation is full" : "collect, eden is full");
+Block Allocator::allocate_or_grow(Tlab& tlab, size_t size) {
+  const MutexLock lock(heap_.mutex);
+  return from_collector(tlab, size, /*may_grow=*/true);
 }
 
-Block Allocator::allocate_anywhere(Tlab& tlab, size_t size) {
-  const MutexLock lock(generations_.mutex);
-  Space& eden = generations_.eden;
-  if (!belongs_in_old(size) && size <= eden.free()) return in_eden(tlab, size);
-  if (generations_.old.make_room(size)) return in_old(tlab, size);
-  if (size <= eden.available()) generations_.resize_young(generations_.sizes.young.max);
-  return size <= eden.free() ? directly_in_eden(tlab, size) : Block{};
-}
+// The caller holds the heap's lock.
+Block Allocator::from_collector(Tlab& tlab, size_t size, bool may_grow) {
+  // A new TLAB would waste what is free in the old one. If that is much, this object goes alone.
+  const bool suits_tlab = vm().flags.UseTLAB && size <= Tlab::max_size;
+  const bool wants_new_tlab = suits_tlab && !tlab.is_worth_keeping();
 
-Block Allocator::allocate_from_reserve(Tlab& tlab, size_t size) {
-  const MutexLock lock(generations_.mutex);
-  if (size > reserve_left_ || !generations_.boot.make_room(size)) return {};
-  reserve_left_ -= size;
-  return in_boot_space(tlab, size);
-}
+  // A thread's first TLAB is sized by a guess: that it allocates as much as the others do.
+  const bool is_first = wants_new_tlab && !tlab.has_size();
+  const double share = heap_.tlabs.typical_eden_share();
+  const size_t capacity = is_first ? heap_.collector->spaces().front().capacity : 0;
+  const size_t tlab_size = is_first ? Tlab::first_size(share, capacity) : tlab.desired_size();
 
-// Boot has no TLABs, so no thread is left holding a piece of this space when boot ends.
-Block Allocator::in_boot_space(Tlab& tlab, size_t size) {
-  tlab.count_direct(&TlabStatistics::boot_bytes, size);
-  return block_in(generations_.boot, generations_.try_allocate_old(generations_.boot, size), size);
-}
+  const AllocationRequest request{size, wants_new_tlab ? size + tlab_size : size, may_grow};
+  HeapObserver::tell(&HeapObserver::allocating, request);
+  const Block block = heap_.collector->allocate(request);
+  HeapObserver::tell(&HeapObserver::allocated, request, block);
+  if (!block) return {};
 
-Block Allocator::in_eden(Tlab& tlab, size_t size) {
-  if (!vm().flags.UseTLAB || size > Tlab::max_size) return directly_in_eden(tlab, size);
-  if (!tlab.is_worth_keeping()) return in_new_tlab(tlab, size);
-  const Block block = directly_in_eden(tlab, size);
-  tlab.count_bypass();
+  if (wants_new_tlab && block.use == Block::Use::Any) {
+    report(tlab, size, "refill");
+    if (is_first) tlab.set_first_size(share, tlab_size);
+    tlab.refill(block.start, block.size, size);
+    return block;
+  }
+  // No TLAB's pointers will show these bytes, so they are counted here.
+  const bool is_old = block.use == Block::Use::OneOldObject;
+  report(tlab, size, "allocate in {}", name_of_space(is_old));
+  tlab.count_direct(is_old ? &TlabStatistics::old_bytes : &TlabStatistics::eden_bytes, size);
+  if (suits_tlab && block.use == Block::Use::Any) tlab.count_bypass();
   return block;
 }
 
-Block Allocator::in_new_tlab(Tlab& tlab, size_t size) {
-  Space& eden = generations_.eden;
-  report(tlab, size, "refill");
-  if (!tlab.has_size()) tlab.choose_first_size(tlabs_.typical_eden_share(), eden.capacity());
-  const size_t buffer_size = std::min(size + tlab.desired_size(), eden.free());
-  std::byte* buffer = eden.try_allocate(buffer_size);
-  tlab.refill(buffer, buffer_size, size);
-  return block_in(eden, buffer, size);
+// Boot has no TLABs, so no thread is left holding a piece of this space when boot ends.
+Block Allocator::from_boot_space(Tlab& tlab, size_t size) {
+  const Block block = heap_.memory->boot().allocate({size, size, /*may_grow=*/true});
+  if (block) tlab.count_direct(&TlabStatistics::boot_bytes, size);
+  return block;
 }
 
-Block Allocator::directly_in_eden(Tlab& tlab, size_t size) {
-  report(tlab, size, "allocate in eden");
-  tlab.count_direct(&TlabStatistics::eden_bytes, size);
-  return block_in(generations_.eden, generations_.eden.try_allocate(size), size);
+Block Allocator::allocate_from_reserve(Tlab& tlab, size_t size) {
+  const MutexLock lock(heap_.mutex);
+  if (size > reserve_left_) return {};
+  reserve_left_ -= size;
+  return from_boot_space(tlab, size);
 }
 
-Block Allocator::in_old(Tlab& tlab, size_t size) {
-  report(tlab, size, "allocate in the old generation");
-  tlab.count_direct(&TlabStatistics::old_bytes, size);
-  return block_in(generations_.old, generations_.try_allocate_old(generations_.old, size), size);
+void Allocator::report_failure(const Tlab& tlab, size_t size) const {
+  const YoungGeneration* young = heap_.collector->young_generation();
+  const bool is_old = young != nullptr && young->belongs_in_old(size);
+  report(tlab, size, "collect, {} is full", name_of_space(is_old));
+}
+
+std::string_view Allocator::name_of_space(bool is_old) const {
+  if (heap_.collector->young_generation() == nullptr) return "the heap";
+  return is_old ? "the old generation" : "eden";
 }
 
 }  // namespace cortado

@@ -27,20 +27,20 @@ bool CollectionGate::await(Attempt attempt, int64_t deadline) {
   return true;
 }
 
-CollectionGate::Turn::Turn(CollectionGate& gate) : gate_(gate) {
-  gate_.await([&] { return !std::exchange(gate_.is_turn_taken_, true); });
+CollectionGate::Permit::Permit(CollectionGate& gate) : gate_(gate) {
+  gate_.await([&] { return !std::exchange(gate_.is_permit_taken_, true); });
 }
 
-CollectionGate::Turn::~Turn() {
+CollectionGate::Permit::~Permit() {
   const MutexLock lock(gate_.mutex_);
-  gate_.is_turn_taken_ = false;
+  gate_.is_permit_taken_ = false;
   gate_.is_closed_ = false;
   gate_.changed_.notify_all();
 }
 
-bool CollectionGate::Turn::try_close() { return gate_.close(clock::deadline_in(patience)); }
+bool CollectionGate::Permit::try_close() { return gate_.close(clock::deadline_in(patience)); }
 
-void CollectionGate::Turn::close() { gate_.close(clock::forever); }
+void CollectionGate::Permit::close() { gate_.close(clock::forever); }
 
 bool CollectionGate::close(int64_t deadline) {
   {

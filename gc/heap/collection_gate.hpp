@@ -1,16 +1,16 @@
 // Who may start a collection, and when.
 //
 // One thread at a time. When eden fills, every allocating thread fails at once. The first takes the
-// turn and collects; the others wait for it, try again, and find room.
+// permit and collects; the others wait for it, try again, and find room.
 //
-// Not while native code holds the address of an array (GetPrimitiveArrayCritical). The thread whose
-// turn it is closes the gate, so that no critical region can begin, and waits for those that have:
+// Not while native code holds the address of an array (GetPrimitiveArrayCritical). The thread with
+// the permit closes the gate, so that no critical region can begin, and waits for those that have:
 //
 //   zip thread   --[ critical ]------ waits at the gate ------[ critical ]--
 //   allocator    -------| close, wait |== collection ==| open |------------
 //
 // A critical region is meant to be short, but one may be waiting for the very thread that wants to
-// collect. So that thread can give up after a while and look for room in the old generation.
+// collect. So that thread can give up after a while and grow the heap instead.
 //
 // Callers are JavaThreads in the VM. They wait as blocked threads, so objects may move meanwhile.
 // HotSpot has the Heap_lock for the first job and the GCLocker for the second.
@@ -26,14 +26,14 @@ namespace cortado {
 class CollectionGate {
  public:
   // While it lives, no other thread collects. Not for a thread in a critical region.
-  class Turn {
+  class Permit {
    public:
-    explicit Turn(CollectionGate& gate);
-    ~Turn();
-    Turn(const Turn&) = delete;
-    Turn& operator=(const Turn&) = delete;
+    explicit Permit(CollectionGate& gate);
+    ~Permit();
+    Permit(const Permit&) = delete;
+    Permit& operator=(const Permit&) = delete;
 
-    // Each waits until no thread is in a critical region, and keeps it so for the rest of the turn.
+    // Each waits until no thread is in a critical region, and keeps it so while the permit lasts.
     bool try_close();
     void close();
 
@@ -54,7 +54,7 @@ class CollectionGate {
 
   Mutex mutex_;
   Condition changed_;
-  bool is_turn_taken_ = false;
+  bool is_permit_taken_ = false;
   bool is_closed_ = false;
   int64_t critical_threads_ = 0;
   bool is_overdue_ = false;  // someone has already given up on the present regions

@@ -4,147 +4,174 @@
 #include <atomic>
 #include <cstring>
 
-#include "gc/observe/allocation_sampler.hpp"
-#include "gc/heap/collection_gate.hpp"
-#include "gc/collector.hpp"
+#include "gc/heap/collection_policy.hpp"
+#include "gc/heap/heap_reservation.hpp"
+#include "gc/heap/thread_record.hpp"
 #include "vm/base/flags.hpp"
-#include "vm/base/format.hpp"
-#include "vm/base/os/machine.hpp"
-#include "vm/base/startup_error.hpp"
-#include "vm/runtime/vm.hpp"
-#include "vm/runtime/vm_thread.hpp"
 
 namespace cortado {
 namespace {
 
-struct ThreadRecord : ThreadHeapState {
-  ThreadRecord(JavaThread& thread, const Filler& filler) : tlab(thread, filler) {}
-
-  Tlab tlab;
-  SamplingState sampling;
-  int critical_depth = 0;
-};
-
-ThreadRecord& record_of(const JavaThread& thread) {
-  return static_cast<ThreadRecord&>(*thread.heap_state);
-}
-
-class GenerationalHeap final : public Heap {
+class JavaHeap final : public Heap {
  public:
-  explicit GenerationalHeap(std::unique_ptr<Generations> generations)
-      : generations_(std::move(generations)),
-        allocator_(*generations_, tlabs_),
-        monitor_(*generations_),
-        collector_(*generations_, tlabs_, allocator_, monitor_) {}
+  static inline JavaHeap* current = nullptr;
 
+  JavaHeap(const CollectorType& type, ReservedHeap reserved)
+      : parts_{type, std::move(reserved.memory), std::move(reserved.collector)},
+        allocator_(parts_),
+        pauses_(parts_),
+        cycle_(parts_.collector->concurrent_marking() != nullptr
+                   ? std::make_unique<MarkingCycle>(parts_, pauses_)
+                   : nullptr),
+        policy_(parts_, allocator_, pauses_, cycle_.get()) {
+    make_filler_classes();
+    barriers::kind = type.barrier;
+    current = this;
+  }
+
+  ~JavaHeap() override { barriers::kind = Barrier::None; }
+
+  // The fast path has failed. Each step here is slower than the one before it, and rarer.
   std::byte* allocate_slowly(JavaThread& thread, size_t size) override {
-    ThreadRecord& record = record_of(thread);
-    if (is_stress_due()) collect_if_possible("GCALot", [&] { collector_.collect_for_stress(); });
-    if (!allocator_.is_pretenured(size)) {
-      if (std::byte* memory = record.tlab.try_allocate(size)) return memory;
-    }
+    ThreadRecord& record = ThreadRecord::of(thread);
+    if (is_stress_due()) collect(GcCause::Stress);
+    // The TLAB may have room that is only not zeroed yet. That needs no lock.
+    if (std::byte* memory = record.tlab.try_allocate(size)) return memory;
+
     Block block = allocator_.allocate(record.tlab, size);
-    if (!block && thread.is_raising_out_of_memory)
+    if (!block && thread.is_raising_out_of_memory) {
       block = allocator_.allocate_from_reserve(record.tlab, size);
+    }
     if (!block) block = allocate_in_full_heap(record, size);
-    if (block) std::memset(block.start, 0, block.stale_bytes);
+    if (!block) return nullptr;
+
+    // Zeroing a large array takes long, so it waits until no lock is held and the world runs.
+    std::memset(block.start, 0, std::min(size, block.stale_bytes));
+    if (cycle_ && !allocator_.is_booting()) cycle_->after_allocation(block.size);
     return block.start;
   }
 
   void note_slow_allocation(JavaThread& thread, Object* object) override {
     if (allocator_.is_booting()) return;
-    ThreadRecord& record = record_of(thread);
+    ThreadRecord& record = ThreadRecord::of(thread);
     sampler_.look_at(object, record.tlab, record.sampling);
   }
 
-  void collect(std::string_view cause) override {
-    if (cause == "System.gc()" && vm().flags.DisableExplicitGC) return;
-    collect_if_possible("GenCollectFull", [&] { collector_.collect_on_request(cause); });
-    if (cause == start_mark_cause) sampler_.restart();
+  void collect(GcCause cause) override {
+    if (cause == GcCause::SystemGc && vm().flags.DisableExplicitGC) return;
+    if (cycle_ && !allocator_.is_booting()) {
+      // Nobody waits for the dead classes, so they are not worth a long pause.
+      if (cause == GcCause::MetadataThreshold) return cycle_->request(cause);
+      if (cause == GcCause::SystemGc && vm().flags.ExplicitGCInvokesConcurrent) {
+        return cycle_->run_whole_cycle(cause);
+      }
+    }
+    // As on HotSpot, a collection that no allocation depends on yields to a critical region.
+    if (parts_.type.collects && ThreadRecord::of(JavaThread::current()).critical_depth == 0) {
+      CollectionGate::Permit permit(parts_.gate);
+      const char* operation = cause == GcCause::Stress ? "GCALot" : "GenCollectFull";
+      if (permit.try_close()) at_safepoint(operation, [&] { policy_.collect(cause); });
+    }
+    if (cause == GcCause::StartMark) sampler_.restart();
   }
 
   void end_boot() override {
+    if (cycle_) cycle_->start_thread();
     allocator_.end_boot();
-    CORTADO_POST(HeapReady, .initial_size = vm().flags.InitialHeapSize,
-                 .max_size = vm().flags.MaxHeapSize, .boot_used = generations_->boot.used());
+    CORTADO_POST(
+        HeapReady, .initial_size = vm().flags.InitialHeapSize, .max_size = vm().flags.MaxHeapSize,
+        .boot_used = parts_.memory->boot().used(),
+        .collector = parts_.type.log_name.empty() ? parts_.type.name : parts_.type.log_name);
   }
 
   void attach_thread(JavaThread& thread) override {
     const MemoryTagScope tag(MemoryTag::GC);
-    const MutexLock lock(generations_->mutex);
-    thread.heap_state = std::make_unique<ThreadRecord>(thread, filler_);
-    tlabs_.add(record_of(thread).tlab);
+    const MutexLock lock(parts_.mutex);
+    thread.heap_state = std::make_unique<ThreadRecord>(thread, parts_.barrier_buffers);
+    ThreadRecord& record = ThreadRecord::of(thread);
+    parts_.tlabs.add(record.tlab);
+    if (cycle_) parts_.barrier_buffers.add(record.barrier_buffer);
   }
 
   void detach_thread(JavaThread& thread) override {
-    if (record_of(thread).critical_depth > 0) gate_.exit_critical();
+    ThreadRecord& record = ThreadRecord::of(thread);
+    if (record.critical_depth > 0) parts_.gate.exit_critical();
     const MemoryTagScope tag(MemoryTag::GC);
-    const MutexLock lock(generations_->mutex);
-    tlabs_.remove(record_of(thread).tlab);
+    const MutexLock lock(parts_.mutex);
+    parts_.tlabs.remove(record.tlab);
+    if (cycle_) parts_.barrier_buffers.remove(record.barrier_buffer);
   }
 
   void enter_critical(JavaThread& thread) override {
-    if (record_of(thread).critical_depth++ == 0) gate_.enter_critical();
+    if (ThreadRecord::of(thread).critical_depth++ == 0) parts_.gate.enter_critical();
   }
 
   void exit_critical(JavaThread& thread) override {
-    int& depth = record_of(thread).critical_depth;
+    int& depth = ThreadRecord::of(thread).critical_depth;
     // Native code may release an array that it does not hold.
-    if (depth > 0 && --depth == 0) gate_.exit_critical();
+    if (depth > 0 && --depth == 0) parts_.gate.exit_critical();
   }
 
   uint64_t allocated_bytes(const JavaThread& thread) override {
-    const MutexLock lock(generations_->mutex);
-    return thread.heap_state ? record_of(thread).tlab.counters().allocated_bytes : 0;
+    const MutexLock lock(parts_.mutex);
+    return thread.heap_state ? tlab_of(thread).counters().allocated_bytes : 0;
   }
 
   uint64_t total_allocated_bytes() override {
-    const MutexLock lock(generations_->mutex);
-    return tlabs_.total().allocated_bytes;
+    const MutexLock lock(parts_.mutex);
+    return parts_.tlabs.total().allocated_bytes;
   }
 
   MemoryUsage usage() override {
-    const MutexLock lock(generations_->mutex);
-    return monitor_.usage();
+    const MutexLock lock(parts_.mutex);
+    return parts_.monitor.usage();
   }
 
   std::vector<MemoryPoolReport> pools() override {
-    const MutexLock lock(generations_->mutex);
-    return monitor_.pools();
+    const MutexLock lock(parts_.mutex);
+    return parts_.monitor.pools();
   }
 
   void reset_peak_usage(size_t pool_index) override {
-    const MutexLock lock(generations_->mutex);
-    monitor_.reset_peak_usage(pool_index);
+    const MutexLock lock(parts_.mutex);
+    parts_.monitor.reset_peak_usage(pool_index);
   }
 
-  std::vector<CollectorReport> collectors() override { return monitor_.collectors(); }
-
-  Generations& generations() { return *generations_; }
+  std::vector<CollectorReport> collectors() override {
+    const MutexLock lock(parts_.mutex);
+    return parts_.monitor.collectors();
+  }
 
   HeapStatistics statistics() {
-    const MutexLock lock(generations_->mutex);
-    HeapStatistics statistics{.gc = monitor_.statistics(), .threads = tlabs_.rows()};
+    const MutexLock lock(parts_.mutex);
+    HeapStatistics statistics{.gc = parts_.monitor.statistics(), .threads = parts_.tlabs.rows()};
+    statistics.gc.barrier_calls = parts_.barrier_buffers.barrier_calls();
+    statistics.gc.barrier_entries = parts_.barrier_buffers.entries();
     for (const ThreadTlabStatistics& row : statistics.threads) statistics.tlab += row.counters;
     return statistics;
   }
 
   void for_each_object(FunctionRef<void(Object*)> action) override {
-    tlabs_.make_walkable();
-    for (const Space* space : generations_->spaces()) {
-      space->for_each_object([&](Object* object) {
-        if (!filler_.is_filler(object)) action(object);
-      });
-    }
+    parts_.tlabs.make_walkable();
+    const auto unless_filler = [&](Object* object) {
+      if (!is_filler(object)) action(object);
+    };
+    parts_.memory->boot().for_each_object(unless_filler);
+    parts_.collector->for_each_object(unless_filler);
   }
 
   std::span<const std::byte> address_range() const override {
-    const Reservation& range = generations_->memory->range;
+    const Reservation& range = parts_.memory->range();
     return {range.start(), range.size()};
   }
 
   size_t offset_of(const Object* object) const override {
-    return address_of(object) - generations_->memory->range.start();
+    return address_of(object) - parts_.memory->range().start();
+  }
+
+  const HeapParts& parts() const { return parts_; }
+  void stop_thread() {
+    if (cycle_) cycle_->stop_thread();
   }
 
  private:
@@ -153,105 +180,64 @@ class GenerationalHeap final : public Heap {
     return interval != 0 && !allocator_.is_booting() && ++stress_allocations_ % interval == 0;
   }
 
-  static void at_safepoint(std::string_view operation, FunctionRef<void()> collect) {
-    // A heap that is half collected is of no use, so std::bad_alloc must end the process.
-    vm().vm_thread->execute(operation, [&]() noexcept {
-      const MemoryTagScope tag(MemoryTag::GC);
-      collect();
-    });
-  }
-
-  // As on HotSpot, a collection that nothing depends on yields to a critical region.
-  void collect_if_possible(std::string_view operation, FunctionRef<void()> collect) {
-    if (record_of(JavaThread::current()).critical_depth > 0) return;
-    CollectionGate::Turn turn(gate_);
-    if (turn.try_close()) at_safepoint(operation, collect);
-  }
-
   Block allocate_in_full_heap(ThreadRecord& record, size_t size) {
     Tlab& tlab = record.tlab;
-    if (record.critical_depth > 0) return allocator_.allocate_anywhere(tlab, size);
-    CollectionGate::Turn turn(gate_);
-    // Whoever had the turn before may have made room.
-    if (const Block block = allocator_.allocate(tlab, size)) return block;
-    if (!turn.try_close()) {
-      if (const Block block = allocator_.allocate_anywhere(tlab, size)) return block;
-      turn.close();
+    // A thread in a critical region would wait for itself at the gate.
+    if (record.critical_depth > 0 || !parts_.type.collects) {
+      return allocator_.allocate_or_grow(tlab, size);
     }
-    return collect_and_allocate(tlab, size);
-  }
-
-  // Other safepoints may pass before this thread runs again. None can move the block, since the
-  // thread has the turn, but one may walk over it. So the block is filler until then.
-  Block collect_and_allocate(Tlab& tlab, size_t size) {
+    CollectionGate::Permit permit(parts_.gate);
+    // Whoever had the permit before may have made room.
+    if (const Block block = allocator_.allocate(tlab, size)) return block;
+    if (!permit.try_close()) {
+      if (const Block block = allocator_.allocate_or_grow(tlab, size)) return block;
+      permit.close();
+    }
     allocator_.report_failure(tlab, size);
     Block block;
     at_safepoint("GenCollectForAllocation", [&] {
-      block = collector_.collect_and_allocate(tlab, size);
-      if (block) filler_.fill(block.start, size);
+      block = policy_.collect_and_allocate(tlab, size);
+      // Other safepoints may pass before this thread runs again. None can free the block, since the
+      // thread has the permit, but one may walk over it. So it is filler until then.
+      if (block) fill(block.start, size);
     });
-    block.stale_bytes = std::max(block.stale_bytes, std::min(size, Filler::header_size));
+    block.stale_bytes = std::max(block.stale_bytes, filler_header_size);
     return block;
   }
 
-  const std::unique_ptr<Generations> generations_;
-  const Filler filler_;
-  TlabList tlabs_;
+  HeapParts parts_;
   Allocator allocator_;
-  HeapMonitor monitor_;
-  Collector collector_;
-  CollectionGate gate_;
+  Pauses pauses_;
+  const std::unique_ptr<MarkingCycle> cycle_;  // null unless the collector marks concurrently
+  CollectionPolicy policy_;
   AllocationSampler sampler_;
   std::atomic<int64_t> stress_allocations_ = 0;
 };
-
-// References reach the first 32 GB, and the heap shares those with the boot space and with all that
-// lies below 2 GB.
-Flags within_reach(Flags flags) {
-  constexpr size_t largest_heap = 30 * gigabyte - 256 * megabyte;
-  flags.MaxHeapSize = std::min(flags.MaxHeapSize, largest_heap);
-  flags.InitialHeapSize = std::min(flags.InitialHeapSize, largest_heap);
-  return flags;
-}
-
-// A maximum that the user did not ask for is halved until there is address space for it. Under
-// `ulimit -v` as much again must remain, besides what the class library and the code cache map.
-std::unique_ptr<Generations> reserve_generations(const Flags& flags) {
-  constexpr size_t largest_default = 24 * gigabyte;
-  constexpr size_t smallest_default = 8 * megabyte;
-  size_t default_max = std::min(machine::physical_memory() / 4, largest_default);
-  constexpr size_t other_mappings = 384 * megabyte;
-  const size_t room = machine::free_address_space();
-  while (default_max >= 2 * smallest_default && 2 * default_max + other_mappings > room)
-    default_max /= 2;
-  for (;; default_max /= 2) {
-    const HeapSizes sizes =
-        HeapSizes::from_flags(within_reach(flags), align_up(default_max, space_alignment));
-    if (auto generations = Generations::reserve(sizes)) return generations;
-    const size_t max = sizes.young.max + sizes.old.max;
-    if (flags.MaxHeapSize != 0 || default_max < smallest_default) {
-      constexpr size_t least_room_to_run = 192 * megabyte;
-      const bool can_smaller_heap_help = room > least_room_to_run;
-      throw StartupError{format("Could not reserve enough space for a {} KB object heap. {}{}",
-                                max / kilobyte, machine::explain_address_space(),
-                                can_smaller_heap_help ? " Or lower -Xmx, -Xms and -Xmn." : "")};
-    }
-  }
-}
 
 }  // namespace
 
 std::unique_ptr<Heap> make_heap() {
   const MemoryTagScope tag(MemoryTag::GC);
-  std::unique_ptr<Generations> generations = reserve_generations(vm().flags);
-  generations->sizes.write_to(vm().flags);
-  return std::make_unique<GenerationalHeap>(std::move(generations));
+  const CollectorType& type = CollectorType::named(vm().flags.Collector);
+  return std::make_unique<JavaHeap>(type, reserve_heap(type));
 }
 
-Generations& heap_generations() { return static_cast<GenerationalHeap&>(*vm().heap).generations(); }
+void stop_collector_thread() { JavaHeap::current->stop_thread(); }
 
-const Tlab& tlab_of(const JavaThread& thread) { return record_of(thread).tlab; }
+HeapStatistics heap_statistics() { return JavaHeap::current->statistics(); }
 
-HeapStatistics heap_statistics() { return static_cast<GenerationalHeap&>(*vm().heap).statistics(); }
+const CollectorType& heap_collector_type() { return JavaHeap::current->parts().type; }
+
+const Collector& heap_collector() { return *JavaHeap::current->parts().collector; }
+
+std::vector<SpaceReport> heap_spaces() {
+  return all_spaces(heap_collector(), *JavaHeap::current->parts().memory);
+}
+
+const Tlab& tlab_of(const JavaThread& thread) { return ThreadRecord::of(thread).tlab; }
+
+const BarrierBuffer& barrier_buffer_of(const JavaThread& thread) {
+  return ThreadRecord::of(thread).barrier_buffer;
+}
 
 }  // namespace cortado

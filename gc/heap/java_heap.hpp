@@ -1,32 +1,43 @@
-// The Java heap. Its parts, in a good order to read them:
+// The Java heap: all that stands between the rest of the VM and a Collector, whichever it is.
 //
-//   generations.hpp          the spaces, and where they lie
-//   tlab.hpp                 allocation without a lock, and the bytes each thread allocated
-//   allocator.hpp            the slow path: refill the TLAB or bypass it
-//   allocation_sampler.hpp   picking a few objects to stand for all, for the profilers
-//   young_collection.hpp     copying, ages and promotion
-//   card_table.hpp           finding the references from old objects to young ones
-//   full_collection.hpp      marking and sliding
-//   reference_processor.hpp  soft, weak, final and phantom references
-//   collector.hpp            which collection runs, and what is reported about it
-//   sizing_policy.hpp        growing and shrinking
-//   collection_gate.hpp      one collection at a time, and none while native code holds an array
+// Its parts, in a good order to read them:
+//
+//   gc/tlab.hpp             allocation without a lock, and the bytes each thread allocated
+//   allocator.hpp           the slow path: refill the TLAB or bypass it
+//   collection_gate.hpp     one collection at a time, and none while native code holds an array
+//   collection_policy.hpp   which collection runs when an allocation fails
+//   pauses.hpp              what comes before and after each
+//   marking_cycle.hpp       the thread of a collector that works while the program runs
 #pragma once
 
 #include <memory>
+#include <vector>
 
-#include "vm/base/flags.hpp"
+#include "gc/support/heap_statistics.hpp"
+#include "gc/support/space.hpp"
 #include "vm/runtime/heap.hpp"
 
 namespace cortado {
 
+class BarrierBuffer;
+class Collector;
+class CollectorType;
+class Tlab;
+
 // Reads vm().flags, and writes back the sizes that it settles on. Throws StartupError.
 std::unique_ptr<Heap> make_heap();
+// For a Vm that is about to be destroyed. The caller is a JavaThread in the VM.
+void stop_collector_thread();
 
-// For the stepper, which looks while no thread runs.
-class Generations;
-class Tlab;
-Generations& heap_generations();
+// The caller is in the VM or at a safepoint, since this reads the threads' names.
+HeapStatistics heap_statistics();
+
+// For tools that look while no thread runs.
+const CollectorType& heap_collector_type();
+const Collector& heap_collector();
+// The collector's, and then the boot space.
+std::vector<SpaceReport> heap_spaces();
 const Tlab& tlab_of(const JavaThread& thread);
+const BarrierBuffer& barrier_buffer_of(const JavaThread& thread);
 
 }  // namespace cortado

@@ -1,7 +1,7 @@
 // Every thread's TLAB, and what is remembered of the threads that have exited.
 //
 // A thread's counters pass to the exited rows in the same step in which it leaves the list, so the
-// total never falls. Callers hold Generations::mutex, or run at a safepoint.
+// total never falls. Callers hold the heap's lock, or run at a safepoint.
 #pragma once
 
 #include <vector>

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "gc/support/side_table.hpp"
+#include "gc/support/heap_memory.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/classfile/linking/access.hpp"
 #include "vm/jdk/stack_trace.hpp"

@@ -2,157 +2,224 @@
 
 #include <algorithm>
 
+#include "gc/support/young_generation.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/os/clock.hpp"
 #include "vm/base/seeded.hpp"
-#include "vm/runtime/vm.hpp"
 
 namespace cortado {
 namespace {
 
-// Not a model of a real pause. It stands in for the allocation too, which took next to no ticks.
-int64_t seeded_pause(size_t eden_used) {
-  constexpr int64_t least_nanos = 20'000;
-  constexpr size_t bytes_per_nano = 16;
-  return least_nanos + static_cast<int64_t>(eden_used / bytes_per_nano);
-}
+using Role = SpaceReport::Role;
 
-// A full collection goes through all that lives. The boot space is the JDK's, and may be free.
-int64_t seeded_compaction(Generations& generations) {
-  constexpr size_t bytes_per_nano = 2;
-  const size_t boot = vm().flags.FreeJdkCode ? 0 : generations.boot.used();
-  return static_cast<int64_t>((boot + generations.used()) / bytes_per_nano);
-}
-
-std::string_view name_of(CollectionKind kind) {
-  return kind == CollectionKind::Young ? "Young" : "Full";
-}
-
-MemoryUsage usage_of(const Space& space, size_t initial) {
-  return {initial, space.used(), space.capacity(), space.max_capacity()};
+template <typename Measure>
+size_t sum_over_spaces(const Collector& collector, Measure measure) {
+  size_t sum = 0;
+  for (const SpaceReport& space : collector.spaces()) sum += measure(space);
+  return sum;
 }
 
 }  // namespace
 
-HeapMonitor::HeapMonitor(Generations& generations)
-    : generations_(generations),
-      pools_{{{.name = "Eden Space"}, {.name = "Survivor Space"}, {.name = "Tenured Gen"}}} {
-  sample_pools();
-  for (MemoryPoolReport& pool : pools_) {
-    pool.after_last_collection = {.initial = pool.now.initial, .max = pool.now.max};
+std::vector<SpaceReport> all_spaces(const Collector& collector, const HeapMemory& memory) {
+  std::vector<SpaceReport> spaces = collector.spaces();
+  spaces.push_back(memory.boot().report("boot", "", Role::Boot));
+  return spaces;
+}
+
+HeapMonitor::HeapMonitor(const CollectorType& type, Collector& collector, const HeapMemory& memory)
+    : type_(type), collector_(collector), memory_(memory) {
+  for (const SpaceReport& space : collector.spaces()) {
+    if (space.role == Role::Reserve) continue;
+    const MemoryUsage empty{.initial = space.capacity, .max = space.max_capacity};
+    pools_.push_back({.name = space.pool, .now = empty, .after_last_collection = empty});
   }
+  sample_pools();
+  // Tools know the two of HotSpot's serial collector by these names.
+  if (collector.young_generation() != nullptr) {
+    collectors_ = {{.name = "Copy"}, {.name = "MarkSweepCompact"}};
+  } else {
+    collectors_ = {{.name = type.name}};
+  }
+}
+
+size_t HeapMonitor::used() const {
+  return sum_over_spaces(collector_, [](const SpaceReport& space) { return space.used; });
+}
+
+size_t HeapMonitor::capacity() const {
+  return sum_over_spaces(collector_, [](const SpaceReport& space) {
+    return space.role == Role::Reserve ? 0 : space.capacity;
+  });
+}
+
+size_t HeapMonitor::available() const {
+  return sum_over_spaces(collector_, [](const SpaceReport& space) {
+    return space.role == Role::Allocation ? space.max_capacity - space.used : 0;
+  });
 }
 
 // Use only rises between collections, so sampling around them and on demand finds every peak.
 std::vector<MemoryUsage> HeapMonitor::sample_pools() {
-  const HeapSizes& sizes = generations_.sizes;
-  const YoungSplit initial = sizes.split(sizes.young.initial);
-  pools_[Eden].now = usage_of(generations_.eden, initial.eden);
-  pools_[Survivor].now = usage_of(generations_.from(), initial.survivor);
-  pools_[Tenured].now = usage_of(generations_.old, sizes.old.initial);
-  for (MemoryPoolReport& pool : pools_) {
+  std::vector<MemoryUsage> usages;
+  for (const SpaceReport& space : collector_.spaces()) {
+    if (space.role == Role::Reserve) continue;
+    MemoryPoolReport& pool = pools_.at(usages.size());
+    pool.now = {pool.now.initial, space.used, space.capacity, space.max_capacity};
     pool.peak = {pool.now.initial, std::max(pool.peak.used, pool.now.used),
                  std::max(pool.peak.committed, pool.now.committed), pool.now.max};
+    usages.push_back(pool.now);
   }
-  return {pools_[Eden].now, pools_[Survivor].now, pools_[Tenured].now};
+  return usages;
 }
 
-int64_t HeapMonitor::begin_collection(CollectionKind kind, std::string_view cause) {
-  gc_id_++;
-  kind_ = kind;
-  cause_ = cause;
-  used_before_ = generations_.used();
-  CORTADO_POST(CollectionStart, .gc_id = gc_id_, .kind = name_of(kind), .cause = cause);
-  report_usage("Before GC");
-  current_collector().last_start = clock::uptime();
-  current_collector().last_before = sample_pools();
-  return gc_id_;
+CollectorReport& HeapMonitor::report_for(CollectionKind kind) {
+  return kind == CollectionKind::Young ? collectors_.front() : collectors_.back();
 }
 
-void HeapMonitor::record_survivors(const YoungOutcome& outcome) {
-  totals_.promotion_failures += outcome.promotion_failed ? 1 : 0;
-  totals_.survived_bytes += outcome.survived;
-  totals_.promoted_bytes += outcome.promoted;
-  totals_.dirty_cards += outcome.dirty_cards;
-  CORTADO_POST(YoungSurvivors, .gc_id = gc_id_, .objects = outcome.objects, .roots = outcome.roots,
-               .dirty_cards = outcome.dirty_cards, .survived = outcome.survived,
-               .promoted = outcome.promoted);
+void HeapMonitor::begin_pause(const Collection& collection, CollectionKind kind) {
+  const GcCause cause = collection.request.cause;
+  used_before_pause_ = used();
+  CORTADO_POST(CollectionStart, .gc_id = collection.id, .kind = name_of(kind),
+               .cause = name_of(cause), .pause = kind, .reason = cause);
+  report_usage(collection.id, "Before GC");
+  pause_start_ = clock::uptime();
+  std::vector<MemoryUsage> usages = sample_pools();
+  if (kind == CollectionKind::MarkEnd) return;
+  used_before_collection_ = used_before_pause_;
+  report_for(kind).last_start = pause_start_;
+  report_for(kind).last_before = std::move(usages);
 }
 
-void HeapMonitor::end_collection(int64_t pending_references) {
-  const bool is_young = kind_ == CollectionKind::Young;
-  CollectorReport& collector = current_collector();
-  collector.last_after = sample_pools();
-  take_virtual_time(seeded_pause(collector.last_before[Eden].used));
-  if (!is_young) take_time_for_work(seeded_compaction(generations_));
-  collector.last_end = clock::uptime();
-  const int64_t duration = collector.last_end - collector.last_start;
-  collector.collections++;
-  collector.total_nanos += duration;
-  for (size_t pool = 0; pool < (is_young ? Tenured : PoolCount); pool++) {
+void HeapMonitor::end_pause(const Collection& collection, CollectionKind kind) {
+  take_seeded_time(kind);
+  const int64_t duration = clock::uptime() - pause_start_;
+  CollectorReport& report = report_for(kind);
+  report.total_nanos += duration;
+  pauses_.add(duration);
+  totals.pause_time += duration;
+  // A promotion failure adds its copies to the heap, which this sum then takes back.
+  totals.freed_bytes += used_before_pause_ - used();
+
+  std::string_view recorded_name = type_.name;
+  if (kind == CollectionKind::Young) {
+    totals.young_collections++;
+    totals.young_time += duration;
+    totals.longest_young_pause = std::max(totals.longest_young_pause, duration);
+    recorded_name = "DefNew";
+    count_collection(collection, report);
+  } else if (kind == CollectionKind::Full) {
+    totals.full_collections++;
+    totals.full_time += duration;
+    totals.longest_full_pause = std::max(totals.longest_full_pause, duration);
+    if (collector_.young_generation() != nullptr) recorded_name = "SerialOld";
+    count_collection(collection, report);
+  }
+  report_usage(collection.id, "After GC");
+  const GcCause cause = collection.request.cause;
+  CORTADO_POST(CollectionEnd, .gc_id = collection.id, .kind = name_of(kind),
+               .cause = name_of(cause), .used_before = used_before_pause_, .used_after = used(),
+               .capacity = capacity(), .duration = duration, .pause = kind, .reason = cause,
+               .recorded_name = recorded_name);
+}
+
+void HeapMonitor::end_cycle(const Collection& collection) {
+  CollectorReport& report = report_for(collection.request.kind);
+  totals.concurrent_cycles++;
+  count_collection(collection, report);
+  CORTADO_POST(CycleEnd, .gc_id = collection.id, .cause = name_of(collection.request.cause),
+               .used_before = used_before_collection_, .used_after = used(), .capacity = capacity(),
+               .duration = report.last_end - report.last_start);
+}
+
+void HeapMonitor::count_collection(const Collection& collection, CollectorReport& report) {
+  report.collections++;
+  report.last_after = sample_pools();
+  report.last_end = clock::uptime();
+  // A young collection leaves out the last pool, which is the old generation.
+  const size_t untouched_pools = collection.request.kind == CollectionKind::Young ? 1 : 0;
+  for (size_t pool = 0; pool < pools_.size() - untouched_pools; pool++) {
     pools_[pool].after_last_collection = pools_[pool].now;
   }
-
-  int64_t& longest = is_young ? totals_.longest_young_pause : totals_.longest_full_pause;
-  longest = std::max(longest, duration);
-  // A promotion failure adds its copies to the heap, which this sum then takes back.
-  totals_.freed_bytes += used_before_ - generations_.used();
-  totals_.pending_references += pending_references;
-
-  report_generations(collector);
-  report_usage("After GC");
-  CORTADO_POST(CollectionEnd, .gc_id = gc_id_, .kind = name_of(kind_), .cause = cause_,
-               .used_before = used_before_, .used_after = generations_.used(),
-               .capacity = generations_.capacity(), .duration = duration);
+  totals.collections++;
+  totals.marked_bytes += collection.marked_bytes;
+  totals.copied_bytes += collection.copied_bytes;
+  totals.pending_references += collection.references.pending_count();
+  report_change(collection.id, report);
 }
 
-void HeapMonitor::report_usage(std::string_view when) const {
-  CORTADO_POST(HeapSummary, .gc_id = gc_id_, .when = when, .used = generations_.used(),
-               .capacity = generations_.capacity());
+// Not a model of a real pause. It stands in for the allocation too, which took next to no ticks.
+void HeapMonitor::take_seeded_time(CollectionKind kind) const {
+  constexpr int64_t least_nanos = 20'000;
+  if (kind == CollectionKind::MarkStart || kind == CollectionKind::MarkEnd) {
+    return take_virtual_time(least_nanos);
+  }
+  constexpr size_t allocated_bytes_per_nano = 16;
+  const size_t allocated = pools_.front().now.used;  // as begin_pause sampled it
+  take_virtual_time(least_nanos + static_cast<int64_t>(allocated / allocated_bytes_per_nano));
+  if (kind == CollectionKind::Young) return;
+  // A full collection goes through all that lives. The boot space is the JDK's, and may be free.
+  constexpr size_t live_bytes_per_nano = 2;
+  const size_t boot = vm().flags.FreeJdkCode ? 0 : memory_.boot().used();
+  take_time_for_work(static_cast<int64_t>((boot + used()) / live_bytes_per_nano));
 }
 
-void HeapMonitor::report_generations(const CollectorReport& collector) const {
-  const std::vector<MemoryUsage>& before = collector.last_before;
-  const std::vector<MemoryUsage>& after = collector.last_after;
-  CORTADO_POST(YoungGenerationChange, .gc_id = gc_id_,
-               .used_before = before[Eden].used + before[Survivor].used,
-               .capacity_before = before[Eden].committed + before[Survivor].committed,
-               .used = after[Eden].used + after[Survivor].used,
-               .capacity = after[Eden].committed + after[Survivor].committed,
-               .eden_before = before[Eden].used, .eden_capacity_before = before[Eden].committed,
-               .eden = after[Eden].used, .eden_capacity = after[Eden].committed,
-               .from_before = before[Survivor].used,
-               .from_capacity_before = before[Survivor].committed, .from = after[Survivor].used,
-               .from_capacity = after[Survivor].committed);
-  CORTADO_POST(OldGenerationChange, .gc_id = gc_id_, .used_before = before[Tenured].used,
-               .capacity_before = before[Tenured].committed, .used = after[Tenured].used,
-               .capacity = after[Tenured].committed);
+void HeapMonitor::report_usage(int64_t gc_id, std::string_view when) const {
+  CORTADO_POST(HeapSummary, .gc_id = gc_id, .when = when, .used = used(), .capacity = capacity());
+}
+
+void HeapMonitor::report_change(int64_t gc_id, const CollectorReport& report) const {
+  if (const YoungGeneration* young = collector_.young_generation()) {
+    return young->report_change(gc_id, report.last_before, report.last_after);
+  }
+  for (size_t pool = 0; pool < pools_.size(); pool++) {
+    CORTADO_POST(SpaceChange, .gc_id = gc_id, .space = pools_[pool].name,
+                 .used_before = report.last_before[pool].used,
+                 .capacity_before = report.last_before[pool].committed,
+                 .used = report.last_after[pool].used,
+                 .capacity = report.last_after[pool].committed);
+  }
 }
 
 MemoryUsage HeapMonitor::usage() const {
-  const HeapSizes& sizes = generations_.sizes;
-  // Both survivor spaces hold objects only when the heap is all but exhausted.
-  const size_t used = std::min(generations_.used(), generations_.capacity());
-  return {sizes.young.initial + sizes.old.initial, used, generations_.capacity(),
-          sizes.young.max + sizes.old.max - generations_.to().max_capacity()};
+  const size_t max = sum_over_spaces(collector_, [](const SpaceReport& space) {
+    return space.role == Role::Reserve ? 0 : space.max_capacity;
+  });
+  // A Reserve holds objects only when the heap is all but exhausted.
+  return {std::min(vm().flags.InitialHeapSize, vm().flags.MaxHeapSize),
+          std::min(used(), capacity()), capacity(), max};
 }
 
 std::vector<MemoryPoolReport> HeapMonitor::pools() {
   sample_pools();
-  return {pools_.begin(), pools_.end()};
+  return pools_;
 }
 
 void HeapMonitor::reset_peak_usage(size_t pool_index) { pools_.at(pool_index).peak = {}; }
 
 GcStatistics HeapMonitor::statistics() const {
-  GcStatistics statistics = totals_;
-  statistics.young_collections = young_.collections;
-  statistics.young_time = young_.total_nanos;
-  statistics.full_collections = full_.collections;
-  statistics.full_time = full_.total_nanos;
-  statistics.used_bytes = generations_.used();
-  statistics.committed_bytes = generations_.capacity();
-  statistics.boot_space_bytes = generations_.boot.used();
+  GcStatistics statistics = totals;
+  statistics.pauses = pauses_.count();
+  statistics.longest_pause = pauses_.longest();
+  statistics.median_pause = pauses_.percentile(50);
+  statistics.pause_p90 = pauses_.percentile(90);
+  statistics.pause_p99 = pauses_.percentile(99);
+
+  statistics.used_bytes = used();
+  statistics.committed_bytes = capacity();
+  statistics.peak_committed_bytes = memory_.peak_committed();
+  statistics.boot_space_bytes = memory_.boot().used();
+
+  collector_.for_each_hole([&](std::span<std::byte> hole) {
+    statistics.holes++;
+    statistics.hole_bytes += hole.size();
+    statistics.largest_hole = std::max(statistics.largest_hole, hole.size());
+  });
+  if (statistics.hole_bytes > 0) {
+    const size_t span = statistics.hole_bytes + statistics.used_bytes;
+    statistics.fragmentation_percent = static_cast<int64_t>(100 * statistics.hole_bytes / span);
+  }
+  collector_.add_statistics(statistics);
   return statistics;
 }
 

@@ -1,55 +1,63 @@
-// Keeps the record of collections: for the log, the statistics and the management beans.
+// Keeps the record of collections: for the log, the statistics and the management beans. All that
+// it knows of the heap is what the collector says about its spaces.
 //
-// Callers hold Generations::mutex, or run at a safepoint.
+// Callers hold the heap's lock, or run at a safepoint.
 #pragma once
 
-#include <array>
 #include <string_view>
 #include <vector>
 
-#include "gc/collectors/generational/generations.hpp"
-#include "gc/support/heap_statistics.hpp"
-#include "gc/collectors/generational/young_collection.hpp"
-#include "vm/runtime/heap.hpp"
+#include "gc/collector.hpp"
+#include "gc/observe/pause_histogram.hpp"
 
 namespace cortado {
 
-enum class CollectionKind : uint8_t { Young, Full };
+// The collector's, and then the boot space.
+std::vector<SpaceReport> all_spaces(const Collector& collector, const HeapMemory& memory);
 
 class HeapMonitor {
  public:
-  explicit HeapMonitor(Generations& generations);
+  HeapMonitor(const CollectorType& type, Collector& collector, const HeapMemory& memory);
 
-  // Returns the collection's number.
-  int64_t begin_collection(CollectionKind kind, std::string_view cause);
-  void record_survivors(const YoungOutcome& outcome);
-  void end_collection(int64_t pending_references);
+  void begin_pause(const Collection& collection, CollectionKind kind);
+  void end_pause(const Collection& collection, CollectionKind kind);
+  // When a concurrent cycle has swept.
+  void end_cycle(const Collection& collection);
+
+  // These three leave out the boot space.
+  size_t used() const;
+  // As on HotSpot, a space that is always empty does not count.
+  size_t capacity() const;
+  // What could still be allocated if the heap grew to its limit.
+  size_t available() const;
 
   MemoryUsage usage() const;
   std::vector<MemoryPoolReport> pools();
   void reset_peak_usage(size_t pool_index);
-  std::vector<CollectorReport> collectors() const { return {young_, full_}; }
+  std::vector<CollectorReport> collectors() const { return collectors_; }
   GcStatistics statistics() const;
 
+  GcStatistics totals;  // the figures that are sums
+
  private:
-  enum Pool : uint8_t { Eden, Survivor, Tenured, PoolCount };
-
   std::vector<MemoryUsage> sample_pools();
-  CollectorReport& current_collector() { return kind_ == CollectionKind::Young ? young_ : full_; }
-  void report_usage(std::string_view when) const;
-  void report_generations(const CollectorReport& collector) const;
+  CollectorReport& report_for(CollectionKind kind);
+  void count_collection(const Collection& collection, CollectorReport& report);
+  void take_seeded_time(CollectionKind kind) const;
+  void report_usage(int64_t gc_id, std::string_view when) const;
+  void report_change(int64_t gc_id, const CollectorReport& report) const;
 
-  Generations& generations_;
-  std::array<MemoryPoolReport, PoolCount> pools_;
-  CollectorReport young_{.name = "Copy"};
-  CollectorReport full_{.name = "MarkSweepCompact"};
-  GcStatistics totals_;
+  const CollectorType& type_;
+  Collector& collector_;
+  const HeapMemory& memory_;
+  std::vector<MemoryPoolReport> pools_;  // one for each space but a Reserve
+  std::vector<CollectorReport>
+      collectors_;  // for young collections, if there are any, and the rest
+  PauseHistogram pauses_;
 
-  // The collection that is under way.
-  int64_t gc_id_ = -1;
-  CollectionKind kind_ = CollectionKind::Young;
-  std::string_view cause_;
-  size_t used_before_ = 0;
+  int64_t pause_start_ = 0;
+  size_t used_before_pause_ = 0;
+  size_t used_before_collection_ = 0;
 };
 
 }  // namespace cortado

@@ -1,96 +1,102 @@
 #include "gc/observe/heap_verifier.hpp"
 
-#include <algorithm>
+#include <vector>
 
-#include "gc/support/object_graph.hpp"
+#include "gc/observe/heap_monitor.hpp"
+#include "gc/support/young_generation.hpp"
+#include "vm/base/check.hpp"
 #include "vm/base/format.hpp"
 
 namespace cortado {
 namespace {
 
-// Borrows the mark bitmap to note where objects start.
 class HeapVerifier {
  public:
-  explicit HeapVerifier(Generations& generations)
-      : generations_(generations), starts_(generations.memory->bitmap) {}
+  HeapVerifier(Collector& collector, const HeapMemory& memory)
+      : collector_(collector), memory_(memory) {
+    for (const SpaceReport& space : all_spaces(collector, memory)) {
+      spaces_.push_back({space, std::vector<bool>((space.top - space.bottom) / object_alignment)});
+    }
+  }
 
   void run() {
-    for (const Space* space : generations_.spaces()) {
-      space->for_each_object([&](const Object* object) { verify_shape(*space, object); });
-    }
-    for (const Space* space : generations_.spaces()) {
-      space->for_each_object([&](const Object* object) {
-        for_each_field(object, [&](const NarrowRef* field) { verify_field(object, field); });
-      });
-    }
+    for_each_object([&](const Object* object) { verify_shape(object); });
+    for_each_object([&](const Object* object) { verify_fields(object); });
     visit_all_roots([&](Object** root) {
-      require(is_object(*root), *root, "is held by a root, but no object starts there");
+      if (!is_object(*root)) fail(*root, "is held by a root, but no object starts there");
     });
-    generations_.clear_marks();
   }
 
  private:
-  void require(bool condition, const Object* object, const char* fault) const {
-    if (!condition) [[unlikely]] {
-      fail(object, fault);
+  struct CheckedSpace : SpaceReport {
+    std::vector<bool> starts;  // for each word, whether an object starts there
+
+    size_t index_of(const Object* object) const {
+      return (address_of(object) - bottom) / object_alignment;
     }
+  };
+
+  void for_each_object(FunctionRef<void(Object*)> action) const {
+    memory_.boot().for_each_object(action);
+    collector_.for_each_object(action);
+  }
+
+  CheckedSpace* space_of(const Object* object) {
+    for (CheckedSpace& space : spaces_) {
+      if (space.contains(object)) return &space;
+    }
+    return nullptr;
+  }
+
+  bool is_object(const Object* object) {
+    const CheckedSpace* space = space_of(object);
+    return space != nullptr && space->starts[space->index_of(object)];
+  }
+
+  void verify_shape(const Object* object) {
+    CheckedSpace* space = space_of(object);
+    if (space == nullptr) fail(object, "lies in no space");
+    if (object->narrow_klass == 0 || object->narrow_klass == Space::poison) {
+      fail(object, "has no Klass");
+    }
+    if (object->mark().lock_state() == LockState::Forwarded || object->mark().is_self_forwarded()) {
+      fail(object, "is still forwarded");
+    }
+    const size_t size = object->size();
+    if (size == 0 || size > static_cast<size_t>(space->top - address_of(object))) {
+      fail(object, "has a size that does not fit its space");
+    }
+    space->starts[space->index_of(object)] = !is_filler(object);
+  }
+
+  void verify_fields(const Object* object) {
+    for_each_field(object, [&](const NarrowRef* field) {
+      if (*field == 0 || is_object(decode(*field))) return;
+      fail(object, format("is a {} whose field at +{} holds no object's address",
+                          object->klass()->external_name(),
+                          reinterpret_cast<const std::byte*>(field) - address_of(object)));
+    });
+    YoungGeneration* young = collector_.young_generation();
+    if (young == nullptr || is_filler(object)) return;
+    const std::string_view fault = young->fault_in_cards_of(object);
+    if (!fault.empty())
+      fail(object, format("is a {} that {}", object->klass()->external_name(), fault));
   }
 
   [[noreturn]] void fail(const Object* object, std::string_view fault) const {
     fatal(format("heap verification failed: offset {:#x} {}",
-                 address_of(object) - generations_.memory->range.start(), fault));
+                 address_of(object) - memory_.range().start(), fault));
   }
 
-  void verify_shape(const Space& space, const Object* object) {
-    require(object->narrow_klass != 0 && object->narrow_klass != Space::poison, object,
-            "has no Klass");
-    require(
-        object->mark().lock_state() != LockState::Forwarded && !object->mark().is_self_forwarded(),
-        object, "is still forwarded");
-    const size_t size = object->size();
-    require(size > 0 && size <= static_cast<size_t>(space.top() - address_of(object)), object,
-            "has a size that does not fit its space");
-    starts_.mark_first_word(object);
-    if (!generations_.is_young(object)) verify_covered_cards(object, size);
-  }
-
-  void verify_covered_cards(const Object* object, size_t size) const {
-    const size_t end = next_card_number(address_of(object) + size);
-    for (size_t card = next_card_number(address_of(object)); card < end; card++) {
-      require(generations_.memory->card_table.object_covering(card) == object, object,
-              "covers a card that names another object");
-    }
-  }
-
-  void verify_field(const Object* holder, const NarrowRef* field) const {
-    const Object* target = decode(*field);
-    if (target == nullptr) return;
-    if (!is_object(target)) fail_at_field(holder, field, "holds no object's address");
-    if (!generations_.is_young(holder) && generations_.is_young(target) &&
-        *cards::of(field) != cards::State::Dirty) {
-      fail_at_field(holder, field, "refers to a young object from a clean card");
-    }
-  }
-
-  [[noreturn]] void fail_at_field(const Object* holder, const NarrowRef* field,
-                                  std::string_view fault) const {
-    fail(holder, format("is a {} whose field at +{} {}", holder->klass()->external_name(),
-                        reinterpret_cast<const std::byte*>(field) - address_of(holder), fault));
-  }
-
-  bool is_object(const Object* object) const {
-    const auto spaces = generations_.spaces();
-    return std::any_of(spaces.begin(), spaces.end(),
-                       [&](const Space* space) { return space->contains(object); }) &&
-           starts_.is_marked(object);
-  }
-
-  Generations& generations_;
-  MarkBitmap& starts_;
+  Collector& collector_;
+  const HeapMemory& memory_;
+  std::vector<CheckedSpace> spaces_;
 };
 
 }  // namespace
 
-void verify_heap(Generations& generations) { HeapVerifier(generations).run(); }
+void verify_heap(Collector& collector, const HeapMemory& memory) {
+  HeapVerifier(collector, memory).run();
+}
 
 }  // namespace cortado

@@ -1,16 +1,15 @@
 // The check behind -XX:+VerifyBeforeGC and -XX:+VerifyAfterGC. It stops the VM unless:
 //
-//   every space is a row of well-formed objects that ends exactly at its top
+//   every object is well formed, and lies within a space
 //   every root and every field is null or holds the start of an object
-//   every old field that refers to a young object is on a dirty card
-//   every old card knows the object that covers its first byte
+//   the cards, if the collector has any, show every reference from an old object to a young one
 #pragma once
 
-#include "gc/collectors/generational/generations.hpp"
+#include "gc/collector.hpp"
 
 namespace cortado {
 
 // At a safepoint, with the TLABs walkable.
-void verify_heap(Generations& generations);
+void verify_heap(Collector& collector, const HeapMemory& memory);
 
 }  // namespace cortado

@@ -10,6 +10,7 @@
 
 #include <vector>
 
+#include "gc/support/filler.hpp"
 #include "gc/support/space.hpp"
 
 namespace cortado {
@@ -38,6 +39,13 @@ class BootSpace : public Space {
     Object* object = grey_.back();
     grey_.pop_back();
     return object;
+  }
+
+  void fill_unmarked() {
+    for_each_object([&](const Object* object) {
+      if (!is_marked(object)) fill(address_of(object), object->size());
+    });
+    marks_.clear();
   }
 
  private:

@@ -12,7 +12,8 @@
 //   before   black          grey --> white          after   black --> white          grey
 //
 // The marker would never find that object. So while marking is on, the VM calls `before_store`
-// ahead of every store of a reference, and the collector notes what it needs in the thread's buffer.
+// ahead of every store of a reference, and the collector notes what it needs in the thread's
+// buffer.
 //
 // Collector::collect is never called during a cycle. The VM first runs the cycle to its end, with
 // the world stopped. Such a collector has Barrier::Snapshot among its traits, and moves nothing.

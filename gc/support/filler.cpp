@@ -1,7 +1,5 @@
 #include "gc/support/filler.hpp"
 
-#include <algorithm>
-
 #include "gc/support/heap_memory.hpp"
 #include "vm/oops/metaspace.hpp"
 #include "vm/runtime/allocation.hpp"

@@ -42,7 +42,8 @@ std::byte* HeapMemory::cut(size_t size) {
 
 HeapMemory::Table& HeapMemory::add_table(size_t entry_size) {
   check(peak_committed_ == 0, "a table beside the heap must be made before any space is resized");
-  Reservation range = Reservation::anywhere(range_.size() / cards::size * entry_size, MemoryTag::GC);
+  Reservation range =
+      Reservation::anywhere(range_.size() / cards::size * entry_size, MemoryTag::GC);
   if (!range) throw NoAddressSpace{};
   const uintptr_t origin =
       reinterpret_cast<uintptr_t>(range.start()) - card_number(range_.start()) * entry_size;

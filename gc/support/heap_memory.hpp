@@ -43,7 +43,8 @@ class HeapMemory {
   HeapMemory(size_t size, size_t initial_heap_size, size_t max_heap_size);
   ~HeapMemory();
 
-  // -Xms and -Xmx, or what stands in for them. All the collector's spaces together keep within these.
+  // -Xms and -Xmx, or what stands in for them. All the collector's spaces together keep within
+  // these.
   const size_t initial_size;
   const size_t max_size;
 

@@ -1,10 +1,12 @@
 // How a tool watches a collector at work: the referee, and the stepper.
 //
 // An event is a line of text for whoever wants it. An observer gets more, the very objects and
-// slots, and may read the heap. It must not change the heap, allocate in it, or stop for a safepoint.
+// slots, and may read the heap. It must not change the heap, allocate in it, or stop for a
+// safepoint.
 //
 //   a collection        before_collection  ...trace...  after_tracing  after_collection
-//   a concurrent cycle  before_collection  ...trace...  after_tracing  after_collection  after_sweeping
+//   a concurrent cycle  before_collection  ...trace...  after_tracing  after_collection
+//   after_sweeping
 //                       (first pause)      (stores too) (------- second pause --------)
 #pragma once
 
@@ -36,7 +38,8 @@ class HeapObserver {
   // The object's fields are about to be visited.
   virtual void scanning(const Object* /*object*/) {}
   // Around Tracer::visit. `slot` is a field (NarrowRef*) if it lies in the heap, a root (Object**)
-  // if it lies elsewhere, and null for an object from a barrier's buffer.
+  // if it lies elsewhere, and null for an object from a barrier's buffer. A young collection calls
+  // only `visited`, with no slot, once for each object that it copies.
   virtual void visiting(const void* /*slot*/, const Object* /*object*/) {}
   virtual void visited(const void* /*slot*/, const Object* /*object*/, const Object* /*result*/) {}
 

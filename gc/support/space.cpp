@@ -2,6 +2,7 @@
 
 #include "vm/base/flags.hpp"
 #include "vm/base/memory/page_hints.hpp"
+#include "vm/base/startup_error.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
@@ -48,6 +49,11 @@ bool Space::resize(size_t wanted) {
   never_used_ = std::min(never_used_, page_above(end));
   end_ = end;
   return true;
+}
+
+void Space::set_initial_capacity(size_t wanted) {
+  if (resize(wanted)) return;
+  throw StartupError{"There is not enough memory for the initial heap. Lower -Xms and -Xmn."};
 }
 
 void Space::prepare_pages(std::byte* from, std::byte* to) const {

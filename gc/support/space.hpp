@@ -63,6 +63,13 @@ struct SpaceReport {
   bool contains(const void* address) const { return address >= bottom && address < top; }
 };
 
+// Steps over a row of objects. `action` may turn an object into filler of the same size.
+template <typename Action>
+void for_each_object_between(std::byte* begin, const std::byte* end, Action&& action) {
+  for (std::byte* next = begin; next < end; next += object_at(next)->size())
+    action(object_at(next));
+}
+
 class Space {
  public:
   // What fills vacated memory under -XX:GCALotInterval. Read as a Klass or as a reference, it leads
@@ -104,6 +111,8 @@ class Space {
 
   // Comes as close to `wanted` as the objects and the limit allow. False if the OS has no memory.
   bool resize(size_t wanted);
+  // The same for a collector's constructor. Throws StartupError.
+  void set_initial_capacity(size_t wanted);
   // Grows, if need be, until `size` bytes are free.
   bool make_room(size_t size);
   // After a collection: the objects now lie in [bottom, top).
@@ -112,9 +121,7 @@ class Space {
 
   template <typename Action>
   void for_each_object(Action&& action) const {
-    for (std::byte* next = bottom_; next < top_; next += object_at(next)->size()) {
-      action(object_at(next));
-    }
+    for_each_object_between(bottom_, top_, action);
   }
 
  private:

@@ -1,8 +1,8 @@
 // What a collector adds in order to collect its young objects alone.
 //
-// The VM tries such a collection first, and goes on to Collector::collect only if it was not enough.
-// It follows no class and unloads none. The collector finds the references from old objects itself,
-// with the help of Barrier::CardMark.
+// The VM tries such a collection first, and goes on to Collector::collect only if it was not
+// enough. It follows no class and unloads none. The collector finds the references from old objects
+// itself, with the help of Barrier::CardMark.
 #pragma once
 
 #include <cstdint>
@@ -30,7 +30,8 @@ class YoungGeneration {
 
   virtual bool is_worth_collecting(GcCause cause) = 0;
   virtual YoungResult collect_young(Collection& collection) = 0;
-  // Posts how a collection of either kind changed the generations. There is one usage for each pool.
+  // Posts how a collection of either kind changed the generations. There is one usage for each
+  // pool.
   virtual void report_change(int64_t gc_id, std::span<const MemoryUsage> before,
                              std::span<const MemoryUsage> after) const = 0;
   // For -XX:+VerifyBeforeGC and -XX:+VerifyAfterGC: what is wrong with the object's cards, or "".

@@ -4,9 +4,6 @@
 #include <vector>
 
 #include "gc/collectors/generational/marking.hpp"
-#include "gc/support/object_graph.hpp"
-#include "vm/base/events.hpp"
-#include "vm/base/os/clock.hpp"
 
 namespace cortado {
 namespace {
@@ -31,32 +28,22 @@ struct SpacePlan {
 
 class FullCollection {
  public:
-  FullCollection(int64_t gc_id, Generations& generations, ReferenceProcessor& references,
-                 Compaction compaction)
-      : gc_id_(gc_id),
+  FullCollection(Collection& collection, Generations& generations, Compaction compaction)
+      : collection_(collection),
         generations_(generations),
-        references_(references),
         compaction_(compaction),
-        bitmap_(generations.memory->bitmap),
-        card_table_(generations.memory->card_table) {}
+        bitmap_(generations.bitmap),
+        card_table_(generations.card_table) {}
 
   void run() {
-    phase("Phase 1: Mark live objects", &FullCollection::mark);
-    phase("Phase 2: Compute new object addresses", &FullCollection::plan);
-    phase("Phase 3: Adjust pointers", &FullCollection::adjust_pointers);
-    phase("Phase 4: Move objects", &FullCollection::move_objects);
+    collection_.phase("Phase 1: Mark live objects",
+                      [&] { mark_live_objects(collection_, bitmap_); });
+    collection_.phase("Phase 2: Compute new object addresses", [&] { plan(); });
+    collection_.phase("Phase 3: Adjust pointers", [&] { adjust_pointers(); });
+    collection_.phase("Phase 4: Move objects", [&] { move_objects(); });
   }
 
  private:
-  void phase(std::string_view name, void (FullCollection::*step)()) {
-    CORTADO_POST(FullPhaseStart, .gc_id = gc_id_, .phase = name);
-    const int64_t start = clock::now();
-    (this->*step)();
-    CORTADO_POST(FullPhaseEnd, .gc_id = gc_id_, .phase = name, .duration = clock::now() - start);
-  }
-
-  void mark() { mark_live_objects(bitmap_, references_); }
-
   void plan() {
     for (Space* space : generations_.spaces()) {
       const size_t live_bytes = bitmap_.count_live_bytes(space->bottom(), space->top());
@@ -141,7 +128,7 @@ class FullCollection {
   }
 
   [[gnu::flatten]] void adjust_pointers() {
-    visit_all_roots([&](Object** root) { *root = new_address_of(*root); });
+    collection_.update_roots([&](Object* object) { return new_address_of(object); });
     for_each_live_run([&](std::byte* begin, const std::byte* end, std::byte* destination) {
       for (std::byte* next = begin; next < end;) {
         const size_t size = object_at(next)->size();
@@ -160,12 +147,15 @@ class FullCollection {
   }
 
   void move_objects() {
-    for_each_live_run([](const std::byte* begin, const std::byte* end, std::byte* destination) {
-      if (destination != begin) std::memmove(destination, begin, end - begin);
+    for_each_live_run([&](const std::byte* begin, const std::byte* end, std::byte* destination) {
+      if (destination == begin) return;
+      std::memmove(destination, begin, end - begin);
+      collection_.copied_bytes += end - begin;
     });
     generations_.clear_marks();
     set_old_cards(cards::State::Clean);
     for (const SpacePlan& plan : plans_) plan.space->set_contents(plan.new_bottom, plan.new_top);
+    generations_.recorded_boot_top = generations_.boot.top();
     if (generations_.from().is_empty()) generations_.swap_survivors();
     // If young objects remain, any old one may refer to them.
     if (generations_.young_used() > 0) set_old_cards(cards::State::Dirty);
@@ -177,11 +167,10 @@ class FullCollection {
     }
   }
 
-  const int64_t gc_id_;
+  Collection& collection_;
   Generations& generations_;
-  ReferenceProcessor& references_;
   const Compaction compaction_;
-  MarkBitmap& bitmap_;
+  CompactionBitmap& bitmap_;
   CardTable& card_table_;
   std::vector<SpacePlan> plans_;  // both in the order of their addresses
   std::vector<Slide> slides_;
@@ -190,9 +179,8 @@ class FullCollection {
 
 }  // namespace
 
-void collect_full(int64_t gc_id, Generations& generations, ReferenceProcessor& references,
-                  Compaction compaction) {
-  FullCollection(gc_id, generations, references, compaction).run();
+void collect_full(Collection& collection, Generations& generations, Compaction compaction) {
+  FullCollection(collection, generations, compaction).run();
 }
 
 }  // namespace cortado

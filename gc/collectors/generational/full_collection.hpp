@@ -5,7 +5,7 @@
 //   after    [ a b c d e f g       ]   [           ]   [     ]
 //
 //   1  Mark live objects              in a bitmap (marking.hpp)
-//   2  Compute new object addresses   by counting bits (mark_bitmap.hpp)
+//   2  Compute new object addresses   by counting bits (compaction_bitmap.hpp)
 //   3  Adjust pointers                in every root and every live object
 //   4  Move objects                   each run of live ones with a single memmove
 //
@@ -16,8 +16,8 @@
 
 #include <cstdint>
 
+#include "gc/collector.hpp"
 #include "gc/collectors/generational/generations.hpp"
-#include "gc/support/reference_processor.hpp"
 
 namespace cortado {
 
@@ -25,7 +25,6 @@ namespace cortado {
 enum class Compaction : uint8_t { Slide, MoveEverything };
 
 // At a safepoint, with the TLABs retired.
-void collect_full(int64_t gc_id, Generations& generations, ReferenceProcessor& references,
-                  Compaction compaction);
+void collect_full(Collection& collection, Generations& generations, Compaction compaction);
 
 }  // namespace cortado

@@ -11,30 +11,30 @@
 //   survivors  `from` holds what lived through the last young collection; `to` is empty
 //   old        what lived through many, and objects too large for eden
 //
-// Each space is reserved at its largest size, so it grows and shrinks in place. HotSpot has no boot
-// space, and puts the young generation at the lower addresses.
+// This collector treats the boot space as a second old generation. HotSpot has none, and puts the
+// young generation at the lower addresses.
 #pragma once
 
 #include <array>
-#include <memory>
-#include <utility>
 
+#include "gc/collectors/generational/compaction_bitmap.hpp"
 #include "gc/collectors/generational/heap_sizes.hpp"
-#include "gc/support/space.hpp"
-#include "vm/base/sync/mutex.hpp"
+#include "gc/support/boot_space.hpp"
+#include "gc/support/card_table.hpp"
 
 namespace cortado {
 
 class Generations {
  public:
-  // Null if there is not that much address space. Throws StartupError if there is no memory.
-  static std::unique_ptr<Generations> reserve(const HeapSizes& sizes);
+  static size_t address_space_for(const HeapSizes& sizes);
 
-  Generations(const HeapSizes& heap_sizes, std::unique_ptr<HeapMemory> heap_memory);
+  Generations(const HeapSizes& heap_sizes, HeapMemory& memory);
 
   bool is_young(const void* address) const { return address >= eden.start(); }
   Space& from() { return survivors_[from_index_]; }
   Space& to() { return survivors_[1 - from_index_]; }
+  const Space& from() const { return survivors_[from_index_]; }
+  const Space& to() const { return survivors_[1 - from_index_]; }
   void swap_survivors() { from_index_ = 1 - from_index_; }
 
   // In the order of their addresses.
@@ -42,36 +42,26 @@ class Generations {
   std::array<Space*, 2> old_spaces() { return {&boot, &old}; }
 
   size_t young_used() { return eden.used() + from().used() + to().used(); }
-  size_t used() { return young_used() + old.used(); }
-  // As on HotSpot, one survivor space is left out: it is always empty.
-  size_t capacity() { return eden.capacity() + from().capacity() + old.capacity(); }
-  // What could still be allocated if the heap grew to its limit.
-  size_t available() const { return eden.available() + old.available(); }
 
   size_t young_size() const { return young_size_; }
   bool resize_young(size_t size);
 
-  // In the boot space or the old generation. Null if `size` bytes are not free there.
-  std::byte* try_allocate_old(Space& space, size_t size) const {
-    std::byte* block = space.try_allocate(size);
-    if (block != nullptr) memory->card_table.record_object(block, size);
-    return block;
-  }
-
+  // The VM allocates in the boot space without telling the collector. This tells the card table.
+  void record_new_boot_objects();
   void clear_marks();
 
   const HeapSizes sizes;
-  const std::unique_ptr<HeapMemory> memory;
-  // Guards the spaces and the threads' allocation counters, except at a safepoint.
-  Mutex mutex;
-  Space boot;
+  CardTable card_table;
+  CompactionBitmap bitmap;
+  Space& boot;
   Space old;
   Space eden;
+  std::byte* recorded_boot_top;
 
  private:
   std::array<Space, 2> survivors_;
   int from_index_ = 0;
-  size_t young_size_ = 0;
+  size_t young_size_;
 };
 
 }  // namespace cortado

@@ -10,7 +10,6 @@ namespace cortado {
 namespace {
 
 constexpr size_t min_generation_size = kilobyte;
-constexpr size_t min_heap_size = 4 * kilobyte;
 // Gives an eden of 4 MB, which stays in the processor's cache.
 constexpr size_t default_young_size = 5 * megabyte;
 constexpr size_t default_old_size = 11 * megabyte;
@@ -23,17 +22,6 @@ size_t in_granules(size_t size) { return align_down(size, HeapSizes::granule); }
 
 size_t young_share(const Flags& flags, size_t heap_size) {
   return std::max(heap_size / (flags.NewRatio + 1), min_generation_size);
-}
-
-size_t max_heap_size(const Flags& flags, size_t default_max) {
-  if (flags.MaxHeapSize == 0) {
-    return std::max({default_max, flags.InitialHeapSize, 2 * flags.NewSize});
-  }
-  require(flags.MaxHeapSize >= min_heap_size, "Too small maximum heap. Give -Xmx at least 4k.");
-  require(flags.InitialHeapSize <= flags.MaxHeapSize,
-          "Initial heap size set to a larger value than the maximum heap size. "
-          "Lower -Xms or raise -Xmx.");
-  return flags.MaxHeapSize;
 }
 
 void check_young_flags(const Flags& flags, size_t max_heap) {
@@ -70,9 +58,7 @@ SizeRange old_range(const Flags& flags, size_t max_heap, SizeRange young) {
 
 }  // namespace
 
-HeapSizes HeapSizes::from_flags(const Flags& flags, size_t default_max) {
-  require(flags.UseSerialGC, "The serial collector is the only one. Leave out -XX:-UseSerialGC.");
-  const size_t max_heap = max_heap_size(flags, default_max);
+HeapSizes HeapSizes::from_flags(const Flags& flags, size_t max_heap) {
   const SizeRange young = young_range(flags, max_heap);
   return {young, old_range(flags, max_heap, young), static_cast<size_t>(flags.SurvivorRatio)};
 }

@@ -22,8 +22,8 @@ struct HeapSizes {
   // Spaces are sized in steps this small so that a whole heap can fit on a slide.
   static constexpr size_t granule = 64;
 
-  // `default_max` stands in for a missing -Xmx. Throws StartupError if the flags disagree.
-  static HeapSizes from_flags(const Flags& flags, size_t default_max);
+  // Throws StartupError if the flags disagree.
+  static HeapSizes from_flags(const Flags& flags, size_t max_heap);
   void write_to(Flags& flags) const;
 
   YoungSplit split(size_t young_size) const;

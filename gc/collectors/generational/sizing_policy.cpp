@@ -27,10 +27,6 @@ size_t work_of(const YoungOutcome& outcome) {
          outcome.dirty_cards * card_cost;
 }
 
-size_t free_room_for(size_t live) {
-  return std::max(live * 2 / 3, std::min(3 * live, modest_size));
-}
-
 }  // namespace
 
 bool SizingPolicy::expects_promotion_to_fit() const {
@@ -82,8 +78,7 @@ void SizingPolicy::resize_old(size_t request) {
   Space& old = generations_.old;
   const size_t before = old.capacity();
   const size_t live = old.used() + (request <= old.available() ? request : 0);
-  const size_t wanted =
-      std::max(align_up(live + free_room_for(live), page_size), generations_.sizes.old.initial);
+  const size_t wanted = std::max(capacity_for(live), generations_.sizes.old.initial);
   // Pages that are given back must be faulted in again, so a small surplus is kept.
   if (wanted > before || wanted < before / 2) old.resize(wanted);
   if (old.capacity() == before) return;

@@ -3,10 +3,8 @@
 #include <cstring>
 #include <vector>
 
-#include "gc/support/object_graph.hpp"
 #include "gc/support/work_list.hpp"
 #include "vm/base/events.hpp"
-#include "vm/base/os/clock.hpp"
 
 namespace cortado {
 namespace {
@@ -22,34 +20,26 @@ void copy_words(std::byte* to, const std::byte* from, size_t size) {
   }
 }
 
-class YoungCollection final : public Tracer {
+class YoungCollection {
  public:
-  YoungCollection(int64_t gc_id, Generations& generations, ReferenceProcessor& references,
-                  uint32_t tenuring_threshold)
-      : gc_id_(gc_id),
+  YoungCollection(Collection& collection, Generations& generations, uint32_t tenuring_threshold)
+      : collection_(collection),
         generations_(generations),
-        references_(references),
         to_(generations.to()),
         first_young_(encode(object_at(generations.eden.start()))),
         tenuring_threshold_(tenuring_threshold),
         old_top_(generations.old.top()) {}
 
   YoungOutcome run() {
-    phase("Scan dirty cards", &YoungCollection::scan_dirty_cards);
-    phase("Scan roots", &YoungCollection::scan_roots);
-    phase("Copy reachable objects", &YoungCollection::copy_reachable);
-    phase("Process references", &YoungCollection::process_references);
-    phase("Empty eden and swap survivors", &YoungCollection::finish);
+    collection_.phase("Scan dirty cards", [&] { scan_dirty_cards(); });
+    collection_.phase("Scan roots", [&] { scan_roots(); });
+    collection_.phase("Copy reachable objects", [&] { copy_reachable(); });
+    collection_.phase("Process references", [&] { process_references(); });
+    collection_.phase("Empty eden and swap survivors", [&] { finish(); });
     return outcome_;
   }
 
  private:
-  void phase(std::string_view name, void (YoungCollection::*step)()) {
-    const int64_t start = clock::now();
-    (this->*step)();
-    CORTADO_POST(YoungPhaseEnd, .gc_id = gc_id_, .phase = name, .duration = clock::now() - start);
-  }
-
   // This comes first, because cleaning a card must not undo the mark of a newly promoted object.
   void scan_dirty_cards() {
     scan_dirty_cards(generations_.boot.bottom(), generations_.boot.top());
@@ -57,7 +47,7 @@ class YoungCollection final : public Tracer {
   }
 
   void scan_dirty_cards(std::byte* bottom, std::byte* top) {
-    const size_t count = generations_.memory->card_table.take_dirty_runs(
+    const size_t count = generations_.card_table.take_dirty_runs(
         bottom, top, [&](const Object* first, std::byte* begin, std::byte* end) {
           for (std::byte* next = address_of(first); next < end; next += object_at(next)->size()) {
             scan_part(object_at(next), reinterpret_cast<NarrowRef*>(begin),
@@ -80,6 +70,8 @@ class YoungCollection final : public Tracer {
     });
   }
 
+  // Every class counts as alive here. A slot of a RootTable never changes, so only one that was
+  // added lately can refer to a young object.
   void scan_roots() {
     const auto visit_root = [&](Object** root) {
       outcome_.roots++;
@@ -97,13 +89,21 @@ class YoungCollection final : public Tracer {
     if (*field >= first_young_) unvisited_.push(field);
   }
 
+  // An old referent counts as alive, so only a young one can make the Reference worth setting
+  // aside.
   [[gnu::noinline]] void scan_referent(Object* reference) {
     NarrowRef* field = referent_field(reference);
-    if (*field >= first_young_ && !references_.discover(reference)) remember(field);
+    if (*field >= first_young_ && !collection_.references.discover(reference)) remember(field);
   }
 
   void process_references() {
-    references_.process(*this);
+    const auto survivor_of = [&](Object* object) {
+      return is_young(object) ? forwardee_of(object) : object;
+    };
+    collection_.references.process({survivor_of, [&](NarrowRef* field) {
+                                      visit(field);
+                                      copy_reachable();
+                                    }});
     const auto update = [&](Object** root) { *root = survivor_of(*root); };
     vm().weak_roots->visit_recent(update);
     visit_watched_objects(update);
@@ -112,6 +112,7 @@ class YoungCollection final : public Tracer {
     }
   }
 
+  // No reference leads into eden or `from` any more, unless an object had to stay there.
   void finish() {
     outcome_.survived = to_.used();
     outcome_.promoted = generations_.old.top() - old_top_;
@@ -120,7 +121,7 @@ class YoungCollection final : public Tracer {
       for (const NarrowRef object : left_in_place_) {
         decode(object)->mark_bits &= ~MarkWord::self_forwarded_bit;
       }
-      CORTADO_POST(PromotionFailed, .gc_id = gc_id_, .objects = std::ssize(left_in_place_));
+      CORTADO_POST(PromotionFailed, .gc_id = collection_.id, .objects = std::ssize(left_in_place_));
       return;
     }
     generations_.eden.clear();
@@ -144,9 +145,14 @@ class YoungCollection final : public Tracer {
     return mark.is_self_forwarded() ? object : nullptr;
   }
 
+  // Returns the object's new address. The first visit copies it, and the copy is grey for as long
+  // as one of its fields is in the work list.
   Object* evacuate(Object* object) {
     if (Object* forwardee = forwardee_of(object)) return forwardee;
     Object* moved = copy(object);
+    if (is_observed_) [[unlikely]] {
+      HeapObserver::tell(&HeapObserver::visited, nullptr, object, moved);
+    }
     moved->for_each_reference([&](NarrowRef* field) { remember(field); });
     if (is_reference_object(moved)) [[unlikely]] {
       scan_referent(moved);
@@ -154,6 +160,8 @@ class YoungCollection final : public Tracer {
     return moved;
   }
 
+  // An object that has survived often is likely to go on living, so it is promoted rather than
+  // copied back and forth. So is one for which `to` has no room.
   Object* copy(Object* object) {
     const size_t size = object->size();
     MarkWord mark{object->mark_bits};
@@ -175,7 +183,9 @@ class YoungCollection final : public Tracer {
   std::byte* allocate_in_old(size_t size) {
     Space& old = generations_.old;
     if (size > old.free()) old.make_room(size);
-    return generations_.try_allocate_old(old, size);
+    std::byte* place = old.try_allocate(size);
+    if (place != nullptr) generations_.card_table.record_object(place, size);
+    return place;
   }
 
   [[gnu::noinline]] Object* leave_in_place(Object* object) {
@@ -184,21 +194,12 @@ class YoungCollection final : public Tracer {
     return object;
   }
 
-  Object* survivor_of(Object* object) override {
-    return is_young(object) ? forwardee_of(object) : object;
-  }
-
-  void keep_alive(NarrowRef* field) override {
-    visit(field);
-    copy_reachable();
-  }
-
-  const int64_t gc_id_;
+  Collection& collection_;
   Generations& generations_;
-  ReferenceProcessor& references_;
   Space& to_;
   const NarrowRef first_young_;  // null is below it, like every old object
   const uint32_t tenuring_threshold_;
+  const bool is_observed_ = HeapObserver::any();
   std::byte* const old_top_;        // before any promotion
   WorkList<NarrowRef*> unvisited_;  // fields that still refer to an original
   std::vector<NarrowRef> left_in_place_;
@@ -207,9 +208,9 @@ class YoungCollection final : public Tracer {
 
 }  // namespace
 
-YoungOutcome collect_young(int64_t gc_id, Generations& generations, ReferenceProcessor& references,
-                           uint32_t tenuring_threshold) {
-  return YoungCollection(gc_id, generations, references, tenuring_threshold).run();
+YoungOutcome copy_young_objects(Collection& collection, Generations& generations,
+                                uint32_t tenuring_threshold) {
+  return YoungCollection(collection, generations, tenuring_threshold).run();
 }
 
 }  // namespace cortado

@@ -9,8 +9,8 @@
 //
 //   original   [ mark: Forwarded | the copy, in place of the Klass | stale fields ]
 //
-// The copy's own fields then wait in a work list. (HotSpot scans the copies in the order it made
-// them, which needs no list but separates parents from their children.)
+// The copy's own fields then wait in a work list. (Cheney's algorithm scans the copies in the order
+// it made them, which needs no list but separates parents from their children.)
 //
 // Promotion failure: if neither `to` nor the old generation has room for an object, it stays where
 // it is, marked as forwarded to itself. The trace still finishes, so every reference is valid, but
@@ -19,9 +19,9 @@
 
 #include <cstdint>
 
+#include "gc/collector.hpp"
 #include "gc/collectors/generational/age_table.hpp"
 #include "gc/collectors/generational/generations.hpp"
-#include "gc/support/reference_processor.hpp"
 
 namespace cortado {
 
@@ -36,7 +36,7 @@ struct YoungOutcome {
 };
 
 // At a safepoint, with the TLABs retired and `to` empty.
-YoungOutcome collect_young(int64_t gc_id, Generations& generations, ReferenceProcessor& references,
-                           uint32_t tenuring_threshold);
+YoungOutcome copy_young_objects(Collection& collection, Generations& generations,
+                                uint32_t tenuring_threshold);
 
 }  // namespace cortado
