@@ -74,6 +74,7 @@ struct Stubs {
   const void* bind_inline_cache;
   const void* vtable_lookup;
   const void* itable_lookup;
+  const void* before_store;  // the barrier, for the field in r11 and the value in rax
 };
 
 extern const Stubs stubs;
@@ -88,6 +89,7 @@ bool cortado_overflow_stack(CompiledExit* exit) noexcept;
 bool cortado_call_runtime(CompiledExit* exit) noexcept;
 bool cortado_resume_interpreter(CompiledExit* exit) noexcept;
 bool cortado_bind_inline_cache(CompiledExit* exit) noexcept;
+void cortado_before_store(CompiledExit* exit) noexcept;
 Transfer cortado_forward_exception(CompiledExit* exit) noexcept;
 Transfer cortado_uncommon_trap(CompiledExit* exit) noexcept;
 Transfer cortado_deoptimize_on_return(CompiledExit* exit) noexcept;

@@ -9,7 +9,7 @@ extern "C" {
 using Stub = void();
 Stub cortado_c2i_stub, cortado_stack_overflow_stub, cortado_runtime_stub, cortado_exception_stub,
     cortado_trap_stub, cortado_return_stub, cortado_resume_stub, cortado_subtype_stub,
-    cortado_bind_stub, cortado_vtable_stub, cortado_itable_stub;
+    cortado_bind_stub, cortado_vtable_stub, cortado_itable_stub, cortado_barrier_stub;
 using Adapter = uint64_t(const void* entry, void* method, const uint64_t* locals, void* thread,
                          int slots);
 Adapter cortado_i2c_stub, cortado_long_i2c_stub;
@@ -92,6 +92,11 @@ constexpr int long_i2c_stack_slots = 248;
     test al, al
     restore_all
     jnz cortado_exception_stub
+    ret
+
+  stub cortado_barrier_stub
+    call_saving_all cortado_before_store
+    restore_all
     ret
 
   # These never return: the function gives a Transfer.
@@ -242,7 +247,13 @@ const Stubs stubs{
     .bind_inline_cache = reinterpret_cast<const void*>(cortado_bind_stub),
     .vtable_lookup = reinterpret_cast<const void*>(cortado_vtable_stub),
     .itable_lookup = reinterpret_cast<const void*>(cortado_itable_stub),
+    .before_store = reinterpret_cast<const void*>(cortado_barrier_stub),
 };
+
+void cortado_before_store(CompiledExit* exit) noexcept {
+  barriers::before_store(reinterpret_cast<NarrowRef*>(exit->registers[second_scratch_register]),
+                         from_slot<Object*>(exit->registers[result_register]));
+}
 
 Slot enter_compiled(const void* entry, Method* method, const Slot* locals, JavaThread* thread) {
   const bool is_short = method->argument_slots <= register_argument_count + short_i2c_stack_slots;

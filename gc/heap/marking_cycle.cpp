@@ -1,6 +1,7 @@
 #include "gc/heap/marking_cycle.hpp"
 
 #include "gc/heap/thread_record.hpp"
+#include "vm/base/check.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/os/clock.hpp"
 #include "vm/base/os/os_thread.hpp"
@@ -32,7 +33,7 @@ void take_time_for_step(size_t bytes) {
 void poll_after_step(size_t bytes) {
   take_time_for_step(bytes);
   JavaThread& thread = JavaThread::current();
-  if (is_seeded_run() && thread.ticks_left <= 0) end_of_turn();
+  if (host_traits().runs_one_thread_at_a_time && thread.ticks_left <= 0) end_of_turn();
   thread.allow_safepoint();
 }
 

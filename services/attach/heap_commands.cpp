@@ -70,7 +70,7 @@ std::string usage_line(std::string_view name, const MemoryUsage& usage) {
 }  // namespace
 
 std::string class_histogram(const Arguments& arguments) {
-  if (!arguments.is_on("-all")) vm().heap->collect("Heap Inspection Initiated GC");
+  if (!arguments.is_on("-all")) vm().heap->collect(GcCause::HeapInspection);
   std::vector<ClassTally> tallies;
   vm().vm_thread->execute("GC_HeapInspection", [&] { tallies = tally_objects(); });
   return histogram_text(std::move(tallies));
@@ -92,7 +92,7 @@ std::string print_leaks(const Arguments& /*arguments*/) {
 }
 
 std::string run_collection(const Arguments& /*arguments*/) {
-  vm().heap->collect("Diagnostic Command");
+  vm().heap->collect(GcCause::DiagnosticCommand);
   return "";
 }
 

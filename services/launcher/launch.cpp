@@ -3,7 +3,7 @@
 #include <new>
 
 #include "codecache/tier/tier.hpp"
-#include "gc/generational_heap.hpp"
+#include "gc/heap/java_heap.hpp"
 #include "interpreter/debug/omitted_root.hpp"
 #include "interpreter/interpreter.hpp"
 #include "services/attach/attach.hpp"

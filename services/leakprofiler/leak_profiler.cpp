@@ -66,9 +66,11 @@ class Profiler final : public EventSink {
   }
 
   void after_collection(const event::CollectionEnd& end) {
+    if (end.pause == CollectionKind::MarkStart) return;  // nothing has died yet
     const MutexLock lock(mutex_);
     heap_used_ = end.used_after;
-    end.cause == start_mark_cause ? forget_samples() : samples_.after_collection();
+    if (end.reason == GcCause::StartMark) return forget_samples();
+    samples_.after_collection();
   }
 
   void forget_samples() { samples_ = SampleSet(vm().flags.LeakSampleCount); }

@@ -1,6 +1,6 @@
 // The leak profiler: what keeps the old objects alive?
 //
-//   a few objects are picked as they are allocated     gc/allocation_sampler.hpp
+//   a few objects are picked as they are allocated     gc/observe/allocation_sampler.hpp
 //   and followed weakly, so that the dead drop out     sample_set.hpp
 //   a search finds a chain to each survivor            path_finder.hpp, named_roots.hpp
 //   the chains are grouped, and a field is blamed      suspects.hpp

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "gc/object_graph.hpp"
+#include "gc/support/object_graph.hpp"
 #include "vm/base/memory/page_hints.hpp"
 #include "vm/runtime/heap.hpp"
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "gc/object_graph.hpp"
+#include "gc/support/object_graph.hpp"
 #include "services/leakprofiler/path_finder.hpp"
 #include "vm/classfile/linking/access.hpp"
 #include "vm/runtime/heap.hpp"

@@ -81,7 +81,7 @@ int64_t code_cache_used() {
   return broker == nullptr ? 0 : static_cast<int64_t>(broker->code_cache().heap().used());
 }
 
-void collect() { vm().heap->collect("VM.collect()"); }
+void collect() { vm().heap->collect(GcCause::VmCollect); }
 
 int64_t ticks() { return is_seeded_run() ? Scheduler::get().tick() : 0; }
 

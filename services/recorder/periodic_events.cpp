@@ -1,7 +1,7 @@
 #include "services/recorder/periodic_events.hpp"
 
 #include "codecache/broker/compile_broker.hpp"
-#include "gc/heap_statistics.hpp"
+#include "gc/heap/java_heap.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 

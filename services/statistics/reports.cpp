@@ -26,6 +26,7 @@ struct PrintFlag {
 };
 
 constexpr PrintFlag print_flags[] = {
+    {"gc", &Flags::PrintGCStatistics},
     {"tlab", &Flags::PrintTLABStatistics},
     {"safepoints", &Flags::PrintSafepointStatistics},
     {"compiler", &Flags::PrintCompilerStatistics},

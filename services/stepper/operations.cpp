@@ -14,7 +14,7 @@
 namespace cortado::stepper {
 namespace {
 
-void collect() { vm().heap->collect("Diagnostic Command"); }
+void collect() { vm().heap->collect(GcCause::DiagnosticCommand); }
 
 void sweep() {
   if (CompileBroker* broker = CompileBroker::current()) broker->sweeper().traverse();

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <latch>
 
-#include "gc/space.hpp"
+#include "gc/support/space.hpp"
 #include "tests/gc/test_heap.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/startup_error.hpp"

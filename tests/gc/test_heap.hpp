@@ -5,8 +5,8 @@
 #include <thread>
 #include <vector>
 
-#include "gc/generational_heap.hpp"
-#include "gc/heap_statistics.hpp"
+#include "gc/heap/java_heap.hpp"
+#include "gc/support/heap_statistics.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/oops/symbol_table.hpp"
 #include "vm/runtime/allocation.hpp"
@@ -46,7 +46,10 @@ class TestHeap {
     vm_.pending_references->layout.soft_reference_mirror = vm_.strong_roots->add(node());
     if (start == Start::Booted) vm_.heap->end_boot();
   }
-  ~TestHeap() { JavaThread::current().detach(); }
+  ~TestHeap() {
+    stop_collector_thread();
+    JavaThread::current().detach();
+  }
 
   // These give null when the heap is exhausted.
   Object* node(int64_t value = 0) {
@@ -90,7 +93,7 @@ class TestHeap {
     const auto length = static_cast<int32_t>(pool(0).committed / 16);
     for (const int64_t before = collections(); collections() == before;) bytes(length);
   }
-  static void collect_full() { vm().heap->collect("test"); }
+  static void collect_full() { vm().heap->collect(GcCause::SystemGc); }
 
   static MemoryUsage eden() { return pool(0); }
   static MemoryUsage survivor() { return pool(1); }

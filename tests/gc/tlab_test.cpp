@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "gc/tlab_list.hpp"
+#include "gc/heap/tlab_list.hpp"
 #include "tests/gc/test_heap.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/runtime/vm_thread.hpp"

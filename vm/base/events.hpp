@@ -38,6 +38,8 @@ class JavaThread;
 struct Klass;
 struct Method;
 struct Object;
+enum class CollectionKind : uint8_t;
+enum class GcCause : uint8_t;
 namespace leaks {
 struct Finding;
 }

@@ -125,7 +125,7 @@ struct Array : Object {
     return object_offsets::array_elements(size) + index * size;
   }
 
-  // Whoever writes NarrowRefs through these must mark their cards.
+  // Whoever writes NarrowRefs through these must call the barriers itself.
   template <typename T>
   std::span<T> elements() const {
     return {address_of<T>(offset_of<T>(0)), static_cast<size_t>(length())};
@@ -143,6 +143,13 @@ struct Array : Object {
 inline Klass* klass_of_mirror(const Object* mirror) {
   return reinterpret_cast<Klass*>(
       uintptr_t{*mirror->address_of<uint32_t>(object_offsets::mirrored_klass)});
+}
+
+// For Unsafe and JNI, which can read any field, even the referent of a weak reference.
+inline Object* after_read_from(const Object* holder, Object* value) {
+  const bool may_be_weak = barriers::is_marking && holder != nullptr &&
+                           holder->klass()->reference_kind != ReferenceKind::None;
+  return may_be_weak ? barriers::after_weak_read(value) : value;
 }
 
 inline Array* Object::as_array() const { return address_of<Array>(0); }

@@ -48,9 +48,9 @@ Object* install_copy(std::byte* memory, const Object* original) {
   } else {
     move_whole_elements(memory + start, fields, size - start);
   }
-  // A large object is born in the old generation.
+  // Nothing is overwritten, but a large object is born in the old generation.
   if (original->klass()->kind != KlassKind::PrimitiveArray)
-    cards::mark(reinterpret_cast<NarrowRef*>(memory), size / sizeof(NarrowRef));
+    barriers::after_copy(reinterpret_cast<NarrowRef*>(memory), size / sizeof(NarrowRef));
   return install_header(memory, original->klass());
 }
 

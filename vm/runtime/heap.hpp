@@ -14,8 +14,49 @@ namespace cortado {
 class JavaThread;
 struct Object;
 
-// The cause of the collection with which a program marks the start of what a lab asks about.
-inline constexpr std::string_view start_mark_cause = "Start Mark";
+// Why a collection runs.
+enum class GcCause : uint8_t {
+  AllocationFailure,
+  Occupancy,  // the heap is so full that a concurrent cycle should start
+  SystemGc,
+  MetadataThreshold,
+  MetadataLastResort,  // OutOfMemoryError comes next, so soft references are cleared
+  HeapInspection,
+  DiagnosticCommand,
+  VmCollect,
+  StartMark,  // a program marks the start of what a lab asks about
+  Stress,
+};
+
+// What a pause is for. A concurrent cycle has the last two.
+enum class CollectionKind : uint8_t { Young, Full, MarkStart, MarkEnd };
+
+// As the log has them. Most are HotSpot's.
+constexpr std::string_view name_of(GcCause cause) {
+  switch (cause) {
+    case GcCause::AllocationFailure: return "Allocation Failure";
+    case GcCause::Occupancy: return "Occupancy";
+    case GcCause::SystemGc: return "System.gc()";
+    case GcCause::MetadataThreshold: return "Metadata GC Threshold";
+    case GcCause::MetadataLastResort: return "Metadata GC Clear Soft References";
+    case GcCause::HeapInspection: return "Heap Inspection Initiated GC";
+    case GcCause::DiagnosticCommand: return "Diagnostic Command";
+    case GcCause::VmCollect: return "VM.collect()";
+    case GcCause::StartMark: return "Start Mark";
+    case GcCause::Stress: return "GCALot";
+  }
+  return "";
+}
+
+constexpr std::string_view name_of(CollectionKind kind) {
+  switch (kind) {
+    case CollectionKind::Young: return "Young";
+    case CollectionKind::Full: return "Full";
+    case CollectionKind::MarkStart: return "Mark Start";
+    case CollectionKind::MarkEnd: return "Mark End";
+  }
+  return "";
+}
 
 // As java.lang.management.MemoryUsage.
 struct MemoryUsage {
@@ -54,10 +95,12 @@ class Heap {
   virtual std::byte* allocate_slowly(JavaThread& thread, size_t size) = 0;
   // Shows the profilers an object that got its memory from there, and now has its header.
   virtual void note_slow_allocation(JavaThread& thread, Object* object) = 0;
-  // A full collection. `cause` is for the log: "System.gc()".
-  virtual void collect(std::string_view cause) = 0;
+  // Asks for a full collection, which may not come: the collector may be one that never collects,
+  // a thread may stay in a critical region, or a flag may rule out System.gc(). For some causes a
+  // concurrent collector runs a cycle instead.
+  virtual void collect(GcCause cause) = 0;
 
-  // From here on objects go to the generations. Until now they went to a space of their own.
+  // From here on objects go to the collector's spaces. Until now they went to the boot space.
   virtual void end_boot() = 0;
   // Called as a thread joins and leaves the list, with safepoints locked out, so neither may poll.
   // The caller is the thread itself or the one that starts it, and may not be attached yet.

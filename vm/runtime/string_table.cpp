@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "vm/oops/metaspace.hpp"
+#include "vm/oops/reference.hpp"
 
 namespace cortado {
 
@@ -31,7 +32,7 @@ Object* StringTable::find_or_add(size_t hash, FunctionRef<bool(const Object*)> m
     entry = {static_cast<uint32_t>(hash), narrow_pointer(weak_roots_.add(candidate))};
     used_++;
   }
-  return entry.string();
+  return barriers::after_weak_read(entry.string());
 }
 
 // It leaves the array at most a third full, and so costs a constant for each string added.

@@ -131,7 +131,7 @@ void mark_start_of_main() {
 }
 
 void mark_start() {
-  vm().heap->collect(start_mark_cause);
+  vm().heap->collect(GcCause::StartMark);
   if (is_seeded_run()) restart("the program's mark");
 }
 

@@ -7,6 +7,8 @@
 #include "vm/classfile/loading/loader_data.hpp"
 #include "vm/jdk/reflection/reflection.hpp"
 #include "vm/oops/descriptor.hpp"
+#include "vm/runtime/roots/pending_references.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado::ir {
 
@@ -64,6 +66,9 @@ class Intrinsics {
 
   // A builtin that neither throws nor stops needs no frame.
   Result leaf() { return parser_.call_leaf(target_.builtin, target_.result_type, arguments_); }
+
+  // It is a builtin only if the collector wants a barrier there. Otherwise it is inlined as usual.
+  Result get_referent() { return target_.builtin != nullptr ? leaf() : std::nullopt; }
 
   Result current_thread() {
     return build_.add({.kind = Kind::CurrentThread,
@@ -248,6 +253,7 @@ constexpr Intrinsic intrinsics[] = {
     {"java/lang/Object", "hashCode", &I::identity_hash},
     {"java/lang/Thread", "currentThread", &I::current_thread},
     {"java/lang/Thread", "onSpinWait", &I::spin_wait},
+    {"java/lang/ref/Reference", "get", &I::get_referent},
     {"java/lang/ref/Reference", "refersTo0", &I::leaf},
     {system, "arraycopy", &I::copy_array},
     {system, "identityHashCode", &I::identity_hash},
@@ -301,6 +307,11 @@ Intrinsics::Result Intrinsics::call_strict_math() {
   return parser_.call_leaf(leaf_functions::strict_math, Type::Double, operands);
 }
 
+static bool may_be_referent(const Node& base, const Node& offset) {
+  if (base.facts.klass != nullptr && base.facts.klass->is_array()) return false;
+  return !offset.is_constant() || offset.is_constant(vm().pending_references->layout.referent);
+}
+
 // Unsafe's hundreds of accessors differ in a verb, a type and a memory order.
 Intrinsics::Result Intrinsics::access_through_unsafe() {
   const std::string_view name = target_.name->view();
@@ -324,7 +335,10 @@ Intrinsics::Result Intrinsics::access_through_unsafe() {
     return build_.truth_of({Condition::Equal, access(Kind::CompareAndSwap), arguments_[3]});
   }
   if (!name.starts_with(reads_only ? "get" : "put")) return std::nullopt;
-  Node* value = access(reads_only ? Kind::Load : Kind::Store);
+  const bool needs_barrier = reads_only && storage == BasicType::Reference &&
+                             barriers::kind == Barrier::Snapshot &&
+                             may_be_referent(*arguments_[1], *arguments_[2]);
+  Node* value = needs_barrier ? *leaf() : access(reads_only ? Kind::Load : Kind::Store);
   const bool is_volatile = name.ends_with("Volatile");
   if (!reads_only || is_volatile || name.ends_with("Acquire"))
     build_.add({.kind = Kind::Fence, .is_full_fence = !reads_only && is_volatile}, {});

@@ -15,10 +15,10 @@
 #include <functional>
 #include <unordered_set>
 
-#include "codecache/compiler/compilation.hpp"
-#include "codecache/compiler/registers/debug_info_recorder.hpp"
 #include "codecache/code/runtime_functions.hpp"
 #include "codecache/code/stubs.hpp"
+#include "codecache/compiler/compilation.hpp"
+#include "codecache/compiler/registers/debug_info_recorder.hpp"
 
 namespace cortado::ir {
 
@@ -78,7 +78,8 @@ class CodeGenerator {
   void emit_load(const Node& node);
   void emit_store(const Node& node);
   void emit_atomic(const Node& node);
-  void mark_card(const x86::Mem& field);
+  void emit_barrier_before(const Node& store, size_t value_index);
+  void emit_barrier_after(const x86::Mem& field);
 
   // objects.cpp
   void emit_allocation(const Node& node);

@@ -29,6 +29,7 @@ void CodeGenerator::emit_load(const Node& node) {
 }
 
 void CodeGenerator::emit_store(const Node& node) {
+  if (node.storage == BasicType::Reference) emit_barrier_before(node, 2);
   const x86::Mem field = address_of(node);
   if (const Node* value = node.inputs[2]; value->is_constant()) {
     const int unused_bits = 64 - 8 * static_cast<int>(field.size());
@@ -47,13 +48,28 @@ void CodeGenerator::emit_store(const Node& node) {
       as_.mov(x86::rax, gp_input(node, 2));
       as_.shr(x86::rax, object_alignment_shift);
       as_.mov(field, x86::eax);
-      return mark_card(field);
+      return emit_barrier_after(field);
     default: as_.mov(field, gp_input(node, 2));
   }
 }
 
-// Leaves rax alone.
-void CodeGenerator::mark_card(const x86::Mem& field) {
+// As barriers::before_store. Even a store of null needs it, since it overwrites something.
+void CodeGenerator::emit_barrier_before(const Node& store, size_t value_index) {
+  if (barriers::kind != Barrier::Snapshot) return;
+  const Label done = as_.newLabel();
+  as_.cmp(x86::byte_ptr_abs(reinterpret_cast<uintptr_t>(&barriers::is_marking)), 0);
+  as_.jne(slow_path([this, &store, value_index, done] {
+    as_.lea(x86::r11, address_of(store));
+    as_.emit(x86::Inst::kIdMov, x86::rax, gp_or_immediate(store, value_index));
+    as_.call(absolute(&stubs.before_store));
+    as_.jmp(done);
+  }));
+  as_.bind(done);
+}
+
+// As barriers::after_store. Leaves rax alone.
+void CodeGenerator::emit_barrier_after(const x86::Mem& field) {
+  if (barriers::kind != Barrier::CardMark) return;
   as_.lea(x86::r11, field);
   as_.shr(x86::r11, cards::shift);
   as_.add(x86::r11, absolute(&cards::table_origin));
@@ -68,6 +84,7 @@ void CodeGenerator::emit_atomic(const Node& node) {
     if (is_reference) as_.shr(scratch, object_alignment_shift);
     return sized(scratch, node.type == Type::Long ? Type::Long : Type::Int);
   };
+  if (is_reference) emit_barrier_before(node, node.is(Kind::CompareAndSwap) ? 3 : 2);
   const x86::Gp first = stored_form(x86::rax, 2);
   if (node.is(Kind::CompareAndSwap)) {
     const x86::Gp replacement = stored_form(x86::r11, 3);
@@ -78,7 +95,7 @@ void CodeGenerator::emit_atomic(const Node& node) {
     as_.xchg(field, first);
   }
   if (is_reference) {
-    mark_card(field);
+    emit_barrier_after(field);
     as_.shl(x86::rax, object_alignment_shift);
   }
   as_.mov(gp_result(node), sized(x86::rax, node.type));

@@ -4,6 +4,7 @@
 
 #include "codecache/broker/compile_commands.hpp"
 #include "codecache/flush_policy.hpp"
+#include "gc/collector.hpp"
 #include "services/common/text.hpp"
 #include "services/launcher/options/implied_defaults.hpp"
 #include "vm/base/flags.hpp"
@@ -34,7 +35,6 @@ constexpr std::string_view ignored_flags[] = {
     "MaxHeapFreeRatio",
     "MinHeapFreeRatio",
     "OmitStackTraceInFastThrow",
-    "ParallelGCThreads",
     "SharedArchiveFile",
     "TieredCompilation",
     "TieredStopAtLevel",
@@ -53,9 +53,14 @@ struct Refusal {
 };
 
 constexpr Refusal refusals[] = {
-    {"UseConcMarkSweepGC UseEpsilonGC UseG1GC UseParallelGC UseShenandoahGC UseZGC",
-     "cortado has one collector, which works like HotSpot's Serial.\n"
-     "Remove the option, or use -XX:+UseSerialGC."},
+    {"UseConcMarkSweepGC UseShenandoahGC UseZGC",
+     "cortado has collectors of its own.\nThe nearest is -XX:Collector=concurrent."},
+    {"UseG1GC",
+     "cortado has collectors of its own.\n"
+     "The nearest is the default, -XX:Collector=generational. For short pauses, use "
+     "-XX:Collector=concurrent."},
+    {"UseParallelGC",
+     "cortado has collectors of its own.\nThe nearest is the default, -XX:Collector=generational."},
     {"HeapDumpOnOutOfMemoryError HeapDumpPath HeapDumpBeforeFullGC HeapDumpAfterFullGC",
      "cortado writes no heap dumps.\n-XX:+PrintLeakReport says what keeps objects alive."},
     {"ExitOnOutOfMemoryError CrashOnOutOfMemoryError OnOutOfMemoryError",
@@ -167,6 +172,51 @@ void finish_compiler_flags(CommandLine& line) {
   if (flags.PrintMethodFlushing) line.log_options.emplace_back("-Xlog:codecache+sweep");
 }
 
+// HotSpot's flags for the two collectors that it has in common with cortado.
+struct CollectorAlias {
+  std::string_view flag;
+  bool Flags::*is_on;
+  std::string_view collector;
+};
+
+constexpr CollectorAlias collector_aliases[] = {
+    {"UseSerialGC", &Flags::UseSerialGC, "generational"},
+    {"UseEpsilonGC", &Flags::UseEpsilonGC, "none"}};
+
+void finish_collector_flags(CommandLine& line) {
+  Flags& flags = line.flags;
+  const CollectorType& chosen = CollectorType::named(flags.Collector);
+  const auto is_given = [&](std::string_view name) {
+    const FlagOrigin origin = line.flag_origins.of(*find_flag(name), flags);
+    return origin == FlagOrigin::CommandLine || origin == FlagOrigin::Environment;
+  };
+  for (const CollectorAlias& alias : collector_aliases) {
+    const bool is_chosen = alias.collector == chosen.name;
+    if (is_chosen && is_given(alias.flag) && !(flags.*alias.is_on)) {
+      throw StartupError{
+          format("-XX:-{} rules out the collector '{}'.\n"
+                 "Choose another with -XX:Collector=NAME, or remove the option.",
+                 alias.flag, chosen.name)};
+    }
+    flags.*alias.is_on = is_chosen;
+  }
+
+  const std::vector<std::string> own_flags = split_text(chosen.flags, ' ');
+  const auto refuse_any_of = [&](std::string_view names, std::string_view other_collector) {
+    for (const std::string& name : split_text(names, ' ')) {
+      if (name.empty() || !is_given(name) || std::ranges::count(own_flags, name) > 0) continue;
+      throw StartupError{
+          format("-XX:{}{} does not apply to the collector '{}'.\n"
+                 "Remove the option, or use -XX:Collector={}.",
+                 name, name == "NewSize" ? " (-Xmn)" : "", chosen.name, other_collector)};
+    }
+  };
+  for (const CollectorType* other : CollectorType::all()) refuse_any_of(other->flags, other->name);
+  if (!chosen.collects) {
+    refuse_any_of("GCALotInterval OmitRoot VerifyBeforeGC VerifyAfterGC", Flags{}.Collector);
+  }
+}
+
 [[noreturn]] void throw_unrecognized(const std::string& name) {
   std::vector<std::string> names;
   for (const FlagDescription& flag : flag_descriptions()) names.emplace_back(flag.name);
@@ -216,6 +266,10 @@ void set_flag(CommandLine& line, const OptionUse& use) {
   if (!try_assign(line, *flag, value, use.origin)) {
     throw StartupError{format("{}\n{}", complaint, allowed_values(*flag))};
   }
+  for (const CollectorAlias& alias : collector_aliases) {
+    if (alias.flag != flag->name || setting.sign != true) continue;
+    try_assign(line, *find_flag("Collector"), alias.collector, use.origin);
+  }
 }
 
 void set_max_heap_size(CommandLine& line, const OptionUse& use) {
@@ -264,6 +318,7 @@ void keep_all_classes(CommandLine& line, const OptionUse& use) {
 void finish_flags(CommandLine& line) {
   apply_implied_defaults(line);
   finish_compiler_flags(line);
+  finish_collector_flags(line);
   Flags& flags = line.flags;
   if (flags.ThreadStackSize == 0) flags.ThreadStackSize = Flags{}.ThreadStackSize;
   if (flags.ThreadStackSize < min_stack_kilobytes) {

@@ -315,8 +315,10 @@ std::string nearest_option(std::string_view argument) {
   return nearest_word(typed_name, candidates);
 }
 
-constexpr std::string_view featured_flags[] = {"PrintMethodFlushingStatistics",
+constexpr std::string_view featured_flags[] = {"Collector",
+                                               "PrintMethodFlushingStatistics",
                                                "PrintNMTStatistics",
+                                               "PrintGCStatistics",
                                                "PrintTLABStatistics",
                                                "PrintSafepointStatistics",
                                                "PrintCodeCache",

@@ -4,7 +4,7 @@
 #include <new>
 #include <vector>
 
-#include "gc/allocation_sampler.hpp"
+#include "gc/observe/allocation_sampler.hpp"
 #include "services/leakprofiler/report_text.hpp"
 #include "services/stepper/untracked.hpp"
 #include "vm/seeded/scheduler.hpp"

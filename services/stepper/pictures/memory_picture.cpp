@@ -1,36 +1,19 @@
 #include "services/stepper/pictures/memory_picture.hpp"
 
-#include <array>
 #include <vector>
 
 #include "codecache/broker/compile_broker.hpp"
-#include "gc/generational_heap.hpp"
-#include "gc/generations.hpp"
+#include "gc/heap/java_heap.hpp"
 #include "gc/tlab.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
 #include "services/stepper/stacks.hpp"
+#include "vm/runtime/vm.hpp"
 #include "vm/seeded/scheduler.hpp"
 
 namespace cortado::stepper {
 namespace {
 
-struct NamedSpace {
-  std::string_view name;
-  const Space& space;
-};
-
-std::array<NamedSpace, 5> named_spaces() {
-  Generations& heap = heap_generations();
-  return {{{"eden", heap.eden},
-           {"from", heap.from()},
-           {"to", heap.to()},
-           {"old", heap.old},
-           {"boot", heap.boot}}};
-}
-
-size_t offset_of(const std::byte* address) {
-  return address - heap_generations().memory->range.start();
-}
+size_t offset_of(const std::byte* address) { return address - vm().heap->address_range().data(); }
 
 struct CodeBlock {
   size_t start;
@@ -63,8 +46,8 @@ void write_usage(JsonWriter& json, const nmt::Usage& usage) {
 }  // namespace
 
 std::string_view space_name(const Object* object) {
-  for (const NamedSpace& named : named_spaces()) {
-    if (named.space.contains(object)) return named.name;
+  for (const SpaceReport& space : heap_spaces()) {
+    if (space.contains(object)) return space.name;
   }
   return "";
 }
@@ -139,12 +122,12 @@ void MemoryPicture::write_current_tlab(JsonWriter& json, const ScheduledThread& 
 void MemoryPicture::write_spaces(JsonWriter& json) const {
   json.field("collections", collections_);
   json.array("spaces", [&] {
-    for (const NamedSpace& named : named_spaces()) {
+    for (const SpaceReport& space : heap_spaces()) {
       json.object("", [&] {
-        json.field("name", named.name);
-        json.field("start", offset_of(named.space.start()));
-        json.field("capacity", named.space.capacity());
-        json.field("used", named.space.used());
+        json.field("name", space.name);
+        json.field("start", offset_of(space.start));
+        json.field("capacity", space.capacity);
+        json.field("used", space.used);
       });
     }
   });

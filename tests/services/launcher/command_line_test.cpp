@@ -3,9 +3,9 @@
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
+#include "services/common/java/jdk_locator.hpp"
 #include "services/launcher/options/arguments.hpp"
 #include "services/launcher/options/flag_options.hpp"
-#include "services/common/java/jdk_locator.hpp"
 #include "tests/services/launcher/scratch_folder.hpp"
 #include "vm/base/startup_error.hpp"
 
@@ -129,7 +129,10 @@ TEST(CommandLine, EachRefusalNamesTheRemedy) {
       {"-XX:TraceBytecodes=true", "Write it as -XX:+TraceBytecodes"},
       {"-XX:+MaxHeapSize", "Write it as -XX:MaxHeapSize=SIZE"},
       {"-XX:ActiveProcessorCount=-2", "from -1 to 65536"},
-      {"-XX:+UseG1GC", "use -XX:+UseSerialGC"},
+      {"-XX:+UseG1GC", "-XX:Collector=generational"},
+      {"-XX:+UseZGC", "-XX:Collector=concurrent"},
+      {"-XX:Collector=cheney", "none, semispace"},
+      {"-XX:-UseSerialGC", "Choose another with -XX:Collector=NAME"},
       {"-XX:+HeapDumpOnOutOfMemoryError", "-XX:+PrintLeakReport"},
       {"-XX:MaxRAMPercentage=75.0", "Use -Xmx"},
       {"-XX:OnOutOfMemoryError=kill -9 %p", "always throws"},

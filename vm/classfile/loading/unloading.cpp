@@ -84,9 +84,12 @@ bool has_room_for(size_t class_file_size) {
 
 }  // namespace
 
-void start_marking_cohorts(CohortVisitor reach) {
+void unmark_cohorts() {
+  for_each_mortal_cohort([](Cohort& cohort) { cohort.is_reached = false; });
+}
+
+void visit_pinned_cohorts(CohortVisitor reach) {
   for_each_mortal_cohort([&](Cohort& cohort) {
-    cohort.is_reached = false;
     if (cohort.is_pinned()) reach(cohort);
   });
 }
@@ -111,9 +114,9 @@ void make_room_for_class(size_t class_file_size) {
     if (is_collection_due() || !has_room_for(class_file_size)) {
       // Threads that come by meanwhile need not ask for a collection of their own.
       vm().classes->metadata_after_collection = vm().metaspace->lent();
-      vm().heap->collect("Metadata GC Threshold");
+      vm().heap->collect(GcCause::MetadataThreshold);
     }
-    if (!has_room_for(class_file_size)) vm().heap->collect(metadata_last_resort_cause);
+    if (!has_room_for(class_file_size)) vm().heap->collect(GcCause::MetadataLastResort);
   }
   if (!has_room_for(class_file_size)) throw_out_of_memory("Metaspace");
 }

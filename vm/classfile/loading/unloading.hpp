@@ -30,7 +30,6 @@
 #pragma once
 
 #include <cstddef>
-#include <string_view>
 
 #include "vm/base/function_ref.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
@@ -40,10 +39,11 @@ namespace cortado {
 using CohortVisitor = FunctionRef<void(Cohort&)>;
 using LivenessTest = FunctionRef<bool(const Object*)>;
 
-// These three are for the marking of a full collection, and come in this order.
+// These four are for Collection (gc/collector.hpp), and come in this order.
 
-// Takes every mortal cohort to be dead, and then visits those that are pinned.
-void start_marking_cohorts(CohortVisitor reach);
+// Takes every mortal cohort to be dead. One that is made while marking goes on counts as alive.
+void unmark_cohorts();
+void visit_pinned_cohorts(CohortVisitor reach);
 
 // The mortal cohorts that an object keeps alive.
 template <typename Action>
@@ -65,8 +65,5 @@ void unload_dead_classes(LivenessTest is_live);
 void make_room_for_class(size_t class_file_size);
 // -XX:MaxMetaspaceSize, or what the reserved range allows.
 size_t metaspace_limit();
-
-// The collection that comes just before that error.
-inline constexpr std::string_view metadata_last_resort_cause = "Metadata GC Clear Soft References";
 
 }  // namespace cortado

@@ -17,7 +17,10 @@ void store(Object* base, const Field* field, T value) {
 
 template <typename T>
 VmType<T> get_field(jobject object, const Field* field) {
-  return resolve(object)->get<VmType<T>>(field->offset);
+  const Object* holder = resolve(object);
+  const auto value = holder->get<VmType<T>>(field->offset);
+  if constexpr (std::is_same_v<T, jobject>) after_read_from(holder, value);
+  return value;
 }
 
 template <typename T>

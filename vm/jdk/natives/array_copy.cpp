@@ -92,13 +92,16 @@ bool try_copy_array(Object* source, int32_t source_index, Object* target, int32_
   const size_t element_size = from->element_size();
   const std::byte* first = source->as_array()->data() + source_index * element_size;
   std::byte* destination = target->as_array()->data() + target_index * element_size;
-  if (element_size == 1) {
+  if (from->kind == KlassKind::ReferenceArray) {
+    auto* fields = reinterpret_cast<NarrowRef*>(destination);
+    barriers::before_copy(fields, reinterpret_cast<const NarrowRef*>(first), length);
+    move_whole_elements(destination, first, length * sizeof(NarrowRef));
+    barriers::after_copy(fields, length);
+  } else if (element_size == 1) {
     std::memmove(destination, first, length);
   } else {
     move_whole_elements(destination, first, length * element_size);
   }
-  if (from->kind == KlassKind::ReferenceArray)
-    cards::mark(reinterpret_cast<NarrowRef*>(destination), length);
   return true;
 }
 

@@ -1,6 +1,6 @@
 // The natives of java.lang.ref.Reference. See vm/runtime/roots/pending_references.hpp.
-#include "vm/runtime/library/builtins.hpp"
 #include "vm/jdk/entry.hpp"
+#include "vm/runtime/library/builtins.hpp"
 #include "vm/runtime/roots/pending_references.hpp"
 #include "vm/runtime/vm.hpp"
 
@@ -9,6 +9,12 @@ namespace {
 
 PendingReferences& pending() { return *vm().pending_references; }
 
+// The library's Reference.get is a plain getfield, which has no barrier.
+Object* get(Object* reference) {
+  return barriers::after_weak_read(reference->get<Object*>(pending().layout.referent));
+}
+
+// The program does not get the referent, so this must not keep it alive.
 bool refers_to(Object* reference, Object* object) {
   return reference->get<Object*>(pending().layout.referent) == object;
 }
@@ -19,6 +25,9 @@ constexpr BuiltinMethod refers_to_method = builtin<refers_to>("refersTo0", "(Lja
 
 const BuiltinTable reference_builtins{"java/lang/ref/Reference",
                                       {refers_to_method, builtin<clear>("clear0", "()V")}};
+const BuiltinTable barrier_builtins{"java/lang/ref/Reference",
+                                    {builtin<get>("get", "()Ljava/lang/Object;")},
+                                    [] { return barriers::kind == Barrier::Snapshot; }};
 const BuiltinTable phantom_builtins{"java/lang/ref/PhantomReference", {refers_to_method}};
 
 }  // namespace

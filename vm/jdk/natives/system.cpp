@@ -132,7 +132,7 @@ CORTADO_ENTRY jlong JVM_FreeMemory() {
 }
 
 CORTADO_ENTRY void JVM_GC() {
-  enter_vm([] { vm().heap->collect("System.gc()"); });
+  enter_vm([] { vm().heap->collect(GcCause::SystemGc); });
 }
 
 // Milliseconds since the last full collection. RMI asks for another when this grows too large.

@@ -6,8 +6,8 @@
 // writes most variants in Java, on top of the volatile ones; as builtins they save a call or two.
 #include <atomic>
 
-#include "vm/runtime/library/builtins.hpp"
 #include "vm/jdk/natives/unsafe.hpp"
+#include "vm/runtime/library/builtins.hpp"
 
 namespace cortado {
 namespace {
@@ -19,7 +19,7 @@ template <typename T>
 T get(Object* /*unsafe*/, Object* base, int64_t offset) {
   using Unaligned [[gnu::aligned(1), gnu::may_alias]] = T;
   if constexpr (is_reference<T>) {
-    return load_reference(unsafe_address<NarrowRef>(base, offset));
+    return after_read_from(base, load_reference(unsafe_address<NarrowRef>(base, offset)));
   } else if constexpr (std::is_same_v<T, bool>) {
     return *unsafe_address<volatile uint8_t>(base, offset) != 0;
   } else {

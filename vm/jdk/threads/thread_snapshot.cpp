@@ -47,8 +47,9 @@ class Photographer {
     });
     if (!request.with_synchronizers) return;
     vm().heap->for_each_object([&](Object* object) {
+      // A walk also finds garbage, which the program is about to get back.
       if (const Object* owner = owner_of_synchronizer(object))
-        synchronizers_[owner].push_back(object);
+        synchronizers_[owner].push_back(barriers::after_weak_read(object));
     });
   }
 

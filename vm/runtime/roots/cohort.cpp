@@ -33,6 +33,11 @@ const Symbol* Cohort::intern(std::string_view text) {
   return is_mortal() ? vm().symbols->intern(text, symbols_) : cortado::intern(text);
 }
 
+std::vector<Object**> Cohort::roots() {
+  const MutexLock lock(roots_mutex_);
+  return roots_;
+}
+
 void Cohort::release() {
   for (Object** root : roots_) vm().strong_roots->remove(root);
   vm().symbols->release(symbols_);

@@ -9,7 +9,6 @@
 #pragma once
 
 #include <atomic>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -39,14 +38,14 @@ class Cohort {
   // For a constant pool, which interns its symbols as they are needed.
   HeldSymbols& held_symbols() { return symbols_; }
 
-  // For a full collection.
-  std::span<Object** const> roots() const { return roots_; }
+  // For marking. It is a copy, since the program may add more while a concurrent marker reads them.
+  std::vector<Object**> roots();
   bool is_pinned() const { return pins_ > 0; }
   // Gives back the roots and the symbols. The destructor gives back the arena.
   void release();
 
   MetadataArena arena;
-  bool is_reached = true;  // false only during a full collection
+  bool is_reached = true;  // false only from the start of marking to its end
 
  private:
   friend class PinnedClasses;

@@ -12,6 +12,7 @@
 #include "vm/runtime/from_above.hpp"
 #include "vm/runtime/roots/local_references.hpp"
 #include "vm/runtime/roots/roots.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado {
 
@@ -30,7 +31,10 @@ class JniEnvironment : public JNIEnv {
 
 // The caller is in the VM.
 inline Object* resolve(jobject reference) {
-  return reference == nullptr ? nullptr : *reinterpret_cast<Object**>(reference);
+  if (reference == nullptr) return nullptr;
+  Object* object = *reinterpret_cast<Object**>(reference);
+  const bool is_weak = barriers::is_marking && vm().weak_roots->contains(reference);
+  return is_weak ? barriers::after_weak_read(object) : object;
 }
 inline Array* resolve_array(jobject reference) { return static_cast<Array*>(resolve(reference)); }
 inline Klass* resolve_klass(jobject mirror) { return klass_of_mirror(resolve(mirror)); }

@@ -79,6 +79,12 @@ void RootTable::visit_unconditional(RootVisitor visit) {
   }
 }
 
+void RootTable::visit_conditional(RootVisitor visit) {
+  for (size_t index = 0; index < is_recent_.size(); index++) {
+    if (slots()[index] != nullptr && is_conditional_[index]) visit(slots() + index);
+  }
+}
+
 void RootTable::visit_recent(RootVisitor visit) {
   for (const uint32_t index : recent_) {
     if (slots()[index] != nullptr) visit(slots() + index);

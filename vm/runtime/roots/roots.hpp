@@ -41,6 +41,7 @@ class RootTable {
   bool is_for_jni(Object** slot) const { return is_for_jni_[index_of(slot)]; }
   void visit_all(RootVisitor visit);
   void visit_unconditional(RootVisitor visit);
+  void visit_conditional(RootVisitor visit);
   void visit_recent(RootVisitor visit);
   void forget_recent_unless(FunctionRef<bool(const Object*)> is_young);
 
