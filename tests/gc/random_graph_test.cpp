@@ -9,7 +9,9 @@
 
 #include "tests/gc/test_heap.hpp"
 
+#include "gc/collector.hpp"
 #include "vm/base/flags.hpp"
+#include "vm/runtime/vm_thread.hpp"
 
 namespace cortado {
 namespace {
@@ -30,6 +32,14 @@ std::vector<NarrowRef*> fields_of(const Object* object) {
 
 Id id_of(const Object* object) { return object == nullptr ? 0 : object->mark().hash(); }
 
+size_t bytes_in_objects() {
+  size_t bytes = 0;
+  vm().vm_thread->execute("Count", [&] {
+    vm().heap->for_each_object([&](const Object* object) { bytes += object->size(); });
+  });
+  return bytes;
+}
+
 class RandomProgram {
  public:
   RandomProgram(const Flags& flags, uint32_t seed)
@@ -44,9 +54,12 @@ class RandomProgram {
       if (TestHeap::collections() != collections) compare();
     }
     TestHeap::collect_full();
-    const GcStatistics after = TestHeap::statistics();
     const size_t clock_holder = TestHeap::node_size;
-    RC_ASSERT(after.used_bytes + after.boot_space_bytes == compare() + clock_holder);
+    RC_ASSERT(bytes_in_objects() == compare() + clock_holder);
+    const GcStatistics after = TestHeap::statistics();
+    if (heap_collector_type().traces_boot_space) {
+      RC_ASSERT(after.used_bytes + after.boot_space_bytes == bytes_in_objects());
+    }
   }
 
  private:
@@ -190,6 +203,18 @@ TEST(RandomGraph, IsIntactAfterEveryCollection) {
   }));
   EXPECT_GT(seen.promotion_failures, 0);
   EXPECT_GT(seen.dirty_cards, 0);
+}
+
+TEST(RandomGraph, IsIntactUnderTheOtherCollectors) {
+  for (const char* collector : {"semispace"}) {
+    EXPECT_TRUE(rc::check(collector, [&] {
+      Flags flags = collector_flags(collector, *rc::gen::element(8, 24, 200) * kilobyte);
+      flags.InitialHeapSize = 4 * kilobyte;
+      flags.GCALotInterval = *rc::gen::element(0, 0, 7);
+      flags.UseTLAB = *rc::gen::element(true, true, false);
+      RandomProgram(flags, *rc::gen::noShrink(rc::gen::arbitrary<uint32_t>())).run();
+    }));
+  }
 }
 
 }  // namespace

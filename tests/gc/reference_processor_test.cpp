@@ -26,12 +26,20 @@ std::vector<Object*> take_pending() {
   return pending;
 }
 
-// The parameter says whether the collections are full ones.
-class References : public testing::TestWithParam<bool> {
+// The parameter is a kind of collection of the default collector, or the name of another collector.
+class References : public testing::TestWithParam<std::string> {
  protected:
-  void collect() { GetParam() ? heap.collect_full() : heap.fill_eden(); }
+  static Flags flags() {
+    if (GetParam() == "semispace") return collector_flags("semispace", 8 * megabyte);
+    return heap_flags(80 * kilobyte, 4 * megabyte);
+  }
 
-  TestHeap heap{heap_flags(80 * kilobyte, 4 * megabyte)};
+  void collect() {
+    if (GetParam() == "young") return heap.fill_eden();
+    TestHeap::collect_full();
+  }
+
+  TestHeap heap{flags()};
 };
 
 TEST_P(References, WeakFollowsALiveReferentAndLosesADeadOne) {
@@ -104,8 +112,8 @@ TEST_P(References, SoftGivesWayBeforeTheHeapIsExhausted) {
   EXPECT_EQ(referent_of(soft), nullptr);
 }
 
-INSTANTIATE_TEST_SUITE_P(Collections, References, testing::Bool(),
-                         [](const auto& info) { return info.param ? "Full" : "Young"; });
+INSTANTIATE_TEST_SUITE_P(Collections, References, testing::Values("young", "full", "semispace"),
+                         [](const auto& info) { return info.param; });
 
 }  // namespace
 }  // namespace cortado

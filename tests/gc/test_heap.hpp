@@ -26,6 +26,14 @@ inline Flags heap_flags(size_t young = 80 * kilobyte, size_t old = 256 * kilobyt
   return flags;
 }
 
+inline Flags collector_flags(std::string_view collector, size_t max_heap_size) {
+  Flags flags = heap_flags();
+  flags.Collector = collector;
+  flags.NewSize = 0;
+  flags.MaxHeapSize = max_heap_size;
+  return flags;
+}
+
 class TestHeap {
  public:
   // A node has two references and a number.
@@ -84,9 +92,7 @@ class TestHeap {
   }
 
   static GcStatistics statistics() { return heap_statistics().gc; }
-  static int64_t collections() {
-    return statistics().young_collections + statistics().full_collections;
-  }
+  static int64_t collections() { return statistics().collections; }
 
   // Allocates garbage until eden is full, which normally brings on a young collection.
   void fill_eden() {

@@ -157,6 +157,17 @@ TEST(CommandLine, EachRefusalNamesTheRemedy) {
   EXPECT_THAT(refusal({"-XX:+NothingLikeAnyFlag"}), Not(HasSubstr("Did you mean")));
 }
 
+TEST(CommandLine, TheLastCollectorNamedWinsAndRefusesTheFlagsOfOthers) {
+  EXPECT_EQ(parse({"Main"}).flags.Collector, "generational");
+  EXPECT_EQ(parse({"-XX:+UseEpsilonGC", "Main"}).flags.Collector, "none");
+  EXPECT_FALSE(parse({"-XX:+UseSerialGC", "-XX:Collector=semispace", "Main"}).flags.UseSerialGC);
+  EXPECT_THAT(refusal({"-XX:Collector=semispace", "-Xmn1m", "Main"}),
+              HasSubstr("(-Xmn) does not apply to the collector 'semispace'"));
+  EXPECT_THAT(refusal({"-XX:+UseEpsilonGC", "-XX:GCALotInterval=9", "Main"}),
+              HasSubstr("does not apply to the collector 'none'"));
+  EXPECT_EQ(refusal({"-XX:Collector=semispace", "-XX:Seed=1", "Main"}), "no error");
+}
+
 TEST(CommandLine, HarmlessOptionsOfToolsAreAccepted) {
   EXPECT_EQ(refusal({"-server", "-Xshare:off", "-Xverify:none", "-XX:TieredStopAtLevel=1", "-Xint",
                      "-XX:-UseG1GC", "--illegal-access=permit", "-XX:-HeapDumpOnOutOfMemoryError",
