@@ -25,8 +25,8 @@ TEST(Semispace, CopiesASharedObjectOnceAndLeavesTheGarbage) {
   TestHeap heap(collector_flags("semispace", 64 * kilobyte));
   const Handle pair = heap.node();
   Object* shared = heap.node(7);
-  pair->set<Object*>(TestHeap::left, shared);
-  pair->set<Object*>(TestHeap::right, shared);
+  pair.set<Object*>(TestHeap::left, shared);
+  pair.set<Object*>(TestHeap::right, shared);
   heap.bytes(1000);
   TestHeap::collect_full();
   Object* copy = pair->get<Object*>(TestHeap::left);
@@ -52,7 +52,7 @@ TEST(BootSpace, KeepsAnObjectAliveOnlyWhileItsOwnObjectIsAlive) {
   const Object* address = holder.get();
   vm().heap->end_boot();
   Object* held = heap.node(7);
-  holder->set<Object*>(TestHeap::left, held);
+  holder.set<Object*>(TestHeap::left, held);
   TestHeap::collect_full();
   EXPECT_EQ(holder.get(), address);
   EXPECT_EQ(holder->get<Object*>(TestHeap::left)->get<int64_t>(TestHeap::number), 7);
