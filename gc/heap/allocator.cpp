@@ -1,5 +1,6 @@
 #include "gc/heap/allocator.hpp"
 
+#include "gc/heap/urgent_lock.hpp"
 #include "gc/support/young_generation.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
@@ -17,7 +18,7 @@ void report(const Tlab& tlab, size_t size, std::string_view decision, std::strin
 }  // namespace
 
 Block Allocator::allocate(Tlab& tlab, size_t size) {
-  const MutexLock lock(heap_.mutex);
+  const UrgentLock lock(heap_.mutex, heap_.waiting_allocators);
   if (is_booting_) {
     if (const Block block = from_boot_space(tlab, size)) return block;
   }

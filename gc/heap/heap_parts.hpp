@@ -1,6 +1,7 @@
 // The state that the parts of the heap share.
 #pragma once
 
+#include <atomic>
 #include <memory>
 
 #include "gc/collector.hpp"
@@ -21,6 +22,7 @@ struct HeapParts {
   TlabList tlabs;
   HeapMonitor monitor{type, *collector, *memory};
 
+  std::atomic<int> waiting_allocators = 0;  // for the lock; see urgent_lock.hpp
   CollectionGate gate;
   BarrierBuffers barrier_buffers;
 };

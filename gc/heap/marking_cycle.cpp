@@ -1,12 +1,14 @@
 #include "gc/heap/marking_cycle.hpp"
 
 #include "gc/heap/thread_record.hpp"
+#include "gc/heap/urgent_lock.hpp"
 #include "vm/base/check.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/os/clock.hpp"
 #include "vm/base/os/os_thread.hpp"
 #include "vm/base/seeded.hpp"
 #include "vm/base/startup_error.hpp"
+#include "vm/base/sync/parker.hpp"
 #include "vm/seeded/ticks.hpp"
 
 namespace cortado {
@@ -19,9 +21,9 @@ constexpr int most_declined_pauses = 4;
 
 // A step holds up any safepoint, so it must be short. A seeded run's is a few objects, so that the
 // program can come between any two of them.
-size_t step_size(const Flags& flags) {
+size_t step_size(const Flags& flags, size_t usual_size) {
   if (flags.ConcurrentStepSize != 0) return flags.ConcurrentStepSize;
-  return flags.Seed >= 0 ? 128 : 64 * kilobyte;
+  return flags.Seed >= 0 ? usual_size / 256 : usual_size;
 }
 
 void take_time_for_step(size_t bytes) {
@@ -37,13 +39,21 @@ void poll_after_step(size_t bytes) {
   thread.allow_safepoint();
 }
 
+// Leaves the lock that the marker has just released to the threads that are waiting for it.
+void give_way(const std::atomic<int>& waiters, int64_t nanos) {
+  if (waiters == 0) return;
+  const BlockedScope blocked;
+  Parker::current().park(clock::deadline_in(nanos));
+}
+
 }  // namespace
 
 MarkingCycle::MarkingCycle(HeapParts& heap, Pauses& pauses)
     : heap_(heap),
       pauses_(pauses),
       collector_(*heap.collector->concurrent_marking()),
-      step_size_(step_size(vm().flags)),
+      mark_step_size_(step_size(vm().flags, 32 * kilobyte)),
+      sweep_step_size_(step_size(vm().flags, 512 * kilobyte)),
       vm_thread_buffer_(heap.barrier_buffers) {
   heap.barrier_buffers.add(vm_thread_buffer_);
   current_ = this;
@@ -114,14 +124,21 @@ void MarkingCycle::run_cycle(GcCause cause) {
   }
   for (int declined = 0; phase_ == Phase::Marking; declined++) {
     run_phase("Concurrent Mark", [&] {
-      while (const size_t bytes = mark(step_size_)) poll_after_step(bytes);
+      while (const size_t bytes = mark(mark_step_size_)) {
+        poll_after_step(bytes);
+        give_way(waiting_helpers_, nanos_per_milli / 50);
+      }
     });
     if (phase_ != Phase::Marking) return;
     at_safepoint("GCMarkEnd", [&] { finish_marking(declined < most_declined_pauses); });
   }
   if (phase_ != Phase::Sweeping) return;
   run_phase("Concurrent Sweep", [&] {
-    while (const size_t bytes = sweep(step_size_)) poll_after_step(bytes);
+    while (const size_t bytes = sweep(sweep_step_size_)) {
+      poll_after_step(bytes);
+      // Threads that allocate sweep too, and that costs them less than to fight for the lock.
+      give_way(heap_.waiting_allocators, nanos_per_milli);
+    }
   });
   if (phase_ == Phase::Sweeping) end_cycle();
 }
@@ -210,17 +227,30 @@ void MarkingCycle::after_allocation(size_t block_size) {
   const MemoryTagScope tag(MemoryTag::GC);
   size_t owed = 0;
   {
-    const MutexLock lock(heap_.mutex);
+    const UrgentLock lock(heap_.mutex, heap_.waiting_allocators);
     if (phase_ == Phase::Idle && (vm().flags.ConcurrentGCALot || collector_.wants_cycle())) {
       request(vm().flags.ConcurrentGCALot ? GcCause::Stress : GcCause::Occupancy);
     }
     if (phase_ == Phase::Marking) owed = collector_.marking_owed_for(block_size);
   }
-  if (owed == 0 || !vm().flags.UseAllocationAssist) return;
-  const size_t marked = mark(owed);
-  take_time_for_step(marked);
+  // In a seeded run a thread could otherwise fill any heap before the marker has had one turn.
+  take_time_for_step(block_size / 4);
+  if (owed > 0 && vm().flags.UseAllocationAssist) help_to_mark(owed);
+}
+
+void MarkingCycle::help_to_mark(size_t owed) {
+  size_t work = 0;
+  size_t marked = 0;
+  {
+    const UrgentLock lock(marking_mutex_, waiting_helpers_);
+    const size_t marked_before = collection_->marked_bytes;
+    work = collector_.mark_step(*collection_, heap_.barrier_buffers, owed);
+    marked = collection_->marked_bytes - marked_before;
+  }
+  if (work == 0) return;
+  take_time_for_step(work);
   CORTADO_POST(AllocationAssist, .gc_id = collection_->id, .thread = JavaThread::current().name(),
-               .owed = owed, .marked = marked);
+               .owed = owed, .marked = work);
   const MutexLock lock(heap_.mutex);
   heap_.monitor.totals.assist_bytes += marked;
 }

@@ -46,6 +46,7 @@ class MarkingCycle {
   void run_phase(std::string_view name, FunctionRef<void()> body);
   void start_marking(GcCause cause);
   size_t mark(size_t budget);
+  void help_to_mark(size_t owed);
   void finish_marking(bool may_decline);
   size_t sweep(size_t budget);
   void end_cycle();
@@ -59,13 +60,15 @@ class MarkingCycle {
   HeapParts& heap_;
   Pauses& pauses_;
   ConcurrentMarking& collector_;
-  const size_t step_size_;
+  const size_t mark_step_size_;
+  const size_t sweep_step_size_;
   BarrierBuffer vm_thread_buffer_;
 
   // It leaves Idle and Marking only at a safepoint, and Sweeping only under the heap's lock.
   std::atomic<Phase> phase_ = Phase::Idle;
   std::unique_ptr<Collection> collection_;
   Mutex marking_mutex_;  // one thread marks at a time
+  std::atomic<int> waiting_helpers_ = 0;
 
   Mutex mutex_;  // guards the rest
   Condition changed_;

@@ -11,7 +11,8 @@
 
 namespace cortado {
 
-// The most that `fill` writes, at the start of the gap. The rest may hold a free list's links.
+// The most that `fill` writes, at the start of the gap. It leaves the last 4 of these bytes
+// alone, and all that follows them, so a free list may keep its links there.
 inline constexpr size_t filler_header_size = array_size(object_alignment, 0);
 
 // `size` is a multiple of 8, and may be 0.

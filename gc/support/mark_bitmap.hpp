@@ -6,10 +6,12 @@
 // A mark in the object's header would do for tracing. But with all of an object's bits set, the
 // gaps can be found from the bitmap alone, 64 words at a time, and no dead object is ever read.
 //
-// It has no lock, and neighbouring objects share a word of it.
+// It has no lock, and neighbouring objects share a word of it. So while two threads may be setting
+// bits, `is_shared` must be on.
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cstdint>
 
@@ -27,24 +29,26 @@ class MarkBitmap {
   }
 
   bool is_marked(const void* address) const {
-    return (bits_[card_number(address)] >> bit_of(address) & 1) != 0;
+    const uint64_t bits =
+        std::atomic_ref(bits_[card_number(address)]).load(std::memory_order_relaxed);
+    return (bits >> bit_of(address) & 1) != 0;
   }
 
   // Does not read the object. Returns false if it was marked already.
   bool mark_first_word(const Object* object) {
     if (is_marked(object)) return false;
-    bits_[card_number(object)] |= uint64_t{1} << bit_of(object);
+    set(bits_[card_number(object)], uint64_t{1} << bit_of(object));
     return true;
   }
 
   void mark_all_words(const Object* object, size_t size) {
-    const std::byte* last_word = address_of(object) + size - object_alignment;
-    uint64_t mask = from_bit_of(object);
-    for (size_t card = card_number(object); card < card_number(last_word); card++) {
-      bits_[card] |= mask;
-      mask = all_bits;
-    }
-    bits_[card_number(last_word)] |= mask & all_bits >> (words_per_card - 1 - bit_of(last_word));
+    for_each_mask(address_of(object), address_of(object) + size,
+                  [&](uint64_t& bits, uint64_t mask) { set(bits, mask); });
+  }
+
+  void unmark(const std::byte* begin, const std::byte* end) {
+    if (begin < end)
+      for_each_mask(begin, end, [](uint64_t& bits, uint64_t mask) { bits &= ~mask; });
   }
 
   // These two give `limit` if there is no such word in [from, limit).
@@ -63,6 +67,8 @@ class MarkBitmap {
     }
   }
 
+  bool is_shared = false;
+
  protected:
   static constexpr size_t words_per_card = 64;
   static constexpr uint64_t all_bits = ~uint64_t{0};
@@ -72,6 +78,28 @@ class MarkBitmap {
     return reinterpret_cast<uintptr_t>(address) / object_alignment % words_per_card;
   }
   static uint64_t from_bit_of(const void* address) { return all_bits << bit_of(address); }
+
+  // Two plain `|=` at once could each write back a word that lacks the other's bits.
+  void set(uint64_t& bits, uint64_t mask) const {
+    if (mask != all_bits && is_shared) {
+      std::atomic_ref(bits).fetch_or(mask, std::memory_order_relaxed);
+    } else {
+      bits |= mask;
+    }
+  }
+
+  // Calls `action(bits, mask)` for each word of the bitmap that covers a part of the range.
+  template <typename Action>
+  void for_each_mask(const std::byte* begin, const std::byte* end, Action&& action) {
+    const std::byte* last_word = end - object_alignment;
+    uint64_t mask = from_bit_of(begin);
+    for (size_t card = card_number(begin); card < card_number(last_word); card++) {
+      action(bits_[card], mask);
+      mask = all_bits;
+    }
+    action(bits_[card_number(last_word)],
+           mask & all_bits >> (words_per_card - 1 - bit_of(last_word)));
+  }
 
   // The first word whose bit differs from the one in `skipped`.
   std::byte* find(std::byte* from, std::byte* limit, uint64_t skipped) const {

@@ -26,9 +26,15 @@ class WorkList {
   // `visit` may push more.
   template <typename Visit>
   void drain(Visit&& visit) {
+    drain(visit, /*is_enough=*/[] { return false; });
+  }
+
+  // Once it has had enough, it visits only the few that are in the queue.
+  template <typename Visit, typename IsEnough>
+  void drain(Visit&& visit, IsEnough&& is_enough) {
     std::array<Entry, queue_length> queue{};
     for (size_t added = 0, taken = 0;;) {
-      for (; added - taken < queue_length && !stack_.empty(); stack_.pop_back()) {
+      for (; added - taken < queue_length && !stack_.empty() && !is_enough(); stack_.pop_back()) {
         __builtin_prefetch(object_of(stack_.back()));
         queue[added++ % queue_length] = stack_.back();
       }
