@@ -1,7 +1,8 @@
 // Keeps every part of the VM at work until stdin ends, and checks each result. tests/tools/run-soak watches it.
 // Each round runs all the jobs at once, on new threads, and then rests so that the run takes about half a processor.
-// flags: -Xms48m -Xmx48m -Xmn4m -XX:+AlwaysPreTouch -XX:ReservedCodeCacheSize=1m -XX:CompileThreshold=500
+// flags: -Xms48m -Xmx48m -XX:+AlwaysPreTouch -XX:ReservedCodeCacheSize=1m -XX:CompileThreshold=500
 // flags: -XX:NativeMemoryTracking=summary -XX:StartFlightRecording:filename=soak.jfr,settings=profile,maxsize=8m
+// flags generational: -Xmn4m
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;

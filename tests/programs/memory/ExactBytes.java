@@ -1,5 +1,6 @@
 // A thread's count of allocated bytes is exact, whichever way an object is allocated.
-// flags: -XX:+UseSerialGC -Xmx64m -Xmn1m
+// flags: -Xmx64m
+// flags generational: -XX:+UseSerialGC -Xmn1m
 // flags java: -Xint
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;

@@ -1,5 +1,5 @@
 // A thread that is suspended just as it asks for a collection must not keep the others from theirs.
-// flags: -XX:+UseSerialGC -Xmn2m
+// flags generational: -XX:+UseSerialGC -Xmn2m
 // flags gc-stress: -XX:GCALotInterval=100000
 // jdk: 17 (later libraries cannot stop or suspend a thread)
 public class SuspendedAllocator {

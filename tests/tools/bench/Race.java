@@ -18,13 +18,20 @@ public record Race(String vm, String peer, int runs) {
     /** {@code speedUp} and {@code memory} are geometric means; {@code worst} is the lowest speed-up. */
     public record Result(String peer, double speedUp, double worst, double memory) {}
 
-    private record Row(double seconds, double peerSeconds, double megabytes, double peerMegabytes) {
-        double speedUp() {
+    public record Row(double seconds, double peerSeconds, double megabytes, double peerMegabytes) {
+        public double speedUp() {
             return peerSeconds / seconds;
         }
 
-        double memoryShare() {
+        public double memoryShare() {
             return megabytes / peerMegabytes;
+        }
+    }
+
+    public record Turns(List<Measurement> ours, List<Measurement> theirs) {
+        public Row medians() {
+            return new Row(median(ours, Measurement::seconds), median(theirs, Measurement::seconds),
+                    median(ours, Measurement::peakMegabytes), median(theirs, Measurement::peakMegabytes));
         }
     }
 
@@ -35,7 +42,7 @@ public record Race(String vm, String peer, int runs) {
                 "workload", "s", "peer s", "speed-up", "MB", "peer MB", "memory");
         List<Row> rows = new ArrayList<>();
         for (Workload workload : workloads) {
-            Row row = measure(workload);
+            Row row = takeTurns(workload).medians();
             rows.add(row);
             System.out.printf("%-18s %8.3f %8.3f %8.2fx %8.1f %8.1f %7.2fx%n", workload.name(), row.seconds(),
                     row.peerSeconds(), row.speedUp(), row.megabytes(), row.peerMegabytes(), row.memoryShare());
@@ -46,7 +53,7 @@ public record Race(String vm, String peer, int runs) {
         return result;
     }
 
-    private Row measure(Workload workload) throws IOException, InterruptedException {
+    public Turns takeTurns(Workload workload) throws IOException, InterruptedException {
         List<Measurement> ours = new ArrayList<>();
         List<Measurement> theirs = new ArrayList<>();
         for (int run = 0; run < runs; run++) {
@@ -57,7 +64,6 @@ public record Race(String vm, String peer, int runs) {
                         workload.name(), vm, ours.get(run).stdout(), peer, theirs.get(run).stdout()));
             }
         }
-        return new Row(median(ours, Measurement::seconds), median(theirs, Measurement::seconds),
-                median(ours, Measurement::peakMegabytes), median(theirs, Measurement::peakMegabytes));
+        return new Turns(ours, theirs);
     }
 }

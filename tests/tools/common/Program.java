@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A program and the directives in its comments, such as {@code // args: 1 2}.
@@ -17,6 +18,9 @@ import java.util.regex.Pattern;
  * @param name the source's path without its extension, from the folder that was searched
  */
 public record Program(String name, Path source, List<String> lines) {
+    public static final List<String> COLLECTORS = List.of("none", "semispace", "mark-sweep", "concurrent", "generational");
+
+    private static final String COLLECTOR_FLAG = "-XX:Collector=";
     private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
 
     /** Every program below {@code folder}, named from {@code base}. */
@@ -73,6 +77,14 @@ public record Program(String name, Path source, List<String> lines) {
         return values("jdk").isEmpty() || words("jdk").contains(Integer.toString(release));
     }
 
+    /** The collector that it gets between the VM's own flags and the overrides: the last one named, or the default. */
+    public String collector(List<String> vm, List<String> overrides) {
+        return Stream.of(vm, words("flags"), overrides).flatMap(List::stream)
+                .filter(flag -> flag.startsWith(COLLECTOR_FLAG))
+                .map(flag -> flag.substring(COLLECTOR_FLAG.length()))
+                .reduce("generational", (earlier, later) -> later);
+    }
+
     /** Splits at spaces, except between double quotes. */
     public static List<String> splitWords(String text) {
         return WORD.matcher(text).results().map(m -> m.group(1) != null ? m.group(1) : m.group(2)).toList();
@@ -82,6 +94,7 @@ public record Program(String name, Path source, List<String> lines) {
     public Command command(List<String> vm, List<String> overrides, Path classes, List<String> args) {
         List<String> words = new ArrayList<>(vm);
         words.addAll(words("flags"));
+        words.addAll(words("flags " + collector(vm, overrides)));
         words.addAll(overrides);
         if (Files.exists(sibling("c"))) {
             words.add("-Djava.library.path=" + classes);

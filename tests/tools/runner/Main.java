@@ -73,7 +73,7 @@ public final class Main {
             programs.removeIf(Main::reportsUnsanitizable);
         }
         List<Program> runnable = programs.stream()
-                .filter(program -> !mode.skips(program) && program.runsOn(Project.release()))
+                .filter(program -> !mode.skips(program) && program.runsOn(Project.release()) && suitsCollector(program))
                 .toList();
         int failed = countFailures(runnable);
         if (runnable.size() < programs.size()) {
@@ -81,6 +81,14 @@ public final class Main {
         }
         System.out.println(runnable.size() - failed + " passed, " + failed + " failed");
         return failed == 0;
+    }
+
+    private boolean suitsCollector(Program program) {
+        List<String> named = program.words("collector").stream().takeWhile(word -> !word.startsWith("(")).toList();
+        if (!Program.COLLECTORS.containsAll(named)) {
+            throw new ToolError(program.name() + " names an unknown collector: use " + String.join(", ", Program.COLLECTORS));
+        }
+        return named.isEmpty() || named.contains(program.collector(vm, options.flags));
     }
 
     private static boolean reportsUnsanitizable(Program program) {
@@ -139,6 +147,7 @@ public final class Main {
         if (!Expectation.isStatedBy(program)) {
             throw new ToolError("it expects nothing: add an expect:, stderr: or status: comment");
         }
-        program.matches("(?:skip(?! " + SANITIZED + ":)|flags) ([\\w-]+):").forEach(this::modeNamed);
+        String notAMode = "skip " + SANITIZED + "|flags (?:" + String.join("|", Program.COLLECTORS) + ")";
+        program.matches("(?!(?:" + notAMode + "):)(?:skip|flags) ([\\w-]+):").forEach(this::modeNamed);
     }
 }

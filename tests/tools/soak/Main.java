@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,12 +31,16 @@ public final class Main {
             "JFR.dump filename=dump.jfr path-to-gc-roots=true", "VM.native_memory summary", "Compiler.sweep",
             "GC.leaks", "GC.class_histogram -all", "Compiler.queue", "GC.heap_info", "JFR.check");
     /** A run in which one of these stayed at zero has not tested what it claims to. */
-    private static final List<String> ACTIVITIES = List.of("young_collections", "full_collections", "compilations",
+    private static final List<String> ACTIVITIES = List.of("full_collections", "compilations",
             "osr_compilations", "lost_bets", "forced_deoptimizations", "methods_reclaimed", "unloaded_classes");
+    private static final Map<String, List<String>> ACTIVITIES_OF_COLLECTOR = Map.of(
+            "generational", List.of("young_collections"),
+            "concurrent", List.of("concurrent_cycles", "barrier_entries"));
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final Path folder = Files.createTempDirectory("cortado-soak");
     private final List<String> faults = new ArrayList<>();
+    private final List<String> activities = new ArrayList<>(ACTIVITIES);
     private final Footprint footprint = new Footprint();
     private final Process vm;
     private String statistics = "";
@@ -43,6 +48,7 @@ public final class Main {
     private Main(List<String> flags) throws IOException, InterruptedException {
         Path source = Project.ROOT.resolve("tests/soak/Soak.java");
         Program program = new Program("Soak", source, Files.readAllLines(source));
+        activities.addAll(ACTIVITIES_OF_COLLECTOR.getOrDefault(program.collector(List.of(), flags), List.of()));
         Command command =
                 program.command(List.of(Project.vm("cortado").toString()), flags, Compiler.compile(program), List.of());
         ProcessBuilder builder = new ProcessBuilder(command.words()).directory(folder.toFile());
@@ -108,7 +114,7 @@ public final class Main {
 
     private void checkResults(String output) throws IOException {
         System.out.println(output.lines().findFirst().orElseThrow());
-        for (String activity : ACTIVITIES) {
+        for (String activity : activities) {
             Matcher count = Pattern.compile("\\b" + activity + "\\W+(\\d+)").matcher(statistics + output);
             requireSome(activity, count.find() ? Long.parseLong(count.group(1)) : 0);
         }
