@@ -84,7 +84,7 @@ void Allocator::report_failure(const Tlab& tlab, size_t size) const {
 
 std::string_view Allocator::name_of_space(bool is_old) const {
   if (heap_.collector->young_generation() == nullptr) return "the heap";
-  return is_old ? "the old generation" : "eden";
+  return is_old ? "the old generation" : first_space_name_;
 }
 
 }  // namespace cortado

@@ -15,7 +15,8 @@ namespace cortado {
 
 class Allocator {
  public:
-  explicit Allocator(HeapParts& heap) : heap_(heap) {}
+  explicit Allocator(HeapParts& heap)
+      : heap_(heap), first_space_name_(heap.collector->spaces().front().name) {}
 
   bool is_booting() const { return is_booting_; }
   void end_boot() { is_booting_ = false; }
@@ -29,12 +30,15 @@ class Allocator {
   // For an OutOfMemoryError and its stack trace: from a small allowance outside the heap's limit.
   Block allocate_from_reserve(Tlab& tlab, size_t size);
 
+  // For a sentence: "eden", "the old generation" or "the heap".
+  std::string_view name_of_space(bool is_old) const;
+
  private:
   Block from_boot_space(Tlab& tlab, size_t size);
   Block from_collector(Tlab& tlab, size_t size, bool may_grow);
-  std::string_view name_of_space(bool is_old) const;
 
   HeapParts& heap_;
+  const std::string_view first_space_name_;
   std::atomic<bool> is_booting_ = true;
   size_t reserve_left_ = 64 * kilobyte;
 };

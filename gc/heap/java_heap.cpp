@@ -170,6 +170,7 @@ class JavaHeap final : public Heap {
   }
 
   const HeapParts& parts() const { return parts_; }
+  const Allocator& allocator() const { return allocator_; }
   void stop_thread() {
     if (cycle_) cycle_->stop_thread();
   }
@@ -229,6 +230,14 @@ HeapStatistics heap_statistics() { return JavaHeap::current->statistics(); }
 const CollectorType& heap_collector_type() { return JavaHeap::current->parts().type; }
 
 const Collector& heap_collector() { return *JavaHeap::current->parts().collector; }
+
+bool heap_has_generations() {
+  return JavaHeap::current->parts().collector->young_generation() != nullptr;
+}
+
+std::string_view name_of_allocation_space() {
+  return JavaHeap::current->allocator().name_of_space(/*is_old=*/false);
+}
 
 std::vector<SpaceReport> heap_spaces() {
   return all_spaces(heap_collector(), *JavaHeap::current->parts().memory);

@@ -24,6 +24,9 @@ class Collector;
 class CollectorType;
 class Tlab;
 
+// Only a collector that marks concurrently has this thread.
+inline constexpr const char* marker_thread_name = "GC Marker";
+
 // Reads vm().flags, and writes back the sizes that it settles on. Throws StartupError.
 std::unique_ptr<Heap> make_heap();
 // For a Vm that is about to be destroyed. The caller is a JavaThread in the VM.
@@ -35,6 +38,9 @@ HeapStatistics heap_statistics();
 // For tools that look while no thread runs.
 const CollectorType& heap_collector_type();
 const Collector& heap_collector();
+bool heap_has_generations();
+// Where new objects go, in a sentence: "eden", or "the heap".
+std::string_view name_of_allocation_space();
 // The collector's, and then the boot space.
 std::vector<SpaceReport> heap_spaces();
 const Tlab& tlab_of(const JavaThread& thread);

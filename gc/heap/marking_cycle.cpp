@@ -1,5 +1,6 @@
 #include "gc/heap/marking_cycle.hpp"
 
+#include "gc/heap/java_heap.hpp"
 #include "gc/heap/thread_record.hpp"
 #include "gc/heap/urgent_lock.hpp"
 #include "vm/base/check.hpp"
@@ -13,8 +14,6 @@
 
 namespace cortado {
 namespace {
-
-constexpr const char* thread_name = "GC Marker";
 
 // A program that stores fast could keep the marker from ever finishing.
 constexpr int most_declined_pauses = 4;
@@ -64,11 +63,11 @@ MarkingCycle::MarkingCycle(HeapParts& heap, Pauses& pauses)
 MarkingCycle::~MarkingCycle() { current_ = nullptr; }
 
 void MarkingCycle::start_thread() {
-  const auto prepare = [&](JavaThread& thread) { thread.name_without_object = thread_name; };
+  const auto prepare = [&](JavaThread& thread) { thread.name_without_object = marker_thread_name; };
   has_thread_ = JavaThread::start(
       megabyte, prepare, [] {},
       [this] {
-        os_thread::set_current_name(thread_name);
+        os_thread::set_current_name(marker_thread_name);
         const MemoryTagScope tag(MemoryTag::GC);
         while (const std::optional<GcCause> cause = await_request()) run_cycle(*cause);
         JavaThread::current().detach();

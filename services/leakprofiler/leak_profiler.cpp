@@ -66,11 +66,13 @@ class Profiler final : public EventSink {
   }
 
   void after_collection(const event::CollectionEnd& end) {
-    if (end.pause == CollectionKind::MarkStart) return;  // nothing has died yet
+    // A cycle keeps all that is allocated while it marks, so only earlier samples have survived it.
+    if (end.pause != CollectionKind::MarkEnd) judged_up_to_ = clock::now();
+    if (barriers::is_marking) return;  // nothing has died yet
     const MutexLock lock(mutex_);
     heap_used_ = end.used_after;
     if (end.reason == GcCause::StartMark) return forget_samples();
-    samples_.after_collection();
+    samples_.after_collection(judged_up_to_);
   }
 
   void forget_samples() { samples_ = SampleSet(vm().flags.LeakSampleCount); }
@@ -78,7 +80,8 @@ class Profiler final : public EventSink {
   Mutex mutex_;
   SampleSet samples_ = SampleSet(vm().flags.LeakSampleCount);
   std::atomic<int> users_ = 0;
-  uint64_t heap_used_ = 0;  // after the latest collection, if any; it changes only at safepoints
+  uint64_t heap_used_ = 0;    // after the latest collection, if any; it changes only at safepoints
+  int64_t judged_up_to_ = 0;  // the latest time of a sample that the collection could have freed
 };
 
 // The report is read after the pause.

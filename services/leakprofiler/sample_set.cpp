@@ -47,12 +47,14 @@ void SampleSet::insert(Part& part, std::unique_ptr<Entry> entry) {
   push(part, std::move(kept));
 }
 
-void SampleSet::after_collection() {
+void SampleSet::after_collection(int64_t judged_up_to) {
   const auto is_dead = [](const auto& entry) { return entry->object() == nullptr; };
   if (std::erase_if(old_, is_dead) > 0) std::ranges::make_heap(old_, is_heavier);
   std::erase_if(new_, is_dead);
-  for (std::unique_ptr<Entry>& survivor : std::exchange(new_, {}))
-    insert(old_, std::move(survivor));
+  for (std::unique_ptr<Entry>& entry : std::exchange(new_, {})) {
+    Part& part = entry->sample.time <= judged_up_to ? old_ : new_;
+    insert(part, std::move(entry));
+  }
 }
 
 void SampleSet::forget_dying_frames() {

@@ -40,7 +40,8 @@ class SampleSet {
 
   // The caller of these is in the VM or at a safepoint.
   void add(Object* object, Sample sample);
-  void after_collection();
+  // Samples that were taken after `judged_up_to` have proved nothing yet, and stay new.
+  void after_collection(int64_t judged_up_to = INT64_MAX);
   // A sample does not keep the classes of its stack trace alive. It keeps its site.
   void forget_dying_frames();
   // Leaves out the objects that a collection has found dead.

@@ -5,6 +5,8 @@
 #include <cstdlib>
 
 #include "codecache/broker/compile_broker.hpp"
+#include "gc/collector.hpp"
+#include "gc/heap/java_heap.hpp"
 #include "services/common/text.hpp"
 #include "services/stepper/stacks.hpp"
 #include "vm/base/format.hpp"
@@ -21,9 +23,6 @@ struct Advice {
 };
 
 constexpr Advice advice_for_unhit[] = {
-    {"safepoint", "nothing needed the world stopped. Try a smaller eden (-Xmn64k), or request gc."},
-    {"gc", "eden never filled up. Try a smaller one (-Xmn64k), or request gc."},
-    {"tlab", "every object fitted in its thread's TLAB. Try smaller ones (-Xmn64k)."},
     {"compile", "no method got hot enough. Try -XX:CompileThreshold=100."},
     {"deopt", "no compiled code lost a bet. Try a call that changes its ways after warming up."},
     {"sweep", "the sweeper had no work. Try -XX:ReservedCodeCacheSize=64k, or request sweep."},
@@ -31,6 +30,26 @@ constexpr Advice advice_for_unhit[] = {
     {"thread", "the program started no thread."},
     {"mark", "the program never marked a start."},
 };
+
+// For a breakpoint on "safepoint", "gc" or "tlab". Only a collector with generations takes -Xmn.
+std::string advice_on_heap(std::string_view kind) {
+  const bool has_eden = heap_has_generations();
+  if (kind == "tlab") {
+    return format("every object fitted in its thread's TLAB. Try smaller ones ({}).",
+                  has_eden ? "-Xmn64k" : "-XX:TLABSize=1k");
+  }
+  if (!heap_collector_type().collects) {
+    return format("the collector {} never collects. Choose another with -XX:Collector=.",
+                  heap_collector_type().name);
+  }
+  const std::string_view flag = has_eden ? "-Xmn64k" : "-Xmx128k";
+  if (kind == "gc") {
+    return format("{} never filled up. Try a smaller one ({}), or request gc.",
+                  name_of_allocation_space(), flag);
+  }
+  return format("nothing needed the world stopped. Try a smaller {} ({}), or request gc.",
+                has_eden ? name_of_allocation_space() : "heap", flag);
+}
 
 // A bare name means one of the program's methods. With its class, it may be the JDK's.
 bool has_name(const Method& method, std::string_view name) {
@@ -243,6 +262,7 @@ std::string Breakpoints::explain_unhit_event(const Breakpoint& breakpoint) const
   if (needs_compiler && CompileBroker::current() == nullptr) {
     return "the compiler is off. Start without -Xint.";
   }
+  if (kind == "safepoint" || kind == "gc" || kind == "tlab") return advice_on_heap(kind);
   const auto* advice = std::ranges::find(advice_for_unhit, kind, &Advice::kind);
   return advice != std::end(advice_for_unhit) ? std::string(advice->text) : "it never happened.";
 }

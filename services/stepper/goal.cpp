@@ -18,7 +18,7 @@ constexpr std::pair<std::string_view, Goal::Verb> verbs[] = {
 bool is_phase(const Moment& moment) {
   const std::string_view kind = moment.kind;
   return kind == "request" || kind == "arrival" || kind == "cleanup" || kind == "operation" ||
-         kind == "release";
+         kind == "release" || kind == "concurrent";
 }
 
 }  // namespace
@@ -28,8 +28,11 @@ Goal::Goal(std::string_view verb, int64_t number, bool is_in_safepoint)
   for (const auto& [name, meaning] : verbs) {
     if (name == verb) verb_ = meaning;
   }
-  if (verb_ < Line || verb_ > Finish) return;
+  if (!follows_a_thread()) return;
   const ScheduledThread* thread = find_thread(number);
+  // The marker runs no bytecode, so its turn ends at the next one of any other thread.
+  if (thread != nullptr && is_marker(*thread)) verb_ = Step;
+  if (verb_ < Line) return;
   if (thread == nullptr || thread->java == nullptr) {
     verb_ = Step;
   } else if (const std::optional<Frame> frame = newest_program_frame(*thread->java)) {

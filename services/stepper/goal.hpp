@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "services/stepper/narrator.hpp"
+#include "services/stepper/moment.hpp"
 #include "services/stepper/stacks.hpp"
 
 namespace cortado::stepper {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "gc/heap/java_heap.hpp"
 #include "services/common/wording.hpp"
 #include "services/stepper/stacks.hpp"
 #include "vm/base/format.hpp"
@@ -10,63 +11,6 @@
 
 namespace cortado::stepper {
 namespace {
-
-struct Gloss {
-  std::string_view phase;
-  std::string_view text;
-};
-
-constexpr Gloss collection_phases[] = {
-    {"Scan dirty cards",
-     "Dirty cards scanned. They mark the old objects that were written to, the only old ones that "
-     "can point to young ones, so the rest of the old generation was not read."},
-    {"Scan roots",
-     "Roots scanned. Each young object that a stack or a handle points to has been copied, and "
-     "the pointer changed to the copy."},
-    {"Copy reachable objects",
-     "Everything reachable from those copies has been copied too. The garbage was never looked "
-     "at."},
-    {"Process references",
-     "References processed. A weak reference to an object that was not copied is now cleared."},
-    {"Empty eden and swap survivors",
-     "Eden is empty again, by moving one pointer, and the two survivor spaces have swapped roles."},
-    {"Phase 1: Mark live objects",
-     "Marked: every object that can be reached from a root has its bit set in the mark bitmap."},
-    {"Phase 2: Compute new object addresses",
-     "Planned: each live object will slide down by the size of the garbage below it."},
-    {"Phase 3: Adjust pointers",
-     "Adjusted: every root and field now holds the address that its object is going to have."},
-    {"Phase 4: Move objects", "Moved: the live objects lie end to end, with the free space above."},
-};
-
-Moment phase_moment(std::string_view phase) {
-  const auto* gloss = std::ranges::find(collection_phases, phase, &Gloss::phase);
-  const bool is_known = gloss != std::end(collection_phases);
-  return {"operation", is_known ? std::string(gloss->text) : format("{}: done.", phase)};
-}
-
-std::string explain_slow_allocation(const event::SlowAllocation& slow) {
-  const std::string need = format("{} needs {}", slow.thread, describe_size(slow.request));
-  if (slow.decision.starts_with("collect")) {
-    return format("{}, and {}. It will ask for a collection.", need,
-                  slow.decision.substr(slow.decision.find(' ') + 1));
-  }
-  if (slow.decision == "refill" && slow.waste_limit == 0) {
-    return need + " and has no TLAB yet, so it takes its first from eden.";
-  }
-  const std::string left = format("{}, but its TLAB has {} left.", need, describe_size(slow.free));
-  if (slow.decision == "refill") {
-    return format("{} That is within the waste limit of {}, so it takes a new TLAB from eden.",
-                  left, describe_size(slow.waste_limit));
-  }
-  if (slow.decision == "allocate in eden" && slow.free > slow.waste_limit) {
-    return format(
-        "{} That is too much to throw away (the waste limit is {}), so it keeps the TLAB and puts "
-        "this one object directly in eden.",
-        left, describe_size(slow.waste_limit));
-  }
-  return format("{}. No TLAB will do, so it will {}.", need, slow.decision);
-}
 
 std::string explain_release(const SafepointProgress& safepoint) {
   const std::string over =
@@ -150,8 +94,9 @@ std::optional<Moment> hear_threads(const PostedEvent& event) {
   }
   if (const auto* mark = event.as<event::StartMark>(); mark != nullptr && mark->cause != "main") {
     return Moment{"mark",
-                  "The program has marked a start. The young generation is empty, and the "
-                  "schedule begins afresh from the seed."};
+                  format("The program has marked a start. The {}schedule begins afresh "
+                         "from the seed.",
+                         heap_has_generations() ? "young generation is empty, and the " : "")};
   }
   return std::nullopt;
 }
@@ -165,7 +110,7 @@ std::optional<Moment> Narrator::hear(const PostedEvent& event, const SafepointPr
       return moment;
     }
   }
-  if (std::optional<Moment> moment = hear_collector(event)) return moment;
+  if (std::optional<Moment> moment = heap_.hear(event)) return moment;
   if (std::optional<Moment> moment = hear_compiler(event)) return moment;
   if (std::optional<Moment> moment = hear_sweeper(event)) return moment;
   return hear_threads(event);
@@ -200,7 +145,7 @@ std::string Narrator::explain_request(const SafepointProgress& safepoint) {
   return format(
       "Safepoint {} requested by {} for {}{}. {}", safepoint.id,
       safepoint.requester == helper_name ? "you" : safepoint.requester, safepoint.purpose(),
-      is_for_room ? ": " + shortage_ : "",
+      is_for_room ? ": " + heap_.shortage() : "",
       safepoint.awaited.empty()
           ? "Every thread is safe already, so there is no wait."
           : format("It must wait for {}.", counted(std::ssize(safepoint.awaited), "thread")));
@@ -212,47 +157,6 @@ std::string Narrator::explain_cleanup(std::string_view task) {
   if (task == "mark nmethods")
     return "Clean-up: the sweeper needs no scan of the stacks this time.";
   return format("Clean-up: with the world stopped anyway, the VM takes the chance to {}.", task);
-}
-
-std::optional<Moment> Narrator::hear_collector(const PostedEvent& event) {
-  if (const auto* slow = event.as<event::SlowAllocation>()) {
-    if (slow->decision.starts_with("collect")) {
-      shortage_ = format("{} did not fit{}", describe_size(slow->request),
-                         slow->decision.substr(slow->decision.find(',')));
-    }
-    return Moment{"tlab", explain_slow_allocation(*slow)};
-  }
-  if (const auto* start = event.as<event::CollectionStart>()) {
-    has_promotion_failed_ = false;
-    return Moment{"operation",
-                  format("GC({}) begins, caused by {}. {}", start->gc_id, start->cause,
-                         start->kind == "Young"
-                             ? "A young collection copies what is alive out of eden and the "
-                               "survivor space, and leaves the rest behind."
-                             : "A full collection marks what is alive in the whole heap, and "
-                               "slides it together.")};
-  }
-  if (const auto* phase = event.as<event::YoungPhaseEnd>()) return phase_moment(phase->phase);
-  if (const auto* phase = event.as<event::FullPhaseEnd>()) return phase_moment(phase->phase);
-  if (const auto* survivors = event.as<event::YoungSurvivors>()) survivors_ = *survivors;
-  if (event.as<event::PromotionFailed>() != nullptr) has_promotion_failed_ = true;
-  if (const auto* end = event.as<event::CollectionEnd>()) {
-    return Moment{"operation", explain_collection(*end)};
-  }
-  return std::nullopt;
-}
-
-std::string Narrator::explain_collection(const event::CollectionEnd& end) const {
-  const std::string freed =
-      describe_size(end.used_before - std::min(end.used_before, end.used_after));
-  if (end.kind != "Young") {
-    return format("Full collection: {} freed, {} still in use.", freed,
-                  describe_size(end.used_after));
-  }
-  return format("Young collection: {} copied ({} to the survivor space, {} promoted), {} freed.{}",
-                counted(survivors_.objects, "object"), describe_size(survivors_.survived),
-                describe_size(survivors_.promoted), freed,
-                has_promotion_failed_ ? " Some found no room, so a full collection follows." : "");
 }
 
 std::optional<Moment> Narrator::hear_compiler(const PostedEvent& event) {

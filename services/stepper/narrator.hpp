@@ -6,17 +6,12 @@
 #include <string>
 #include <string_view>
 
+#include "services/stepper/heap_narrator.hpp"
+#include "services/stepper/moment.hpp"
 #include "services/stepper/safepoint_progress.hpp"
 #include "vm/base/events.hpp"
 
 namespace cortado::stepper {
-
-// Something at which the run could stop.
-struct Moment {
-  std::string_view kind;  // as in docs/reference/stepper-protocol.md
-  std::string explanation;
-  bool is_routine = false;  // housekeeping, or about the JDK's own code
-};
 
 // A sentence often needs facts from the events that came before its own, so this hears them all.
 class Narrator {
@@ -27,17 +22,13 @@ class Narrator {
  private:
   std::optional<Moment> hear_safepoint(const PostedEvent& event,
                                        const SafepointProgress& safepoint);
-  std::optional<Moment> hear_collector(const PostedEvent& event);
   std::optional<Moment> hear_compiler(const PostedEvent& event);
   std::string explain_request(const SafepointProgress& safepoint);
   std::string explain_cleanup(std::string_view task);
-  std::string explain_collection(const event::CollectionEnd& end) const;
 
-  std::string shortage_;        // why the next safepoint is needed
+  HeapNarrator heap_;
   std::string cleanup_result_;  // of the task that is running
   std::string compile_cause_;
-  event::YoungSurvivors survivors_{};
-  bool has_promotion_failed_ = false;
 };
 
 }  // namespace cortado::stepper

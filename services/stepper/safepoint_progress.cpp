@@ -19,6 +19,8 @@ constexpr Purpose purposes[] = {
     {"GenCollectForAllocation", "a collection"},
     {"GenCollectFull", "a full collection"},
     {"GCALot", "a collection (-XX:GCALotInterval)"},
+    {"GCMarkStart", "the start of concurrent marking"},
+    {"GCMarkEnd", "the end of concurrent marking"},
     {"ThreadDump", "a look at the threads' stacks"},
     {"Deoptimize", "deoptimization"},
     {"MarkActiveNMethods", "the sweeper's scan of the stacks"},
@@ -140,7 +142,10 @@ std::string explain_attendance(const ScheduledThread& thread, const SafepointPro
     if (!arrival.starts_with("reached")) return "it " + arrival;
     return format("it {}, and blocks there until the safepoint ends", arrival);
   }
-  if (!is_safe(thread.java->state)) return explain_running(*thread.java, safepoint != nullptr);
+  if (!is_safe(thread.java->state)) {
+    if (is_marker(thread)) return "at work on a cycle; it polls after each small step";
+    return explain_running(*thread.java, safepoint != nullptr);
+  }
   if (safepoint != nullptr && safepoint->requester_id == thread.id) {
     return "it asked, and waits for the VM thread";
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "gc/heap/java_heap.hpp"
 #include "interpreter/frames.hpp"
 #include "vm/base/format.hpp"
 #include "vm/classfile/linking/access.hpp"
@@ -120,6 +121,11 @@ ScheduledThread* find_thread(int64_t id) {
   const auto threads = Scheduler::get().threads();
   const auto found = std::ranges::find(threads, id, &ScheduledThread::id);
   return found != threads.end() ? *found : nullptr;
+}
+
+bool is_marker(const ScheduledThread& thread) {
+  return thread.java != nullptr && thread.java->thread_object == nullptr &&
+         thread.name == marker_thread_name;
 }
 
 std::string thread_name(const ScheduledThread& thread) {

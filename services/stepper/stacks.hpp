@@ -42,6 +42,8 @@ std::vector<Klass*> program_classes();
 
 // The living thread with this id, or null.
 ScheduledThread* find_thread(int64_t id);
+// Whether it is the thread of a concurrent collector.
+bool is_marker(const ScheduledThread& thread);
 // It works during a collection too, and after the thread has let go of its java.lang.Thread.
 std::string thread_name(const ScheduledThread& thread);
 // Without the package: "HashMap$Node", "int[]".

@@ -11,7 +11,7 @@
 // no identity hash and runs no Java code, and native memory tracking does not see its memory.
 //
 //   goal.hpp, breakpoints.hpp       where to stop
-//   narrator.hpp, explanations.hpp  what to say there
+//   narrator.hpp, explanations.hpp  what to say there; heap_narrator.hpp for the collectors
 //   witness.hpp                     what to show
 #pragma once
 

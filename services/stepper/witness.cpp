@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "services/stepper/explanations.hpp"
+#include "services/stepper/pictures/space_picture.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/seeded/scheduler.hpp"
 
@@ -78,6 +79,7 @@ void Witness::follow_safepoint(const PostedEvent& event) {
   if (!safepoint_) return;
   switch (event.description.id) {
     case EventId::SafepointCleanup: safepoint_->phase = "cleanup"; break;
+    case EventId::CycleCutShort:
     case EventId::CollectionStart: safepoint_->phase = "operation"; break;
     case EventId::YoungPhaseEnd:
     case EventId::FullPhaseEnd: is_collecting_ = true; break;
@@ -157,7 +159,8 @@ std::string Witness::write_threads_and_heap(JsonWriter& json, const ScheduledThr
   objects_.choose(threads.roots());
   threads.write(json, safepoint(), objects_, methods_);
   json.object("heap", [&] {
-    memory_.write_spaces(json);
+    write_spaces(json);
+    memory_.write_cycle_and_tlabs(json);
     objects_.write_chosen(json);
     write_statics(json, objects_);
   });

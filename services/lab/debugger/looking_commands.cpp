@@ -20,9 +20,9 @@ void show(Json& reply, const Json& data, const std::string& text) {
 }
 
 std::string caveat(const Json& stop) {
-  return is_set(stop, "is_stale") && text_at(stop, "kind") != "exit"
-             ? "(The collection is half done. This is how things were before it.)\n"
-             : "";
+  if (!is_set(stop, "is_stale") || text_at(stop, "kind") == "exit") return "";
+  return format("(The {} is half done. This is how things were before it.)\n",
+                stop.at("heap").at("cycle").is_null() ? "collection" : "pause");
 }
 
 // With all that a stop leaves out, if the VM is still there to be asked.

@@ -31,22 +31,79 @@ std::string holder_of(const Json& object) {
   return "out of reach of the program's frames and statics";
 }
 
+// Objects have an age only under a collector with generations.
+std::string age_of(const Json& mark) {
+  return mark.contains("age") ? "age " + text_at(mark, "age") : "";
+}
+
 std::string mark_view(const Json& mark) {
   const int64_t hash = number_at(mark, "hash");
-  return format("{:#010x}  {}, age {}, {}", number_at(mark, "bits"), text_at(mark, "lock"),
-                text_at(mark, "age"), hash == 0 ? "no hash yet" : format("hash {:#x}", hash));
+  return format("{:#010x}  {}, {}{}", number_at(mark, "bits"), text_at(mark, "lock"),
+                mark.contains("age") ? age_of(mark) + ", " : "",
+                hash == 0 ? "no hash yet" : format("hash {:#x}", hash));
+}
+
+char symbol_for(const Json& space, int64_t begin, int64_t end) {
+  for (const Json& hole : space.at("holes")) {
+    const int64_t start = number_at(hole, "start");
+    const int64_t size = number_at(hole, "size");
+    if (start >= end || start + size <= begin) continue;
+    const bool is_all_free = start <= begin && start + size >= end && hole.at("free") == size;
+    return is_all_free ? '_' : ':';
+  }
+  return '#';
+}
+
+// The space from its start to its end: # for objects, _ for holes, : for both and . for the rest.
+std::string map_of(const Json& space) {
+  const int64_t start = number_at(space, "start");
+  const int64_t capacity = number_at(space, "capacity");
+  std::string map = bar(0, capacity);
+  const int64_t width = std::ssize(map) - 2;
+  for (int64_t i = 0; i < width; i++) {
+    const int64_t begin = std::max(start + capacity * i / width, number_at(space, "bottom"));
+    const int64_t end = std::min(start + capacity * (i + 1) / width, number_at(space, "top"));
+    if (begin < end) map[i + 1] = symbol_for(space, begin, end);
+  }
+  return map;
+}
+
+// What lies below the space's top and is not in use.
+std::string free_memory_view(const Json& space, bool is_sweeping) {
+  const int64_t bottom = number_at(space, "bottom");
+  const int64_t top = number_at(space, "top");
+  int64_t in_holes = 0;
+  for (const Json& hole : space.at("holes")) in_holes += number_at(hole, "free");
+  std::string text;
+  if (in_holes > 0) {
+    text = format("In {}, {} are free in {} of up to {} (_ is a hole, : holes and objects).\n",
+                  text_at(space, "name"), describe_size(in_holes),
+                  counted(number_at(space, "hole_count"), "hole"), size_at(space, "largest_hole"));
+  }
+  const int64_t rest = top - bottom - number_at(space, "used") - in_holes;
+  if (rest <= 0) return text;
+  return format("{}In {}, {} that are drawn as # are not in use: {}.\n", text,
+                text_at(space, "name"), describe_size(rest),
+                is_sweeping ? "the sweep has still to find them" : "they are in no listed hole");
+}
+
+std::string heap_title(const Json& heap) {
+  if (!is_set(heap, "collects")) return "The heap, which is never collected:\n";
+  const std::string cycle = text_at(heap, "cycle");
+  return format("The heap, after {}{}:\n", counted(number_at(heap, "collections"), "collection"),
+                cycle.empty() ? "" : ", while a concurrent cycle is " + cycle);
 }
 
 std::string spaces_view(const Json& heap, bool all) {
   Table table;
+  std::string notes;
   for (const Json& space : heap.at("spaces")) {
-    if (!all && text_at(space, "name") == "boot") continue;
-    table.add({text_at(space, "name"), address_at(space, "start"),
-               bar(number_at(space, "used"), number_at(space, "capacity")),
+    if (!all && text_at(space, "role") == "boot") continue;
+    table.add({text_at(space, "name"), address_at(space, "start"), map_of(space),
                format("{} of {}", size_at(space, "used"), size_at(space, "capacity"))});
+    notes += free_memory_view(space, text_at(heap, "cycle") == "sweeping");
   }
-  return format("The heap, after {}:\n{}", counted(number_at(heap, "collections"), "collection"),
-                table.text());
+  return heap_title(heap) + table.text() + notes;
 }
 
 std::vector<std::string> tlab_row(const Json& tlab) {
@@ -126,9 +183,11 @@ std::string heap_view(const Json& heap, bool all) {
       folded++;
       continue;
     }
-    table.add({"#" + text_at(object, "id"), text_at(object, "class"), whereabouts(object),
-               text_at(object, "space"), "age " + text_at(object.at("mark"), "age"),
-               holder_of(object)});
+    std::vector<std::string> row = {"#" + text_at(object, "id"), text_at(object, "class"),
+                                    whereabouts(object),         text_at(object, "space"),
+                                    age_of(object.at("mark")),   holder_of(object)};
+    if (!object.at("mark").contains("age")) row.erase(row.end() - 2);
+    table.add(row);
   }
   if (folded > 0) table.add({format("... and {} (heap --all)", counted(folded, "more object"))});
   if (all && is_set(heap, "has_more_objects")) table.add({"... and more, which object can follow"});

@@ -130,6 +130,10 @@ void request(Session& session, const Arguments& arguments, Json& reply) {
   if (name == "sweep" && stop.at("code_cache").is_null()) {
     throw Error("There is nothing to sweep, because the compiler is off. Start without -Xint.");
   }
+  if (name == "gc" && !is_set(stop.at("heap"), "collects")) {
+    throw Error(format("The collector {} never collects. Start with another -XX:Collector=.",
+                       text_at(stop.at("heap"), "collector")));
+  }
   if (!stop.at("safepoint").is_null() && text_at(stop.at("safepoint"), "phase") != "release") {
     throw Error("A safepoint is in progress. Use phase until it is over, and ask then.");
   }
@@ -236,7 +240,8 @@ const CommandRegistration registration({
      go_on},
     {"phase", "p", "[N]", Group::Moving, "Go one phase further in a safepoint, or to the next one",
      "The phases are the request, each awaited thread's arrival, each clean-up task, the phases of "
-     "the operation, and the release.",
+     "the operation, and the release. It also stops where a concurrent cycle starts or ends a "
+     "phase.",
      phase},
     {"back", "", "[N]", Group::Moving, "Show the stop before",
      "Everything can be looked at there. Moving on differently runs the program again from its "

@@ -124,7 +124,8 @@ std::string threads_view(const Json& stop, bool all) {
   Table table;
   int64_t folded = number_at(stop, "threads_omitted");
   for (const Json& thread : stop.at("threads")) {
-    if (all || text_at(thread, "kind") == "program" || !is_set(thread, "is_safe")) {
+    const std::string kind = text_at(thread, "kind");
+    if (all || kind == "program" || kind == "collector" || !is_set(thread, "is_safe")) {
       table.add(thread_row(thread, is_in_safepoint));
     } else {
       folded++;

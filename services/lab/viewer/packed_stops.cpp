@@ -10,11 +10,9 @@ namespace {
 using lab::Json;
 using Path = std::vector<std::string>;
 
-const std::vector<Path> shared_lists = {{"threads"},
-                                        {"heap", "objects"},
-                                        {"heap", "tlabs"},
-                                        {"code_cache", "blocks"},
-                                        {"nmt", "categories"}};
+const std::vector<Path> shared_lists = {
+    {"threads"},       {"heap", "spaces"},       {"heap", "objects"},
+    {"heap", "tlabs"}, {"code_cache", "blocks"}, {"nmt", "categories"}};
 
 void append_element(std::string& elements, const std::string& json) {
   if (!elements.empty()) elements += ',';

@@ -6,14 +6,12 @@
 #include "gc/heap/java_heap.hpp"
 #include "gc/tlab.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
+#include "services/stepper/pictures/space_picture.hpp"
 #include "services/stepper/stacks.hpp"
-#include "vm/runtime/vm.hpp"
 #include "vm/seeded/scheduler.hpp"
 
 namespace cortado::stepper {
 namespace {
-
-size_t offset_of(const std::byte* address) { return address - vm().heap->address_range().data(); }
 
 struct CodeBlock {
   size_t start;
@@ -45,13 +43,6 @@ void write_usage(JsonWriter& json, const nmt::Usage& usage) {
 
 }  // namespace
 
-std::string_view space_name(const Object* object) {
-  for (const SpaceReport& space : heap_spaces()) {
-    if (space.contains(object)) return space.name;
-  }
-  return "";
-}
-
 void MemoryPicture::restart() {
   for (const ScheduledThread* thread : Scheduler::get().threads()) {
     if (thread->java == nullptr || !thread->java->heap_state) continue;
@@ -67,9 +58,14 @@ void MemoryPicture::note(const PostedEvent& event) {
     retire_running_threads_buffer();
     // The OS thread of "main" goes on as another Java thread, which counts from zero.
     counters_at_start_.erase(Scheduler::get().running().id);
-  } else if (event.as<event::CollectionEnd>() != nullptr) {
-    collections_++;
+  } else if (const auto* end = event.as<event::CollectionEnd>()) {
+    // A cycle has several pauses, and counts once, when it ends.
+    is_in_cycle_ = end->pause == CollectionKind::MarkStart || end->pause == CollectionKind::MarkEnd;
+    if (!is_in_cycle_) collections_++;
     retired_.clear();
+  } else if (event.as<event::CycleEnd>() != nullptr) {
+    is_in_cycle_ = false;
+    collections_++;
   } else if (const auto* survivor = event.as<event::NmethodSurvived>()) {
     reasons_[survivor->compile_id] = survivor->reason;
   } else if (const auto* change = event.as<event::NmethodStateChange>()) {
@@ -83,7 +79,7 @@ std::optional<MemoryPicture::Buffer> MemoryPicture::buffer_of(const ScheduledThr
   if (thread.java == nullptr || !thread.java->heap_state) return std::nullopt;
   const Tlab& tlab = tlab_of(*thread.java);
   if (tlab.size() == 0) return std::nullopt;
-  return Buffer{thread.id, thread_name(thread), offset_of(tlab.start()), tlab.size(),
+  return Buffer{thread.id, thread_name(thread), offset_in_heap(tlab.start()), tlab.size(),
                 tlab.size() - tlab.free()};
 }
 
@@ -119,18 +115,10 @@ void MemoryPicture::write_current_tlab(JsonWriter& json, const ScheduledThread& 
   });
 }
 
-void MemoryPicture::write_spaces(JsonWriter& json) const {
+void MemoryPicture::write_cycle_and_tlabs(JsonWriter& json) const {
   json.field("collections", collections_);
-  json.array("spaces", [&] {
-    for (const SpaceReport& space : heap_spaces()) {
-      json.object("", [&] {
-        json.field("name", space.name);
-        json.field("start", offset_of(space.start));
-        json.field("capacity", space.capacity);
-        json.field("used", space.used);
-      });
-    }
-  });
+  is_in_cycle_ ? json.field("cycle", barriers::is_marking ? "marking" : "sweeping")
+               : json.null("cycle");
   json.array("tlabs", [&] {
     // A refill is announced before it is made, so the newest may not have been given up yet.
     const std::optional<Buffer> running = buffer_of(Scheduler::get().running());

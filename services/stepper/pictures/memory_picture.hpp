@@ -1,4 +1,4 @@
-// The parts of a stop that show memory: the heap's spaces, the code cache and native memory.
+// The parts of a stop that show memory: TLABs, the code cache and native memory.
 //
 // They take no lock. Nobody else runs, and the thread that has stopped may be holding it.
 #pragma once
@@ -16,14 +16,10 @@
 #include "vm/base/events.hpp"
 
 namespace cortado {
-struct Object;
 struct ScheduledThread;
 }  // namespace cortado
 
 namespace cortado::stepper {
-
-// "eden", "from", "to", "old" or "boot".
-std::string_view space_name(const Object* object);
 
 // Remembers from events what the VM itself forgets.
 class MemoryPicture {
@@ -35,7 +31,7 @@ class MemoryPicture {
   void resume() { changing_.reset(); }
 
   // Members of the stop's "heap".
-  void write_spaces(JsonWriter& json) const;
+  void write_cycle_and_tlabs(JsonWriter& json) const;
   void write_code_cache(JsonWriter& json, size_t most_blocks) const;
   static void write_nmt(JsonWriter& json);
 
@@ -59,6 +55,7 @@ class MemoryPicture {
   void write_blocks(JsonWriter& json, size_t most_blocks) const;
 
   int64_t collections_ = 0;
+  bool is_in_cycle_ = false;
   std::map<int, TlabStatistics> counters_at_start_;  // by thread
   std::deque<Buffer> retired_;
   std::map<int64_t, std::string> reasons_;  // for each nmethod's state, by compile id

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "services/stepper/pictures/memory_picture.hpp"
+#include "gc/heap/java_heap.hpp"
+#include "services/stepper/pictures/space_picture.hpp"
 #include "vm/base/utf8.hpp"
 #include "vm/runtime/heap.hpp"
 #include "vm/runtime/library/known_members.hpp"
@@ -78,7 +79,7 @@ void write_mark(JsonWriter& json, MarkWord mark) {
   json.object("mark", [&] {
     json.field("bits", mark.bits);
     json.field("lock", lock_states[static_cast<size_t>(mark.lock_state())]);
-    json.field("age", mark.age());
+    if (heap_has_generations()) json.field("age", mark.age());
     json.field("hash", mark.hash());
   });
 }

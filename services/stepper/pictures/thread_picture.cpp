@@ -192,7 +192,7 @@ void ThreadPicture::write_state(JsonWriter& json, const ShownThread& shown,
   const ThreadState own_state = can_run ? ThreadState::InVm : ThreadState::Blocked;
   json.field("id", thread.id);
   json.field("name", thread_name(thread));
-  json.field("kind", kind_of(java, shown.has_program_frame));
+  json.field("kind", is_marker(thread) ? "collector" : kind_of(java, shown.has_program_frame));
   json.field("state", describe(java != nullptr ? java->state.load() : own_state));
   json.field("status", java != nullptr ? status_name(java->status.current) : "");
   json.field("has_turn", &thread == &Scheduler::get().running());

@@ -6,8 +6,6 @@ import { valueOf } from "viewer/stack.js";
 
 /** @typedef {import("viewer/view.js").View} View */
 
-/** In the order of an object's life. @type {Record<string, number>} */
-const ROWS = { eden: 0, from: 1, to: 1, old: 2, boot: 3 };
 const OWNER_COLOURS = 5;
 
 /** @type {import("viewer/inspector.js").Panel} */
@@ -18,10 +16,7 @@ export const heapPanel = {
     const { heap } = view.stop;
     const before = chipPlaces(box);
     const moves = movesOf(view);
-    // The survivor spaces go by address, so that they stay put when they swap names.
-    const spaces = heap.spaces
-      .filter(({ name }) => name !== "boot" || view.showsAll)
-      .sort((a, b) => ROWS[a.name] - ROWS[b.name] || a.start - b.start);
+    const spaces = spacesOnShow(view);
     const chosen = heap.objects.find(({ id }) => id === view.objectId);
     const grid = html("div", { class: "spaces" }, spaces.map((space) => spaceBox(space, moves, view)));
     fill(box, grid, chosen ? objectCard(chosen, view) : summary(view, moves));
@@ -29,6 +24,12 @@ export const heapPanel = {
     animate(box, before);
   },
 };
+
+/** In the collector's order at the first stop, so that two spaces stay put when they swap names. @param {View} view */
+function spacesOnShow({ recording, stop, showsAll }) {
+  const row = (/** @type {Space} */ { start }) => recording.stops[0].heap.spaces.findIndex((first) => first.start === start);
+  return stop.heap.spaces.filter(({ role }) => role !== "boot" || showsAll).sort((a, b) => row(a) - row(b));
+}
 
 /** The old address of each object that has moved since the stop before. @param {View} view */
 function movesOf({ stop, previousStop }) {
@@ -47,7 +48,8 @@ function contains({ start, capacity }, offset) {
 /** @param {Space} space @param {Map<number, number>} moves @param {View} view */
 function spaceBox(space, moves, view) {
   const { heap } = view.stop;
-  const isSurvivor = space.name === "from" || space.name === "to";
+  // A survivor space shares its row with the empty one that it swaps with.
+  const isSurvivor = ["survivor", "reserve"].includes(space.role) && heap.spaces.some(({ role }) => role === "survivor");
   const objects = heap.objects.filter((object) => contains(space, object.address));
   const tlabs = heap.tlabs.filter((tlab) => contains(space, tlab.start));
   const pin = (/** @type {HeapObject} */ { id, address }) =>
@@ -59,11 +61,39 @@ function spaceBox(space, moves, view) {
     html(
       "div",
       { class: "extent" },
-      html("div", { class: "used", style: `width:${percent(space.used, space.capacity)}` }),
+      html("div", { class: "used", style: placeIn(space, space.bottom, space.top - space.bottom) }),
+      space.holes.map((hole) => holeBox(hole, space)),
       tlabs.map((tlab) => tlabBox(tlab, space, view)),
       objects.map(pin),
     ),
+    freeMemory(space, heap),
     chips(objects, isSurvivor ? 2 : 5, moves, view),
+  );
+}
+
+/** As CSS. @param {Space} space @param {number} start @param {number} size */
+function placeIn(space, start, size) {
+  return `left:${percent(start - space.start, space.capacity)};width:${percent(size, space.capacity)}`;
+}
+
+/** Where objects lie between the holes, only the part that is free is cut out of the bar's height. @param {Hole} hole @param {Space} space */
+function holeBox({ start, size, free }, space) {
+  return html("div", {
+    class: "gap",
+    style: `${placeIn(space, start, size)};height:${percent(free, size)}`,
+    title: free === size ? `A hole of ${bytes(size)} at ${address(start)}` : `Holes: ${bytes(free)} of the ${bytes(size)} at ${address(start)}`,
+  });
+}
+
+/** What lies below the space's top and is not in use. @param {Space} space @param {Heap} heap */
+function freeMemory({ bottom, top, used, holes, hole_count, largest_hole }, { cycle }) {
+  const inHoles = holes.reduce((sum, { free }) => sum + free, 0);
+  const rest = top - bottom - used - inHoles;
+  return (inHoles > 0 || rest > 0) && html(
+    "p",
+    { class: "free faint" },
+    inHoles > 0 && [span("gap", ""), `${bytes(inHoles)} free in ${count(hole_count, "hole")} of up to ${bytes(largest_hole)}. `],
+    rest > 0 && `${bytes(rest)} of the grey part ${cycle === "sweeping" ? "are free, but not swept yet" : "are free, but in no listed hole"}.`,
   );
 }
 
@@ -92,7 +122,7 @@ function tlabBox({ thread, owner, start, size, used, is_current }, space, view) 
     "div",
     {
       class: classes({ tlab: true, [style]: true, current: is_current }),
-      style: `left:${percent(start - space.start, space.capacity)};width:${percent(size, space.capacity)};--used:${percent(used, size)}`,
+      style: `${placeIn(space, start, size)};--used:${percent(used, size)}`,
       title: `${is_current ? "Current" : "Retired"} TLAB of ${owner} at ${address(start)}: ${bytes(used)} of ${bytes(size)}`,
     },
     size / space.capacity > 0.016 && letter,
@@ -133,9 +163,11 @@ function chip(object, oldAddress, view) {
 
 /** @param {View} view @param {Map<number, number>} moves */
 function summary({ stop }, moves) {
-  if (stop.is_stale) return note("A collection is under way. Objects are shown where they were before it.");
+  const { collector, collects, collections, cycle } = stop.heap;
+  if (!collects) return note(`Collector: ${collector}. It never collects.`);
+  if (stop.is_stale) return note(`A ${cycle ? "pause" : "collection"} is under way. The heap is shown as it was before it.`);
   const moved = moves.size > 0 ? ` ${count(moves.size, "object")} on show moved.` : "";
-  return note(`${count(stop.heap.collections, "collection")} so far.${moved}`);
+  return note(`Collector: ${collector}. ${count(collections, "collection")} so far.${cycle ? ` A cycle is ${cycle}.` : ""}${moved}`);
 }
 
 /** @param {HeapObject} object @param {View} view */
@@ -143,7 +175,7 @@ function objectCard(object, view) {
   const { mark, fields = [], fields_omitted, root, text } = object;
   const row = (/** @type {number} */ offset, /** @type {string} */ name, /** @type {Node} */ value) =>
     html("div", { class: "word" }, span("place", `+${offset}`), span("name", name), value);
-  const header = `${mark.lock}, age ${mark.age}${mark.hash ? `, hash ${address(mark.hash)}` : ""}`;
+  const header = `${mark.lock}${mark.age === undefined ? "" : `, age ${mark.age}`}${mark.hash ? `, hash ${address(mark.hash)}` : ""}`;
   return html(
     "div",
     { class: "card" },
@@ -193,10 +225,11 @@ function arrows(grid, spaces, moved, moves) {
 /** Within a row it is straight. @param {{x: number, y: number}} from @param {{x: number, y: number}} to @param {number} size */
 function arrow(from, to, size) {
   const isLevel = Math.abs(from.y - to.y) < 1;
-  const tip = isLevel ? to.y : to.y - 0.65 * size;
-  const bend = from.y + Math.sign(to.y - from.y) * 2 * size;
-  const course = isLevel ? `H${to.x}` : `C${from.x} ${bend} ${to.x} ${tip - 2 * size} ${to.x} ${tip}`;
-  const turn = isLevel ? 90 * Math.sign(from.x - to.x) : 0;
+  const down = isLevel ? 0 : Math.sign(to.y - from.y);
+  const tip = to.y - down * 0.65 * size;
+  const bend = down * 2 * size;
+  const course = isLevel ? `H${to.x}` : `C${from.x} ${from.y + bend} ${to.x} ${tip - bend} ${to.x} ${tip}`;
+  const turn = isLevel ? 90 * Math.sign(from.x - to.x) : 90 - 90 * down;
   const head = `M0 2l${-size / 3} ${-size * 0.7}h${(2 * size) / 3}z`;
   return [
     svg("path", { d: `M${from.x} ${from.y}${course}` }),

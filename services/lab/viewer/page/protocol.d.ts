@@ -38,11 +38,23 @@ interface Thread {
   frames_omitted?: number;
 }
 
+interface Hole {
+  start: number;
+  size: number;
+  free: number;
+}
+
 interface Space {
   name: string;
+  role: string;
   start: number;
   capacity: number;
   used: number;
+  bottom: number;
+  top: number;
+  hole_count: number;
+  largest_hole: number;
+  holes: Hole[];
 }
 
 interface Tlab {
@@ -63,12 +75,15 @@ interface HeapObject {
   is_reachable: boolean;
   root?: string;
   text?: string;
-  mark: { lock: string; age: number; hash: number };
+  mark: { lock: string; age?: number; hash: number };
   fields?: (Value & { offset: number })[];
   fields_omitted?: number;
 }
 
 interface Heap {
+  collector: string;
+  collects: boolean;
+  cycle: string | null;
   collections: number;
   spaces: Space[];
   tlabs: Tlab[];

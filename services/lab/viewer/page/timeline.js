@@ -105,7 +105,8 @@ export class Timeline {
     const { recording, stop, showsAll, position, thread: chosen } = this.view;
     const alive = new Map(stop.threads.map((thread) => [thread.id, thread]));
     const matters = (/** @type {number} */ id) =>
-      showsAll || recording.programThreads.has(id) || id === chosen?.id || alive.get(id)?.is_awaited;
+      showsAll || recording.programThreads.has(id) || id === chosen?.id || alive.get(id)?.is_awaited ||
+      alive.get(id)?.kind === "collector";
     const lanes = [...recording.lanes.values()].filter(({ id, firstStop }) => firstStop <= position && matters(id));
     const byLife = [...lanes.filter(({ id }) => alive.has(id)), ...lanes.filter(({ id }) => !alive.has(id)).reverse()];
     return byLife.slice(0, MOST_LANES).sort((a, b) => a.id - b.id);
