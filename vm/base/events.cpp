@@ -68,6 +68,8 @@ EventSink::~EventSink() {
   sinks[index] = nullptr;
 }
 
+std::atomic<uint16_t> detail::event_subscribers[event_count];
+
 void detail::deliver(EventId id, const void* data) {
   const auto index = static_cast<size_t>(id);
   const PostedEvent event{descriptions[index], data};

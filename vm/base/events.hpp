@@ -133,7 +133,7 @@ class EventSink {
 
 namespace detail {
 // For each event, one bit per sink that wants it.
-inline std::atomic<uint16_t> event_subscribers[event_count];
+extern std::atomic<uint16_t> event_subscribers[event_count];
 void deliver(EventId id, const void* data);
 }  // namespace detail
 
