@@ -18,7 +18,7 @@ constexpr size_t most_chosen = 100;
 constexpr size_t most_identities = 4096;
 constexpr size_t most_fields_in_a_stop = 16;
 
-size_t address_of(const Object* object) { return vm().heap->offset_of(object); }
+size_t heap_offset_of(const Object* object) { return vm().heap->offset_of(object); }
 
 // Beyond these lies the whole class library, and nothing that the program would call its own.
 bool is_opaque(const Object* object) {
@@ -146,7 +146,7 @@ void ObjectCatalog::reach(Object* object, const std::string& root, int holder) {
   if (known == nullptr) {
     index_of_[object] = slots_.size();
     slots_.push_back(object);
-    identities_.push_back({++last_id_, address_of(object)});
+    identities_.push_back({++last_id_, heap_offset_of(object)});
   }
   Identity& identity = identities_[index_of_[object]];
   identity.is_reachable = true;
@@ -161,12 +161,13 @@ const ObjectCatalog::Identity* ObjectCatalog::identity_of(const Object* object) 
 }
 
 void ObjectCatalog::note_addresses() {
-  for (size_t i = 0; i < slots_.size(); i++) identities_[i].noted_address = address_of(slots_[i]);
+  for (size_t i = 0; i < slots_.size(); i++)
+    identities_[i].noted_address = heap_offset_of(slots_[i]);
 }
 
 bool ObjectCatalog::has_moved(const Object* object) const {
   const Identity* identity = identity_of(object);
-  return identity != nullptr && identity->noted_address != address_of(object);
+  return identity != nullptr && identity->noted_address != heap_offset_of(object);
 }
 
 void ObjectCatalog::write_chosen(JsonWriter& json) {
@@ -182,8 +183,8 @@ void ObjectCatalog::write_value(JsonWriter& json, const Value& value) {
   json.field("type", value.type);
   const Object* object = value.object;
   if (object == nullptr) return json.field("value", value.type == "ref" ? "null" : value.text);
-  written_[address_of(object)] = object;
-  json.field("value", format("{:#x}", address_of(object)));
+  written_[heap_offset_of(object)] = object;
+  json.field("value", format("{:#x}", heap_offset_of(object)));
   json.field("class", type_name(object));
   if (is_string(object)) json.field("text", text_of_string(object));
   if (const Identity* identity = identity_of(object)) json.field("object", identity->id);
@@ -197,7 +198,7 @@ bool ObjectCatalog::write_at(JsonWriter& json, size_t offset, size_t most_fields
 }
 
 void ObjectCatalog::write_object(JsonWriter& json, const Object* object, size_t most_fields) {
-  written_[address_of(object)] = object;
+  written_[heap_offset_of(object)] = object;
   if (const Identity* identity = identity_of(object)) {
     json.field("id", identity->id);
     json.field("is_reachable", identity->is_reachable || std::ranges::count(chosen_, object) == 0);
@@ -206,7 +207,7 @@ void ObjectCatalog::write_object(JsonWriter& json, const Object* object, size_t 
     if (has_moved(object)) json.field("was", identity->noted_address);
   }
   json.field("class", type_name(object));
-  json.field("address", address_of(object));
+  json.field("address", heap_offset_of(object));
   json.field("size", object->size());
   json.field("space", space_name(object));
   json.field("klass", object->narrow_klass);
