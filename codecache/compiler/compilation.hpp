@@ -27,10 +27,11 @@ struct Compilation {
   std::vector<Method*> dependencies;
   PinnedClasses profiled;  // the receivers that the parser has read, and may yet use
   uint32_t inlined_bytes = 0;
+  bool wants_origins = false;  // somebody will ask which bytecode a node is for
   std::string listing;
 };
 
-// The stages, in order. compiler.cpp runs them.
+// The stages, in order. compiler.cpp runs them, and pass_table.cpp has the order of the passes.
 
 // parser/: from bytecode to the graph, with inlining.
 void parse(Compilation& compilation);

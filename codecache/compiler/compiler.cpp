@@ -1,41 +1,36 @@
 #include "codecache/compiler/compiler.hpp"
 
+#include <cstdlib>
 #include <new>
 
 #include "codecache/compiler/compilation.hpp"
+#include "codecache/compiler/ir/graph_verifier.hpp"
+#include "codecache/compiler/pass_table.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado {
 namespace {
 
-struct Pass {
-  std::string_view name;
-  void (*run)(ir::Graph&);
-};
+// Code from a broken graph could do anything, so the VM ends here, with the evidence.
+void verify(const ir::Compilation& compilation, std::string_view stage) {
+  const std::optional<std::string> fault = find_fault(compilation.graph);
+  if (!fault) return;
+  print(stderr, "{}\nError: the graph of {}, shown above, is broken after {}.\n{}\n",
+        describe(compilation.graph), compilation.request.method->qualified_name(), stage, *fault);
+  std::_Exit(EXIT_FAILURE);
+}
 
-// Some come twice, because others leave them more to do.
-constexpr Pass passes[] = {
-    {"simplifying", ir::simplify},
-    {"value numbering", ir::number_values},
-    {"load elimination", ir::eliminate_loads},
-    {"simplifying", ir::simplify},
-    {"hoisting loop invariants", ir::hoist_loop_invariants},
-    {"counted loops", ir::optimize_counted_loops},
-    {"strength reduction", ir::reduce_strength},
-    {"value numbering", ir::number_values},
-    {"dead code elimination", ir::eliminate_dead_code},
-    {"jump threading", ir::thread_jumps},
-    {"if-conversion", ir::convert_branches},
-    {"simplifying", ir::simplify},
-    {"lowering", ir::lower},
-    {"block layout", ir::lay_out_blocks},
-};
-
-void end_stage(ir::Compilation& compilation, std::string_view name) {
+// `pass` is null after parsing.
+void end_stage(ir::Compilation& compilation, const ir::Pass* pass) {
+  const std::string_view stage = pass == nullptr ? "parsing" : pass->title;
+  if (vm().flags.VerifyIR) verify(compilation, stage);
+  if (ir::see_graph != nullptr) ir::see_graph(compilation, pass);
   if (compilation.request.print_ir) {
     compilation.listing +=
-        format("--- {} after {}\n{}", compilation.request.method->qualified_name(), name,
+        format("--- {} after {}\n{}", compilation.request.method->qualified_name(), stage,
                describe(compilation.graph));
   }
   // A compilation takes long, and a collection must not wait for all of it. Between two stages no
@@ -46,10 +41,10 @@ void end_stage(ir::Compilation& compilation, std::string_view name) {
 // The whole compiler. Any stage may give up by throwing BailOut.
 CompiledCode run_stages(ir::Compilation& compilation) {
   ir::parse(compilation);
-  end_stage(compilation, "parsing");
-  for (const Pass& pass : passes) {
-    pass.run(compilation.graph);
-    end_stage(compilation, pass.name);
+  end_stage(compilation, nullptr);
+  for (const ir::Pass* pass : ir::passes_without(vm().flags.DisablePass)) {
+    pass->run(compilation);
+    end_stage(compilation, pass);
   }
   CompiledCode code = ir::generate_code(compilation);
   // What the code takes for granted, so that it can be thrown away when that ends: methods that
@@ -66,6 +61,7 @@ CompiledCode run_stages(ir::Compilation& compilation) {
 CompileResult compile(const CompileRequest& request) {
   const MemoryTagScope tag(MemoryTag::Compiler);
   ir::Compilation compilation{request};
+  compilation.wants_origins = request.print_assembly || ir::see_graph != nullptr;
   CompileResult result;
   try {
     result.code = run_stages(compilation);

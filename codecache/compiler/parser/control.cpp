@@ -88,7 +88,7 @@ void Parser::parse_block(int index) {
     const bool shares_state = i + 1 < block.end && !shape_.has_stop_point(i + 1) &&
                               feeds_next_branch(*bytecode_, shape_.bytecodes[i + 1]);
     if (shares_state) state_before();
-    if (context_.compilation.request.print_assembly)
+    if (context_.compilation.wants_origins)
       build_.origin = graph_.arena.make<Origin>(Origin{&method_, bytecode_->bci});
     count_tick();
     if (shape_.has_stop_point(i)) add_stop_point({});

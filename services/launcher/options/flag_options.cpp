@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "codecache/broker/compile_commands.hpp"
+#include "codecache/compiler/pass_table.hpp"
 #include "codecache/flush_policy.hpp"
 #include "gc/collector.hpp"
 #include "services/common/text.hpp"
@@ -163,6 +164,7 @@ void set_bool(CommandLine& line, const OptionUse& use, std::string_view name, bo
 void finish_compiler_flags(CommandLine& line) {
   Flags& flags = line.flags;
   const CompileCommands checked(flags.CompileCommand);
+  ir::passes_without(flags.DisablePass);
   flags.CodeCacheFlushPolicy = name_of(flush_policy_of(flags));
   // A short program would end before a listing was done in the background.
   const bool wants_listing = flags.PrintIR || flags.PrintAssembly ||
@@ -262,6 +264,9 @@ void set_flag(CommandLine& line, const OptionUse& use) {
   std::string value = setting.value.value_or(setting.sign == true ? "true" : "false");
   if (flag->name == "CompileCommand" && !line.flags.CompileCommand.empty()) {
     value = line.flags.CompileCommand + "\n" + value;
+  }
+  if (flag->name == "DisablePass" && !line.flags.DisablePass.empty()) {
+    value = line.flags.DisablePass + "," + value;
   }
   if (!try_assign(line, *flag, value, use.origin)) {
     throw StartupError{format("{}\n{}", complaint, allowed_values(*flag))};

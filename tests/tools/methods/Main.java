@@ -141,7 +141,7 @@ public final class Main {
     }
 
     private List<String> compiling(String when) {
-        return cortado(String.join(" ", when, String.join(" ", Compilations.FLAGS), flags));
+        return cortado(String.join(" ", when, "-XX:+VerifyIR", String.join(" ", Compilations.FLAGS), flags));
     }
 
     private static List<String> cortado(String flags) {
