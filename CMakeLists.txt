@@ -145,7 +145,7 @@ function(add_skipped_test name reason)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 if(NOT TARGET cortado-viewer-objects)
-  set(without_lab "cortado-lab and its viewer need CLI11, libedit, md4c and cpp-httplib")
+  set(without_lab "cortado-lab and its viewer need CLI11, libedit, md4c, libseccomp, libarchive and cpp-httplib")
 endif()
 
 find_package(GTest CONFIG QUIET)

@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -21,7 +22,9 @@ bool map_over(const Reservation& range, int file, int access) {
 
 bool map_twice(const Reservation& executable, const Reservation& writable) {
   if (!may_have_file_of(executable.size())) return false;
-  const int file = memfd_create("code cache", MFD_CLOEXEC);
+  int file = memfd_create("code cache", MFD_CLOEXEC);
+  // Confined code may not make one, and has a /tmp in memory whose size is bounded.
+  if (file < 0) file = open("/tmp", O_TMPFILE | O_RDWR | O_CLOEXEC, S_IRWXU);
   if (file < 0) return false;
   const bool is_mapped = ftruncate(file, static_cast<off_t>(executable.size())) == 0 &&
                          map_over(executable, file, PROT_READ | PROT_EXEC) &&

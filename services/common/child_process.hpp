@@ -20,6 +20,7 @@ struct ChildProcess {
   // Then Ctrl-C does not reach it, and whatever it starts can be stopped along with it.
   bool has_own_group = false;
   bool dies_with_this_thread = false;
+  bool inherits_no_others = false;  // of our descriptors, even if a library has left one open
 };
 
 // Returns the child's id, or -1 with errno set if the program could not be started.

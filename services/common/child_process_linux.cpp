@@ -36,6 +36,8 @@ void become(const ChildProcess& child, const std::vector<FileDescriptor>& descri
   for (int number = 0; number < std::ssize(descriptors); number++) {
     if (dup2(descriptors[number].get(), number) < 0) return;
   }
+  if (child.inherits_no_others && close_range(descriptors.size(), ~0U, CLOSE_RANGE_CLOEXEC) != 0)
+    return;
   if (child.folder.empty() || chdir(child.folder.c_str()) == 0)
     execve(arguments[0], arguments, variables);
 }

@@ -2,15 +2,19 @@
 find_path(LAB_CLI11_INCLUDE_DIR CLI/CLI.hpp)
 find_library(LAB_EDIT_LIBRARY edit)
 find_library(LAB_MARKDOWN_LIBRARY md4c-html)
-if(NOT LAB_CLI11_INCLUDE_DIR OR NOT LAB_EDIT_LIBRARY OR NOT LAB_MARKDOWN_LIBRARY)
-  message(STATUS "CLI11, libedit or md4c is missing, so cortado-lab is left out")
+find_library(LAB_SECCOMP_LIBRARY seccomp)
+find_library(LAB_ARCHIVE_LIBRARY archive)
+if(NOT LAB_CLI11_INCLUDE_DIR OR NOT LAB_EDIT_LIBRARY OR NOT LAB_MARKDOWN_LIBRARY
+   OR NOT LAB_SECCOMP_LIBRARY OR NOT LAB_ARCHIVE_LIBRARY)
+  message(STATUS "CLI11, libedit, md4c, libseccomp or libarchive is missing, so cortado-lab is left out")
   return()
 endif()
 
 # An OBJECT library, because an archive would drop the files that only register themselves.
 file(GLOB_RECURSE lab_sources CONFIGURE_DEPENDS common/*.cpp classroom/*.cpp debugger/*.cpp)
 add_library(cortado-lab-objects OBJECT ${lab_sources})
-target_link_libraries(cortado-lab-objects PUBLIC cortado-settings ${LAB_EDIT_LIBRARY} ${LAB_MARKDOWN_LIBRARY})
+target_link_libraries(cortado-lab-objects PUBLIC cortado-settings ${LAB_EDIT_LIBRARY} ${LAB_MARKDOWN_LIBRARY}
+  ${LAB_SECCOMP_LIBRARY} ${LAB_ARCHIVE_LIBRARY})
 target_precompile_headers(cortado-lab-objects PRIVATE <nlohmann/json.hpp> <fmt/core.h>)
 # The tool mostly waits for the user or for the VM, and its libraries are slow to optimize.
 target_compile_options(cortado-lab-objects PRIVATE -Og -g0)

@@ -1,5 +1,7 @@
 // `cortado-lab doctor`: says whether this machine can run the labs, and if not, what to do.
+#include "services/common/text.hpp"
 #include "services/common/wording.hpp"
+#include "services/lab/classroom/confinement.hpp"
 #include "services/lab/classroom/files.hpp"
 #include "services/lab/classroom/javac.hpp"
 #include "services/lab/classroom/lab.hpp"
@@ -36,9 +38,8 @@ std::string examine_javac() {
 
 std::string examine_vm() {
   const Compiled hello = compile_hello();
-  const ProgramFolder scratch = scratch_folder();
-  const Ending ending = run_limited({vm_executable(), "-cp", hello.classes(), "Hello"},
-                                    scratch.path() / "hello", patient);
+  const Ending ending =
+      run_limited({.command = {vm_executable(), "-cp", hello.classes(), "Hello"}}, patient);
   if (ending.status == 0 && ending.output.starts_with("Hello")) return ending.output;
   throw Error(format("{} failed. {}", vm_executable().native(), ending.explanation()));
 }
@@ -46,6 +47,17 @@ std::string examine_vm() {
 std::string examine_labs() {
   return format("{}, in {}", counted(std::ssize(stock_labs()), "lab"),
                 (samples_folder() / "labs").native());
+}
+
+// A student can do without it, so it is no failure.
+void report_confinement() {
+  try {
+    require_confinement();
+    print(stdout, "  ok    {:12} grade and serve can run other people's code\n", "confinement");
+  } catch (const Error& error) {
+    print(stdout, "  no    {:12} Only grade and serve need it. {}\n", "confinement",
+          replaced(printable(error.what()), "\n", "\n" + std::string(21, ' ')));
+  }
 }
 
 // Each builds on those before it, so the first failure is the one to mend.
@@ -64,6 +76,7 @@ int doctor(const Invocation& /*invocation*/) {
       return 1;
     }
   }
+  report_confinement();
   write_text(stdout, "\nAll is well. cortado-lab list shows the labs.\n");
   return 0;
 }

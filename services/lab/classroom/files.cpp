@@ -1,5 +1,9 @@
 #include "services/lab/classroom/files.hpp"
 
+#include <sys/socket.h>
+
+#include <fstream>
+
 #include "services/common/text.hpp"
 #include "services/lab/common/error.hpp"
 #include "vm/base/format.hpp"
@@ -25,6 +29,33 @@ void write_file(const fs::path& path, std::string_view text) {
   throw Error(format("Cannot write {}: {}.", path.native(), last_os_error()));
 }
 
+void write_files(const fs::path& folder, const Files& files) {
+  for (const auto& [name, content] : files) {
+    std::error_code reported_below;
+    create_directories((folder / name).parent_path(), reported_below);
+    write_file(folder / name, content);
+  }
+}
+
+std::string read_start_of(const fs::path& path, int64_t most_bytes) {
+  std::error_code error;
+  const uintmax_t size = file_size(path, error);
+  std::string content(error ? 0 : std::min<uintmax_t>(size, most_bytes), '\0');
+  std::ifstream file(path);
+  content.resize(file.read(content.data(), std::ssize(content)).gcount());
+  return content;
+}
+
+Files read_tree(const fs::path& folder, const std::string& prefix) {
+  Files files;
+  for (const fs::path& path : sorted_files_in(folder)) {
+    const std::string name = prefix + path.filename().native();
+    if (is_directory(symlink_status(path))) files.merge(read_tree(path, name + "/"));
+    if (is_file(path)) files[name] = read_small_file(path);
+  }
+  return files;
+}
+
 Files read_sources(const fs::path& folder) {
   Files sources;
   for (const fs::path& file : sorted_files_in(folder)) {
@@ -39,6 +70,14 @@ ProgramFolder scratch_folder() {
   if (folder) return std::move(*folder);
   throw Error(format("Cannot make a folder in {}: {}. Set TMPDIR to a folder that you can write.",
                      parent.native(), last_os_error()));
+}
+
+std::pair<FileDescriptor, FileDescriptor> make_socket_pair() {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+    throw Error(format("Could not make a socket: {}.", last_os_error()));
+  }
+  return {FileDescriptor(ends[0]), FileDescriptor(ends[1])};
 }
 
 fs::path samples_folder() {

@@ -32,45 +32,79 @@ std::string request_for(const Words& options, const Files& sources) {
   return request;
 }
 
+struct Program {
+  const Files& sources;
+  fs::path destination;  // receives the files that compile_cache.hpp describes, and src/
+};
+
 // Returns false if there is no room.
-bool write_sources(const Files& sources, const fs::path& folder) {
-  return std::ranges::all_of(sources, [&](const auto& source) {
-    const fs::path path = folder / "src" / source.first;
-    std::error_code ignored;
-    fs::create_directories(path.parent_path(), ignored);
-    return write_whole_file(path, without_byte_order_mark(source.second));
-  });
+bool take_result(const Files& made, const std::string& prefix, const fs::path& destination) {
+  Files own;
+  for (const auto& [name, content] : made) {
+    if (name.starts_with(prefix)) own[name.substr(prefix.size())] = content;
+  }
+  // The list of inputs tells the cache that all is there, so it comes last.
+  const auto inputs = own.extract("inputs");
+  try {
+    write_files(destination, own);
+    if (inputs) write_file(destination / "inputs", inputs.mapped());
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
 }
 
-Ending run_javac(std::span<const CompileJob> jobs, const Words& options, const Limits& limits) {
-  const ProgramFolder scratch = scratch_folder();
-  return run_limited(javac_command(vm_executable(), jobs, options), scratch.path() / "javac",
-                     limits);
+// In javac's folder, each program has a subfolder that is named by its number.
+Ending run_javac(const std::vector<Program>& programs, const Words& options, const Limits& limits) {
+  Job job;
+  std::vector<CompileJob> parts;
+  for (const Program& program : programs) {
+    const std::string& part = job.wanted.emplace_back(std::to_string(parts.size()));
+    parts.push_back({part});
+    for (const auto& [name, text] : program.sources) {
+      job.files[format("{}/src/{}", part, name)] = without_byte_order_mark(text);
+    }
+  }
+  job.command = javac_command(vm_executable(), parts, options);
+  Ending ending = run_limited(job, limits);
+  // Here it means that the job's own folder is full, which no other destination would mend.
+  if (ending.status == no_room_status) ending.status = EXIT_FAILURE;
+  for (size_t i = 0; i < programs.size(); i++) {
+    if (!take_result(ending.files, job.wanted[i] + "/", programs[i].destination)) {
+      ending.status = no_room_status;
+    }
+  }
+  return ending;
 }
 
 struct Missing {
+  const Files& sources;
   std::string request;
   ProgramFolder folder;
 };
 
-void compile_in_one_jvm(std::span<Missing> programs, const CompileCache& cache,
+void compile_in_one_jvm(std::span<Missing> missing, const CompileCache& cache,
                         const Limits& limits) {
-  std::vector<CompileJob> jobs;
-  for (const Missing& program : programs) jobs.push_back({program.folder.path()});
-  run_javac(jobs, javac_options(Concatenation::Usual), limits);
+  std::vector<Program> programs;
+  for (const Missing& each : missing) programs.push_back({each.sources, each.folder.path()});
+  run_javac(programs, javac_options(Concatenation::Usual), limits);
   // The cache takes only those that were compiled to the end.
-  for (Missing& program : programs) cache.store(program.request, program.folder);
+  for (Missing& each : missing) cache.store(each.request, each.folder);
 }
 
 }  // namespace
+
+Files Compiled::files() const {
+  Files all = read_tree(classes(), "classes/");
+  all.merge(read_tree(folder->path() / "src", "src/"));
+  return all;
+}
 
 Compiled compile(const Files& sources, Concatenation concatenation, const Limits& limits) {
   const Words options = javac_options(concatenation);
   Ending ending;
   const auto compile_in = [&](const fs::path& folder) {
-    if (!write_sources(sources, folder)) return no_room_status;
-    const CompileJob job{folder};
-    ending = run_javac({&job, 1}, options, limits);
+    ending = run_javac({{sources, folder}}, options, limits);
     return ending.status;
   };
   try {
@@ -91,9 +125,7 @@ void compile_ahead(const std::set<Files>& programs, int64_t jobs, const Limits& 
     const std::string request = request_for(javac_options(Concatenation::Usual), sources);
     if (cache->find(request)) continue;
     std::optional<ProgramFolder> folder = ProgramFolder::create_in(cache->folder());
-    if (folder && write_sources(sources, folder->path())) {
-      missing.push_back({request, std::move(*folder)});
-    }
+    if (folder) missing.push_back({sources, request, std::move(*folder)});
   }
   constexpr int64_t fewest_per_jvm = 3;
   const int64_t count = std::ssize(missing);

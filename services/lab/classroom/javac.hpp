@@ -20,6 +20,8 @@ struct Compiled {
 
   // The sources are beside it in src/, where the stepper looks for them.
   std::filesystem::path classes() const { return folder->path() / "classes"; }
+  // classes/ and src/, for a job's folder.
+  Files files() const;
 };
 
 enum class Concatenation : uint8_t {

@@ -137,27 +137,40 @@ Compiled Lab::compile_for(const LabRun& run, const Files& edited, const Limits& 
 }
 
 std::vector<std::string> Lab::vm_arguments(const LabRun& run, const Compiled& program) const {
+  return vm_arguments(run, program.classes());
+}
+
+std::vector<std::string> Lab::vm_arguments(const LabRun& run, const fs::path& classes) const {
   std::vector<std::string> words = run.flags;
-  words.insert(words.end(), {"-cp", program.classes(), manifest_.main_class});
+  words.insert(words.end(), {"-cp", classes, manifest_.main_class});
   words.insert(words.end(), run.arguments.begin(), run.arguments.end());
   return words;
 }
 
+// Leaves the four files that the solver reads. They are empty if the run was stopped or never
+// began.
 Ending Lab::perform(const LabRun& run, int64_t seed, const Compiled& program,
                     const fs::path& results, const Limits& limits) const {
-  const fs::path stem = results / run.name;
-  if (!program.folder) return leave_failure(stem, program.errors);
-  std::vector<std::string> command = vm_arguments(run, program);
-  command.insert(command.begin(), {vm_executable(), format("-XX:Seed={}", seed),
-                                   format("-XX:EventsFile={}.events", run.name)});
-  return run_limited(command, stem, limits);
+  const std::string events = run.name + ".events";
+  Ending ending{.status = EXIT_FAILURE, .errors = program.errors};
+  if (program.folder) {
+    Job job{.command = vm_arguments(run, "classes"), .files = program.files(), .wanted = {events}};
+    job.command.insert(job.command.begin(),
+                       {vm_executable(), format("-XX:Seed={}", seed), "-XX:EventsFile=" + events});
+    ending = run_limited(job, limits);
+  }
+  const bool is_whole = program.folder && ending.passed_limit.empty();
+  write_files(results, {{events, is_whole ? ending.files[events] : ""},
+                        {run.name + ".out", is_whole ? ending.output : ""},
+                        {run.name + ".err", is_whole ? ending.errors : ""},
+                        {run.name + ".status", std::to_string(ending.status)}});
+  return ending;
 }
 
 std::string Lab::run_tool(const std::vector<std::string>& words) const {
-  const ProgramFolder scratch = scratch_folder();
-  std::vector<std::string> command = {vm_executable(), "-cp", tools_.classes()};
-  command.insert(command.end(), words.begin(), words.end());
-  const Ending ending = run_limited(command, scratch.path() / "tool", generous);
+  Job job{.command = {vm_executable(), "-cp", tools_.classes()}};
+  job.command.insert(job.command.end(), words.begin(), words.end());
+  const Ending ending = run_limited(job, generous);
   if (ending.status == 0) return ending.output;
   throw Error(format("The {} of {} failed.\n{}", words[0], manifest_.name, ending.explanation()));
 }

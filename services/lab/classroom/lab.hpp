@@ -42,6 +42,8 @@ class Lab {
   Compiled compile_for(const LabRun& run, const Files& edited, const Limits& limits) const;
   // FLAGS... -cp CLASSES MAIN ARGUMENTS...
   std::vector<std::string> vm_arguments(const LabRun& run, const Compiled& program) const;
+  std::vector<std::string> vm_arguments(const LabRun& run,
+                                        const std::filesystem::path& classes) const;
 
  private:
   Compiled compile_own(const Files& sources, Concatenation concatenation) const;

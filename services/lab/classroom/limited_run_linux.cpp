@@ -1,19 +1,35 @@
+// Each job has a thread of ours, which starts it, watches it and clears up after it:
+//
+//   the thread                            the job
+//   starts it                        -->  [bubblewrap sets up]  a shell says "ready", and waits
+//   learns its id from that message  <--
+//   fills its folder, sets limits    -->  the shell becomes the command
+//   measures it until it ends, or passes a limit and is killed
+//   takes the files out
 #include <fcntl.h>
-#include <sys/wait.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <cstring>
 #include <ctime>
-#include <fstream>
-#include <thread>
 
 #include "services/common/child_process.hpp"
 #include "services/common/text.hpp"
+#include "services/common/user_cache.hpp"
+#include "services/lab/classroom/confinement.hpp"
 #include "services/lab/classroom/files.hpp"
 #include "services/lab/classroom/limited_run.hpp"
 #include "services/lab/common/error.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/os/file_descriptor.hpp"
+#include "vm/base/function_ref.hpp"
+#include "vm/base/os/installation.hpp"
 #include "vm/base/startup_error.hpp"
 
 namespace cortado::lab {
@@ -21,79 +37,288 @@ namespace {
 
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
+using Words = std::vector<std::string>;
 
-constexpr const char* output_extensions[] = {".out", ".err", ".events"};
 constexpr int megabyte_shift = 20;
+constexpr int64_t most_threads = 256;
+constexpr int64_t most_open_files = 512;
+constexpr int64_t most_files = 10'000;
+constexpr int64_t page_bytes = 4096;
 
-void empty_outputs(const std::string& stem) {
-  for (const char* extension : output_extensions) write_file(stem + extension, "");
+std::string path_of(int descriptor) { return format("/proc/self/fd/{}", descriptor); }
+
+// The VM starts in half the time with its boot image. A confined one must not see the user's cache,
+// so it gets a copy of an image that was made for the purpose.
+const Files& boot_image() {
+  static const Files files = run_limited({.command = {vm_executable(), "-version"},
+                                          .wanted = {".cache"},
+                                          .environment = {"XDG_CACHE_HOME=/proc/self/cwd/.cache"}},
+                                         {.time = std::chrono::minutes(1)})
+                                 .files;
+  return files;
 }
 
-pid_t spawn(const std::vector<std::string>& command, const fs::path& stem) {
-  const FileDescriptor in(open("/dev/null", O_RDONLY | O_CLOEXEC));
-  const FileDescriptor out(open((stem.native() + ".out").c_str(), O_WRONLY | O_CLOEXEC));
-  const FileDescriptor err(open((stem.native() + ".err").c_str(), O_WRONLY | O_CLOEXEC));
-  const pid_t child =
-      start_process({.command = command,
-                     .environment = {"JAVA_HOME=" + chosen_jdk().home, "LC_ALL=C.UTF-8"},
-                     .descriptors = {in.get(), out.get(), err.get()},
-                     .folder = stem.parent_path(),
-                     .has_own_group = true,
-                     .dies_with_this_thread = true});
-  if (child < 0) throw Error(format("Could not start {}: {}.", command[0], last_os_error()));
-  return child;
+// Returns the id of the sender, as we number processes; 0 if the other end has closed.
+pid_t receive_ready(const FileDescriptor& socket) {
+  char letter = 0;
+  iovec data{&letter, 1};
+  alignas(cmsghdr) char control[CMSG_SPACE(sizeof(ucred))] = {};
+  msghdr message{
+      .msg_iov = &data, .msg_iovlen = 1, .msg_control = control, .msg_controllen = sizeof control};
+  if (TEMP_FAILURE_RETRY(recvmsg(socket.get(), &message, 0)) != 1) return 0;
+  ucred sender{};
+  std::memcpy(&sender, CMSG_DATA(reinterpret_cast<cmsghdr*>(control)), sizeof sender);
+  return sender.pid;
 }
 
-// It is not reaped yet, so its number cannot go to another process.
-bool has_ended(pid_t child) {
-  siginfo_t state{};
-  return waitid(P_PID, child, &state, WEXITED | WNOHANG | WNOWAIT) != 0 || state.si_pid != 0;
+// Page tables count too. The first thread may have ended, and then only the others have figures.
+int64_t memory_bytes(pid_t program) {
+  std::error_code gone;
+  for (fs::directory_iterator thread(format("/proc/{}/task", program), gone), end; thread != end;
+       thread.increment(gone)) {
+    const std::string status = read_whole_file(thread->path() / "status").value_or("");
+    int64_t kilobytes = 0;
+    for (const std::string_view field : {"\nVmRSS:", "\nVmPTE:", "\nVmSwap:"}) {
+      const size_t at = status.find(field);
+      if (at != std::string::npos)
+        kilobytes += std::strtol(&status[at + field.size()], nullptr, 10);
+    }
+    if (kilobytes > 0) return kilobytes * 1024;
+  }
+  return 0;
 }
 
-int64_t resident_bytes(pid_t child) {
-  int64_t mapped_pages = 0;
-  int64_t resident_pages = 0;
-  std::ifstream(format("/proc/{}/statm", child)) >> mapped_pages >> resident_pages;
-  return resident_pages * getpagesize();
-}
-
-std::chrono::seconds processor_time(pid_t child) {
+std::chrono::nanoseconds processor_time(pid_t program) {
   clockid_t clock = 0;
   timespec used{};
-  if (clock_getcpuclockid(child, &clock) == 0) clock_gettime(clock, &used);
-  return std::chrono::seconds(used.tv_sec);
+  if (clock_getcpuclockid(program, &clock) == 0) clock_gettime(clock, &used);
+  return std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
 }
 
-int64_t output_bytes(const std::string& stem) {
-  int64_t total = 0;
-  for (const char* extension : output_extensions) {
-    std::error_code missing;
-    const uintmax_t size = fs::file_size(stem + extension, missing);
-    if (!missing) total += static_cast<int64_t>(size);
+// Links are never followed: we would follow them with our own rights, in our own view of the files.
+void for_each_file(const fs::path& folder, FunctionRef<void(const fs::path&, int64_t)> visit) {
+  std::error_code unreadable;
+  for (fs::recursive_directory_iterator entry(folder, unreadable), end; entry != end;
+       entry.increment(unreadable)) {
+    struct stat status {};
+    if (lstat(entry->path().c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
+      visit(entry->path(), status.st_size);
+    }
   }
-  return total;
 }
 
-// Waits until the child ends or passes a limit, and says which limit.
-std::string watch(pid_t child, const std::string& stem, const Limits& limits) {
-  constexpr std::chrono::milliseconds interval(4);
-  // A busy machine must cost nobody marks, so the wall clock is only for code that waits for ever.
-  constexpr int patience = 5;
-  const Clock::time_point deadline = Clock::now() + patience * limits.time;
-  for (bool is_over = false; !is_over; std::this_thread::sleep_for(interval)) {
-    is_over = has_ended(child);
-    if (output_bytes(stem) > limits.output_megabytes << megabyte_shift) {
-      return format("wrote more than {} MB of output and events", limits.output_megabytes);
-    }
-    if (resident_bytes(child) > limits.memory_megabytes << megabyte_shift) {
-      return format("used more than {} MB of memory", limits.memory_megabytes);
-    }
-    if (!is_over && (processor_time(child) >= limits.time || Clock::now() > deadline)) {
-      return format("ran for more than {} s", limits.time.count());
-    }
+class Supervisor {
+ public:
+  Supervisor(Job job, const Limits& limits) : job_(std::move(job)), limits_(limits) {}
+  ~Supervisor() {
+    if (child_ > 0) end();
   }
-  return "";
-}
+
+  // Returns a pidfd of the program.
+  FileDescriptor start(std::vector<int> descriptors) {
+    if (limits_.is_confined) job_.files.insert(boot_image().begin(), boot_image().end());
+    if (!limits_.is_confined) scratch_ = scratch_folder();
+    for (const int descriptor : descriptors) streams_.emplace_back(dup_of(descriptor));
+
+    auto [our_end, its_end] = make_socket_pair();
+    const int yes = 1;
+    setsockopt(our_end.get(), SOL_SOCKET, SO_PASSCRED, &yes, sizeof yes);
+    spawn(std::move(descriptors), std::move(its_end));
+    program_id_ = receive_ready(our_end);
+    if (program_id_ == 0) throw Error(why_not_started());
+    program_ = FileDescriptor(static_cast<int>(syscall(SYS_pidfd_open, program_id_, 0)));
+    folder_ = FileDescriptor(open(format("/proc/{}/cwd", program_id_).c_str(), O_CLOEXEC));
+    if (!program_ || !folder_) throw Error(format("Could not watch a job: {}.", last_os_error()));
+    // Our copy of a pipe would keep its reader from seeing the end.
+    std::erase_if(streams_,
+                  [](const FileDescriptor& each) { return !is_file(path_of(each.get())); });
+
+    fill_folder();
+    set_limits();
+    send(our_end.get(), "\n", 1, MSG_NOSIGNAL);
+    return dup_of(program_.get());
+  }
+
+  Ending finish() {
+    Ending ending{.passed_limit = watch()};
+    ending.status = std::max(end(), ending.passed_limit.empty() ? 0 : EXIT_FAILURE);
+    ending.files = wanted_files();
+    return ending;
+  }
+
+ private:
+  static FileDescriptor dup_of(int descriptor) {
+    return FileDescriptor(fcntl(descriptor, F_DUPFD_CLOEXEC, 0));
+  }
+
+  fs::path folder() const { return path_of(folder_.get()) + "/"; }
+  int64_t most_output() const { return limits_.output_megabytes << megabyte_shift; }
+
+  // A little more than the limit, so that we see it passed before the job sees a full disk.
+  int64_t folder_capacity() const {
+    int64_t bytes = most_output() + (1 << megabyte_shift);
+    for (const auto& file : job_.files) bytes += std::ssize(file.second) + page_bytes;
+    return bytes;
+  }
+
+  Words environment() const {
+    Words variables = job_.environment;
+    const fs::path cache = limits_.is_confined ? fs::path(Confinement::folder) / ".cache/cortado/"
+                                               : user_cache_folder("").value_or("");
+    for (const std::string& usual :
+         {"JAVA_HOME=" + chosen_jdk().home, std::string("LC_ALL=C.UTF-8"),
+          "PATH=" + (limits_.is_confined ? "" : environment_variable("PATH") + ":") +
+              "/usr/bin:/bin",
+          "XDG_CACHE_HOME=" + cache.parent_path().parent_path().native()}) {
+      variables.insert(variables.begin(), usual);  // the shell keeps the last of each name
+    }
+    return variables;
+  }
+
+  void spawn(std::vector<int> descriptors, FileDescriptor socket) {
+    const std::string script =
+        format("echo >&{0} && read -r _ <&{0} && exec \"$@\" {0}>&-", descriptors.size());
+    descriptors.push_back(socket.get());
+    Confinement confinement;
+    Words words;
+    const auto add = [&](const Words& more) {
+      words.insert(words.end(), more.begin(), more.end());
+    };
+    if (limits_.is_confined) add(confinement.prefix(job_, folder_capacity(), descriptors));
+    add({"/bin/sh", "-c", script, "cortado-lab"});
+    if (limits_.is_confined) add(Confinement::dropping_root());
+    add(job_.command);
+    child_ = start_process({.command = words,
+                            .environment = environment(),
+                            .descriptors = descriptors,
+                            .folder = scratch_ ? scratch_->path() : "/",
+                            .has_own_group = true,
+                            .dies_with_this_thread = true,
+                            .inherits_no_others = true});
+    if (child_ < 0) throw Error(format("Could not start {}: {}.", words[0], last_os_error()));
+    confinement.map_users();
+  }
+
+  std::string why_not_started() {
+    const int status = end();
+    const std::string errors = path_of(streams_.at(STDERR_FILENO).get());
+    return Ending{.status = status,
+                  .errors = is_file(errors) ? read_whole_file(errors).value_or("") : ""}
+        .explanation();
+  }
+
+  void fill_folder() {
+    write_files(folder(), job_.files);
+    if (limits_.is_confined) {
+      chmod((folder() / ".cache/cortado/boot").c_str(), S_IRWXU);
+      Confinement::hand_over(folder());
+    }
+    bytes_at_start_ = usage().bytes;
+  }
+
+  // The kernel's limits are the backstop, and all that holds the processes that a tool starts.
+  void set_limits() const {
+    const auto lower = [&](auto resource, rlim_t most) {
+      rlimit limit{};
+      prlimit(program_id_, resource, nullptr, &limit);
+      limit.rlim_cur = limit.rlim_max = std::min(most, limit.rlim_max);
+      if (prlimit(program_id_, resource, &limit, nullptr) == 0) return;
+      throw Error(format("Could not set a job's limits: {}.", last_os_error()));
+    };
+    lower(RLIMIT_CORE, 0);
+    lower(RLIMIT_CPU, limits_.time.count() + 1);
+    if (job_.starts_processes) lower(RLIMIT_AS, limits_.memory_megabytes << megabyte_shift);
+    if (limits_.niceness != 0) setpriority(PRIO_PROCESS, program_id_, limits_.niceness);
+    if (!limits_.is_confined) return;
+    lower(RLIMIT_NOFILE, most_open_files);
+    // Set inside the job's own user namespace, it counts only the threads in there.
+    lower(RLIMIT_NPROC, most_threads);
+    // If the machine runs out of memory all the same, the job goes first.
+    write_whole_file(format("/proc/{}/oom_score_adj", program_id_), "1000");
+  }
+
+  struct Usage {
+    int64_t bytes = 0;
+    int64_t files = 0;
+  };
+
+  Usage usage() const {
+    Usage used;
+    if (struct statvfs disk{}; limits_.is_confined && fstatvfs(folder_.get(), &disk) == 0) {
+      used = {static_cast<int64_t>((disk.f_blocks - disk.f_bfree) * disk.f_frsize),
+              static_cast<int64_t>(disk.f_files - disk.f_ffree)};
+    } else {
+      for_each_file(folder(), [&](const fs::path&, int64_t size) {
+        used = {used.bytes + size, used.files + 1};
+      });
+    }
+    for (const FileDescriptor& stream : streams_) {
+      if (struct stat status{}; fstat(stream.get(), &status) == 0) used.bytes += status.st_size;
+    }
+    return used;
+  }
+
+  // Waits until the program ends or passes a limit, and says which limit.
+  std::string watch() const {
+    // A busy machine must cost nobody marks, so the wall clock is only for code that waits for
+    // ever.
+    constexpr int patience = 5;
+    const Clock::time_point deadline = Clock::now() + patience * limits_.time;
+    const int interval_millis = job_.may_wait ? 50 : 10;
+    std::chrono::nanoseconds measured_at(-1);
+    for (bool is_over = false; !is_over;) {
+      pollfd program{program_.get(), POLLIN};
+      is_over = poll(&program, 1, interval_millis) > 0;
+      const std::chrono::nanoseconds time = processor_time(program_id_);
+      if (!is_over && (time >= limits_.time || (!job_.may_wait && Clock::now() > deadline))) {
+        return format("ran for more than {} s", limits_.time.count());
+      }
+      // A stepped VM mostly waits, and a class has eighty of them.
+      if (std::exchange(measured_at, time) == time && job_.may_wait) continue;
+      const Usage used = usage();
+      if (used.bytes - bytes_at_start_ > most_output()) {
+        return format("wrote more than {} MB of output and events", limits_.output_megabytes);
+      }
+      if (used.files > most_files) return format("made more than {} files", most_files);
+      if (memory_bytes(program_id_) > limits_.memory_megabytes << megabyte_shift) {
+        return format("used more than {} MB of memory", limits_.memory_megabytes);
+      }
+    }
+    return "";
+  }
+
+  // Ends all that is left of the job, and gives its status.
+  int end() {
+    // bubblewrap passes on the program's status, and takes the whole namespace with it when it
+    // goes.
+    if (program_) syscall(SYS_pidfd_send_signal, program_.get(), SIGKILL, nullptr, 0);
+    if (!program_ || !limits_.is_confined) kill(-child_, SIGKILL);
+    return wait_for_status(std::exchange(child_, 0));
+  }
+
+  Files wanted_files() const {
+    Files files;
+    int64_t room = folder_capacity();  // a file with holes is larger than the disk that holds it
+    for_each_file(folder(), [&](const fs::path& path, int64_t size) {
+      const std::string name = path.native().substr(folder().native().size());
+      const bool is_wanted = std::ranges::any_of(job_.wanted, [&](const std::string& wanted) {
+        return name == wanted || name.starts_with(wanted + "/");
+      });
+      if (is_wanted && (room -= size) >= 0) files[name] = read_start_of(path, size);
+    });
+    return files;
+  }
+
+  Job job_;
+  const Limits limits_;
+  std::optional<ProgramFolder> scratch_;
+  std::vector<FileDescriptor> streams_;  // those of its descriptors that are files, and can grow
+  pid_t child_ = 0;                      // bubblewrap, or else the program itself
+  pid_t program_id_ = 0;
+  FileDescriptor program_;
+  FileDescriptor folder_;  // keeps a confined job's disk in being after the job has ended
+  int64_t bytes_at_start_ = 0;
+};
 
 }  // namespace
 
@@ -104,27 +329,43 @@ std::string Ending::explanation() const {
   return trimmed(errors.substr(0, longest));
 }
 
-Ending run_limited(const std::vector<std::string>& command, const fs::path& stem,
-                   const Limits& limits) {
-  empty_outputs(stem);
-  const pid_t child = spawn(command, stem);
-  Ending ending{.passed_limit = watch(child, stem, limits)};
-  kill(-child, SIGKILL);
-  ending.status = wait_for_status(child);
-  if (!ending.passed_limit.empty()) {
-    ending.status = std::max(ending.status, EXIT_FAILURE);
-    empty_outputs(stem);
-  }
-  write_file(stem.native() + ".status", std::to_string(ending.status));
-  ending.output = read_whole_file(stem.native() + ".out").value_or("");
-  ending.errors = read_whole_file(stem.native() + ".err").value_or("");
-  return ending;
+// The job dies with the thread that starts it, which therefore has to be the one that outlives it.
+LimitedProcess::LimitedProcess(const Job& job, const Limits& limits,
+                               const std::vector<int>& descriptors) {
+  std::promise<FileDescriptor> started;
+  std::future<FileDescriptor> program = started.get_future();
+  ending_ = std::async(std::launch::async, [&, started = std::move(started)]() mutable {
+    Supervisor supervisor(job, limits);
+    try {
+      started.set_value(supervisor.start(descriptors));
+    } catch (...) {
+      started.set_exception(std::current_exception());
+      return Ending();
+    }
+    return supervisor.finish();
+  });
+  program_ = program.get();
 }
 
-Ending leave_failure(const fs::path& stem, const std::string& reason) {
-  empty_outputs(stem);
-  write_file(stem.native() + ".status", std::to_string(EXIT_FAILURE));
-  return {.status = EXIT_FAILURE, .errors = reason};
+LimitedProcess::~LimitedProcess() {
+  signal(SIGKILL);
+  ending_.wait();
+}
+
+void LimitedProcess::signal(int number) const {
+  syscall(SYS_pidfd_send_signal, program_.get(), number, nullptr, 0);
+}
+
+Ending run_limited(const Job& job, const Limits& limits) {
+  const FileDescriptor in(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  const FileDescriptor out(memfd_create("output", MFD_CLOEXEC));
+  const FileDescriptor err(memfd_create("errors", MFD_CLOEXEC));
+  Supervisor supervisor(job, limits);
+  supervisor.start({in.get(), out.get(), err.get()});
+  Ending ending = supervisor.finish();
+  ending.output = read_start_of(path_of(out.get()), limits.output_megabytes << megabyte_shift);
+  ending.errors = read_start_of(path_of(err.get()), limits.output_megabytes << megabyte_shift);
+  return ending;
 }
 
 const Jdk& chosen_jdk() {

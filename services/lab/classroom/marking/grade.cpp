@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "services/common/text.hpp"
+#include "services/lab/classroom/confinement.hpp"
 #include "services/lab/classroom/files.hpp"
 #include "services/lab/classroom/marking/submissions.hpp"
 #include "services/lab/common/error.hpp"
@@ -40,6 +41,10 @@ class Grading {
       labs_.try_emplace(entry.lab, entry.lab);
       waiting_.push_back(&entry);
     }
+    const auto runs_students_code = [](const auto& lab) {
+      return !lab.second.manifest().editable.empty();
+    };
+    if (limits.is_confined && std::ranges::any_of(labs_, runs_students_code)) require_confinement();
   }
 
   // In rounds, since the cache has room for only so many compiled programs.
@@ -62,6 +67,7 @@ class Grading {
     std::set<Files> programs;
     for (const Entry* entry : entries) {
       const Lab& lab = labs_.at(entry->lab);
+      if (lab.manifest().editable.empty()) continue;
       try {
         programs.insert(lab.program_with(lab.edited_files(entry->folder)));
       } catch (const std::exception&) {
@@ -138,7 +144,9 @@ int grade(const Invocation& invocation) {
   const int64_t jobs = read_jobs(invocation);
   const Course course = read_course(invocation);
   std::vector<Entry> entries = match_folders(invocation.values.at("DIR"), course);
-  Grading(entries, course, read_limits(invocation)).run(jobs);
+  Limits limits = read_limits(invocation);
+  limits.is_confined = !invocation.has("--unconfined");
+  Grading(entries, course, limits).run(jobs);
   flag_unusual_releases(entries);
 
   if (csv) write_file(*csv, gradebook_csv(entries));
@@ -154,7 +162,7 @@ int grade(const Invocation& invocation) {
 
 const Registration registration({
     .name = "grade",
-    .help = "Mark a class. It runs students' code under limits, but is no sandbox",
+    .help = "Mark a class. Students' code is compiled and run confined",
     .options = with_limit_options({
         {"DIR", "", "The students' folders", true, true},
         {"--roster", "FILE", "The class, as CSV. Each ID decides its student's seed"},
@@ -165,6 +173,7 @@ const Registration registration({
         {"--release", "X.Y.Z", "The release that set the work; each folder's own unless given"},
         {"--key", "DIR", "Your folder that an exam was exported from: its lab, seed and answers"},
         {"--jobs", "N", "Folders at a time; one for each processor unless given"},
+        unconfined_option(),
     }),
     .run = grade,
 });
