@@ -1,9 +1,10 @@
 // Decides which collection runs. When an allocation fails, each step is tried only if the one
 // before it did not make room:
 //
-//   1  the cheap way, if the collector has one: a young collection, or the rest of a concurrent
-//   cycle 2  a full collection, and the heap grows if it may 3  a full collection that also clears
-//   every soft reference 4  OutOfMemoryError
+//   1  the cheap way, if there is one: a young collection, or the rest of a concurrent cycle
+//   2  a full collection, and the heap grows if it may
+//   3  a full collection that also clears every soft reference
+//   4  OutOfMemoryError
 //
 // Everything here runs on the VM thread, at a safepoint.
 #pragma once

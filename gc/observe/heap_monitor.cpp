@@ -87,8 +87,8 @@ void HeapMonitor::begin_pause(const Collection& collection, CollectionKind kind)
   std::vector<MemoryUsage> usages = sample_pools();
   if (kind == CollectionKind::MarkEnd) return;
   used_before_collection_ = used_before_pause_;
-  report_for(kind).last_start = pause_start_;
-  report_for(kind).last_before = std::move(usages);
+  collection_start_ = pause_start_;
+  pools_before_collection_ = std::move(usages);
 }
 
 void HeapMonitor::end_pause(const Collection& collection, CollectionKind kind) {
@@ -132,8 +132,11 @@ void HeapMonitor::end_cycle(const Collection& collection) {
                .duration = report.last_end - report.last_start);
 }
 
+// The report changes all at once, so the beans never see one cycle's start with another's end.
 void HeapMonitor::count_collection(const Collection& collection, CollectorReport& report) {
   report.collections++;
+  report.last_start = collection_start_;
+  report.last_before = pools_before_collection_;
   report.last_after = sample_pools();
   report.last_end = clock::uptime();
   // A young collection leaves out the last pool, which is the old generation.

@@ -51,13 +51,15 @@ class HeapMonitor {
   Collector& collector_;
   const HeapMemory& memory_;
   std::vector<MemoryPoolReport> pools_;  // one for each space but a Reserve
-  std::vector<CollectorReport>
-      collectors_;  // for young collections, if there are any, and the rest
+  // One for young collections, if there are any, and one for the rest.
+  std::vector<CollectorReport> collectors_;
   PauseHistogram pauses_;
 
   int64_t pause_start_ = 0;
   size_t used_before_pause_ = 0;
+  int64_t collection_start_ = 0;  // a concurrent cycle starts with its first pause
   size_t used_before_collection_ = 0;
+  std::vector<MemoryUsage> pools_before_collection_;
 };
 
 }  // namespace cortado

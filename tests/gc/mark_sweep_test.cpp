@@ -162,7 +162,7 @@ TEST_F(ConcurrentCycle, KeepsTheSnapshotAndWhatIsNewButNoOlderGarbage) {
   start();
   Object* second = holder->get<Object*>(TestHeap::left);
   collector.before_store(buffer, second, nullptr);
-  holder->set<Object*>(TestHeap::left, nullptr);
+  holder.set<Object*>(TestHeap::left, nullptr);
   heap.node(50);
   EXPECT_TRUE(finish());
   EXPECT_THAT(nodes(), ElementsAre(1, 2, 3, 50));
@@ -172,7 +172,7 @@ TEST_F(ConcurrentCycle, KeepsTheSnapshotAndWhatIsNewButNoOlderGarbage) {
 TEST_F(ConcurrentCycle, LosesWhatIsHiddenWithoutTheBarrier) {
   const Handle holder = chain(3);
   start();
-  holder->set<Object*>(TestHeap::left, nullptr);
+  holder.set<Object*>(TestHeap::left, nullptr);
   EXPECT_TRUE(finish());
   EXPECT_THAT(nodes(), ElementsAre(3));
 }

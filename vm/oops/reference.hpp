@@ -16,8 +16,7 @@
 //                table   [     0      |     0      |     1      |     0      ]
 //
 //   Snapshot   While a collector marks beside the program, it is called before each store, and
-//   after
-//              each read of a weak reference (gc/support/concurrent_marking.hpp).
+//              after each read of a weak reference (gc/support/concurrent_marking.hpp).
 //
 // The interpreter and all C++ store through the functions at the end of this file. Compiled code
 // has the same steps as instructions (codecache/compiler/x86/memory.cpp).

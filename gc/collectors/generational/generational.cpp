@@ -62,7 +62,7 @@ class Generational final : public Collector, public YoungGeneration {
     if (cause == GcCause::Stress && ++stress_collections_ >= stress_collections_per_full) {
       return false;
     }
-    return generations_.to().is_empty() && sizing_.expects_promotion_to_fit();
+    return !is_full_next_ && generations_.to().is_empty() && sizing_.expects_promotion_to_fit();
   }
 
   YoungResult collect_young(Collection& collection) override {
@@ -82,15 +82,19 @@ class Generational final : public Collector, public YoungGeneration {
     after_collection(is_stress, eden_top);
 
     if (outcome.promotion_failed) return YoungResult::Failed;
+    // Two long pauses are better apart than back to back, and there is room to go on until then.
+    is_full_next_ = is_old_over_budget && sizing_.is_full_collection_long();
+    const bool is_full_due = is_old_over_budget && !is_full_next_;
     // Eden is empty now, but it may have shrunk below the size of the object that is waiting.
     const bool has_room = collection.request.size <= generations_.eden.free();
-    return has_room && !is_old_over_budget ? YoungResult::Enough : YoungResult::FullIsDue;
+    return has_room && !is_full_due ? YoungResult::Enough : YoungResult::FullIsDue;
   }
 
   void collect(Collection& collection) override {
     const GcCause cause = collection.request.cause;
     const bool is_stress = cause == GcCause::Stress;
     std::byte* eden_top = generations_.eden.top();
+    is_full_next_ = false;
     collect_full(collection, generations_,
                  is_stress ? Compaction::MoveEverything : Compaction::Slide);
     if (is_stress) {
@@ -185,6 +189,7 @@ class Generational final : public Collector, public YoungGeneration {
   // A full collection may leave eden full of what the old generation could not take in one piece.
   // Until the next collection, small objects may then use the room that remains there.
   bool may_overflow_to_old_ = false;
+  bool is_full_next_ = false;      // the old generation has outgrown its budget
   size_t stress_collections_ = 0;  // since the last full one
   GcStatistics totals_;
 };

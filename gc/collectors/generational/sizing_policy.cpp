@@ -18,6 +18,8 @@ constexpr int cheap_collections_before_shrinking = 8;
 
 // Up to this size a generation grows freely. Beyond it, it keeps in proportion to the live data.
 constexpr size_t modest_size = 80 * megabyte;
+// The young generation outgrows that size only while a collection's work stays below this.
+constexpr size_t most_work = 48 * megabyte;
 
 // Roots and cards are counted as the bytes that could be copied in the same time.
 size_t work_of(const YoungOutcome& outcome) {
@@ -38,6 +40,10 @@ bool SizingPolicy::is_building(const YoungOutcome& outcome) const {
          2 * (outcome.survived + outcome.promoted) > generations_.eden.capacity();
 }
 
+bool SizingPolicy::is_full_collection_long() const {
+  return generations_.old.used() >= 2 * modest_size;
+}
+
 void SizingPolicy::after_young_collection(const YoungOutcome& outcome) {
   expected_promotion_ = std::max(outcome.promoted, (expected_promotion_ + outcome.promoted) / 2);
   const size_t work = work_of(outcome);
@@ -45,7 +51,11 @@ void SizingPolicy::after_young_collection(const YoungOutcome& outcome) {
   const size_t size = generations_.young_size();
   const bool has_leapt = std::exchange(has_leapt_, false);
   cheap_collections_ = work * cheap_ratio < eden ? cheap_collections_ + 1 : 0;
-  if (is_building(outcome) && size < modest_size) {
+  // If the same share of eden survives next time, a generation of this size gives `most_work`.
+  young_limit_ = std::max(modest_size, size * (most_work / kilobyte) / (work / kilobyte + 1));
+  if (size > young_limit_) {
+    resize_young(young_limit_, "the pause was long", work);
+  } else if (is_building(outcome) && size < modest_size) {
     has_leapt_ = true;
     resize_young(modest_size, "most of eden survived", work);
   } else if (work * costly_ratio > eden) {
@@ -78,7 +88,10 @@ void SizingPolicy::resize_old(size_t request) {
   Space& old = generations_.old;
   const size_t before = old.capacity();
   const size_t live = old.used() + (request <= old.available() ? request : 0);
-  const size_t wanted = std::max(capacity_for(live), generations_.sizes.old.initial);
+  // A young generation that is kept small promotes more. The old one gets the room that it gave up.
+  const size_t young_share = capacity_for(live) / vm().flags.NewRatio;
+  const size_t given_up = young_share - std::min(young_share, young_limit_);
+  const size_t wanted = std::max(capacity_for(live) + given_up, generations_.sizes.old.initial);
   // Pages that are given back must be faulted in again, so a small surplus is kept.
   if (wanted > before || wanted < before / 2) old.resize(wanted);
   if (old.capacity() == before) return;
@@ -97,7 +110,7 @@ void SizingPolicy::resize_young(size_t wanted, std::string_view reason, size_t m
 }
 
 size_t SizingPolicy::young_ceiling() const {
-  return std::max(modest_size, generations_.old.capacity() / vm().flags.NewRatio);
+  return std::clamp(generations_.old.capacity() / vm().flags.NewRatio, modest_size, young_limit_);
 }
 
 }  // namespace cortado

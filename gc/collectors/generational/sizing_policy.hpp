@@ -12,6 +12,9 @@
 // would copy it for nothing. So the young generation leaps to 80 MB, and falls back if the next
 // collection proves that wrong, and the old one grows to twice that without being collected.
 //
+// A larger eden makes collections rarer, but if much of it survives, each is longer. So beyond 80
+// MB the young generation grows only while a collection copies less than 48 MB.
+//
 // Work is counted in bytes and not in time, so the same program gets the same sizes on any machine.
 // HotSpot's serial heap starts at 1/64 of the machine's memory, and resizes only when it is
 // collected in full.
@@ -33,6 +36,8 @@ class SizingPolicy {
 
   // Whether the heap is still modest, and this collection found most of eden alive.
   bool is_building(const YoungOutcome& outcome) const;
+  // Whether so much is old that a full collection should not share a pause with a young one.
+  bool is_full_collection_long() const;
 
   void after_young_collection(const YoungOutcome& outcome);
   // `request` is the size of the object that is waiting for room, if there is one.
@@ -45,8 +50,9 @@ class SizingPolicy {
 
   Generations& generations_;
   size_t expected_promotion_ = 0;
-  int cheap_collections_ = 0;  // in a row
-  bool has_leapt_ = false;     // after the last young collection
+  size_t young_limit_ = SIZE_MAX;  // what keeps a young pause short, judging by the last one
+  int cheap_collections_ = 0;      // in a row
+  bool has_leapt_ = false;         // after the last young collection
 };
 
 }  // namespace cortado

@@ -2,6 +2,7 @@
 // skip java: the sizes are cortado's
 // skip seeded: a seeded run grows its heap step by step
 // skip gc-stress: it counts collections
+// collector: generational
 // flags: -Xmx512m
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;

@@ -1,4 +1,5 @@
 // The memory, runtime and class-loading beans, directly and through the platform's MBean server.
+// collector: generational (CollectorBeans has the others)
 // flags: -XX:+UseSerialGC -Xmx64m
 import com.sun.management.GcInfo;
 import com.sun.management.HotSpotDiagnosticMXBean;
