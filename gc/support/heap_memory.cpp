@@ -5,6 +5,9 @@
 #include "gc/support/boot_space.hpp"
 #include "gc/support/side_table.hpp"
 #include "vm/base/check.hpp"
+#include "vm/base/flags.hpp"
+#include "vm/base/memory/page_hints.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado {
 namespace {
@@ -40,24 +43,32 @@ std::byte* HeapMemory::cut(size_t size) {
   return uncut_ - size;
 }
 
-HeapMemory::Table& HeapMemory::add_table(size_t entry_size) {
+uintptr_t HeapMemory::add_table(size_t entry_size) {
   check(peak_committed_ == 0, "a table beside the heap must be made before any space is resized");
   Reservation range =
       Reservation::anywhere(range_.size() / cards::size * entry_size, MemoryTag::GC);
   if (!range) throw NoAddressSpace{};
   const uintptr_t origin =
       reinterpret_cast<uintptr_t>(range.start()) - card_number(range_.start()) * entry_size;
-  return *tables_.emplace_back(new Table{std::move(range), origin, entry_size});
+  tables_.push_back({std::move(range), origin, entry_size});
+  return origin;
 }
 
-bool HeapMemory::move_end(Table& table, const std::byte* from, const std::byte* to) {
-  return move_committed_end(table.range, table.origin + next_card_number(from) * table.entry_size,
-                            table.origin + next_card_number(to) * table.entry_size);
+bool HeapMemory::Table::move_end(const std::byte* from, const std::byte* to) {
+  const uintptr_t old_end = origin + next_card_number(from) * entry_size;
+  const uintptr_t new_end = origin + next_card_number(to) * entry_size;
+  if (!move_committed_end(range, old_end, new_end)) return false;
+  // A trace reads a table at random. In a large one, small pages would each cost a miss in the TLB.
+  constexpr size_t large_step = 256 * kilobyte;
+  if (vm().flags.UseTransparentHugePages && new_end > old_end + large_step) {
+    prefer_huge_pages(range.start(), range.size());
+  }
+  return true;
 }
 
 bool HeapMemory::move_end(const std::byte* from, const std::byte* to) {
-  for (const auto& table : tables_) {
-    if (!move_end(*table, from, to)) return false;
+  for (Table& table : tables_) {
+    if (!table.move_end(from, to)) return false;
   }
   if (!move_committed_end(range_, reinterpret_cast<uintptr_t>(from),
                           reinterpret_cast<uintptr_t>(to))) {

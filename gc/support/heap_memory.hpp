@@ -32,13 +32,6 @@ struct NoAddressSpace {};
 
 class HeapMemory {
  public:
-  // What HeapMemory knows of a SideTable.
-  struct Table {
-    Reservation range;
-    uintptr_t origin;  // where the entry for address 0 would be
-    size_t entry_size;
-  };
-
   // `size` is what the collector's spaces need.
   HeapMemory(size_t size, size_t initial_heap_size, size_t max_heap_size);
   ~HeapMemory();
@@ -55,15 +48,23 @@ class HeapMemory {
 
   // For Space and SideTable. Every table must be added before any space has grown.
   std::byte* cut(size_t size);
-  Table& add_table(size_t entry_size);
+  // Returns where the entry for address 0 would be.
+  uintptr_t add_table(size_t entry_size);
   // Moves the end of a space, and of its part of each table. False if the OS has no memory.
   [[nodiscard]] bool move_end(const std::byte* from, const std::byte* to);
-  [[nodiscard]] static bool move_end(Table& table, const std::byte* from, const std::byte* to);
 
  private:
+  struct Table {
+    Reservation range;
+    uintptr_t origin;
+    size_t entry_size;
+
+    bool move_end(const std::byte* from, const std::byte* to);
+  };
+
   Reservation range_;
   std::byte* uncut_;
-  std::vector<std::unique_ptr<Table>> tables_;
+  std::vector<Table> tables_;
   std::unique_ptr<BootSpace> boot_;
   size_t committed_ = 0;
   size_t peak_committed_ = 0;

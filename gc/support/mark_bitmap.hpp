@@ -24,10 +24,6 @@ class MarkBitmap {
  public:
   explicit MarkBitmap(HeapMemory& memory) : bits_(memory) {}
 
-  void clear(const std::byte* space_start, const std::byte* end) {
-    bits_.discard(space_start, end);
-  }
-
   bool is_marked(const void* address) const {
     const uint64_t bits =
         std::atomic_ref(bits_[card_number(address)]).load(std::memory_order_relaxed);

@@ -10,7 +10,6 @@
 #include <cstddef>
 
 #include "gc/support/heap_memory.hpp"
-#include "vm/base/check.hpp"
 
 namespace cortado {
 
@@ -30,8 +29,7 @@ inline std::byte* card_start(size_t card) {
 template <typename Entry>
 class SideTable {
  public:
-  explicit SideTable(HeapMemory& memory)
-      : table_(memory.add_table(sizeof(Entry))), origin_(table_.origin) {}
+  explicit SideTable(HeapMemory& memory) : origin_(memory.add_table(sizeof(Entry))) {}
 
   // Where the entry for address 0 would be.
   uintptr_t origin() const { return origin_; }
@@ -40,15 +38,7 @@ class SideTable {
     return *reinterpret_cast<Entry*>(origin_ + card * sizeof(Entry));
   }
 
-  // Zeroes the entries from a space's start up to `end`, by giving their pages back to the OS.
-  void discard(const std::byte* space_start, const std::byte* end) {
-    check(HeapMemory::move_end(table_, end, space_start) &&
-              HeapMemory::move_end(table_, space_start, end),
-          "lost a side table's memory");
-  }
-
  private:
-  HeapMemory::Table& table_;
   const uintptr_t origin_;
 };
 

@@ -22,11 +22,6 @@ class CompactionBitmap : public MarkBitmap {
  public:
   explicit CompactionBitmap(HeapMemory& memory) : MarkBitmap(memory), live_words_before_(memory) {}
 
-  void clear(const std::byte* space_start, const std::byte* end) {
-    MarkBitmap::clear(space_start, end);
-    live_words_before_.discard(space_start, end);
-  }
-
   // Prepares live_bytes_below for one space, and returns its live bytes.
   size_t count_live_bytes(const std::byte* bottom, const std::byte* top) {
     size_t words = 0;

@@ -148,11 +148,11 @@ class FullCollection {
 
   void move_objects() {
     for_each_live_run([&](const std::byte* begin, const std::byte* end, std::byte* destination) {
+      bitmap_.unmark(begin, end);
       if (destination == begin) return;
       std::memmove(destination, begin, end - begin);
       collection_.copied_bytes += end - begin;
     });
-    generations_.clear_marks();
     set_old_cards(cards::State::Clean);
     for (const SpacePlan& plan : plans_) plan.space->set_contents(plan.new_bottom, plan.new_top);
     generations_.recorded_boot_top = generations_.boot.top();

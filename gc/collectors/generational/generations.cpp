@@ -38,8 +38,4 @@ void Generations::record_new_boot_objects() {
   recorded_boot_top = boot.top();
 }
 
-void Generations::clear_marks() {
-  for (const Space* space : spaces()) bitmap.clear(space->start(), space->top());
-}
-
 }  // namespace cortado

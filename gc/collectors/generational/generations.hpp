@@ -48,7 +48,6 @@ class Generations {
 
   // The VM allocates in the boot space without telling the collector. This tells the card table.
   void record_new_boot_objects();
-  void clear_marks();
 
   const HeapSizes sizes;
   CardTable card_table;
