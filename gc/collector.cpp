@@ -24,8 +24,8 @@ size_t Collector::address_space_for(size_t max_heap_size) {
 }
 
 // This runs before main, so the list is linked through the types themselves.
-CollectorType::CollectorType(const CollectorTraits& traits)
-    : CollectorTraits(traits), next_(std::exchange(first_, this)) {}
+CollectorType::CollectorType(const CollectorTraits& traits, const char* file)
+    : CollectorTraits(traits), source_file(file), next_(std::exchange(first_, this)) {}
 
 std::vector<const CollectorType*> CollectorType::all() {
   std::vector<const CollectorType*> types;

@@ -125,8 +125,10 @@ class CollectorType : public CollectorTraits {
   virtual size_t address_space_for(size_t max_heap_size) const = 0;
   virtual std::unique_ptr<Collector> make(HeapMemory& memory) const = 0;
 
+  const char* const source_file;  // so that a report on a crash can show the collector's own lines
+
  protected:
-  explicit CollectorType(const CollectorTraits& traits);
+  CollectorType(const CollectorTraits& traits, const char* file);
   ~CollectorType() = default;
 
  private:
@@ -138,7 +140,8 @@ class CollectorType : public CollectorTraits {
 template <typename T>
 class RegisteredCollector final : public CollectorType {
  public:
-  explicit RegisteredCollector(const CollectorTraits& traits) : CollectorType(traits) {}
+  explicit RegisteredCollector(const CollectorTraits& traits, const char* file = __builtin_FILE())
+      : CollectorType(traits, file) {}
   size_t address_space_for(size_t max) const override { return T::address_space_for(max); }
   std::unique_ptr<Collector> make(HeapMemory& memory) const override {
     return std::make_unique<T>(memory);

@@ -1,6 +1,7 @@
 #include "gc/heap/allocator.hpp"
 
 #include "gc/heap/urgent_lock.hpp"
+#include "gc/support/collector_call.hpp"
 #include "gc/support/young_generation.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
@@ -43,6 +44,7 @@ Block Allocator::from_collector(Tlab& tlab, size_t size, bool may_grow) {
   const size_t tlab_size = is_first ? Tlab::first_size(share, capacity) : tlab.desired_size();
 
   const AllocationRequest request{size, wants_new_tlab ? size + tlab_size : size, may_grow};
+  const CollectorCall call("allocate");
   HeapObserver::tell(&HeapObserver::allocating, request);
   const Block block = heap_.collector->allocate(request);
   HeapObserver::tell(&HeapObserver::allocated, request, block);

@@ -231,6 +231,8 @@ const CollectorType& heap_collector_type() { return JavaHeap::current->parts().t
 
 const Collector& heap_collector() { return *JavaHeap::current->parts().collector; }
 
+const HeapMemory& heap_memory() { return *JavaHeap::current->parts().memory; }
+
 bool heap_has_generations() {
   return JavaHeap::current->parts().collector->young_generation() != nullptr;
 }

@@ -38,6 +38,7 @@ HeapStatistics heap_statistics();
 // For tools that look while no thread runs.
 const CollectorType& heap_collector_type();
 const Collector& heap_collector();
+const HeapMemory& heap_memory();
 bool heap_has_generations();
 // Where new objects go, in a sentence: "eden", or "the heap".
 std::string_view name_of_allocation_space();

@@ -3,6 +3,7 @@
 #include "gc/heap/java_heap.hpp"
 #include "gc/heap/thread_record.hpp"
 #include "gc/heap/urgent_lock.hpp"
+#include "gc/support/collector_call.hpp"
 #include "vm/base/check.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/os/clock.hpp"
@@ -170,6 +171,7 @@ void MarkingCycle::start_marking(GcCause cause) {
 size_t MarkingCycle::mark(size_t budget) {
   if (phase_ != Phase::Marking) return 0;
   const MutexLock lock(marking_mutex_);
+  const CollectorCall call("mark_step");
   return collector_.mark_step(*collection_, heap_.barrier_buffers, budget);
 }
 
@@ -191,6 +193,7 @@ size_t MarkingCycle::sweep(size_t budget) {
   if (phase_ != Phase::Sweeping) return 0;
   const MutexLock lock(heap_.mutex);
   const size_t used_before = heap_.monitor.used();
+  const CollectorCall call("sweep_step");
   const size_t bytes = collector_.sweep_step(budget);
   heap_.monitor.totals.freed_bytes += used_before - heap_.monitor.used();
   return bytes;
@@ -214,7 +217,7 @@ bool MarkingCycle::cut_short(GcCause cause) {
   CORTADO_POST(CycleCutShort, .gc_id = collection_->id, .cause = name_of(cause));
   heap_.monitor.totals.cycles_cut_short++;
   finish_marking(/*may_decline=*/false);
-  while (sweep(gigabyte) > 0) {
+  for (const CollectorCall call("sweep_step"); sweep(gigabyte) > 0;) {
   }
   end_cycle();
   return true;
@@ -243,6 +246,7 @@ void MarkingCycle::help_to_mark(size_t owed) {
   {
     const UrgentLock lock(marking_mutex_, waiting_helpers_);
     const size_t marked_before = collection_->marked_bytes;
+    const CollectorCall call("mark_step");
     work = collector_.mark_step(*collection_, heap_.barrier_buffers, owed);
     marked = collection_->marked_bytes - marked_before;
   }
@@ -266,6 +270,7 @@ void MarkingCycle::before_store(const NarrowRef* field, const Object* value) {
   const MemoryTagScope tag(MemoryTag::GC);
   HeapObserver::tell(&HeapObserver::before_store, field, value);
   if (!vm().flags.UseSnapshotBarrier) return;
+  const CollectorCall call("before_store");
   current_->collector_.before_store(enter_barrier(), load_reference(field),
                                     const_cast<Object*>(value));
 }
@@ -274,6 +279,7 @@ void MarkingCycle::after_weak_read(const Object* object) {
   const MemoryTagScope tag(MemoryTag::GC);
   HeapObserver::tell(&HeapObserver::after_weak_read, object);
   if (!vm().flags.UseSnapshotBarrier) return;
+  const CollectorCall call("after_weak_read");
   current_->collector_.after_weak_read(enter_barrier(), const_cast<Object*>(object));
 }
 

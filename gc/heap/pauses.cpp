@@ -1,6 +1,7 @@
 #include "gc/heap/pauses.hpp"
 
 #include "gc/observe/heap_verifier.hpp"
+#include "gc/support/collector_call.hpp"
 #include "vm/base/check.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/os/clock.hpp"
@@ -8,6 +9,19 @@
 #include "vm/runtime/vm_thread.hpp"
 
 namespace cortado {
+namespace {
+
+const char* function_for(CollectionKind kind) {
+  switch (kind) {
+    case CollectionKind::Young: return "collect_young";
+    case CollectionKind::MarkStart: return "start_marking";
+    case CollectionKind::MarkEnd: return "finish_marking";
+    case CollectionKind::Full: break;
+  }
+  return "collect";
+}
+
+}  // namespace
 
 void at_safepoint(std::string_view operation, FunctionRef<void()> work) {
   // A heap that is half collected is of no use, so std::bad_alloc must end the process.
@@ -39,7 +53,10 @@ void Pauses::run(Collection& collection, CollectionKind kind, FunctionRef<void()
     HeapObserver::tell(&HeapObserver::before_collection, collection);
   }
 
-  work();
+  {
+    const CollectorCall call(function_for(kind));
+    work();
+  }
 
   if (is_whole_collection || collection.is_finished) {
     HeapObserver::tell(&HeapObserver::after_collection, collection);

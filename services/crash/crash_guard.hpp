@@ -17,6 +17,11 @@ struct Crash {
 // After a fatal signal, `report` runs once, on the thread that got it. Then the process aborts.
 void handle_fatal_signals(void (*report)(const Crash&));
 
+// Calls `is_stuck` in a signal handler on whichever thread is running, each time that the process
+// has used this much processor time. If it says yes, that is a crash with SIGPROF. Running out of
+// `ulimit -t` becomes one too, with SIGXCPU.
+void watch_processor_time(int millis_per_tick, bool (*is_stuck)());
+
 // For `report`, which does all its work through this. Returns false if `step` faulted, threw or
 // took too long, and was abandoned. Calls do not nest.
 bool attempt(FunctionRef<void()> step);

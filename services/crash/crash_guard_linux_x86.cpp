@@ -1,4 +1,5 @@
 #include <pthread.h>
+#include <sys/time.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -22,6 +23,7 @@ constexpr int fatal_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
 constexpr unsigned seconds_per_step = 3;
 
 void (*report_crash)(const Crash&);
+bool (*is_thread_stuck)();
 std::atomic<pthread_t> reporter = 0;
 Crash crash;
 sigjmp_buf abandon_step;
@@ -54,7 +56,7 @@ void continue_on_report_stack() {
 void install(int signal, void (*handler)(int, siginfo_t*, void*)) {
   struct sigaction action {};
   action.sa_sigaction = handler;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
   sigaction(signal, &action, nullptr);
 }
 
@@ -101,6 +103,10 @@ void on_fatal_signal(int signal, siginfo_t* details, void* context) {
   continue_on_report_stack();
 }
 
+void on_tick(int signal, siginfo_t* details, void* context) {
+  if (reporter == 0 && is_thread_stuck()) on_fatal_signal(signal, details, context);
+}
+
 bool run_catching(FunctionRef<void()> step) {
   try {
     step();
@@ -116,6 +122,18 @@ void handle_fatal_signals(void (*report)(const Crash&)) {
   report_crash = report;
   static const SignalStack first_threads_stack;
   for (const int signal : fatal_signals) install(signal, on_fatal_signal);
+}
+
+void watch_processor_time(int millis_per_tick, bool (*is_stuck)()) {
+  is_thread_stuck = is_stuck;
+  install(SIGPROF, on_tick);
+  // The kernel repeats this one every second, which must not cut the report short.
+  install(SIGXCPU, [](int signal, siginfo_t* details, void* context) {
+    if (reporter == 0) on_fatal_signal(signal, details, context);
+  });
+  const timeval tick{.tv_sec = 0, .tv_usec = suseconds_t{millis_per_tick} * 1000};
+  const itimerval timer{tick, tick};
+  setitimer(ITIMER_PROF, &timer, nullptr);
 }
 
 bool attempt(FunctionRef<void()> step) {

@@ -33,6 +33,7 @@ struct Section {
 
 std::array<Section, 8> added_sections;
 std::atomic<size_t> added_section_count = 0;
+void (*first_explainer)(const Crash&) = nullptr;
 RecentEvents* recent_events = nullptr;
 RecentEvents* recent_sweeps = nullptr;
 
@@ -111,6 +112,7 @@ void write_events(RecentEvents& events) {
 }
 
 void write_report(const Crash& crash) {
+  if (first_explainer != nullptr) first_explainer(crash);
   attempt([&] { write_headline(crash); });
   write_section("Thread", [] { write_thread(); });
   if (JavaThread::current_or_null() != nullptr) {
@@ -145,6 +147,8 @@ void install_crash_handler() {
   if (usual_terminate == nullptr)
     usual_terminate = std::set_terminate(end_after_uncaught_exception);
 }
+
+void explain_crashes_first(void (*explain)(const Crash&)) { first_explainer = explain; }
 
 void add_crash_section(std::string_view title, void (*write)()) {
   check(added_section_count < added_sections.size(), "too many sections in the crash report");

@@ -18,6 +18,10 @@ namespace cortado {
 // Handles SIGSEGV, SIGBUS, SIGILL, SIGFPE and SIGABRT, and starts keeping the recent events.
 void install_crash_handler();
 
+// `explain` runs before the report, and may end the process with one of its own.
+struct Crash;
+void explain_crashes_first(void (*explain)(const Crash&));
+
 // Adds a section to the end of the report. `title` is a literal. `write` calls write_crash_line,
 // may use `new` and format, and should take no lock.
 void add_crash_section(std::string_view title, void (*write)());

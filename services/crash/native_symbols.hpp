@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <span>
 #include <string>
+#include <vector>
 
 struct Dwfl;
 
@@ -15,6 +16,11 @@ std::span<const void*> capture_native_stack(const void* first, std::span<const v
 
 // "libc.so.6+0x8aeec", for addr2line. It reads no file.
 std::string library_and_offset(const void* address);
+
+struct SourceLine {
+  std::string file;
+  int number;
+};
 
 // Reads the debugging information of the executable and its libraries, through libdw. That library
 // is loaded here, on first use, because only reports need it.
@@ -31,6 +37,8 @@ class NativeSymbols {
   std::string describe_call(const void* return_address) const {
     return describe(static_cast<const std::byte*>(return_address) - 1);
   }
+  // The instruction's own line, and then that of each call that was inlined around it.
+  std::vector<SourceLine> lines_at(const void* instruction) const;
 
  private:
   Dwfl* session_ = nullptr;  // null without libdw

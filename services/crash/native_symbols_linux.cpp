@@ -5,6 +5,7 @@
 #include <unistd.h>
 #include <unwind.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <string_view>
 
@@ -56,15 +57,6 @@ std::string function_name(const char* symbol) {
   return name;
 }
 
-struct Position {
-  const char* file = nullptr;
-  int line = 0;
-
-  bool is_in_system_header() const {
-    return file != nullptr && std::string_view(file).find("/include/") != std::string_view::npos;
-  }
-};
-
 Dwarf_Word number_in(Dwarf_Die& entry, unsigned name) {
   Dwarf_Attribute attribute;
   Dwarf_Word number = 0;
@@ -72,36 +64,29 @@ Dwarf_Word number_in(Dwarf_Die& entry, unsigned name) {
   return number;
 }
 
-// Descends through the functions inlined at `address`, to the last call made from our own source.
-void find_inlined_call(Dwarf_Die parent, Dwarf_Addr address, Dwarf_Files* files, Position& found) {
+// Descends through the functions inlined at `address`. The outermost call is added last.
+void add_inlined_calls(Dwarf_Die parent, Dwarf_Addr address, Dwarf_Files* files,
+                       std::vector<SourceLine>& lines) {
   Dwarf_Die entry;
   int status = LIBDW(dwarf_child)(&parent, &entry);
   for (; status == 0; status = LIBDW(dwarf_siblingof)(&entry, &entry)) {
     if (LIBDW(dwarf_haspc)(&entry, address) != 1) continue;
-    const Position call{
-        LIBDW(dwarf_filesrc)(files, number_in(entry, DW_AT_call_file), nullptr, nullptr),
-        static_cast<int>(number_in(entry, DW_AT_call_line))};
-    if (call.file != nullptr && call.line != 0 && !call.is_in_system_header()) found = call;
-    return find_inlined_call(entry, address, files, found);
+    add_inlined_calls(entry, address, files, lines);
+    const char* file =
+        LIBDW(dwarf_filesrc)(files, number_in(entry, DW_AT_call_file), nullptr, nullptr);
+    const auto number = static_cast<int>(number_in(entry, DW_AT_call_line));
+    if (file != nullptr && number != 0) lines.push_back({file, number});
+    return;
   }
 }
 
 // A line in new_allocator.h says nothing, so this gives the line that used the container.
-void leave_system_header(Dwfl_Module* module, Dwarf_Addr address, Position& position) {
-  Dwarf_Addr bias = 0;
-  Dwarf_Die* unit = LIBDW(dwfl_module_addrdie)(module, address, &bias);
-  Dwarf_Files* files = nullptr;
-  if (unit == nullptr || LIBDW(dwarf_getsrcfiles)(unit, &files, nullptr) != 0) return;
-  find_inlined_call(*unit, address - bias, files, position);
-}
-
-std::string source_position(Dwfl_Module* module, Dwarf_Addr address) {
-  Dwfl_Line* entry = LIBDW(dwfl_module_getsrc)(module, address);
-  Position position;
-  position.file = LIBDW(dwfl_lineinfo)(entry, nullptr, &position.line, nullptr, nullptr, nullptr);
-  if (position.is_in_system_header()) leave_system_header(module, address, position);
-  if (position.file == nullptr) return library_and_offset(reinterpret_cast<const void*>(address));
-  return format("{}:{}", base_name(position.file), position.line);
+std::string source_position(const std::vector<SourceLine>& lines) {
+  const auto own = std::ranges::find_if(lines, [](const SourceLine& line) {
+    return line.file.find("/include/") == std::string::npos;
+  });
+  const SourceLine& line = own != lines.end() ? *own : lines.front();
+  return format("{}:{}", base_name(line.file), line.number);
 }
 
 struct StackCapture {
@@ -157,7 +142,28 @@ std::string NativeSymbols::describe(const void* instruction) const {
   const char* symbol =
       LIBDW(dwfl_module_addrinfo)(module, address, &offset, &entry, nullptr, nullptr, nullptr);
   if (symbol == nullptr) return library_and_offset(instruction);
-  return format("{}+{:#x} ({})", function_name(symbol), offset, source_position(module, address));
+  const std::vector<SourceLine> lines = lines_at(instruction);
+  return format("{}+{:#x} ({})", function_name(symbol), offset,
+                lines.empty() ? library_and_offset(instruction) : source_position(lines));
+}
+
+std::vector<SourceLine> NativeSymbols::lines_at(const void* instruction) const {
+  const auto address = reinterpret_cast<Dwarf_Addr>(instruction);
+  Dwfl_Module* module = session_ == nullptr ? nullptr : LIBDW(dwfl_addrmodule)(session_, address);
+  if (module == nullptr) return {};
+  int number = 0;
+  const char* file = LIBDW(dwfl_lineinfo)(LIBDW(dwfl_module_getsrc)(module, address), nullptr,
+                                          &number, nullptr, nullptr, nullptr);
+  if (file == nullptr) return {};
+
+  std::vector<SourceLine> lines{{file, number}};
+  Dwarf_Addr bias = 0;
+  Dwarf_Die* unit = LIBDW(dwfl_module_addrdie)(module, address, &bias);
+  Dwarf_Files* files = nullptr;
+  if (unit != nullptr && LIBDW(dwarf_getsrcfiles)(unit, &files, nullptr) == 0) {
+    add_inlined_calls(*unit, address - bias, files, lines);
+  }
+  return lines;
 }
 
 }  // namespace cortado

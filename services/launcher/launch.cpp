@@ -14,6 +14,7 @@
 #include "services/logging/compilation_log.hpp"
 #include "services/logging/events_file.hpp"
 #include "services/recorder/recorder.hpp"
+#include "services/referee/referee.hpp"
 #include "services/statistics/reports.hpp"
 #include "services/stepper/stepper.hpp"
 #include "vm/base/flags.hpp"
@@ -82,6 +83,7 @@ void start_vm(const CommandLine& line, const std::function<void()>& clean_up) {
   install_exit_reports();
   omitted_root::read_flag();
   machine.heap = make_heap();
+  referee::join_vm();
   machine.engine = make_interpreter(make_compiled_tier());
   if (machine.flags.PrintFlagsFinal) {
     write_text(stdout, format_flags(machine.flags, line.flag_origins));

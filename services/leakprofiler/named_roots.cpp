@@ -103,15 +103,6 @@ void add_thread_roots(JavaThread& thread, RankedRoots& ranks) {
   });
 }
 
-std::string place_in_frame(const Root& root) {
-  if (root.index == Root::no_index) return "an operand";
-  const Method& method = *root.frame.method;
-  const Symbol* name = method.local_name(static_cast<int>(root.index), root.frame.bci);
-  if (name != nullptr) return format("local variable {}", name->view());
-  return root.index == 0 && !method.is_static() ? "local variable this"
-                                                : format("local variable {}", root.index);
-}
-
 RootName frame_name(const Root& root) {
   const std::string place = place_in_frame(root);
   return {
@@ -154,6 +145,15 @@ std::vector<Root> gather_conditional_roots() {
   // This lists the others again, to no effect.
   vm().strong_roots->visit_all([&](Object** slot) { roots.push_back(global_root(slot)); });
   return roots;
+}
+
+std::string place_in_frame(const Root& root) {
+  if (root.index == Root::no_index) return "an operand";
+  const Method& method = *root.frame.method;
+  const Symbol* name = method.local_name(static_cast<int>(root.index), root.frame.bci);
+  if (name != nullptr) return format("local variable {}", name->view());
+  return root.index == 0 && !method.is_static() ? "local variable this"
+                                                : format("local variable {}", root.index);
 }
 
 RootName name_of(const Root& root) {

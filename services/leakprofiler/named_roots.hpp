@@ -56,5 +56,7 @@ struct RootName {
 };
 
 RootName name_of(const Root& root);
+// "local variable list" or "an operand", for a root in a frame. It reads no object.
+std::string place_in_frame(const Root& root);
 
 }  // namespace cortado::leaks

@@ -15,18 +15,18 @@ const Field* declared_field_at(const Klass& klass, size_t offset, bool is_static
   return nullptr;
 }
 
+std::string field_name(const Field& field) {
+  return format("{}.{}", field.holder->external_name(), field.name->view());
+}
+
+}  // namespace
+
 const Field* field_at(const ObjectView& object, size_t offset) {
   for (const Klass* klass = object.klass; klass != nullptr; klass = klass->super) {
     if (const Field* field = declared_field_at(*klass, offset, false)) return field;
   }
   return object.mirrored == nullptr ? nullptr : declared_field_at(*object.mirrored, offset, true);
 }
-
-std::string field_name(const Field& field) {
-  return format("{}.{}", field.holder->external_name(), field.name->view());
-}
-
-}  // namespace
 
 ObjectView ObjectView::of(const Object* object) {
   ObjectView view{object->klass(), vm().heap->offset_of(object)};

@@ -27,6 +27,9 @@ struct ObjectView {
   std::string text() const;
 };
 
+// Null if no field starts there. A mirror has its class's static fields too.
+const Field* field_at(const ObjectView& object, size_t offset);
+
 struct Hop {
   static constexpr int32_t to_own_class = -1;  // as `index`: an object keeps its class alive
 

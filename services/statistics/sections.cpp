@@ -3,6 +3,7 @@
 #include "codecache/broker/compile_broker.hpp"
 #include "gc/heap/java_heap.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
+#include "services/referee/referee.hpp"
 #include "vm/base/memory/native_memory.hpp"
 #include "vm/runtime/safepoint_statistics.hpp"
 
@@ -131,7 +132,8 @@ StatisticsSection nmt_section(const nmt::MemoryReport& report) {
 
 std::vector<StatisticsSection> collect_statistics() {
   const MemoryTagScope tag(MemoryTag::Serviceability);
-  const HeapStatistics heap = heap_statistics();
+  HeapStatistics heap = heap_statistics();
+  heap.gc.checked_collections = referee::checked_collections();
   std::vector<StatisticsSection> sections{gc_section(heap), tlab_section(heap),
                                           safepoint_section(safepoint_statistics())};
   if (CompileBroker* broker = CompileBroker::current()) {

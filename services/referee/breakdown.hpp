@@ -1,0 +1,14 @@
+// The report on a collector that crashes or never returns: the lines of its own source that were
+// running, and the object that it was at.
+#pragma once
+
+#include <string>
+
+namespace cortado::referee {
+
+// From now on a crash in the collector gets this report in place of the VM's, and so does a call
+// that uses -XX:CheckCollectorTimeout without progress. `last_object` describes the object that the
+// current thread last gave to the collector, or is empty.
+void watch_for_breakdowns(std::string (*last_object)());
+
+}  // namespace cortado::referee
