@@ -46,6 +46,9 @@ void thread_jumps(Graph& graph);
 void convert_branches(Graph& graph);
 void reduce_strength(Graph& graph);
 void eliminate_dead_code(Graph& graph);
+void skip_empty_loops(Graph& graph);
+void vectorize_loops(Compilation& compilation);
+void unroll_loops(Graph& graph);
 void lay_out_blocks(Graph& graph);
 
 // x86/

@@ -30,6 +30,9 @@ constexpr Pass passes[] = {
     {"jump_threading", "jump threading", on_graph<thread_jumps>},
     {"if_conversion", "if-conversion", on_graph<convert_branches>},
     {"simplify", "simplifying", on_graph<simplify>},
+    {"empty_loops", "skipping empty loops", on_graph<skip_empty_loops>},
+    {"vectorization", "vectorization", vectorize_loops},
+    {"unrolling", "unrolling", on_graph<unroll_loops>},
     {"lowering", "lowering", on_graph<lower>, true},
     {"block_layout", "block layout", on_graph<lay_out_blocks>},
 };

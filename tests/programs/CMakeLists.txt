@@ -49,6 +49,8 @@ set(check_recorder "${PROJECT_SOURCE_DIR}/tests/services/recorder/CheckRecorder.
   "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cortado" "${PROJECT_SOURCE_DIR}")
 add_tool_test(recorder "${CORTADO_JAVA_HOME}/bin/java" ${check_recorder})
 add_tool_test(random-methods "${tools}/random-methods" --count ${method_count} --mode batch --mode comp --mode java)
+add_tool_test(random-methods.vectors "${tools}/random-methods" --first 1000000 --count ${method_count}
+  --mode sse --mode avx2 --mode batch)
 add_tool_test(mutants "${tools}/mutate-classes" --count ${mutant_count})
 add_tool_test(mutants.inferred "${tools}/mutate-classes" --count ${mutant_count} --version 49)
 add_tool_test(mutants.reflected "${tools}/mutate-classes" --count ${mutant_count}

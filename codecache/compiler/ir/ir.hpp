@@ -25,8 +25,8 @@
 #include <string>
 #include <vector>
 
-#include "codecache/compiler/ir/containers.hpp"
 #include "codecache/code/debug_info.hpp"
+#include "codecache/compiler/ir/containers.hpp"
 #include "vm/base/function_ref.hpp"
 #include "vm/oops/object.hpp"
 #include "vm/runtime/roots/cohort.hpp"
@@ -113,6 +113,7 @@ struct Facts {
 
 struct Block;
 struct Node;
+struct VectorCode;
 
 // One interpreter frame, as it would be at some bytecode. The frame of an inlined method points to
 // that of its caller; each of them is called a scope.
@@ -169,6 +170,7 @@ struct Node {
   Klass* klass = nullptr;
   Method* method = nullptr;
   std::span<SwitchRow> cases;
+  const VectorCode* vector_code = nullptr;
   State* state = nullptr;
   Facts facts;
 
@@ -186,7 +188,7 @@ struct Node {
   // An Int's `value` is sign-extended.
   bool is_constant(int64_t bits) const { return is_constant() && value == bits; }
   bool is_memory_access() const { return has(Access); }
-  bool is_call() const { return is(Kind::Call) || is(Kind::LeafCall); }
+  bool is_call() const { return is(Kind::Call) || is(Kind::LeafCall) || is(Kind::VectorLoop); }
   // Of a constant reference. The collector may move the object during the compilation, so the node
   // holds the address of a root, which the collector updates. Null has no root.
   Object** root() const { return reinterpret_cast<Object**>(value); }
@@ -258,6 +260,7 @@ struct Block {
   double frequency = 1;               // a guess, for each call of the method
   bool is_cold = false;               // it rarely runs
   State* loop_entry_state = nullptr;  // of a loop's header: the state in its preheader
+  bool is_remainder = false;          // of a loop's header: code before it does most of its rounds
 
   // From analyze_control_flow.
   int order = 0;  // in reverse postorder: a block comes before its successors, back edges aside
@@ -341,6 +344,7 @@ class Graph {
 };
 
 // For -XX:+PrintIR and -XX:+PrintAssembly.
+std::string_view name_of(Kind kind);
 std::string describe(const Node& node);
 std::string describe(const Graph& graph);
 

@@ -56,7 +56,8 @@ std::string operands_of(const Node& node) {
                   node.offset, names_of(node.inputs.subspan(2)));
   }
   std::string text = names_of(node.inputs);
-  if (node.is(Kind::Parameter)) text += format("{}", node.argument_slot);
+  if (node.is(Kind::Parameter) || node.is(Kind::VectorResult))
+    text += format("{}", node.argument_slot);
   if (node.is(Kind::Tick)) text += format("{}", node.ticks);
   if (node.is(Kind::Convert)) text += format(" to {}", info(node.storage).keyword);
   if (node.klass != nullptr) text += format(" {}", node.klass->external_name());
@@ -72,10 +73,12 @@ std::string edges_of(const Vector<Block*>& blocks) {
 
 }  // namespace
 
+std::string_view name_of(Kind kind) { return kind_names[static_cast<size_t>(kind)]; }
+
 std::string describe(const Node& node) {
   std::string text =
       node.type == Type::Void ? "" : format("v{}:{} = ", node.id, info(node.type).letter);
-  text += format("{} {}", kind_names[static_cast<size_t>(node.kind)], operands_of(node));
+  text += format("{} {}", name_of(node.kind), operands_of(node));
   if (node.has(Check) || node.is(Kind::Trap)) text += format(" ({})", cortado::name_of(node.bet));
   return text;
 }

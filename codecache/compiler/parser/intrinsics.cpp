@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "codecache/compiler/parser/parser.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
 #include "vm/jdk/reflection/reflection.hpp"
 #include "vm/oops/descriptor.hpp"
@@ -50,10 +51,13 @@ class Intrinsics {
                       {arguments_[0]});
   }
 
-  // For floating point, NaN and -0.0 make the library's code the simpler way.
   template <Condition First>
   Result choose() {
-    if (is_floating(target_.result_type)) return std::nullopt;
+    if (is_floating(target_.result_type)) {
+      // The library's own code has too many branches for a vector loop.
+      if (!vm().flags.UseSuperWord) return std::nullopt;
+      return binary < First == Condition::Less ? Kind::Min : Kind::Max > ();
+    }
     return build_.select({First, arguments_[0], arguments_[1]}, arguments_[0], arguments_[1]);
   }
 

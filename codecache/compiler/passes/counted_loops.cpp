@@ -11,6 +11,9 @@
 //        Load array[v1]                     Load array[v1]
 //        Poll; Goto B1                      Poll; Goto B1
 //
+// The same works for an index such as `3 * i + row + 1`, which is lowest and highest at the two
+// ends.
+//
 // The guards are a bet, since the loop might have ended early. If one fails, the interpreter runs
 // the loop, and the next compilation leaves the range checks in it.
 //
@@ -20,61 +23,22 @@
 #include <optional>
 
 #include "codecache/compiler/compilation.hpp"
-#include "codecache/compiler/ir/builder.hpp"
+#include "codecache/compiler/passes/counter.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado::ir {
 namespace {
 
-struct Counter {
-  Node* phi;
-  int32_t step;
-  Node* limit;
-  bool includes_limit;
-  const Block* inside;  // from here on in a round, the counter has passed the test
+// Of an index's expression. Together they keep its value within 64 bits.
+constexpr int max_depth = 5;
+constexpr int64_t max_factor = 64;
+
+// An index as `factor * counter + offset`. The offset is a Long that is the same in every round.
+struct Linear {
+  int64_t factor;
+  Node* offset;
 };
-
-// 0 unless every back edge adds the same constant to it.
-int32_t step_of(Node* phi) {
-  if (!phi->is(Kind::Phi) || phi->type != Type::Int) return 0;
-  int64_t step = 0;
-  for (Node* input : phi->inputs.subspan(1)) {
-    const Node* next = original(input);
-    if (!next->is(Kind::Add) || original(next->inputs[0]) != phi || !next->inputs[1]->is_constant())
-      return 0;
-    if (step != 0 && step != next->inputs[1]->value) return 0;
-    step = next->inputs[1]->value;
-  }
-  return static_cast<int32_t>(step);
-}
-
-// The counter, if the block ends in a test that every round makes, and that leaves the loop once
-// the counter has passed a limit which does not change.
-std::optional<Counter> counter_tested_in(const Loop& loop, const Block* block) {
-  const Node* branch = block->last();
-  if (!branch->is(Kind::If) ||
-      loop.contains(block->successors[0]) == loop.contains(block->successors[1]))
-    return std::nullopt;
-  const bool stays_if_so = loop.contains(block->successors[0]);
-  Condition stays = stays_if_so ? branch->condition : opposite(branch->condition);
-  Node* phi = original(branch->inputs[0]);
-  Node* limit = original(branch->inputs[1]);
-  if (loop.is_invariant(phi)) {
-    std::swap(phi, limit);
-    stays = mirrored(stays);
-  }
-  if (phi->block != loop.header || !loop.is_invariant(limit) || !loop.runs_every_round(block))
-    return std::nullopt;
-  const int32_t step = step_of(phi);
-  const bool counts_up = step > 0 && (stays == Condition::Less || stays == Condition::LessOrEqual);
-  const bool counts_down =
-      step < 0 && (stays == Condition::Greater || stays == Condition::GreaterOrEqual);
-  if (!counts_up && !counts_down) return std::nullopt;
-  return Counter{phi, step, limit,
-                 stays == Condition::LessOrEqual || stays == Condition::GreaterOrEqual,
-                 block->successors[stays_if_so ? 0 : 1]};
-}
 
 class CountedLoop {
  public:
@@ -125,15 +89,43 @@ class CountedLoop {
            !counter_.includes_limit && start->is_constant() && start->value >= 0;
   }
 
-  // What the index adds to the counter, as a Long, if that stays the same.
-  Node* offset_in(Node* index) {
-    if (index == counter_.phi) return graph_.long_constant(0);
-    if (!index->is(Kind::Add) && !index->is(Kind::Sub)) return nullptr;
-    Node* left = original(index->inputs[0]);
-    Node* right = original(index->inputs[1]);
-    if (index->is(Kind::Add) && right == counter_.phi) std::swap(left, right);
-    if (left != counter_.phi || !loop_.is_invariant(right)) return nullptr;
-    return index->is(Kind::Add) ? widen(right) : before_.compute(Kind::Neg, widen(right));
+  // The int arithmetic of the index may wrap around, and this may not. But the two agree in their
+  // low 32 bits, so if this lies inside an array, they are equal.
+  std::optional<Linear> linear(Node* index, int depth) {
+    index = original(index);
+    if (index == counter_.phi) return Linear{1, graph_.long_constant(0)};
+    if (loop_.is_invariant(index)) return Linear{0, widen(index)};
+    if (depth == 0) return std::nullopt;
+    if (index->is(Kind::Phi)) return second_counter(index);
+    if (!index->is(Kind::Add) && !index->is(Kind::Sub) && !index->is(Kind::Mul) &&
+        !index->is(Kind::Shl))
+      return std::nullopt;
+    const std::optional<Linear> a = linear(index->inputs[0], depth - 1);
+    const std::optional<Linear> b = a ? linear(index->inputs[1], depth - 1) : std::nullopt;
+    if (!a || !b) return std::nullopt;
+    if (index->is(Kind::Add))
+      return Linear{a->factor + b->factor, before_.compute(Kind::Add, a->offset, b->offset)};
+    if (index->is(Kind::Sub)) {
+      Node* negated = before_.compute(Kind::Neg, b->offset);
+      return Linear{a->factor - b->factor, before_.compute(Kind::Add, a->offset, negated)};
+    }
+    const Node* constant = index->inputs[1];
+    const int64_t times =
+        index->is(Kind::Shl) ? int64_t{1} << (constant->value & 31) : constant->value;
+    if (!constant->is_constant() || std::abs(times) > max_factor) return std::nullopt;
+    return Linear{a->factor * times,
+                  before_.compute(Kind::Mul, a->offset, static_cast<int32_t>(times))};
+  }
+
+  // As j in `to[j++] = from[i]`.
+  std::optional<Linear> second_counter(Node* phi) {
+    const int64_t step = phi->block == loop_.header ? step_of(phi) : 0;
+    if (!vm().flags.UseLinearPredicates || step == 0 || std::abs(step) > max_factor ||
+        step % counter_.step != 0)
+      return std::nullopt;
+    const auto factor = static_cast<int32_t>(step / counter_.step);
+    return Linear{factor, before_.compute(Kind::Sub, widen(phi->inputs[0]),
+                                          before_.compute(Kind::Mul, start(), factor))};
   }
 
   // Puts guards before the loop that cover the check in every round. False if it has to stay.
@@ -145,18 +137,29 @@ class CountedLoop {
         index == counter_.phi ? !check.block->is_cold : loop_.runs_every_round(check.block);
     if (!is_likely_to_hold || !loop_.is_invariant(length) || loop_.has_lost(Bet::LoopBounds))
       return false;
-    Node* offset = offset_in(index);
-    if (offset == nullptr) return false;
+    // Without the flag, only the counter plus or minus one value will do.
+    const bool is_general = vm().flags.UseLinearPredicates;
+    const std::optional<Linear> form = linear(index, is_general ? max_depth : 1);
+    if (!form || (!is_general && form->factor != 1)) return false;
 
     // In 64 bits nothing here can overflow.
     const bool counts_up = counter_.step > 0;
-    Node* first = widen(counter_.phi->inputs[0]);
+    Node* first = start();
     Node* last = widen(counter_.limit);
     if (!counter_.includes_limit) last = before_.compute(Kind::Add, last, counts_up ? -1 : 1);
-    require(Condition::GreaterOrEqual, before_.compute(Kind::Add, counts_up ? first : last, offset),
-            graph_.long_constant(0));
-    require(Condition::Less, before_.compute(Kind::Add, counts_up ? last : first, offset),
-            widen(length));
+    if (is_general && counter_.step != 1 && counter_.step != -1) {
+      // A larger step may stop short of the limit.
+      Node* rounds = counter_.rounds_left(before_, counter_.phi->inputs[0]);
+      last = advance(before_, counter_.phi, first, before_.compute(Kind::Add, rounds, -1));
+    }
+    const auto index_at = [&](Node* counter) {
+      return before_.compute(
+          Kind::Add, before_.compute(Kind::Mul, counter, graph_.long_constant(form->factor)),
+          form->offset);
+    };
+    const bool rises = counts_up == (form->factor > 0);
+    require(Condition::GreaterOrEqual, index_at(rises ? first : last), graph_.long_constant(0));
+    require(Condition::Less, index_at(rises ? last : first), widen(length));
     if (!cannot_overflow()) {
       require(counts_up ? Condition::LessOrEqual : Condition::GreaterOrEqual, last,
               graph_.long_constant(int64_t{counts_up ? INT32_MAX : INT32_MIN} - counter_.step));
@@ -164,6 +167,7 @@ class CountedLoop {
     return true;
   }
 
+  Node* start() { return widen(counter_.phi->inputs[0]); }
   Node* widen(Node* value) { return before_.convert(value, Type::Long); }
 
   void require(Condition condition, Node* a, Node* b) {

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "codecache/compiler/x86/code_generator.hpp"
+#include "codecache/compiler/x86/vector_code.hpp"
 
 namespace cortado::ir {
 namespace {
@@ -12,7 +13,8 @@ asmjit::InstId for_type(Type type, asmjit::InstId for_float, asmjit::InstId for_
   return type == Type::Float ? for_float : for_double;
 }
 
-// The last operand of roundsd.
+}  // namespace
+
 int rounding_control(RoundingMode mode) {
   switch (mode) {
     case RoundingMode::Nearest: return 0;
@@ -22,14 +24,13 @@ int rounding_control(RoundingMode mode) {
   __builtin_unreachable();
 }
 
-}  // namespace
-
 void CodeGenerator::emit_arithmetic(const Node& node) {
   if (node.is(Kind::Convert)) return emit_conversion(node);
   if (node.is(Kind::Bitcast)) {
     return emit_move(
         {result(node), input(node, 0), is_floating(node.type) ? node.type : node.inputs[0]->type});
   }
+  if (node.is(Kind::Min) || node.is(Kind::Max)) return emit_floating_extreme(node);
   if (is_floating(node.type)) return emit_floating(node);
   const x86::Gp to = gp_result(node);
   const auto count_with = [&](asmjit::InstId instruction) {
@@ -103,6 +104,34 @@ void CodeGenerator::emit_floating(const Node& node) {
     case Kind::Sqrt: as_.sqrtsd(to, right); return;
     default: as_.roundsd(to, right, rounding_control(node.rounding));
   }
+}
+
+// minsd knows neither that -0.0 is less than 0.0, nor that Java wants the first NaN.
+void CodeGenerator::emit_floating_extreme(const Node& node) {
+  const bool is_min = node.is(Kind::Min);
+  const x86::Xmm a = xmm(input(node, 0));
+  const x86::Xmm b = xmm(input(node, 1));
+  const asmjit::InstId compare = for_type(node.type, inst::kIdUcomiss, inst::kIdUcomisd);
+  const Label ordinary = as_.newLabel();
+  const Label done = as_.newLabel();
+  const Label has_nan = slow_path([=, this] {
+    as_.emit(compare, a, a);
+    as_.jp(done);
+    as_.jmp(ordinary);
+  });
+  as_.movaps(x86::xmm15, a);
+  as_.emit(compare, a, b);
+  as_.je(slow_path([=, this] {
+    as_.jp(has_nan);
+    as_.emit(is_min ? inst::kIdOrps : inst::kIdAndps, x86::xmm15, b);
+    as_.jmp(done);
+  }));
+  as_.bind(ordinary);
+  as_.emit(is_min ? for_type(node.type, inst::kIdMinss, inst::kIdMinsd)
+                  : for_type(node.type, inst::kIdMaxss, inst::kIdMaxsd),
+           x86::xmm15, b);
+  as_.bind(done);
+  as_.movaps(xmm(result(node)), x86::xmm15);
 }
 
 // The processor masks the distance just as Java does.

@@ -226,6 +226,9 @@ void CodeGenerator::emit_node(const Node& node) {
     case Kind::Tick: as_.sub(thread_field(thread_offsets::ticks_left), node.ticks); return;
     case Kind::Call: return emit_call(node);
     case Kind::LeafCall: return emit_leaf_call(node);
+    case Kind::VectorLoop: return emit_vector_loop(node);
+    case Kind::VectorResult:
+      return emit_move({result(node), {Location::Stack, node.argument_slot}, node.type});
     case Kind::CaughtException:
       as_.mov(gp_result(node), thread_field(thread_offsets::pending_exception));
       as_.mov(thread_field(thread_offsets::pending_exception), 0);
@@ -280,7 +283,7 @@ void CodeGenerator::record(const Node& node) {
   } else {
     as_.comment(format("    ; to the interpreter at {} @{} ({})",
                        node.state->method->qualified_name(), node.state->bci,
-                       node.is(Kind::Throw) ? "exception" : name_of(node.bet))
+                       node.is(Kind::Throw) ? "exception" : cortado::name_of(node.bet))
                     .c_str());
   }
 }

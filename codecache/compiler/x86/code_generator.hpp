@@ -66,6 +66,7 @@ class CodeGenerator {
   void emit_arithmetic(const Node& node);
   void emit_binary(const Node& node, asmjit::InstId instruction);
   void emit_floating(const Node& node);
+  void emit_floating_extreme(const Node& node);
   void emit_shift(const Node& node);
   void emit_through_rdx(const Node& node);
   void emit_conversion(const Node& node);
@@ -103,6 +104,9 @@ class CodeGenerator {
   void emit_poll(const Node& node);
   void emit_stop_point(const Node& node);
   void emit_exit(const Node& node);
+
+  // vector_loop.cpp
+  void emit_vector_loop(const Node& node);
 
   // calls.cpp
   void emit_call(const Node& node);

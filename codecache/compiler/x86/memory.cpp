@@ -57,6 +57,7 @@ void CodeGenerator::emit_store(const Node& node) {
 void CodeGenerator::emit_barrier_before(const Node& store, size_t value_index) {
   if (barriers::kind != Barrier::Snapshot) return;
   const Label done = as_.newLabel();
+  as_.comment("    ; barrier: while the collector marks, tell it what the field held");
   as_.cmp(x86::byte_ptr_abs(reinterpret_cast<uintptr_t>(&barriers::is_marking)), 0);
   as_.jne(slow_path([this, &store, value_index, done] {
     as_.lea(x86::r11, address_of(store));
@@ -70,6 +71,7 @@ void CodeGenerator::emit_barrier_before(const Node& store, size_t value_index) {
 // As barriers::after_store. Leaves rax alone.
 void CodeGenerator::emit_barrier_after(const x86::Mem& field) {
   if (barriers::kind != Barrier::CardMark) return;
+  as_.comment("    ; card mark: cards[address of the field / 512] = dirty");
   as_.lea(x86::r11, field);
   as_.shr(x86::r11, cards::shift);
   as_.add(x86::r11, absolute(&cards::table_origin));

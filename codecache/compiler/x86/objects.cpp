@@ -47,11 +47,13 @@ void CodeGenerator::emit_allocation(const Node& node) {
   const bool is_array = node.is(Kind::NewArray);
   const Label slow = slow_path([=, this, &node] {
     // The VM refills the TLAB, collects or throws. Like the fast path, it leaves the object in rax.
+    as_.comment("    ; allocation, slow path: it does not fit in the TLAB, so call the VM");
     as_.mov(x86::eax, operand(node.klass));
     if (is_array) as_.mov(x86::r11d, gp_input(node, 0));
     call_runtime(node, is_array ? runtime_functions::new_array : runtime_functions::new_instance);
     as_.jmp(done);
   });
+  as_.comment("    ; allocation, fast path: does it fit between the top and the end of the TLAB?");
   as_.mov(x86::rax, thread_field(thread_offsets::tlab_top));
   if (is_array) {
     // A negative length reads as more than two billion, and so never fits.
@@ -66,6 +68,7 @@ void CodeGenerator::emit_allocation(const Node& node) {
   }
   as_.cmp(x86::r11, thread_field(thread_offsets::tlab_end));
   as_.ja(slow);
+  as_.comment("    ; allocation: bump the top, and write the header");
   as_.mov(thread_field(thread_offsets::tlab_top), x86::r11);
   as_.mov(klass_field(x86::rax), operand(node.klass));
   if (is_array) as_.mov(x86::dword_ptr(x86::rax, object_offsets::array_length), gp_input(node, 0));
@@ -161,6 +164,7 @@ void CodeGenerator::emit_monitor_enter(const Node& node) {
   const Label push = as_.newLabel();
   const Label done = as_.newLabel();
   const Label slow = slow_path([=, this, &node] {
+    as_.comment("    ; lock, slow path: call the VM, which may make the thread wait");
     as_.mov(x86::rax, object);
     as_.lea(x86::r11, frame_id(node.state->depth));
     call_runtime(node, runtime_functions::monitor_enter);
@@ -169,6 +173,7 @@ void CodeGenerator::emit_monitor_enter(const Node& node) {
   // If the newest entry is this object, the thread holds the lock and only notes that it entered
   // again. In any other case the VM decides, and may make the thread wait.
   const Label locked_already = slow_path([=, this] {
+    as_.comment("    ; lock: it is locked already; is it this thread's newest lock?");
     as_.cmp(x86::r11, thread_field(locks_bottom));
     as_.je(slow);
     as_.cmp(locked_object(-1), object);
@@ -176,6 +181,7 @@ void CodeGenerator::emit_monitor_enter(const Node& node) {
     as_.mov(is_recursive(0), 1);
     as_.jmp(push);
   });
+  as_.comment("    ; lock, fast path: change the mark word from unlocked to locked");
   as_.mov(x86::r11, thread_field(locks_top));
   as_.cmp(x86::r11, thread_field(locks_end));
   as_.je(slow);
@@ -189,6 +195,7 @@ void CodeGenerator::emit_monitor_enter(const Node& node) {
   as_.jne(slow);
   as_.mov(x86::r11, thread_field(locks_top));
   as_.mov(is_recursive(0), 0);
+  as_.comment("    ; lock: push the object on the thread's lock stack");
   as_.bind(push);
   as_.mov(locked_object(0), object);
   as_.lea(x86::rax, frame_id(node.state->depth));
@@ -203,6 +210,7 @@ void CodeGenerator::emit_monitor_exit(const Node& node) {
   const Label pop = as_.newLabel();
   const Label done = as_.newLabel();
   const Label slow = slow_path([=, this, &node] {
+    as_.comment("    ; unlock, slow path: call the VM, which may wake a waiting thread");
     if (node.inputs.empty()) {
       as_.xor_(x86::eax, x86::eax);
     } else {
@@ -212,6 +220,7 @@ void CodeGenerator::emit_monitor_exit(const Node& node) {
     call_runtime(node, runtime_functions::monitor_exit);
     as_.jmp(done);
   });
+  as_.comment("    ; unlock, fast path: if it is the newest lock, clear its bit in the mark word");
   as_.mov(x86::r11, thread_field(locks_top));
   as_.cmp(x86::r11, thread_field(locks_bottom));
   as_.je(slow);
@@ -231,6 +240,7 @@ void CodeGenerator::emit_monitor_exit(const Node& node) {
                 static_cast<int>(LockState::Inflated) == 2);
   as_.lock().btr(x86::dword_ptr(x86::rax, object_offsets::mark), 0);
   as_.jnc(slow);
+  as_.comment("    ; unlock: pop the lock stack");
   as_.bind(pop);
   as_.sub(x86::r11, lock_size);
   as_.mov(thread_field(locks_top), x86::r11);

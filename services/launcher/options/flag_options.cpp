@@ -167,7 +167,7 @@ void finish_compiler_flags(CommandLine& line) {
   ir::passes_without(flags.DisablePass);
   flags.CodeCacheFlushPolicy = name_of(flush_policy_of(flags));
   // A short program would end before a listing was done in the background.
-  const bool wants_listing = flags.PrintIR || flags.PrintAssembly ||
+  const bool wants_listing = flags.PrintIR || flags.PrintAssembly || flags.PrintVectorization ||
                              flags.CompileCommand.find("print") != std::string::npos;
   if (!flags.UseInterpreter || flags.SweepALot || wants_listing)
     flags.BackgroundCompilation = false;

@@ -19,6 +19,11 @@ constexpr FlagDefault seeded_defaults[] = {
     // The heap grows by steps that can each be explained, and few objects go unsampled.
     {"GrowYoungInLeaps", "false"},
     {"SampleAllocationsDensely", "true"},
+    // Compiled code stays small and close to its bytecode, and is the same on every processor.
+    {"UseLinearPredicates", "false"},
+    {"LoopMaxUnroll", "1"},
+    {"UseSuperWord", "false"},
+    {"MaxVectorSize", "16"},
     // The stepper needs these, and must step through the very run that the seed gives without it.
     {"CompiledStopPoints", "true"},
     {"KeepNamedLocals", "true"},

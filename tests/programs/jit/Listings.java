@@ -37,6 +37,7 @@ public class Listings {
         System.out.println(code.matches("(?s).*; reference map: r.*")); // expect: true
         int polls = code.split("safepoint poll").length;
         int without = run("-XX:+PrintAssembly", "-XX:-UseCountedLoopSafepoints").split("safepoint poll").length;
-        System.out.println(polls - without); // expect: 1
+        // One is the vector loop's, and one that of the loop for the remaining rounds.
+        System.out.println(polls - without); // expect: 2
     }
 }

@@ -51,6 +51,9 @@ final class Generator {
     }
 
     static String source(int seed) {
+        if (ArrayLoops.hasSeed(seed)) {
+            return ArrayLoops.source(seed);
+        }
         Generator generator = new Generator(seed);
         generator.writeAll();
         return generator.source.toString();

@@ -19,11 +19,12 @@ public final class Main {
             Generates one Java method for each seed and checks that every mode agrees with cortado -Xint.
             A method that the compiler skips is a failure too.
 
-              --first SEED     the first seed (default: 1)
+              --first SEED     the first seed (default: 1); from 1000000 on, all are loops over arrays
               --count N        how many methods (default: 250)
               --mode NAME      batch (-Xbatch -XX:CompileThreshold=50), comp (-Xcomp), stops (batch with
-                               the stepper's stop points and named locals), or java (the JDK's own VM); may
-                               be repeated (default: all but java)
+                               the stepper's stop points and named locals), sse or avx2 (batch with vectors of
+                               at most that width), or java (the JDK's own VM); may be repeated (default: the
+                               first three)
               --flags 'FLAGS'  more flags for all modes but java
               --limit SECONDS  the time allowed for one process, which runs up to 250 methods (default: 120)
               --failures N     stop after this many differences (default: 3)
@@ -135,8 +136,10 @@ public final class Main {
             case "batch" -> compiling("-XX:CompileThreshold=50");
             case "comp" -> compiling("-Xcomp");
             case "stops" -> compiling("-XX:CompileThreshold=50 -XX:+CompiledStopPoints -XX:+KeepNamedLocals");
+            case "sse" -> compiling("-XX:CompileThreshold=50 -XX:MaxVectorSize=16");
+            case "avx2" -> compiling("-XX:CompileThreshold=50 -XX:MaxVectorSize=32");
             case "java" -> List.of(Project.vm("java").toString(), "-Xint");
-            default -> throw new ToolError("unknown mode '" + mode + "': use batch, comp, stops or java");
+            default -> throw new ToolError("unknown mode '" + mode + "': use batch, comp, stops, sse, avx2 or java");
         };
     }
 

@@ -13,9 +13,9 @@ public final class Trial extends World {
     private static final int CALLS = 170;
     private static final int CALLS_PER_WORLD = 16;
 
-    private static final long[] WILD_INTEGERS = {0, -1, 1, -2, 8, 31, 32, 64, 127, -128, 255, 32767, -32768, 65535,
+    static final long[] WILD_INTEGERS = {0, -1, 1, -2, 8, 31, 32, 64, 127, -128, 255, 32767, -32768, 65535,
         Integer.MAX_VALUE, Integer.MIN_VALUE, Integer.MAX_VALUE - 1, 1L << 32, Long.MAX_VALUE, Long.MIN_VALUE};
-    private static final double[] WILD_REALS = {0.0, -0.0, -1, 0.5, -2.5, Double.NaN, Double.NaN,
+    static final double[] WILD_REALS = {0.0, -0.0, -1, 0.5, -2.5, Double.NaN, Double.NaN,
         Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.MIN_VALUE, Double.MAX_VALUE, Float.MIN_VALUE,
         0x1p31, -0x1p31 - 1, 0x1p63, 1e-7};
 

@@ -1,0 +1,74 @@
+#include "codecache/compiler/passes/counter.hpp"
+
+#include <algorithm>
+
+namespace cortado::ir {
+
+Node* Counter::rounds_left(Builder& build, Node* from) const {
+  const int64_t stride = std::abs(int64_t{step});
+  Node* distance = build.compute(Kind::Sub, build.convert(step > 0 ? limit : from, Type::Long),
+                                 build.convert(step > 0 ? from : limit, Type::Long));
+  Node* rounded_up = build.compute(Kind::Add, distance,
+                                   build.graph.long_constant(includes_limit ? stride : stride - 1));
+  return build.compute(Kind::Div, rounded_up, build.graph.long_constant(stride));
+}
+
+Node* advance(Builder& build, Node* phi, Node* from, Node* rounds) {
+  if (rounds->type != from->type) rounds = build.convert(rounds, from->type);
+  return build.compute(Kind::Add, from, build.compute(Kind::Mul, rounds, step_of(phi)));
+}
+
+int32_t step_of(Node* phi) {
+  if (!phi->is(Kind::Phi) || (phi->type != Type::Int && phi->type != Type::Long)) return 0;
+  int64_t step = 0;
+  for (Node* input : phi->inputs.subspan(1)) {
+    const Node* next = original(input);
+    if (!next->is(Kind::Add) || original(next->inputs[0]) != phi || !next->inputs[1]->is_constant())
+      return 0;
+    if (step != 0 && step != next->inputs[1]->value) return 0;
+    step = next->inputs[1]->value;
+  }
+  return step == static_cast<int32_t>(step) ? static_cast<int32_t>(step) : 0;
+}
+
+std::optional<Counter> counter_tested_in(const Loop& loop, const Block* block) {
+  const Node* branch = block->last();
+  if (!branch->is(Kind::If) ||
+      loop.contains(block->successors[0]) == loop.contains(block->successors[1]))
+    return std::nullopt;
+  const bool stays_if_so = loop.contains(block->successors[0]);
+  Condition stays = stays_if_so ? branch->condition : opposite(branch->condition);
+  Node* phi = original(branch->inputs[0]);
+  Node* limit = original(branch->inputs[1]);
+  if (loop.is_invariant(phi)) {
+    std::swap(phi, limit);
+    stays = mirrored(stays);
+  }
+  if (phi->block != loop.header || phi->type != Type::Int || !loop.is_invariant(limit) ||
+      !loop.runs_every_round(block))
+    return std::nullopt;
+  const int32_t step = step_of(phi);
+  const bool counts_up = step > 0 && (stays == Condition::Less || stays == Condition::LessOrEqual);
+  const bool counts_down =
+      step < 0 && (stays == Condition::Greater || stays == Condition::GreaterOrEqual);
+  if (!counts_up && !counts_down) return std::nullopt;
+  return Counter{phi, step, limit,
+                 stays == Condition::LessOrEqual || stays == Condition::GreaterOrEqual,
+                 block->successors[stays_if_so ? 0 : 1]};
+}
+
+std::string_view reason_not_simple(const Loop& loop) {
+  if (std::ranges::any_of(loop.blocks, [&](const Block* block) { return block->loop != &loop; }))
+    return "it has a loop inside";
+  if (!counter_tested_in(loop, loop.header))
+    return "it does not begin by comparing an int counter with a fixed limit";
+  if (loop.header->predecessors.size() != 2) return "it has several back edges";
+  for (const Block* block : std::span(loop.blocks).subspan(1)) {
+    for (const Block* successor : block->successors) {
+      if (!loop.contains(successor)) return "it may end early";
+    }
+  }
+  return "";
+}
+
+}  // namespace cortado::ir

@@ -1,0 +1,40 @@
+// Loops of the form `for (i = start; i < limit; i += step)`. Their number of rounds is known before
+// they begin, which is what several passes build on.
+#pragma once
+
+#include <optional>
+
+#include "codecache/compiler/ir/builder.hpp"
+
+namespace cortado::ir {
+
+struct Counter {
+  Node* phi;
+  int32_t step;
+  Node* limit;
+  bool includes_limit;
+  Block* inside;  // from here on in a round, the counter has passed the test
+
+  // How many more rounds pass the test once the counter is `from`, as a Long. Zero or less if none.
+  Node* rounds_left(Builder& build, Node* from) const;
+};
+
+// For the Phi of a loop's header: 0 unless every back edge adds the same constant to it.
+int32_t step_of(Node* phi);
+
+// The value of such a Phi, `rounds` rounds after it was `from`.
+Node* advance(Builder& build, Node* phi, Node* from, Node* rounds);
+
+// The counter, if the block ends in a test that every round makes, and that leaves the loop once
+// the counter has passed a limit which does not change.
+std::optional<Counter> counter_tested_in(const Loop& loop, const Block* block);
+
+// Empty if the loop is *simple*: it is innermost, its header tests a counter, and there is no other
+// way out of it but an uncommon trap. Otherwise the reason, for a listing.
+std::string_view reason_not_simple(const Loop& loop);
+
+inline std::optional<Counter> counter_of_simple(const Loop& loop) {
+  return reason_not_simple(loop).empty() ? counter_tested_in(loop, loop.header) : std::nullopt;
+}
+
+}  // namespace cortado::ir

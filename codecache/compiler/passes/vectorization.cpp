@@ -1,0 +1,255 @@
+// Runs many rounds of a simple loop (counter.hpp) at once, with vector instructions. A main loop
+// (main_loop.hpp) takes the rounds in *strips* of some thousands, with a poll after each.
+//
+//   before                             after
+//   B1:  i = Phi 0, i + 1              B4:  j = Phi 0, j + count
+//        If i < n: B2, B3                   If j < n - 15: B5, B1
+//   B2:  v1 = Load a[i]                B5:  count = the least of n - j, a whole strip
+//        v2 = Mul v1, x                         and, if a is b, the distance 3
+//        Store b[i + 3], v2                 If count >= 8: B6, B1
+//        Poll; Goto B1                 B6:  VectorLoop count, a, j, x, b, j + 3
+//                                           Poll; Goto B4
+//                                      B1:  as before, but from j
+//
+// The rounds of a strip must not depend on each other. If a and b above are one array, then round
+// i + 3 loads what round i stores. So the code compares the arrays when it runs, and ends the strip
+// short of that distance. If it is then too short, the original loop does all the work.
+//
+// No check may be left in the loop, so a strip cannot throw. If the loop as a whole would, a guard
+// before it has failed already (counted_loops.cpp).
+#include <algorithm>
+#include <ranges>
+
+#include "codecache/compiler/compilation.hpp"
+#include "codecache/compiler/passes/main_loop.hpp"
+#include "codecache/compiler/passes/vector_body.hpp"
+#include "vm/base/flags.hpp"
+#include "vm/base/format.hpp"
+#include "vm/runtime/vm.hpp"
+
+namespace cortado::ir {
+namespace {
+
+// A safepoint waits for this many vectors at most: some microseconds.
+constexpr int vectors_per_strip = 1024;
+// Fewer rounds than this do not repay setting up the vectors.
+constexpr int least_rounds = 16;
+constexpr size_t max_loop_nodes = 300;
+
+[[noreturn]] void refuse(std::string_view reason) { throw NotVectorized{std::string(reason)}; }
+
+// Why a node that has an effect, or that may fail, is in the way.
+std::string reason_against(const Node& node) {
+  if (node.is_call()) return "it calls a method that is not inlined";
+  if (node.is(Kind::New) || node.is(Kind::NewArray)) return "it allocates";
+  if (node.is(Kind::StopPoint)) return "it has stop points (-XX:+CompiledStopPoints)";
+  if (node.is(Kind::RangeCheck)) return "an index has to be checked in each round";
+  if (node.has(Check)) return format("each round checks a bet ({})", cortado::name_of(node.bet));
+  return format("it has a {}", name_of(node.kind));
+}
+
+class Vectorizer {
+ public:
+  Vectorizer(Graph& graph, Loop& loop, const Counter& counter)
+      : graph_(graph), loop_(loop), counter_(counter), scalars_(graph, &sketch_) {
+    sketch_.loop = &loop;
+  }
+
+  // Nothing in the graph changes until it is certain that this works.
+  const VectorCode& run(int width) {
+    collect_accesses();
+    const VectorBody body = translate_to_lanes(loop_, accesses_, direction_, scalars_, width);
+    if (body.code->round.empty()) refuse("it computes nothing");
+    Node* rounds = counter_.rounds_left(scalars_, counter_.phi->inputs[0]);
+    if (rounds->is_constant() && rounds->value < std::max(least_rounds, body.code->lanes))
+      refuse("it has too few rounds");
+    add_main_loop(body, longest_strip(body.code->lanes));
+    return *body.code;
+  }
+
+ private:
+  void collect_accesses() {
+    size_t size = 0;
+    for (const Block* block : loop_.blocks) {
+      if ((size += block->nodes.size()) > max_loop_nodes) refuse("it is too long");
+      for (Node* node : block->nodes) {
+        if (node->is(Kind::Load) || node->is(Kind::Store)) {
+          accesses_.push_back(describe_access(node));
+        } else if (node->is(Kind::Tick)) {
+          ticks_ += node->ticks;
+        } else if (node->has(Effect | Check) && !is_poll(node) && !node->is(Kind::Goto) &&
+                   !node->is(Kind::If)) {
+          refuse(reason_against(*node));
+        }
+      }
+    }
+    const auto moves = [](const ElementAccess& access) { return access.stride != 0; };
+    if (const auto first = std::ranges::find_if(accesses_, moves); first != accesses_.end())
+      direction_ = first->stride < 0 ? -1 : 1;
+    for (const ElementAccess& access : accesses_) {
+      if (access.stride == -direction_) refuse("one index goes up and another down");
+      if (access.stride != direction_ && (moves(access) || access.node->is(Kind::Store)))
+        refuse(format("an index moves by {} in each round, not by 1", access.stride));
+    }
+  }
+
+  ElementAccess describe_access(Node* node) const {
+    if (node->location != &info(node->storage)) refuse("it uses a field or raw memory");
+    if (node->storage == BasicType::Reference) refuse("it works on an array of references");
+    Node* array = original(node->inputs[0]);
+    if (!loop_.is_invariant(array)) refuse("its array is not the same in each round");
+    if (!loop_.runs_every_round(node->block)) refuse("only some rounds use an element");
+    Node* root = original(node->inputs[1]);
+    uint32_t constant = 0;
+    for (; root->is(Kind::Add) && root->inputs[1]->is_constant(); root = original(root->inputs[0]))
+      constant += root->inputs[1]->value;
+    return {node, array, root, static_cast<int32_t>(constant), stride_of(root)};
+  }
+
+  int32_t stride_of(Node* index, int depth = 8) const {
+    index = original(index);
+    if (loop_.is_invariant(index)) return 0;
+    if (index->block == loop_.header && step_of(index) != 0) return step_of(index);
+    if (depth > 0 && index->inputs.size() == 2) {
+      const auto of_input = [&](int i) { return int64_t{stride_of(index->inputs[i], depth - 1)}; };
+      const Node* b = index->inputs[1];
+      if (index->is(Kind::Add)) return static_cast<int32_t>(of_input(0) + of_input(1));
+      if (index->is(Kind::Sub)) return static_cast<int32_t>(of_input(0) - of_input(1));
+      if (index->is(Kind::Mul) && b->is_constant())
+        return static_cast<int32_t>(of_input(0) * b->value);
+      if (index->is(Kind::Shl) && b->is_constant())
+        return static_cast<int32_t>(of_input(0) << (b->value & 31));
+    }
+    refuse("an index does not follow the counter");
+  }
+
+  // The most rounds that may run together, as an Int that is known when the loop runs.
+  Node* longest_strip(int lanes) {
+    Node* whole = graph_.int_constant(vectors_per_strip * lanes);
+    Node* longest = whole;
+    for (const ElementAccess& later : accesses_) {
+      for (const ElementAccess* earlier = accesses_.data(); earlier != &later; earlier++) {
+        if (earlier->node->location != later.node->location ||
+            (earlier->node->is(Kind::Load) && later.node->is(Kind::Load)))
+          continue;
+        Node* safe = independent_rounds(*earlier, later, whole);
+        if (safe == whole) continue;
+        safe = scalars_.select({Condition::Equal, earlier->array, later.array}, safe, whole);
+        if (safe->is_constant() && safe->value < lanes)
+          refuse("a round uses an element that a nearby round stores");
+        longest = scalars_.select({Condition::Less, safe, longest}, safe, longest);
+      }
+    }
+    return longest;
+  }
+
+  // If both are in one array. The vector code makes the earlier access for all lanes and then the
+  // later one. That is wrong only if the later access is ahead: in the loop it would have come to
+  // an element first. Lanes in reverse order make it wrong on both sides.
+  Node* independent_rounds(const ElementAccess& earlier, const ElementAccess& later, Node* whole) {
+    Node* zero = graph_.int_constant(0);
+    if (earlier.stride == 0 || later.stride == 0) return zero;
+    Node* ahead =
+        earlier.root == later.root
+            ? scalars_.compute(Kind::Sub, graph_.int_constant(later.constant), earlier.constant)
+            : scalars_.compute(Kind::Sub, later.index(), earlier.index());
+    if (direction_ < 0) {
+      ahead = scalars_.select({Condition::Less, ahead, zero}, scalars_.compute(Kind::Neg, ahead),
+                              ahead);
+    }
+    return scalars_.select({Condition::Greater, ahead, zero}, ahead, whole);
+  }
+
+  void add_main_loop(const VectorBody& body, Node* longest_strip) {
+    const VectorCode& code = *body.code;
+    MainLoop main(graph_, loop_, counter_, std::max(least_rounds, code.lanes));
+    Builder& build = main.build;
+    // A VectorLoop takes all registers. Out of line, that costs a short loop nothing.
+    build.block->is_cold = true;
+    Node* left = counter_.rounds_left(build, main.copy_of(counter_.phi));
+    Node* longest = build.convert(main.copy_of(longest_strip), Type::Long);
+    Node* count =
+        build.convert(build.select({Condition::Less, left, longest}, left, longest), Type::Int);
+    if (!code.may_overlap) count = build.compute(Kind::And, count, -code.lanes);
+    main.continue_if({Condition::GreaterOrEqual, count, graph_.int_constant(code.lanes)});
+
+    Vector<std::pair<Node*, Node*>> next;  // each Phi, and its value after the strip
+    for (Node* phi : loop_.header->phis) {
+      if (step_of(phi) == 0) continue;
+      next.emplace_back(phi, advance(build, phi, main.copy_of(phi), count));
+    }
+    // Going down, the first lane is the strip's last round.
+    if (direction_ < 0) {
+      main.forget_copies();
+      for (const auto& [phi, after] : next)
+        main.set_copy(phi, advance(build, phi, after, graph_.int_constant(-1)));
+    }
+    Vector<Node*> inputs{count};
+    for (Node* input : std::span(code.inputs).subspan(1)) inputs.push_back(main.copy_of(input));
+    build.add({.kind = Kind::VectorLoop, .ticks = ticks_, .vector_code = &code}, inputs);
+
+    for (const auto& [phi, accumulator, kind, slot] : body.reductions) {
+      Node* result =
+          build.add({.kind = Kind::VectorResult, .type = phi->type, .argument_slot = slot}, {});
+      const bool includes_start = code.inputs[slot] == phi;
+      next.emplace_back(phi,
+                        includes_start ? result : build.compute(*kind, result, main.copy_of(phi)));
+    }
+    for (const auto& [phi, after] : next) main.set_copy(phi->inputs[1], after);
+    main.close();
+  }
+
+  Graph& graph_;
+  const Loop& loop_;
+  Counter counter_;
+  // Not in the graph. It counts as a part of the loop, so the main loop copies what it needs of it.
+  Block sketch_;
+  Builder scalars_;
+  Vector<ElementAccess> accesses_;
+  int direction_ = 1;
+  int ticks_ = 0;
+};
+
+// Returns what to say of the loop.
+std::string try_to_vectorize(Graph& graph, Loop& loop) {
+  try {
+    const int width = vector_width();
+    if (!vm().flags.UseSuperWord) refuse("-XX:-UseSuperWord is set, as it is by a seed");
+    if (width == 0) refuse("-XX:MaxVectorSize or the processor allows no vectors");
+    const std::optional<Counter> counter = counter_of_simple(loop);
+    if (!counter) refuse(reason_not_simple(loop));
+    if (loop.header->is_remainder) refuse("it is empty, and was skipped");
+    const VectorCode& code = Vectorizer(graph, loop, *counter).run(width);
+    return format("vectorized, {} lanes in {} bytes ({})", code.lanes, width,
+                  name_of_vector_width(width));
+  } catch (const NotVectorized& refusal) {
+    return "not vectorized: " + refusal.reason;
+  }
+}
+
+}  // namespace
+
+void vectorize_loops(Compilation& compilation) {
+  Graph& graph = compilation.graph;
+  const size_t blocks_before = graph.block_count();
+  const bool reports = vm().flags.PrintVectorization;
+  // Backwards, for the order of the source.
+  for (Loop& loop : graph.loops | std::views::reverse) {
+    // A refusal is an exception, which is too slow to throw for every loop that is compiled.
+    if (!reports && !counter_of_simple(loop)) continue;
+    const State& entry = *loop.header->loop_entry_state;
+    const std::string outcome = try_to_vectorize(graph, loop);
+    if (!reports) continue;
+    const int line = entry.method->line_at(entry.bci);
+    compilation.listing +=
+        format("Loop in {} at {}{}: {}\n", entry.method->qualified_name(),
+               line < 0 ? format("bci {}", entry.bci) : format("line {}", line),
+               entry.method == compilation.request.method
+                   ? ""
+                   : format(", inlined into {}", compilation.request.method->qualified_name()),
+               outcome);
+  }
+  if (graph.block_count() != blocks_before) graph.analyze_control_flow();
+}
+
+}  // namespace cortado::ir

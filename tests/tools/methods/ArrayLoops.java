@@ -1,0 +1,131 @@
+package methods;
+
+import static methods.Type.BYTE;
+import static methods.Type.CHAR;
+import static methods.Type.DOUBLE;
+import static methods.Type.FLOAT;
+import static methods.Type.INT;
+import static methods.Type.LONG;
+import static methods.Type.SHORT;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * Writes, for one seed N, a method mN that is one loop over arrays, of the kinds that the compiler
+ * vectorizes or unrolls and of kinds that only look so. runN calls it with an {@link ArrayTrial}'s inputs.
+ */
+final class ArrayLoops {
+    /** The seeds from here on are all array loops. Of those before, every fifth is. */
+    static final int FIRST_SEED = 1_000_000;
+
+    private static final List<Type> TYPES = List.of(BYTE, BYTE, SHORT, CHAR, INT, INT, LONG, FLOAT, DOUBLE);
+    private static final List<String> HEADERS = List.of("int i = from; i < to; i++", "int i = from; i < to; i++",
+            "int i = from; i < to; i++", "int i = from; i <= to - 1; i++", "int i = to - 1; i >= from; i--",
+            "int i = to; i > from; i--", "int i = from; i < to; i += 3", "int i = to - 1; i >= from; i -= 2");
+    /** j is a second counter. The trial keeps all of these in bounds until its last calls. */
+    private static final List<String> INDEXES = List.of("i", "i", "i", "i", "i + 1", "i - 1", "i + 2", "i + shift",
+            "shift + i - 1", "i - shift", "i + 17", "j");
+    private static final List<String> ODD_INDEXES = List.of("from", "2 * i - from", "to - i + from", "i & 15");
+
+    private final Dice dice;
+    private final List<Type> types;
+    private final boolean hasOddIndexes;
+    private final boolean hasNeighbours;
+
+    private ArrayLoops(int seed) {
+        dice = new Dice(seed);
+        Type first = dice.pick(TYPES);
+        types = dice.percent(55) ? List.of(first) : List.of(first, dice.pick(TYPES)).stream().distinct().toList();
+        hasOddIndexes = dice.percent(15);
+        hasNeighbours = dice.percent(60);
+    }
+
+    static boolean hasSeed(int seed) {
+        return seed >= FIRST_SEED || seed % 5 == 0;
+    }
+
+    static String source(int seed) {
+        return new ArrayLoops(seed).write(seed);
+    }
+
+    private String write(int seed) {
+        List<String> parameters = new ArrayList<>(List.of("int from", "int to", "int shift", "int k"));
+        List<String> arguments = new ArrayList<>(List.of("trial.from", "trial.to", "trial.shift", "(int) trial.bits()"));
+        for (Type type : types) {
+            parameters.add("%1$s %1$sValue, %1$s[] %1$sA, %1$s[] %1$sB, %1$s[] %1$sC".formatted(type));
+            arguments.add("(%s) trial.%s()".formatted(type, type.isIntegral() ? "bits" : "real"));
+            for (int i = 0; i < 3; i++) {
+                arguments.add("trial.array(%s[].class)".formatted(type));
+            }
+        }
+        StringBuilder body = new StringBuilder();
+        for (int left = dice.percent(65) ? 1 : dice.between(0, 3); left > 0; left--) {
+            body.append("            ").append(statement()).append('\n');
+        }
+        return """
+                    static long m%1$d(%2$s) {
+                        int j = from + 2, intSum = k;
+                        long longSum = ~k;
+                        for (%4$s, j++) {
+                %5$s        }
+                        return 31 * longSum + 7L * intSum + j;
+                    }
+                    static void run%1$d() {
+                        for (var trial = new methods.ArrayTrial(%1$d); trial.next(); ) {
+                            try {
+                                trial.returned(m%1$d(%3$s));
+                            } catch (RuntimeException e) {
+                                trial.threw(e);
+                            }
+                        }
+                    }
+                """.formatted(seed, String.join(", ", parameters), String.join(", ", arguments), dice.pick(HEADERS), body);
+    }
+
+    private String statement() {
+        Type type = dice.pick(types);
+        if (dice.percent(70)) {
+            return "%s %s (%s) %s;".formatted(
+                    element(type), dice.pick("=", "=", "=", "+="), type, value(dice.pick(types), dice.between(0, 3)));
+        }
+        Type sumType = type == LONG || dice.percent(25) ? LONG : INT;
+        String sum = sumType + "Sum";
+        return dice.pick("$ += #;", "$ += #;", "$ -= #;", "$ ^= #;", "$ &= # | 0x5555;", "$ |= # & k;", "$ *= # | 1;",
+                        "$ = Math.max($, #);", "$ = Math.min(#, $);", "{ var x = #; if (x > $) $ = x; }",
+                        "{ var x = #; if (x > 3) $ += x; }", "if (# < 0) $++;", "$ = 31 * $ + #;", "$ = # - $;",
+                        "{ $ += #; $ ^= k; }", "$ = #;", "%s = (%s) ($ += #);".formatted(element(type), type))
+                .replace("$", sum).replace("#", "(" + sumType + ") " + value(type, dice.between(0, 2)));
+    }
+
+    private String element(Type type) {
+        String index = hasOddIndexes && dice.percent(30) ? dice.pick(ODD_INDEXES) : hasNeighbours ? dice.pick(INDEXES) : "i";
+        return type + dice.pick("A", "B", "C") + "[" + index + "]";
+    }
+
+    /** Its type is the given one, or int for a narrower one. */
+    private String value(Type type, int depth) {
+        if (depth == 0) {
+            int kind = dice.below(100);
+            return kind < 70 ? element(type) : kind < 80 ? type + "Value"
+                    : kind < 84 ? "((" + type + ") " + dice.pick("i", "j") + ")" : "(" + dice.pick(type.constants) + ")";
+        }
+        // Each # is a value. So is @, but the same one at each place.
+        String template = dice.percent(45)
+                ? dice.pick("# + #", "# - #", "# * #", "-#", "Math.abs(#)", "Math.min(#, #)", "Math.max(#, #)",
+                        "@ " + dice.pick("<", "<=", "==", "!=", ">", ">=") + " # ? @ : " + type + "Value",
+                        "@ < 3 ? 3 : @ > 100 ? 100 : @", "!(@ >= 1) ? -@ : @", "k > 0 ? @ : @ + 1")
+                : dice.percent(15) ? "(" + type + ") " + value(dice.pick(types), depth - 1)
+                : type.isIntegral()
+                ? dice.pick("# & #", "# | #", "# ^ #", "~#", "# & 255", "(# & 255) + (# & 255) >> 1", "# << 3", "# >> 1",
+                        "# >> 9", "# >>> 2", "(# & 255) >>> k", "# << k", "# >> k", "# >>> 33", "# / 7", "# % 10", "# / 4",
+                        "# / (k | 1)", "# % (k | 1)", "# / #", "(byte) #", "(short) #", "(char) #", "(int) ((long) # * # >> 16)")
+                : dice.pick("# + #", "# * #", "# / #", "(" + type + ") Math.sqrt(#)", "(" + type + ") Math.floor(#)",
+                        "(" + type + ") Math.rint(#)", "(" + type + ") (int) #", "(float) #");
+        String shared = value(type, depth - 1);
+        return template.chars()
+                .mapToObj(c -> c == '#' ? value(type, dice.below(depth)) : c == '@' ? shared : Character.toString(c))
+                .collect(Collectors.joining("", "(", ")"));
+    }
+}
