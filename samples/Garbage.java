@@ -1,6 +1,7 @@
 // Allocates 100 MB in a heap of 16 MB, which works because only the newest block is still reachable.
 // Watch the collections: ./dev run -Xmx16m -Xlog:gc samples/Garbage.java
 // flags: -Xmx16m
+// skip none: it allocates more than its heap holds
 public class Garbage {
     static byte[] newest;
 

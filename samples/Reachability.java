@@ -1,5 +1,6 @@
 // An object lives while a strong reference leads to it. A weak reference does not count.
 // Run it with: ./dev run samples/Reachability.java
+// skip none: it needs a collection
 import java.lang.ref.WeakReference;
 
 public class Reachability {

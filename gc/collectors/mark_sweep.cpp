@@ -77,8 +77,7 @@ void MarkSweep::start_sweep(size_t live_bytes) {
   unswept_ = space_.bottom();
   unswept_end_ = space_.top();
   used_ = live_bytes;
-  holes_found_ = 0;
-  largest_hole_ = 0;
+  found_ = {};
 }
 
 // Each round passes one run of live objects and the hole after it. It clears the marks as it goes,
@@ -99,10 +98,7 @@ size_t MarkSweep::sweep(size_t budget) {
     unswept_ = live;
   }
   swept_bytes_ += unswept_ - start;
-  if (start < unswept_ && unswept_ == unswept_end_) {
-    CORTADO_POST(SweepResult, .swept = static_cast<size_t>(unswept_end_ - space_.bottom()),
-                 .holes = holes_found_, .largest_hole = largest_hole_);
-  }
+  if (start < unswept_ && unswept_ == unswept_end_) report_sweep();
   return unswept_ - start;
 }
 
@@ -112,8 +108,7 @@ void MarkSweep::free_range(std::byte* begin, std::byte* end) {
   if (end == space_.top()) return space_.set_contents(space_.bottom(), begin);
   const size_t size = end - begin;
   holes_.add(begin, size);
-  holes_found_++;
-  largest_hole_ = std::max(largest_hole_, size);
+  found_ = {found_.count + 1, found_.bytes + size, std::max(found_.largest, size)};
 }
 
 // ---- The free lists ----
@@ -200,6 +195,15 @@ void MarkSweep::resize(size_t capacity) {
 
 // ---- Reports ----
 
+// Fragmentation is the part of the free memory that the largest possible object could not use.
+void MarkSweep::report_sweep() {
+  const size_t free = found_.bytes + space_.free();
+  const size_t scattered = free - std::max(found_.largest, space_.free());
+  if (free > 0) worst_fragmentation_ = std::max(worst_fragmentation_, 100 * scattered / free);
+  CORTADO_POST(SweepResult, .swept = static_cast<size_t>(unswept_end_ - space_.bottom()),
+               .holes = found_.count, .largest_hole = found_.largest);
+}
+
 std::vector<SpaceReport> MarkSweep::spaces() const {
   SpaceReport heap = space_.report("heap", "Heap");
   heap.used = used_;
@@ -212,6 +216,7 @@ void MarkSweep::for_each_hole(FunctionRef<void(std::span<std::byte>)> action) co
 
 void MarkSweep::add_statistics(GcStatistics& statistics) const {
   statistics.swept_bytes = swept_bytes_;
+  statistics.fragmentation_percent = static_cast<int64_t>(worst_fragmentation_);
 }
 
 namespace {

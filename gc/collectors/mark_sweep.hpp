@@ -85,11 +85,18 @@ class MarkSweep : public Collector {
   std::byte* unswept_end_ = nullptr;
 
  private:
-  void free_range(std::byte* begin, std::byte* end);
+  struct HolesFound {
+    int64_t count = 0;
+    size_t bytes = 0;
+    size_t largest = 0;
+  };
 
+  void free_range(std::byte* begin, std::byte* end);
+  void report_sweep();
+
+  HolesFound found_;  // by the latest sweep
   size_t swept_bytes_ = 0;
-  int64_t holes_found_ = 0;  // these two are of the latest sweep
-  size_t largest_hole_ = 0;
+  size_t worst_fragmentation_ = 0;  // in percent
 };
 
 }  // namespace cortado

@@ -18,8 +18,8 @@ class None final : public Collector {
 
   // No collection will ever make room, so there is no point in waiting for leave to grow.
   Block allocate(const AllocationRequest& request) override {
-    space_.make_room(request.least);
-    return space_.allocate(request);
+    const size_t wanted = std::min(request.wanted, request.least + largest_tlab);
+    return space_.allocate({.least = request.least, .wanted = wanted, .may_grow = true});
   }
 
   // Never called, as the traits below say.
@@ -28,6 +28,9 @@ class None final : public Collector {
   std::vector<SpaceReport> spaces() const override { return {space_.report("heap", "Heap")}; }
 
  private:
+  // What a thread leaves of its TLAB is lost for good, and there may be thousands of threads.
+  static constexpr size_t largest_tlab = 64 * kilobyte;
+
   Space space_;
 };
 

@@ -218,10 +218,6 @@ GcStatistics HeapMonitor::statistics() const {
     statistics.hole_bytes += hole.size();
     statistics.largest_hole = std::max(statistics.largest_hole, hole.size());
   });
-  if (statistics.hole_bytes > 0) {
-    const size_t span = statistics.hole_bytes + statistics.used_bytes;
-    statistics.fragmentation_percent = static_cast<int64_t>(100 * statistics.hole_bytes / span);
-  }
   collector_.add_statistics(statistics);
   return statistics;
 }

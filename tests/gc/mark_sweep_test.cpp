@@ -86,6 +86,15 @@ TEST(MarkSweep, FindsTheOneHoleThatFitsBeforeItGivesUp) {
   EXPECT_EQ(TestHeap::statistics().hole_bytes, 6 * 1024);
 }
 
+TEST(MarkSweep, FragmentationIsTheFreeMemoryOutsideTheLargestPiece) {
+  TestHeap heap(exact_flags("mark-sweep", 4000 + 3 * TestHeap::node_size));
+  Handle list = make_holes(heap, {400, 3000, 600});
+  EXPECT_EQ(TestHeap::statistics().fragmentation_percent, 25);
+  list = nullptr;
+  TestHeap::collect_full();
+  EXPECT_EQ(TestHeap::statistics().fragmentation_percent, 25);
+}
+
 TEST(MarkSweep, UsesAHoleAsATlab) {
   TestHeap heap(collector_flags("mark-sweep", megabyte));
   const Handle list = make_holes(heap, {10 * TestHeap::node_size});

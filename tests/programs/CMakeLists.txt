@@ -45,6 +45,21 @@ foreach(mode IN LISTS modes)
   add_tool_test(programs.${mode} "${tools}/run-programs" --mode ${mode})
 endforeach()
 
+# The other collectors run the programs that depend on one most. The long run has all, in every mode.
+foreach(collector none semispace mark-sweep concurrent)
+  set(flags -XX:Collector=${collector})
+  if(collector STREQUAL concurrent)
+    string(APPEND flags " -XX:+ConcurrentGCALot")
+  endif()
+  add_tool_test(programs.${collector} "${tools}/run-programs" --flags "${flags}"
+    gc/ memory/ native/JniData management/CollectorBeans unloading/WhatKeepsAClass unloading/DeadPromises)
+  foreach(mode IN LISTS modes)
+    if(long AND NOT mode STREQUAL java AND NOT "${collector} ${mode}" STREQUAL "none gc-stress")
+      add_tool_test(programs.${collector}.${mode} "${tools}/run-programs" --mode ${mode} --flags -XX:Collector=${collector})
+    endif()
+  endforeach()
+endforeach()
+
 set(check_recorder "${PROJECT_SOURCE_DIR}/tests/services/recorder/CheckRecorder.java"
   "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cortado" "${PROJECT_SOURCE_DIR}")
 add_tool_test(recorder "${CORTADO_JAVA_HOME}/bin/java" ${check_recorder})
@@ -89,6 +104,7 @@ add_tool_test(recorder.jdk25 NEEDS jdk25
 add_tool_test(tools NEEDS lab "${tools}/tools-test")
 add_tool_test(limits "${PROJECT_SOURCE_DIR}/tests/limits/limits-test")
 add_tool_test(same-run "${PROJECT_SOURCE_DIR}/tests/seeded/same-run-test")
+add_tool_test(collectors NEEDS lab "${PROJECT_SOURCE_DIR}/tests/gc/collectors-test")
 add_tool_test(labs "${PROJECT_SOURCE_DIR}/tests/labs/check-labs" --seeds ${solver_seeds})
 
 set(classroom "${PROJECT_SOURCE_DIR}/tests/classroom")

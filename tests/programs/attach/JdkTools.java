@@ -2,6 +2,7 @@
 // flags: -XX:NativeMemoryTracking=summary -XX:+DisableExplicitGC -Xmx128m -Dgreeting=hello
 // flags gc-stress: -XX:GCALotInterval=20000
 // args: first second
+// skip none: it needs a collection
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,6 +5,7 @@
 // stderr: uses slot 1 (lost) of OmittedRoot.hold at line 19
 // stderr: where a java.lang.StringBuilder used to be
 // stderr: it has been freed
+// skip none: it needs a collection
 public class OmittedRoot {
     public static void main(String[] args) {
         hold(new StringBuilder("kept"), new StringBuilder("lost"));

@@ -1,10 +1,11 @@
 // Threads move the only reference to an object from shelf to shelf, in every way that Java has, while the
 // concurrent collector marks. The shelves form one long chain, so some are black while others are still white.
-// Arguments choose among the ways; tests/gc/lost-object-test shows that each loses objects without the barrier.
+// Arguments choose among the ways; tests/gc/collectors-test shows that each loses objects without the barrier.
 // flags: -XX:Collector=concurrent -Xmx16m
 // flags concurrent: -XX:+ConcurrentGCALot
 // flags java: -XX:+IgnoreUnrecognizedVMOptions -Xmn2m
 // flags gc-stress: -XX:GCALotInterval=20000
+// skip none: it waits for collections
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.WeakReference;

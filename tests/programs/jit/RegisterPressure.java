@@ -1,6 +1,7 @@
 // More live values than registers across calls and allocation, and calls with 18 mixed arguments.
 // compiled: RegisterPressure::main RegisterPressure::mix
 // flags: -Xmx32m
+// skip none: it allocates more than its heap holds
 public class RegisterPressure {
     static Object sink;
 

@@ -2,6 +2,7 @@
 // flags: -Xmx64m
 // flags generational: -XX:+UseSerialGC -Xmn1m
 // flags java: -Xint
+// skip none: it allocates more than its heap holds
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 

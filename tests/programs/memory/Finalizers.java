@@ -1,4 +1,5 @@
 // Finalizers run once, even after resurrection, and between the clearing of weak and of phantom references.
+// skip none: it needs a collection
 import java.lang.ref.PhantomReference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;

@@ -1,6 +1,7 @@
 // An OutOfMemoryError says where it happened, even when the heap has no room for a single object.
 // flags: -Xmx16m
 // flags gc-stress: -XX:GCALotInterval=1000000
+// skip none: it needs a collection
 public class FullHeapTrace {
     record Node(Node next) {}
 

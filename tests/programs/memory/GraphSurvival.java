@@ -1,6 +1,7 @@
 // A cyclic graph is rewired while garbage forces many collections.
 // flags: -Xmx32m
 // flags gc-stress: -XX:GCALotInterval=5000
+// skip none: it allocates more than its heap holds
 public class GraphSurvival {
     static class Node { byte tag; Node left; long id; Node right; double weight; int[] data; }
     static Object sink;

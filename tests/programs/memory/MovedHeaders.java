@@ -1,5 +1,6 @@
 // Identity hashes and held monitors survive the objects being moved.
 // flags: -Xmx32m
+// skip none: it allocates more than its heap holds
 import java.util.*;
 
 public class MovedHeaders {

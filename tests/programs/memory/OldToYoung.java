@@ -1,6 +1,7 @@
 // Young objects reachable only from old ones, stored by field, static, array, arraycopy and atomics.
 // flags: -Xmx32m
 // flags gc-stress: -XX:GCALotInterval=5000
+// skip none: it allocates more than its heap holds
 import java.util.concurrent.atomic.*;
 
 public class OldToYoung {

@@ -1,5 +1,6 @@
 // OutOfMemoryError from filling the heap and from huge arrays; soft references are cleared first.
 // flags: -Xmx32m
+// skip none: it needs a collection
 import java.lang.ref.SoftReference;
 import java.util.*;
 

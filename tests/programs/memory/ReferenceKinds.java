@@ -1,4 +1,5 @@
 // Weak, soft and phantom references, reference queues, WeakHashMap and Cleaner.
+// skip none: it needs a collection
 import java.lang.ref.*;
 import java.util.*;
 import java.util.concurrent.CountDownLatch;

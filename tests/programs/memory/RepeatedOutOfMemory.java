@@ -1,5 +1,6 @@
 // OutOfMemoryError from each kind of allocation, caught again and again, on the main thread and another.
 // flags: -Xmx16m
+// skip none: it needs a collection
 import java.lang.reflect.Array;
 import java.util.function.Supplier;
 

@@ -1,4 +1,5 @@
 // Fields, arrays, strings, references and direct buffers, used from C.
+// skip none: it needs a collection
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 

@@ -1,5 +1,6 @@
 // The management beans for threads, memory and uptime.
 // flags: -Xmx64m -Dcourse=cs101
+// skip none: it needs a collection
 import java.lang.management.*;
 import java.util.Arrays;
 import java.util.concurrent.locks.ReentrantLock;

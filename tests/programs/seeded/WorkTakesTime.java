@@ -3,6 +3,7 @@
 // flags: -XX:Seed=1
 // skip java: the counts are those of a virtual clock
 // skip gc-stress: its collections take time too
+// skip none: it allocates more than its heap holds
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import java.util.zip.Deflater;

@@ -2,6 +2,7 @@
 // and long-lived code that has profiled and inlined them goes on giving right answers.
 // args: 1500
 // flags gc-stress: -XX:GCALotInterval=20000
+// skip none: it needs a collection
 import java.lang.invoke.MethodHandles;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;

@@ -1,4 +1,5 @@
 // A loader constraint binds a live loader only for as long as the other party lives.
+// skip none: it needs a collection
 public class DeadPromises {
     public static class Message {}
 

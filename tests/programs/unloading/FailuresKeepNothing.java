@@ -1,6 +1,7 @@
 // A definition or a search that fails leaves no metadata behind, though its loader lives on.
 // skip java: HotSpot frees symbols in the background, and counts them elsewhere
 // flags gc-stress: -XX:GCALotInterval=20000
+// skip none: it needs a collection
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;

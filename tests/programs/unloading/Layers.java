@@ -1,4 +1,5 @@
 // A module layer goes with its loader, although a module that stays reads it and exports to it.
+// skip none: it needs a collection
 import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
 import java.lang.module.ModuleReader;

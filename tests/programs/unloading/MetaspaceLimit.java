@@ -1,6 +1,7 @@
 // Dead classes make room by themselves. Live ones end in an OutOfMemoryError that can be caught.
 // flags: -XX:MaxMetaspaceSize=16m
 // flags gc-stress: -XX:GCALotInterval=20000
+// skip none: it needs a collection
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.List;

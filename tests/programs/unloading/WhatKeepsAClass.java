@@ -1,4 +1,5 @@
 // Each of these keeps a class and its loader alive, and one collection after it lets go they are gone.
+// skip none: it needs a collection
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.management.ManagementFactory;

@@ -88,7 +88,8 @@ public final class Main {
         if (!Program.COLLECTORS.containsAll(named)) {
             throw new ToolError(program.name() + " names an unknown collector: use " + String.join(", ", Program.COLLECTORS));
         }
-        return named.isEmpty() || named.contains(program.collector(vm, options.flags));
+        String collector = program.collector(vm, options.flags);
+        return program.values("skip " + collector).isEmpty() && (named.isEmpty() || named.contains(collector));
     }
 
     private static boolean reportsUnsanitizable(Program program) {
@@ -147,7 +148,7 @@ public final class Main {
         if (!Expectation.isStatedBy(program)) {
             throw new ToolError("it expects nothing: add an expect:, stderr: or status: comment");
         }
-        String notAMode = "skip " + SANITIZED + "|flags (?:" + String.join("|", Program.COLLECTORS) + ")";
+        String notAMode = "skip " + SANITIZED + "|(?:skip|flags) (?:" + String.join("|", Program.COLLECTORS) + ")";
         program.matches("(?!(?:" + notAMode + "):)(?:skip|flags) ([\\w-]+):").forEach(this::modeNamed);
     }
 }
