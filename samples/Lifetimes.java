@@ -8,12 +8,13 @@ import java.util.Random;
 
 public class Lifetimes {
     static final int SLOTS = 4_000, OBJECTS = 80_000;
+    static byte[][] table;
     static byte[] newest;
 
     public static void main(String[] args) {
         String way = args.length > 0 ? args[0] : "short";
         Random random = new Random(1);
-        byte[][] table = new byte[way.equals("short") ? 0 : SLOTS][];
+        table = new byte[way.equals("short") ? 0 : SLOTS][];
         boolean replaces = way.equals("cache");
         for (int i = 0; i < OBJECTS; i++) {
             newest = new byte[random.nextInt(1_000)];

@@ -86,57 +86,53 @@ void HeapMonitor::begin_pause(const Collection& collection, CollectionKind kind)
   pause_start_ = clock::uptime();
   std::vector<MemoryUsage> usages = sample_pools();
   if (kind == CollectionKind::MarkEnd) return;
-  used_before_collection_ = used_before_pause_;
-  collection_start_ = pause_start_;
-  pools_before_collection_ = std::move(usages);
+  current_ = {pause_start_, used_before_pause_, std::move(usages)};
 }
 
 void HeapMonitor::end_pause(const Collection& collection, CollectionKind kind) {
   take_seeded_time(kind);
   const int64_t duration = clock::uptime() - pause_start_;
-  CollectorReport& report = report_for(kind);
-  report.total_nanos += duration;
+  report_for(kind).total_nanos += duration;
   pauses_.add(duration);
   totals.pause_time += duration;
+  current_.pause_time += duration;
+  current_.longest_pause = std::max(current_.longest_pause, duration);
   // A promotion failure adds its copies to the heap, which this sum then takes back.
   totals.freed_bytes += used_before_pause_ - used();
 
-  std::string_view recorded_name = type_.name;
   if (kind == CollectionKind::Young) {
     totals.young_collections++;
     totals.young_time += duration;
     totals.longest_young_pause = std::max(totals.longest_young_pause, duration);
-    recorded_name = "DefNew";
-    count_collection(collection, report);
+    count_collection(collection, duration);
   } else if (kind == CollectionKind::Full) {
     totals.full_collections++;
     totals.full_time += duration;
     totals.longest_full_pause = std::max(totals.longest_full_pause, duration);
-    if (collector_.young_generation() != nullptr) recorded_name = "SerialOld";
-    count_collection(collection, report);
+    count_collection(collection, duration);
   }
   report_usage(collection.id, "After GC");
   const GcCause cause = collection.request.cause;
   CORTADO_POST(CollectionEnd, .gc_id = collection.id, .kind = name_of(kind),
                .cause = name_of(cause), .used_before = used_before_pause_, .used_after = used(),
-               .capacity = capacity(), .duration = duration, .pause = kind, .reason = cause,
-               .recorded_name = recorded_name);
+               .capacity = capacity(), .duration = duration, .pause = kind, .reason = cause);
 }
 
 void HeapMonitor::end_cycle(const Collection& collection) {
-  CollectorReport& report = report_for(collection.request.kind);
+  const int64_t duration = clock::uptime() - current_.start;
   totals.concurrent_cycles++;
-  count_collection(collection, report);
+  count_collection(collection, duration);
   CORTADO_POST(CycleEnd, .gc_id = collection.id, .cause = name_of(collection.request.cause),
-               .used_before = used_before_collection_, .used_after = used(), .capacity = capacity(),
-               .duration = report.last_end - report.last_start);
+               .used_before = current_.used_before, .used_after = used(), .capacity = capacity(),
+               .duration = duration);
 }
 
 // The report changes all at once, so the beans never see one cycle's start with another's end.
-void HeapMonitor::count_collection(const Collection& collection, CollectorReport& report) {
+void HeapMonitor::count_collection(const Collection& collection, int64_t duration) {
+  CollectorReport& report = report_for(collection.request.kind);
   report.collections++;
-  report.last_start = collection_start_;
-  report.last_before = pools_before_collection_;
+  report.last_start = current_.start;
+  report.last_before = current_.pools_before;
   report.last_after = sample_pools();
   report.last_end = clock::uptime();
   // A young collection leaves out the last pool, which is the old generation.
@@ -149,6 +145,16 @@ void HeapMonitor::count_collection(const Collection& collection, CollectorReport
   totals.copied_bytes += collection.copied_bytes;
   totals.pending_references += collection.references.pending_count();
   report_change(collection.id, report);
+  CORTADO_POST(CollectionPauses, .gc_id = collection.id,
+               .name = recorded_name(collection.request.kind),
+               .cause = name_of(collection.request.cause), .duration = duration,
+               .sum = current_.pause_time, .longest = current_.longest_pause);
+}
+
+// In recordings, HotSpot's serial collector has yet another pair of names.
+std::string_view HeapMonitor::recorded_name(CollectionKind kind) const {
+  if (collector_.young_generation() == nullptr) return type_.name;
+  return kind == CollectionKind::Young ? "DefNew" : "SerialOld";
 }
 
 // Not a model of a real pause. It stands in for the allocation too, which took next to no ticks.

@@ -40,9 +40,19 @@ class HeapMonitor {
   GcStatistics totals;  // the figures that are sums
 
  private:
+  // A collection from its first pause on. A concurrent cycle has several.
+  struct UnderWay {
+    int64_t start = 0;
+    size_t used_before = 0;
+    std::vector<MemoryUsage> pools_before;
+    int64_t pause_time = 0;
+    int64_t longest_pause = 0;
+  };
+
   std::vector<MemoryUsage> sample_pools();
   CollectorReport& report_for(CollectionKind kind);
-  void count_collection(const Collection& collection, CollectorReport& report);
+  void count_collection(const Collection& collection, int64_t duration);
+  std::string_view recorded_name(CollectionKind kind) const;
   void take_seeded_time(CollectionKind kind) const;
   void report_usage(int64_t gc_id, std::string_view when) const;
   void report_change(int64_t gc_id, const CollectorReport& report) const;
@@ -57,9 +67,7 @@ class HeapMonitor {
 
   int64_t pause_start_ = 0;
   size_t used_before_pause_ = 0;
-  int64_t collection_start_ = 0;  // a concurrent cycle starts with its first pause
-  size_t used_before_collection_ = 0;
-  std::vector<MemoryUsage> pools_before_collection_;
+  UnderWay current_;
 };
 
 }  // namespace cortado

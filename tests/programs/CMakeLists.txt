@@ -58,6 +58,9 @@ foreach(collector none semispace mark-sweep concurrent)
       add_tool_test(programs.${collector}.${mode} "${tools}/run-programs" --mode ${mode} --flags -XX:Collector=${collector})
     endif()
   endforeach()
+  if(long)
+    add_tool_test(programs.${collector}.checked "${tools}/run-programs" --flags "-XX:Collector=${collector} -XX:+CheckCollector")
+  endif()
 endforeach()
 
 set(check_recorder "${PROJECT_SOURCE_DIR}/tests/services/recorder/CheckRecorder.java"

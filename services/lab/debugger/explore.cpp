@@ -22,7 +22,7 @@ using Clock = std::chrono::steady_clock;
 
 struct Outcome {
   std::string kind = "output";  // or "exception", "deadlock", "timeout"
-  std::string detail;           // the stepper's explanation of those
+  std::string detail;           // the stepper's explanation of those, or why the run failed
   std::string output;           // its end
   uint64_t output_hash = 0;
   int exit_status = 0;
@@ -43,10 +43,12 @@ std::string without_addresses(std::string text) {
   return text;
 }
 
-std::string last_of_output(const Output& output) {
+std::string last_of_output(const Output& output, bool is_error) {
   constexpr size_t most_kept = 2000;
   std::string text;
-  for (const Output::Piece& piece : output.pieces) text += piece.is_error ? "" : piece.text;
+  for (const Output::Piece& piece : output.pieces) {
+    if (piece.is_error == is_error) text += piece.text;
+  }
   return text.size() <= most_kept ? text : "..." + text.substr(text.size() - most_kept);
 }
 
@@ -75,9 +77,13 @@ Outcome run_seed(const RunOptions& options, std::chrono::seconds limit) {
   }
   const Output output = child.take_output();
   if (!has_started) throw Error("The program did not get to main.\n" + output.text());
-  outcome.output = last_of_output(output);
+  outcome.output = last_of_output(output, /*is_error=*/false);
   outcome.output_hash = child.output_hash();
   outcome.exit_status = child.exit_status();
+  // Such as the report of -XX:+CheckCollector.
+  if (outcome.kind == "output" && outcome.exit_status != 0) {
+    outcome.detail = last_of_output(output, /*is_error=*/true);
+  }
   return outcome;
 }
 
@@ -89,7 +95,10 @@ class Groups {
     const std::lock_guard lock(mutex_);
     Outcome& group = groups_.try_emplace(outcome.key(), outcome).first->second;
     // The lowest seed speaks for the group, whichever finished first.
-    if (!group.seeds.empty() && seed < group.seeds.front()) group.output = outcome.output;
+    if (!group.seeds.empty() && seed < group.seeds.front()) {
+      group.output = outcome.output;
+      group.detail = outcome.detail;
+    }
     group.seeds.insert(std::ranges::upper_bound(group.seeds, seed), seed);
     return std::ssize(groups_);
   }
@@ -134,7 +143,9 @@ std::string outcome_view(const Outcome& outcome) {
   for (size_t i = lines.size() - std::min(lines.size(), most_lines); i < lines.size(); i++) {
     text += format("  out| {}\n", lines[i]);
   }
-  for (const std::string& line : split_lines(outcome.detail)) text += format("  {}\n", line);
+  for (const std::string& line : split_lines(outcome.detail)) {
+    if (!line.empty()) text += format("  {}\n", line);
+  }
   return text;
 }
 
