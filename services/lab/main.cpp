@@ -14,13 +14,6 @@ namespace {
 
 constexpr int usage_status = 2;
 
-// The VM's options whose value is a word of its own, and so is not the program.
-constexpr std::string_view vm_options_with_value[] = {
-    "-cp",           "-classpath",     "--class-path",  "-p",
-    "--module-path", "--add-modules",  "--add-exports", "--add-opens",
-    "--add-reads",   "--patch-module", "--source",      "--limit-modules",
-};
-
 std::string key_of(const Option& option) {
   return option.names.substr(option.names.rfind(',') + 1);
 }

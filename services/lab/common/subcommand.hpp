@@ -9,6 +9,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace cortado::lab {
@@ -19,6 +20,13 @@ struct Option {
   std::string help;
   bool is_required = false;
   bool is_repeated = false;
+};
+
+// The VM's options whose value is a word of its own, and so is not the program.
+inline constexpr std::string_view vm_options_with_value[] = {
+    "-cp",           "-classpath",     "--class-path",  "-p",
+    "--module-path", "--add-modules",  "--add-exports", "--add-opens",
+    "--add-reads",   "--patch-module", "--source",      "--limit-modules",
 };
 
 // A parsed command line. An option goes by its last name: "--output", "DIR".

@@ -26,12 +26,11 @@ std::string markdown_to_html(const std::string& markdown) {
   return html;
 }
 
-std::string question_sheet(const Lab& lab, const Problem& problem, const LabRun& run) {
+std::string exam_instructions(const Lab& lab, const LabRun& run) {
   return format(
       "# {}\n\nThis is the run `{}`: {}.\n\nSave the text below as `{}`, fill it in, and "
-      "hand it in.\n\n~~~~~~\n{}~~~~~~\n",
-      lab.manifest().title, run.name, run.about, answers_file_name,
-      write_answers(lab.manifest(), problem, this_release()));
+      "hand it in.\n",
+      lab.manifest().title, run.name, run.about, answers_file_name);
 }
 
 const LabRun& find_run(const Problem& problem, const std::optional<std::string>& variant) {
@@ -73,12 +72,14 @@ std::optional<RunOptions> lab_run_options(const Invocation& invocation) {
   run.flags.insert(run.flags.end(), invocation.vm_arguments.begin(), invocation.vm_arguments.end());
 
   const bool is_test = invocation.has("--questions");
-  return RunOptions{.seed = problem.seed,
-                    .vm_arguments = lab.vm_arguments(run, program),
-                    .handout = markdown_to_html(is_test ? question_sheet(lab, problem, run)
-                                                        : lab.handout(problem)),
-                    .classes = program.folder,
-                    .is_seed_secret = is_test};
+  return RunOptions{
+      .seed = problem.seed,
+      .vm_arguments = lab.vm_arguments(run, program),
+      .handout = markdown_to_html(is_test ? exam_instructions(lab, run) : lab.handout(problem)),
+      .classes = program.folder,
+      .is_seed_secret = is_test,
+      .title = format("{} ({})", lab.manifest().name, run.name),
+      .answer_sheet = is_test ? write_answers(lab.manifest(), problem, this_release()) : ""};
 }
 
 std::set<std::string> handout_breakpoints() {

@@ -22,14 +22,41 @@ struct RecordedStop {
   std::string request;  // that led here
   std::string text;
   int64_t tick;
+  size_t serial;
+  size_t lines_typed;  // that the program had been given by then
+  bool is_exit;
+};
+
+struct WouldReplace {
+  size_t count;
 };
 
 void add_output(Json& stop, const Output& output) {
   Json& pieces = stop["output"] = Json::array();
   for (const Output::Piece& piece : output.pieces) {
-    pieces.push_back({{"stream", piece.is_error ? "err" : "out"}, {"text", piece.text}});
+    pieces.push_back({{"stream", piece.is_echo    ? "in"
+                                 : piece.is_error ? "err"
+                                                  : "out"},
+                      {"text", piece.text}});
   }
   stop["output_omitted"] = output.omitted;
+}
+
+// A flood would otherwise be sent again in full each time that somebody looks.
+std::string live_output(const Output& output) {
+  constexpr size_t most = size_t{32} * 1024;
+  Output end{.omitted = output.omitted + output.size};
+  for (auto piece = output.pieces.rbegin(); piece != output.pieces.rend() && end.size < most;
+       ++piece) {
+    const size_t kept = std::min(piece->text.size(), most - end.size);
+    end.pieces.push_front(
+        {piece->is_error, piece->text.substr(piece->text.size() - kept), piece->is_echo});
+    end.size += kept;
+  }
+  end.omitted -= end.size;
+  Json json;
+  add_output(json, end);
+  return to_text(json);
 }
 
 // For a VM that died without a word: the last picture, with nothing new.
@@ -55,26 +82,39 @@ Arguments read_arguments(const Command& command, std::vector<std::string> words)
 
 struct Session::State {
   const RunOptions options;
+  const std::stop_token abandon;
   std::atomic<bool> wants_pause = false;
   std::atomic<size_t> position = 0;
+  std::atomic<Progress::Activity> activity = Progress::Activity::Running;
 
   // Held for a whole command.
   std::mutex command_mutex;
   RelayedInput input;
-  std::unique_ptr<VmProcess> child;  // null once it has ended
+  std::unique_ptr<VmProcess> child;  // null once it has ended, and while it is suspended
+  size_t child_position = 0;         // the stop at which it stands
+  size_t lines_given = 0;            // to this child, of `typed`
   Breakpoints breakpoints;
+  bool may_replace = true;
   std::optional<size_t> replayed_from;
   std::function<void(const std::string&)> prompt_for_input;
 
   // Only a command changes these, so it may read them without the lock.
   mutable std::mutex record_mutex;
   std::vector<RecordedStop> stops;
+  size_t last_serial = 0;
+  size_t recorded_bytes = 0;
   std::optional<Json> newest;  // the last of those as a tree, for the first who asks
   Json methods = Json::object();
   Json sources = Json::object();
+  std::string output_since_stop;
+  // But anybody adds to this, under the same lock.
+  std::vector<std::optional<std::string>> typed;
 
   void start();
-  void replay_to(size_t number);
+  void bring_child_to(size_t number);
+  void repeat_next_request();
+  std::optional<std::string> receive(FunctionRef<void()> meanwhile = [] {});
+  void give_typed_line(size_t most_lines);
   std::optional<std::string> await_stop();
   void record(const std::string& request, const std::optional<std::string>& line);
   void add_exit(Json& stop);
@@ -84,34 +124,58 @@ struct Session::State {
 
 void Session::State::start() {
   child.reset();
+  if (options.takes_typed_input) input = {};
+  child_position = lines_given = 0;
   child = std::make_unique<VmProcess>(options, input);
-  const std::optional<std::string> line = child->receive();
+  const std::optional<std::string> line = receive([&] {
+    // A static initializer is reading, and there is no stop yet at which anybody could type.
+    if (options.takes_typed_input && child->waits_for_input()) child->type(std::nullopt);
+  });
   if (!line) {
-    const std::string said = child->take_output().text();
+    const std::string said = std::exchange(child, nullptr)->take_output().text();
     throw Error("The program did not get to main.\n" +
                 said.substr(0, said.find_last_not_of('\n') + 1));
   }
   if (stops.empty()) record("", line);
+  child->take_output();
+}
+
+void Session::State::bring_child_to(size_t number) {
+  if (child && child_position == number) return;
+  activity = Progress::Activity::Replaying;
+  if (!child || child_position > number) start();
+  while (child_position < number) repeat_next_request();
+  activity = Progress::Activity::Running;
 }
 
 // A run that reads files or sockets may come out differently, and is then recorded anew from there.
-void Session::State::replay_to(size_t number) {
-  truncate(number + 1);
-  start();
-  for (size_t i = 1; i <= number; i++) {
-    child->take_output();
-    const std::string request = stops[i].request;
-    child->send(request);
-    const std::optional<std::string> line = child->receive();
-    if (line && from_text(*line).at("tick") == stops[i].tick) continue;
-    truncate(i);
-    record(request, line);
-    throw Error(
-        format("The repeated run went differently at stop {}, so the program depends on "
-               "more than its seed. You are now there.",
-               i));
+void Session::State::repeat_next_request() {
+  const size_t next = child_position + 1;
+  const std::string request = stops[next].request;
+  child->send(request);
+  const std::optional<std::string> line = receive([&] {
+    if (wants_pause) child->kill();
+    give_typed_line(stops[next].lines_typed);
+  });
+  if (wants_pause) {
+    child.reset();
+    throw Error("Paused while the run was being repeated. No stop has been replaced.");
   }
-  child->take_output();
+  if (line && from_text(*line).at("tick") == stops[next].tick) {
+    child->take_output();
+    child_position = next;
+    return;
+  }
+  if (!may_replace) {
+    child.reset();
+    throw WouldReplace{stops.size() - next};
+  }
+  truncate(next);
+  record(request, line);
+  throw Error(
+      format("The repeated run went differently at stop {}, so the program depends on "
+             "more than its seed. You are now there.",
+             next));
 }
 
 void Session::State::truncate(size_t count) {
@@ -120,21 +184,44 @@ void Session::State::truncate(size_t count) {
   position = count - 1;
   // The next child numbers its methods anew from here, and says so; sources it would not repeat.
   for (size_t i = count; i < stops.size(); i++) {
+    recorded_bytes -= stops[i].text.size();
     if (stops[i].text.find(R"("sources":{})") != std::string::npos) continue;
     const Json dropped = from_text(stops[i].text).at("sources");
     for (const auto& source : dropped.items()) sources.erase(source.key());
   }
   stops.resize(count);
+  typed.resize(lines_given);
   newest.reset();
+}
+
+std::optional<std::string> Session::State::receive(FunctionRef<void()> meanwhile) {
+  return child->receive([&] { abandon.stop_requested() ? child->kill() : meanwhile(); });
+}
+
+// One line for each read that found nothing, so that a repeated run reads in the same pieces.
+void Session::State::give_typed_line(size_t most_lines) {
+  const std::lock_guard lock(record_mutex);
+  if (child->waits_for_input() && lines_given < std::min(most_lines, typed.size())) {
+    child->type(typed[lines_given++]);
+  }
 }
 
 std::optional<std::string> Session::State::await_stop() {
   bool has_prompted = false;
-  return child->receive([&] {
+  size_t printed = 0;
+  return receive([&] {
     if (wants_pause) child->ask_to_pause();
+    give_typed_line(SIZE_MAX);
     const bool waits = child->waits_for_input();
     if (waits && !has_prompted && prompt_for_input) prompt_for_input(child->unseen_output());
     has_prompted = waits;
+    activity = waits ? Progress::Activity::WaitingForInput : Progress::Activity::Running;
+
+    const Output& output = child->output();
+    if (printed == output.omitted + output.size) return;
+    printed = output.omitted + output.size;
+    const std::lock_guard lock(record_mutex);
+    output_since_stop = live_output(output);
   });
 }
 
@@ -152,7 +239,8 @@ void Session::State::record(const std::string& request, const std::optional<std:
   if (has_ended) child.reset();
 
   const std::lock_guard lock(record_mutex);
-  stop["number"] = position = stops.size();
+  output_since_stop.clear();
+  stop["number"] = position = child_position = stops.size();
   add_sources(stop);
   methods.update(stop.at("methods"));
   const int64_t tick = stop.at("tick");
@@ -161,12 +249,13 @@ void Session::State::record(const std::string& request, const std::optional<std:
   stops.push_back(
       {was_paused ? format("until{}{}", stepper::field_separator, tick) + breakpoints.for_request()
                   : request,
-       to_text(stop), tick});
+       to_text(stop), tick, ++last_serial, lines_given, has_ended});
+  recorded_bytes += stops.back().text.size();
   newest = std::move(stop);
 }
 
 void Session::State::add_exit(Json& stop) {
-  while (child->receive()) {
+  while (receive()) {
   }
   const int status = child->exit_status();
   stop["exit_status"] = status;
@@ -187,13 +276,21 @@ void Session::State::add_sources(Json& stop) {
   stop["sources"] = std::move(news);
 }
 
-Session::Session(RunOptions options) : state_(new State{std::move(options)}) { state_->start(); }
+Session::Session(RunOptions options, std::stop_token abandon)
+    : state_(new State{std::move(options), std::move(abandon)}) {
+  state_->start();
+}
 
 Session::~Session() = default;
 
 Json Session::execute(std::string_view command_line) {
+  forget_pause();
+  return attempt(command_line, true);
+}
+
+Json Session::attempt(std::string_view command_line, bool may_replace) {
   const std::lock_guard lock(state_->command_mutex);
-  state_->wants_pause = false;
+  state_->may_replace = may_replace;
   state_->replayed_from.reset();
   Json reply = {{"command", command_line}, {"ok", true}, {"text", ""}, {"seed", options().seed}};
   try {
@@ -204,7 +301,11 @@ Json Session::execute(std::string_view command_line) {
   } catch (const Error& error) {
     reply["ok"] = false;
     reply["text"] = reply["text"].get<std::string>() + error.what() + "\n";
+  } catch (const WouldReplace& refusal) {
+    reply["ok"] = false;
+    reply["would_replace"] = refusal.count;
   }
+  state_->activity = Progress::Activity::Running;
   reply["text"] = printable(reply["text"].get<std::string>());
   reply["position"] = position();
   reply["stop_count"] = stop_count();
@@ -214,17 +315,45 @@ Json Session::execute(std::string_view command_line) {
 
 void Session::pause() { state_->wants_pause = true; }
 
+void Session::forget_pause() { state_->wants_pause = false; }
+
+void Session::suspend() {
+  const std::lock_guard lock(state_->command_mutex);
+  state_->child.reset();
+}
+
+void Session::type(std::optional<std::string> line) {
+  const std::lock_guard lock(state_->record_mutex);
+  state_->typed.push_back(std::move(line));
+}
+
+Progress Session::progress(size_t after, size_t most) const {
+  const std::lock_guard lock(state_->record_mutex);
+  const std::vector<RecordedStop>& stops = state_->stops;
+  const size_t first =
+      std::ranges::upper_bound(stops, after, {}, &RecordedStop::serial) - stops.begin();
+  Progress progress{state_->activity, first, {}, stops.size(), state_->output_since_stop};
+  for (size_t i = first; i < std::min(stops.size(), first + most); i++) {
+    progress.stops.push_back({stops[i].serial, stops[i].text});
+  }
+  return progress;
+}
+
+std::optional<size_t> Session::number_of(size_t serial) const {
+  const std::lock_guard lock(state_->record_mutex);
+  const auto found = std::ranges::lower_bound(state_->stops, serial, {}, &RecordedStop::serial);
+  if (found == state_->stops.end() || found->serial != serial) return std::nullopt;
+  return found - state_->stops.begin();
+}
+
 bool Session::is_paused() const { return state_->wants_pause; }
 
-bool Session::record_to_end(size_t most_stops, const std::function<void(size_t)>& progress) {
+bool Session::record_to_end(size_t most_stops) {
   const std::lock_guard lock(state_->command_mutex);
   state_->wants_pause = false;
   go_to(stop_count() - 1);
-  while (state_->child && stop_count() < most_stops && !is_paused()) {
-    move("record");
-    if (progress) progress(stop_count());
-  }
-  return !state_->child;
+  while (is_live() && stop_count() < most_stops && !is_paused()) move("record");
+  return !is_live();
 }
 
 bool Session::move(const std::string& verb, const std::string& argument) {
@@ -236,9 +365,18 @@ bool Session::move(const std::string& verb, const std::string& argument) {
     go_to(next);
     return false;
   }
+  if (state.stops[position()].is_exit) {
+    throw Error("The program has ended. Go back with back or goto 0, or quit.");
+  }
   const bool needs_replay = next < stop_count();
-  if (needs_replay) state.replay_to(position());
-  if (!state.child) throw Error("The program has ended. Go back with back or goto 0, or quit.");
+  if (needs_replay && !state.may_replace) throw WouldReplace{stop_count() - next};
+  if (!needs_replay && state.recorded_bytes > options().most_recorded_bytes) {
+    throw Error(
+        format("The recorded stops have reached the limit of {} MB. Go back, or start again.",
+               options().most_recorded_bytes >> 20));
+  }
+  state.bring_child_to(position());
+  if (needs_replay) state.truncate(next);
   state.child->send(request);
   state.record(request, state.await_stop());
   return needs_replay;
@@ -250,21 +388,22 @@ void Session::go_to(size_t number) {
 }
 
 Json Session::ask(const std::string& question, const std::string& argument) {
-  if (!is_live()) {
-    throw Error(state_->child ? format("That was not recorded at this stop. The VM itself is at "
-                                       "stop {}, and can be asked there.",
-                                       stop_count() - 1)
-                              : "That was not recorded at this stop, and the program has ended.");
+  if (state_->stops[position()].is_exit) {
+    throw Error("That was not recorded at this stop, and the program has ended. Type back first.");
   }
+  state_->bring_child_to(position());
   state_->child->send(question + stepper::field_separator + argument);
-  const std::optional<std::string> line = state_->child->receive();
+  const std::optional<std::string> line = state_->receive();
   if (!line) throw Error("The VM has died. Type continue to see what it said.");
   Json answer = from_text(*line);
   if (answer.contains("error")) throw Error(answer.at("error").get<std::string>());
   return answer;
 }
 
-bool Session::is_live() const { return state_->child && position() + 1 == stop_count(); }
+bool Session::is_live() const {
+  const std::lock_guard lock(state_->record_mutex);
+  return position() + 1 == state_->stops.size() && !state_->stops.back().is_exit;
+}
 
 const RunOptions& Session::options() const { return state_->options; }
 

@@ -5,8 +5,8 @@
 //                                       recorded stops
 //
 // A stop is a whole picture of the VM (docs/reference/stepper-protocol.md), so going back is only
-// showing an older one. The child always stands at the last. To go on differently from an earlier
-// stop, the session starts a new child and repeats the requests that led there, which the seed
+// showing an older one. When the child is needed at a stop that it has passed, or has been ended to
+// save memory, the session starts a new one and repeats the requests that led there, which the seed
 // makes exact.
 //
 // Any thread may call anything. Commands run one at a time; the rest never waits for one.
@@ -15,6 +15,8 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,21 +26,53 @@
 
 namespace cortado::lab {
 
+// Stop 7 may be replaced by another stop 7, so each also has a serial number, which is never
+// reused.
+struct SerialStop {
+  size_t serial;
+  std::string text;
+};
+
+// What is going on, for those who watch while a command runs.
+struct Progress {
+  enum class Activity : uint8_t { Running, Replaying, WaitingForInput };
+
+  Activity activity = Activity::Running;
+  size_t first = 0;  // the number of the first of `stops`
+  std::vector<SerialStop> stops;
+  size_t stop_count = 0;
+  std::string output;  // the end of what has been printed since the last stop, as JSON
+};
+
 class Session {
  public:
   // Runs the program to `main`, which is stop 0. Throws Error, with what the VM said, if it ends
-  // before that. The child ends with the Session, or with this process.
-  explicit Session(RunOptions options);
+  // before that. The child ends with the Session, or with this process, or when `abandon`
+  // is requested, whatever it is doing.
+  explicit Session(RunOptions options, std::stop_token abandon = {});
   ~Session();
 
   // Runs a command of commands.hpp and returns its reply. A mistake is a reply too.
   Json execute(std::string_view command_line);
+  // The same, but a pause that came before it counts. Unless it `may_replace` recorded stops, a
+  // command that would is refused, with their count in the reply's "would_replace".
+  Json attempt(std::string_view command_line, bool may_replace);
   // Makes the command that is running stop as soon as it can. A signal handler may call it.
   void pause();
+  void forget_pause();
+  // Ends the child. The next command that needs one brings it back by replay.
+  void suspend();
+  // With RunOptions::takes_typed_input: the program's next line of input, or else the end of it.
+  void type(std::optional<std::string> line);
+
+  // With at most `most` of the stops that are newer than the one with the serial number `after`.
+  Progress progress(size_t after, size_t most) const;
+  // Nothing if that stop has been replaced.
+  std::optional<size_t> number_of(size_t serial) const;
 
   // Goes on to the end, with a stop at each safepoint phase and each event of interest. Returns
-  // false if `most_stops` came first, or a pause. `progress` is given the count so far.
-  bool record_to_end(size_t most_stops, const std::function<void(size_t)>& progress = {});
+  // false if `most_stops` came first, or a pause.
+  bool record_to_end(size_t most_stops);
 
   // Called during a command when the program waits for input that is still to be typed. It gets
   // what the program has printed since it was last called, or since the last stop.
@@ -63,8 +97,10 @@ class Session {
   // Whether `pause` has been called during this command.
   bool is_paused() const;
   void go_to(size_t number);
-  // Asks the child about the present. Throws Error at an earlier stop, or if the child refuses.
+  // Asks the child about the stop at `position`, which takes a replay if it has passed that one.
+  // Throws Error after the program's end, or if the child refuses.
   Json ask(const std::string& question, const std::string& argument = "");
+  // Whether `position` is the last stop, and the program has not ended.
   bool is_live() const;
   // An entry of the `methods` or the `sources` of any stop, or null.
   Json method(const std::string& id) const;

@@ -18,17 +18,18 @@ namespace cortado::lab {
 
 // What a program has printed. Only the end of it is kept.
 struct Output {
-  static constexpr size_t limit = size_t{64} * 1024;
+  static constexpr size_t limit = size_t{1} << 20;
   struct Piece {
     bool is_error;
     std::string text;
+    bool is_echo = false;  // of typed input
   };
 
   std::deque<Piece> pieces;
   size_t size = 0;
   size_t omitted = 0;
 
-  void add(bool is_error, std::string_view text);
+  void add(const Piece& piece);
   std::string text() const;
 };
 
@@ -42,7 +43,7 @@ struct RelayedInput {
 
 class VmProcess {
  public:
-  // Throws Error. `input` outlives this.
+  // Throws Error. `options` and `input` outlive this.
   VmProcess(const RunOptions& options, RelayedInput& input);
   // Kills it. So does the end of this process, however that comes about.
   ~VmProcess();
@@ -55,6 +56,10 @@ class VmProcess {
   // As a shell gives it. Call it once `receive` has given nothing.
   int exit_status();
 
+  // Gives it a line of typed input, which is echoed in the output, or else the end of its input.
+  void type(const std::optional<std::string>& line);
+
+  const Output& output() const { return output_; }
   Output take_output();
   // What has been printed since either of these two was called. It stays in the output.
   std::string unseen_output();
@@ -64,12 +69,14 @@ class VmProcess {
 
  private:
   FileDescriptor open_input(const std::filesystem::path& path);
+  FileDescriptor open_relay();
   std::optional<std::string> take_line();
   void exchange_data();
   void read_output(FileDescriptor& stream);
   void read_input();
   void write_input();
 
+  const Launcher& launcher_;
   pid_t pid_ = 0;
   FileDescriptor channel_;
   FileDescriptor lifeline_;
@@ -79,6 +86,7 @@ class VmProcess {
   std::string received_;
   size_t searched_ = 0;  // so much of it has no line end
   Output output_;
+  std::string half_characters_[2];  // the first bytes of one, on stdout and on stderr
   size_t output_seen_ = 0;
   uint64_t output_hash_ = 0;
   RelayedInput& input_;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <bit>
 #include <csignal>
 #include <cstring>
 
@@ -43,7 +44,8 @@ Ends make_socket_pair() {
 }
 
 std::string read_some(const FileDescriptor& source) {
-  char buffer[Output::limit];
+  constexpr size_t pipe_capacity = size_t{64} * 1024;
+  char buffer[pipe_capacity];
   const ssize_t count = TEMP_FAILURE_RETRY(read(source.get(), buffer, sizeof buffer));
   return {buffer, static_cast<size_t>(std::max<ssize_t>(count, 0))};
 }
@@ -61,10 +63,10 @@ pid_t spawn(const RunOptions& options, const std::vector<int>& inherited) {
   std::vector<std::string> environment = environment_without({stepper::descriptor_variable});
   environment.push_back(format("{}={}", stepper::descriptor_variable, channel_number));
 
-  const pid_t pid = start_process({.command = arguments,
-                                   .environment = environment,
-                                   .descriptors = inherited,
-                                   .has_own_group = true});
+  const pid_t pid = options.launcher.start({.command = arguments,
+                                            .environment = environment,
+                                            .descriptors = inherited,
+                                            .has_own_group = true});
   if (pid < 0) fail(format("start {}, which belongs beside cortado-lab", arguments[0]));
   return pid;
 }
@@ -76,12 +78,27 @@ void kill_when_closed(const FileDescriptor& reading, pid_t group) {
   fcntl(reading.get(), F_SETFL, O_ASYNC);
 }
 
+// In UTF-8 the leading ones of a character's first byte count its bytes, and the others have one.
+size_t end_of_whole_characters(std::string_view text) {
+  for (size_t length = 1; length <= std::min<size_t>(3, text.size()); length++) {
+    const size_t ones = std::countl_one(static_cast<uint8_t>(text[text.size() - length]));
+    if (ones != 1) return ones > length ? text.size() - length : text.size();
+  }
+  return text.size();
+}
+
 }  // namespace
 
-void Output::add(bool is_error, std::string_view text) {
-  if (pieces.empty() || pieces.back().is_error != is_error) pieces.push_back({is_error});
-  pieces.back().text += text;
-  for (size += text.size(); size > limit;) {
+void Output::add(const Piece& piece) {
+  if (piece.text.empty()) return;
+  const bool goes_on = !pieces.empty() && pieces.back().is_error == piece.is_error &&
+                       pieces.back().is_echo == piece.is_echo;
+  if (goes_on) {
+    pieces.back().text += piece.text;
+  } else {
+    pieces.push_back(piece);
+  }
+  for (size += piece.text.size(); size > limit;) {
     const size_t dropped = std::min(size - limit, pieces.front().text.size());
     if (pieces.front().text.erase(0, dropped).empty()) pieces.pop_front();
     size -= dropped;
@@ -95,8 +112,11 @@ std::string Output::text() const {
   return whole;
 }
 
-VmProcess::VmProcess(const RunOptions& options, RelayedInput& input) : input_(input) {
-  const FileDescriptor in = open_input(options.input.empty() ? "/dev/null" : options.input);
+VmProcess::VmProcess(const RunOptions& options, RelayedInput& input)
+    : launcher_(options.launcher), input_(input) {
+  const FileDescriptor in = options.takes_typed_input
+                                ? open_relay()
+                                : open_input(options.input.empty() ? "/dev/null" : options.input);
   Ends out = make_pipe();
   Ends err = make_pipe();
   Ends channel = make_socket_pair();
@@ -129,6 +149,10 @@ FileDescriptor VmProcess::open_input(const std::filesystem::path& path) {
                                                         : open(path.c_str(), O_RDONLY | O_CLOEXEC));
   }
   input_.has_ended |= input_.source.get() < 0;
+  return open_relay();
+}
+
+FileDescriptor VmProcess::open_relay() {
   Ends relay = make_socket_pair();
   in_ = std::move(relay.writing);
   return std::move(relay.reading);
@@ -193,7 +217,11 @@ void VmProcess::read_output(FileDescriptor& stream) {
     stream = FileDescriptor();
     return;
   }
-  output_.add(&stream == &err_, text);
+  // A stop may come between the bytes of one character, which then belongs to the next stop.
+  std::string& pending = half_characters_[&stream == &err_ ? 1 : 0] += text;
+  const size_t whole = end_of_whole_characters(pending);
+  output_.add({&stream == &err_, pending.substr(0, whole)});
+  pending.erase(0, whole);
   constexpr uint64_t multiplier = 0x100000001b3;
   if (&stream == &err_) return;
   for (const char letter : text)
@@ -208,6 +236,14 @@ Output VmProcess::take_output() {
 std::string VmProcess::unseen_output() {
   const size_t seen = std::exchange(output_seen_, output_.omitted + output_.size);
   return output_.text().substr(seen - std::min(seen, output_.omitted));
+}
+
+void VmProcess::type(const std::optional<std::string>& line) {
+  const std::string text = line ? *line + '\n' : "";
+  input_.text += text;
+  input_.has_ended = !line;
+  input_wanted_since_.reset();
+  output_.add({.text = text, .is_echo = true});
 }
 
 void VmProcess::read_input() {
@@ -233,10 +269,14 @@ void VmProcess::write_input() {
   input_sent_ += std::max<ssize_t>(sent, 0);
 }
 
-void VmProcess::ask_to_pause() const { ::kill(pid_, stepper::pause_signal); }
+void VmProcess::ask_to_pause() const { launcher_.signal(pid_, stepper::pause_signal); }
 
 void VmProcess::kill() const { ::kill(-pid_, SIGKILL); }
 
-int VmProcess::exit_status() { return wait_for_status(std::exchange(pid_, 0)); }
+int VmProcess::exit_status() {
+  output_.add({false, half_characters_[0]});
+  output_.add({true, half_characters_[1]});
+  return wait_for_status(std::exchange(pid_, 0));
+}
 
 }  // namespace cortado::lab

@@ -52,9 +52,9 @@ class Packer {
 
 }  // namespace
 
-std::string pack_stops(const lab::Session& session, size_t first, size_t end) {
+std::string pack_stops(size_t count, FunctionRef<Json(size_t)> stop_at) {
   Packer packer;
-  for (size_t number = first; number < end; number++) packer.add(session.stop(number));
+  for (size_t number = 0; number < count; number++) packer.add(stop_at(number));
   return packer.text();
 }
 

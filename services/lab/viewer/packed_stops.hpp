@@ -1,5 +1,5 @@
-// Stops as the page receives them. Most threads, objects and blocks are the same from one stop to
-// the next, so each is sent once, and a stop's lists hold indexes into `items`:
+// Stops as an exported file holds them. Most threads, objects and blocks are the same from one stop
+// to the next, so each is written once, and a stop's lists hold indexes into `items`:
 //
 //   {"lists": [["heap", "objects"], ...], "items": [{...}, ...], "stops": [{...}, ...]}
 #pragma once
@@ -7,11 +7,12 @@
 #include <cstddef>
 #include <string>
 
-#include "services/lab/debugger/session.hpp"
+#include "services/lab/common/json.hpp"
+#include "vm/base/function_ref.hpp"
 
 namespace cortado::viewer {
 
-// The stops from `first` up to but not including `end`, as JSON.
-std::string pack_stops(const lab::Session& session, size_t first, size_t end);
+// `stop_at` gives the stop with each number below `count`.
+std::string pack_stops(size_t count, FunctionRef<lab::Json(size_t)> stop_at);
 
 }  // namespace cortado::viewer

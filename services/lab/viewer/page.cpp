@@ -49,8 +49,11 @@ std::string styles() {
 }
 
 std::string run_json(const Page& page) {
+  const Title title = public_title(page.run);
   std::string json =
-      lab::to_text({{"program", public_title(page.run)},
+      lab::to_text({{"program", title.program},
+                    {"flags", title.flags},
+                    {"answer_sheet", page.run.answer_sheet},
                     {"seed", page.run.is_seed_secret ? "withheld" : std::to_string(page.run.seed)},
                     {"handout", page.run.handout},
                     {"is_cut_short", page.is_cut_short}});

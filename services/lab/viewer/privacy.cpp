@@ -1,81 +1,71 @@
 #include "services/lab/viewer/privacy.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
-#include "services/common/java/compile_cache.hpp"
 #include "services/common/text.hpp"
-#include "services/lab/common/json.hpp"
-#include "vm/base/format.hpp"
-#include "vm/base/os/installation.hpp"
+#include "services/lab/common/json_access.hpp"
 
 namespace cortado::viewer {
 namespace {
 
-namespace fs = std::filesystem;
+using lab::Json;
 
-// A flag keeps what stands before its path: "-Xlog:gc:file=.../gc.log".
-std::string without_folders(const std::string& argument) {
-  const size_t first_slash = argument.find('/');
-  if (first_slash == std::string::npos) return argument;
-  if (!argument.starts_with('-')) return fs::path(argument).filename();
-  return argument.substr(0, first_slash) + "..." + argument.substr(argument.rfind('/'));
+// What stands before the path stays: "-Xlog:gc:file=.../gc.log", "file:.../classes/".
+std::string without_folders(const std::string& word) {
+  const size_t first_slash = word.find('/');
+  const size_t last_part = word.rfind('/', word.size() - 2);
+  if (last_part == std::string::npos) return word;
+  return word.substr(0, first_slash) + "..." + word.substr(last_part);
 }
 
-// A class comes from a URL such as file:/home/ada/my%20labs/classes/, which keeps its last part.
-std::string without_folders_in_urls(std::string_view rest) {
-  constexpr std::string_view scheme = "file:/";
-  std::string result;
-  for (size_t start = 0; (start = rest.find(scheme)) != std::string_view::npos;) {
-    const std::string_view url = rest.substr(start, rest.find_first_of("\"\\ ", start) - start);
-    const size_t last_part = std::min(url.rfind('/', url.size() - 2), url.size() - 1);
-    result.append(rest.substr(0, start)).append("file:...").append(url.substr(last_part));
-    rest.remove_prefix(start + url.size());
-  }
-  return result.append(rest);
+// An event's sentence ends with this field.
+void replace_last_field(Json& event, const char* field, const std::string& shown) {
+  std::string& text = event.at("text").get_ref<std::string&>();
+  text.replace(text.size() - lab::text_at(event.at("fields"), field).size(), text.size(), shown);
+  event.at("fields").at(field) = shown;
 }
 
-// The longest first, since one may lie inside another.
-std::vector<std::string> private_folders(const lab::RunOptions& run) {
-  std::vector<std::string> folders = {fs::current_path(), environment_variable("HOME"),
-                                      vm_executable().parent_path().parent_path()};
-  if (const auto cache = CompileCache::open_default()) folders.push_back(cache->folder());
-  for (const std::string& argument : run.vm_arguments) {
-    if (!argument.starts_with('/')) continue;
-    for (const fs::path path : split_text(argument, ':')) folders.push_back(path.parent_path());
-  }
-  std::erase_if(folders,
-                [](const std::string& path) { return !path.starts_with('/') || path == "/"; });
-  std::ranges::sort(folders, std::greater(), &std::string::size);
-  return folders;
-}
-
-std::string as_inside_json(const std::string& text) {
-  const std::string quoted = lab::to_text(text);
-  return quoted.substr(1, quoted.size() - 2);
-}
-
-// The event that starts a run has the seed as a field, and in its sentence.
-std::string without_seed(std::string stops, int64_t seed) {
-  stops = replaced(stops, format(R"("seed":{})", seed), R"("seed":null)");
-  return replaced(stops, format("with seed {}", seed), "with a withheld seed");
+// The class loaders keep the class path in strings, which a stop can catch in the JDK's hands.
+void drop_strings_of_jdk(Json& part) {
+  if (part.is_object() && part.contains("class") && !part.contains("object")) part.erase("text");
+  if (!part.is_structured()) return;
+  for (Json& member : part) drop_strings_of_jdk(member);
 }
 
 }  // namespace
 
-std::string public_title(const lab::RunOptions& run) {
-  std::vector<std::string> words(run.vm_arguments.size());
-  std::ranges::transform(run.vm_arguments, words.begin(), without_folders);
-  return join_text(words, " ");
+Title public_title(const lab::RunOptions& run) {
+  std::vector<std::string> flags;
+  auto word = run.vm_arguments.begin();
+  const auto end = run.vm_arguments.end();
+  for (bool is_value = false; word != end && (is_value || word->starts_with('-')); ++word) {
+    flags.push_back(without_folders(*word));
+    is_value = std::ranges::count(lab::vm_options_with_value, *word) > 0;
+  }
+  std::vector<std::string> program(word, end);
+  if (!program.empty()) program[0] = std::filesystem::path(program[0]).filename();
+  return {run.title.empty() ? join_text(program, " ") : run.title, join_text(flags, " ")};
 }
 
-std::string public_stops(std::string stops, const lab::RunOptions& run) {
-  stops = without_folders_in_urls(stops);
-  // The JDK's class loaders have the plain paths too, in strings that a frame may show.
-  for (const std::string& folder : private_folders(run)) {
-    stops = replaced(stops, as_inside_json(fs::path(folder) / ""), ".../");
+void make_public(Json& stop, const lab::RunOptions& run) {
+  for (Json& event : stop.at("events")) {
+    const std::string source = lab::text_at(event.at("fields"), "source");
+    if (event.at("name") == "ClassLoad" && !source.starts_with("jrt:")) {
+      replace_last_field(event, "source", without_folders(source));
+    }
+    if (run.is_seed_secret && event.at("fields").contains("seed")) {
+      replace_last_field(event, "seed", "(withheld)");
+    }
   }
-  return run.is_seed_secret ? without_seed(stops, run.seed) : stops;
+  for (Json& thread : stop.at("threads")) {
+    for (Json& frame : thread.at("frames")) {
+      if (lab::is_set(frame, "is_jdk")) drop_strings_of_jdk(frame);
+    }
+  }
+  for (const char* path : {"/heap/cards", "/heap/barrier", "/locks", "/deoptimization"}) {
+    const Json::json_pointer part(path);
+    if (stop.contains(part)) drop_strings_of_jdk(stop.at(part));
+  }
 }
 
 }  // namespace cortado::viewer

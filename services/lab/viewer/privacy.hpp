@@ -1,16 +1,21 @@
 // An exported page is handed to a class, so it should not tell them about the instructor's machine,
-// nor give them the seed of a test.
+// nor give them the seed of a test. What the program itself prints or holds is its own and is never
+// changed, so nothing here searches text: each place where cortado puts a path is known by name.
 #pragma once
 
 #include <string>
 
+#include "services/lab/common/json.hpp"
 #include "services/lab/debugger/run_options.hpp"
 
 namespace cortado::viewer {
 
-// The command line, with each path cut down to its last part.
-std::string public_title(const lab::RunOptions& run);
-// `stops` is JSON. The folders of this user become "...", and a secret seed is taken out.
-std::string public_stops(std::string stops, const lab::RunOptions& run);
+struct Title {
+  std::string program;  // the lab, or the program without its folder and then its arguments
+  std::string flags;    // with each path cut down to its last part
+};
+
+Title public_title(const lab::RunOptions& run);
+void make_public(lab::Json& stop, const lab::RunOptions& run);
 
 }  // namespace cortado::viewer

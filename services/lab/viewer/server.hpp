@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "services/lab/debugger/session.hpp"
+#include "services/lab/debugger/run_options.hpp"
 
 namespace cortado::viewer {
 
@@ -13,7 +13,7 @@ struct ServerOptions {
   std::optional<std::string> public_url;
 };
 
-// Prints the address, and serves until the process is ended. Throws Error.
-void serve(lab::Session& session, const ServerOptions& options);
+// Prints the address, and serves until the user quits. Throws Error.
+void serve(const lab::RunOptions& run, const ServerOptions& options);
 
 }  // namespace cortado::viewer

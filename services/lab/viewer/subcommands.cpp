@@ -2,10 +2,11 @@
 #include <unistd.h>
 
 #include <filesystem>
-#include <nlohmann/json.hpp>
+#include <map>
 
 #include "services/common/text.hpp"
 #include "services/lab/common/error.hpp"
+#include "services/lab/common/json_access.hpp"
 #include "services/lab/common/subcommand.hpp"
 #include "services/lab/debugger/lab_run.hpp"
 #include "services/lab/debugger/run_options.hpp"
@@ -26,17 +27,47 @@ int run_view(const lab::Invocation& invocation) {
   const ServerOptions options{
       .port = static_cast<int>(invocation.number("--port", 0, 65535).value_or(0)),
       .public_url = invocation.text("--public-url")};
-  lab::Session session(lab::read_run_options(invocation));
-  serve(session, options);
+  serve(lab::read_run_options(invocation), options);
   return 0;
 }
 
+// Nobody can ask the VM from an exported file, so the Compiler panel's questions are put while each
+// of the program's first nmethods is new.
+class CompilerAnswers {
+ public:
+  void ask_at_last_stop(lab::Session& session) {
+    constexpr size_t most_nmethods = 24;
+    const size_t number = session.position();
+    const bool may_be_compile =
+        session.stop_text(number).find(R"("kind":"compile")") != std::string::npos;
+    if (!may_be_compile || by_stop_.size() == most_nmethods) return;
+    const std::string id = lab::text_at(session.stop(number), "compile_id");
+    if (id.empty()) return;
+    for (const std::string& command : {"profile " + id, "ir " + id}) {
+      const lab::Json reply = session.execute(command);
+      if (lab::is_set(reply, "ok"))
+        by_stop_[number][command] = {{"ok", true}, {"data", reply.at("data")}};
+    }
+  }
+
+  void add_to(lab::Json& stop, size_t number) const {
+    if (by_stop_.contains(number)) stop["answers"] = by_stop_.at(number);
+  }
+
+ private:
+  std::map<size_t, lab::Json> by_stop_;
+};
+
 // Returns whether the program came to its end.
-bool record(lab::Session& session, size_t limit) {
-  if (isatty(STDERR_FILENO) == 0) return session.record_to_end(limit);
-  const bool has_ended = session.record_to_end(
-      limit, [](size_t count) { print(stderr, "\rRecording: {} stops", count); });
-  write_text(stderr, "\r\033[K");
+bool record(lab::Session& session, size_t limit, CompilerAnswers& answers) {
+  const bool shows_progress = isatty(STDERR_FILENO) != 0;
+  bool has_ended = false;
+  while (!has_ended && session.stop_count() < limit) {
+    has_ended = session.record_to_end(session.stop_count() + 1);
+    answers.ask_at_last_stop(session);
+    if (shows_progress) print(stderr, "\rRecording: {} stops", session.stop_count());
+  }
+  if (shows_progress) write_text(stderr, "\r\033[K");
   return has_ended;
 }
 
@@ -51,9 +82,14 @@ int run_export(const lab::Invocation& invocation) {
   if (!session.options().handout.empty()) {
     for (const std::string& command : lab::handout_breakpoints()) session.execute(command);
   }
-  const bool has_ended = record(session, limit);
-  const std::string stops =
-      public_stops(pack_stops(session, 0, session.stop_count()), session.options());
+  CompilerAnswers answers;
+  const bool has_ended = record(session, limit, answers);
+  const std::string stops = pack_stops(session.stop_count(), [&](size_t number) {
+    lab::Json stop = session.stop(number);
+    make_public(stop, session.options());
+    answers.add_to(stop, number);
+    return stop;
+  });
   const std::string html =
       render({.run = session.options(), .recording = stops, .is_cut_short = !has_ended});
   if (!write_whole_file(path, html)) {

@@ -1,9 +1,10 @@
 // Buttons, keys and the command line. One table of actions gives the buttons, the keys and the help.
 import { byId, fill, html, span } from "viewer/dom.js";
 import { number } from "viewer/format.js";
-import { availablePanels } from "viewer/inspector.js";
-import { chainsOf } from "viewer/leaks.js";
+import { panelKeys } from "viewer/inspector.js";
+import { load, save } from "viewer/saved.js";
 
+/** @typedef {import("viewer/commands.js").Commands} Commands */
 /**
  * @typedef {object} Action
  * @property {string} key As KeyboardEvent names it.
@@ -16,7 +17,7 @@ import { chainsOf } from "viewer/leaks.js";
 
 /** @type {Record<string, string>} */
 const KEY_CAPS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", Escape: "Esc" };
-const MOST_REPLIES = 50;
+const SCROLLING_KEY = /^(Arrow|Page|Home$|End$)/;
 
 /** @param {string} key */
 function keyCap(key) {
@@ -26,53 +27,60 @@ function keyCap(key) {
 function toggleTheme() {
   const root = document.documentElement;
   const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  root.dataset.theme = isDark ? "light" : "dark";
+  save("theme", (root.dataset.theme = isDark ? "light" : "dark"));
+}
+
+/** @param {string} id */
+function openDialog(id) {
+  /** @type {HTMLDialogElement} */ (byId(id)).showModal();
 }
 
 export class Controls {
   /** @type {Map<Action, HTMLElement>} */ #buttons = new Map();
   #scrubber = /** @type {HTMLInputElement} */ (byId("scrubber"));
   #command = /** @type {HTMLInputElement} */ (byId("command"));
-  #help = /** @type {HTMLDialogElement} */ (byId("help"));
-  /** Commands wait their turn, so that quick key presses are not lost. */ #queue = Promise.resolve();
-  #pending = 0;
 
   /**
    * @param {import("viewer/view.js").View} view
    * @param {import("viewer/timeline.js").Timeline} timeline
-   * @param {import("viewer/server.js").Server | null} server
+   * @param {import("viewer/layout.js").Layout} layout
    */
-  constructor(view, timeline, server) {
+  constructor(view, timeline, layout) {
     this.view = view;
     this.timeline = timeline;
-    this.server = server;
-    this.actions = [...this.#browsing(), ...(server ? this.#running(server) : this.#skipping()), ...this.#looking()];
+    this.layout = layout;
+    const { commands } = view;
+    this.actions = [...this.#browsing(), ...(commands ? this.#running(commands) : this.#skipping()), ...this.#looking(), ...panelKeys(view)];
     for (const action of this.actions) this.#offer(action);
-    byId("keys").append(html("dt", {}, html("kbd", {}, "1 2 3 …")), html("dd", {}, "Choose a panel"));
     addEventListener("keydown", (event) => this.#onKey(event));
     this.#scrubber.oninput = () => view.goTo(this.#scrubber.valueAsNumber);
-    this.#help.onclick = () => this.#help.close();
+    if (load("theme")) document.documentElement.dataset.theme = load("theme");
     byId("theme").onclick = toggleTheme;
-    byId("help-button").onclick = () => this.#help.showModal();
-    for (const pane of document.querySelectorAll(".pane")) {
-      pane.querySelector("h2")?.addEventListener("click", () => this.#enlarge(pane.id));
+    byId("help-button").onclick = () => openDialog("help");
+    byId("panes-button").onclick = () => openDialog("panes");
+    for (const dialog of document.querySelectorAll("dialog")) {
+      for (const button of dialog.querySelectorAll("button")) button.addEventListener("click", () => dialog.close(button.value));
     }
-    if (server) this.#openPrompt(server);
+    if (commands) this.#openPrompt(commands);
   }
 
   draw() {
-    const { position, stop, recording, run, isAtLastStop } = this.view;
+    const { position, stop, recording, notice } = this.view;
     const last = recording.stops.length - 1;
     for (const [action, button] of this.#buttons) button.toggleAttribute("disabled", action.isEnabled?.() === false);
     this.#scrubber.max = String(last);
     this.#scrubber.valueAsNumber = position;
     fill(byId("position"), `stop ${number(position)} of ${number(last)}`, span("tick", `tick ${number(stop.tick)}`));
-    document.body.ariaBusy = String(this.#pending > 0);
-    if (run.is_cut_short) this.#say(isAtLastStop ? "The recording ends here, before the program did." : "");
+    fill(byId("notice"), notice.text).className = notice.isError ? "error" : "";
+    fill(byId("breakpoints"), this.view.breakpoints.map((breakpoint) => this.#breakpoint(breakpoint)));
   }
 
-  /** @param {Error} error */
-  fail = (error) => this.#say(error.message, true);
+  /** @param {Breakpoint} breakpoint */
+  #breakpoint({ id, on }) {
+    const click = () => this.view.commands?.run(`delete ${id}`);
+    const text = on.replace(/^(line|method) /, "");
+    return html("button", { id: `breakpoint-${id}`, title: `Delete breakpoint ${id}`, "aria-label": `Delete the breakpoint on ${text}`, click }, text, span("faint", " ×"));
+  }
 
   /** @returns {Action[]} */
   #browsing() {
@@ -83,32 +91,34 @@ export class Controls {
         run: () => view.goTo(view.position - 1), isEnabled: () => view.position > 0,
       },
       {
-        key: "ArrowRight", label: "Forward", help: this.server ? "The next stop, phase or bytecode" : "The next stop",
-        run: () => this.#forward(), isEnabled: () => !view.isAtLastStop || this.#canRun(),
+        key: "ArrowRight", label: "Forward", help: view.commands ? "The next stop, phase or bytecode" : "The next stop",
+        run: () => this.#forward(), isEnabled: () => !view.isAtLastStop || view.canAsk,
       },
       { key: "Home", help: "The first stop", run: () => view.goTo(0) },
       { key: "End", help: "The last stop", run: () => view.goTo(Infinity) },
     ];
   }
 
-  /** @param {import("viewer/server.js").Server} server @returns {Action[]} */
-  #running(server) {
+  /** @param {Commands} commands @returns {Action[]} */
+  #running(commands) {
+    const { view } = this;
     const moves = [
       ["s", "Step", "Run one bytecode"],
       ["l", "Line", "Run to the next line, into calls"],
       ["n", "Next", "Run to the next line, over calls"],
-      ["f", "Finish", "Run until this method returns"],
+      ["f", "Finish", "Run until the chosen frame returns"],
       ["p", "Phase", "Run one phase of a safepoint"],
       ["c", "Continue", "Run to a breakpoint"],
     ];
     return [
       ...moves.map(([key, label, help]) => ({
-        key, label, help, run: () => this.#execute(label.toLowerCase()), isEnabled: () => this.#canRun(),
+        key, label, help, run: () => commands.run(label.toLowerCase()), isEnabled: () => view.canAsk,
       })),
       {
-        key: "Escape", label: "Pause", help: "Pause the run",
-        run: () => server.pause().catch(this.fail), isEnabled: () => this.#pending > 0,
+        key: "r", label: "Reverse", help: "Go back to the latest hit of a breakpoint or watchpoint", run: () => commands.run("reverse-continue"),
+        isEnabled: () => view.activity === "stopped" && view.position > 0 && view.breakpoints.length > 0,
       },
+      { key: "Escape", label: "Pause", help: "Pause, or close what is open", run: () => commands.pause(), isEnabled: () => view.isRunning },
       { key: ":", help: "Type a command", run: () => this.#command.focus() },
     ];
   }
@@ -131,7 +141,7 @@ export class Controls {
 
   /** @returns {Action[]} */
   #looking() {
-    const { view, timeline } = this;
+    const { view, timeline, layout } = this;
     return [
       { key: "ArrowUp", help: "The thread above", run: () => timeline.chooseNeighbour(-1) },
       { key: "ArrowDown", help: "The thread below", run: () => timeline.chooseNeighbour(1) },
@@ -142,103 +152,75 @@ export class Controls {
       { key: "[", help: "Earlier on the timeline", run: () => timeline.pan(-1 / 4) },
       { key: "]", help: "Later on the timeline", run: () => timeline.pan(1 / 4) },
       { key: "a", help: "Unfold the JDK's threads and frames", run: () => view.change({ showsAll: !view.showsAll }) },
-      { key: "m", help: "Enlarge the panel", run: () => this.#enlarge("inspector") },
+      { key: "m", help: "Enlarge the pane that has the focus, or the panel", run: () => layout.enlarge(document.activeElement?.closest(".pane")?.id ?? "inspector") },
+      { key: "v", help: "Show and hide panes", run: () => openDialog("panes") },
       { key: "t", help: "Light or dark", run: toggleTheme },
-      { key: "?", help: "This list", run: () => this.#help.showModal() },
+      { key: "?", help: "This list", run: () => openDialog("help") },
     ];
   }
 
   /** @param {Action} action */
   #offer(action) {
     const { key, label, place, help, run } = action;
-    byId("keys").append(html("dt", {}, html("kbd", {}, keyCap(key))), html("dd", {}, help));
+    byId("keys").append(html("div", {}, html("dt", {}, html("kbd", {}, keyCap(key))), html("dd", {}, help)));
     if (!label) return;
     const cap = !place && html("kbd", { "aria-hidden": true }, keyCap(key));
-    const button = html("button", { click: run, title: `${help} (${keyCap(key)})` }, label, cap);
+    const button = html("button", { id: `do-${key}`, click: run, title: `${help} (${keyCap(key)})` }, label, cap);
     this.#buttons.set(action, button);
     byId(place ?? "controls").append(button);
   }
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey || this.#help.open || !this.view.stop) return;
-    if (event.target instanceof HTMLInputElement && event.target !== this.#scrubber) {
-      if (event.key !== "Escape") return;
-      event.target.blur();
-    }
+    const { view } = this;
+    const isTaken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]");
+    if (isTaken || !view.hasBegun) return;
+    const target = event.target instanceof HTMLElement ? event.target : document.body;
+    if (event.key === "Escape") return this.#escape(target);
+    if (target.matches("input:not([type=range]), textarea, select")) return;
+    if (SCROLLING_KEY.test(event.key) && target.matches(".text, .text a")) return;
+
     // A presenter's remote control sends Page Up and Page Down.
     const synonym = { PageUp: "ArrowLeft", PageDown: "ArrowRight", "=": "+" }[event.key];
     const key = synonym ?? (event.key.length === 1 ? event.key.toLowerCase() : event.key);
     const action = this.actions.find((candidate) => candidate.key === key);
-    const panel = availablePanels(this.view)[Number(key) - 1];
-    if (!action && !panel) return;
+    if (!action) return;
     event.preventDefault();
-    if (panel) this.view.change({ panelId: panel.id });
     // A held key must not queue more steps than the VM can take.
-    else if (action?.isEnabled?.() !== false && !(event.repeat && this.#pending > 0)) action?.run();
+    if (action.isEnabled?.() !== false && !(event.repeat && view.commands?.isBusy)) action.run();
   }
 
-  #canRun() {
-    return this.server !== null && this.view.stop.kind !== "exit";
+  /** Each press undoes one thing. @param {HTMLElement} target */
+  #escape(target) {
+    const { view } = this;
+    const hadKeys = target.matches("input:not([type=range]), select, .text, .text a, .gutter, .splitter");
+    if (hadKeys) target.blur();
+    if (view.isRunning || (view.commands?.isBusy && !hadKeys)) view.commands?.pause();
+    else if (hadKeys) return;
+    else if (view.object && document.querySelector(".panel:not([hidden]) .card")) view.change({ objectId: null, objectAddress: null });
+    else if (!this.layout.restore()) view.say("");
   }
 
   #forward() {
     const { view } = this;
-    if (!view.isAtLastStop) view.goTo(view.position + 1);
-    else this.#execute(view.stop.safepoint && view.stop.kind !== "release" ? "phase" : "step");
+    if (!view.isAtLastStop) return view.goTo(view.position + 1);
+    // Within a pause of the collector, a step would be one object.
+    view.commands?.run(() => (view.stop.kind === "exit" ? null : view.stop.safepoint && view.stop.kind !== "release" ? "phase" : "step"));
   }
 
-  /** @param {string} paneId */
-  #enlarge(paneId) {
-    byId(paneId).classList.toggle("enlarged");
-    this.view.draw();
-  }
-
-  /** @param {import("viewer/server.js").Server} server */
-  #openPrompt(server) {
-    this.view.execute = (line) => this.#execute(line);
+  /** @param {Commands} commands */
+  #openPrompt(commands) {
     byId("prompt").hidden = false;
     byId("prompt").onsubmit = (event) => {
       event.preventDefault();
-      if (this.#command.value.trim()) this.#execute(this.#command.value);
+      if (!this.view.hasBegun) return;
+      commands.run(this.#command.value);
       this.#command.value = "";
     };
     this.#command.oninput = async () => {
       const line = this.#command.value;
-      const words = await server.completions(line).catch(() => []);
+      const words = await commands.server.completions(line).catch(() => []);
       fill(byId("completions"), words.map((word) => html("option", { value: line.replace(/\S*$/, "") + word })));
     };
-  }
-
-  /** @param {string} line */
-  #execute(line) {
-    this.#pending++;
-    this.draw();
-    this.#queue = this.#queue
-      .then(() => this.server?.execute(line))
-      .then((reply) => reply && this.#show(reply))
-      .catch(this.fail)
-      .finally(() => {
-        this.#pending--;
-        this.draw();
-      });
-  }
-
-  /** A line goes beside the prompt, and more to the Console panel. @param {Reply} reply */
-  #show(reply) {
-    const { view } = this;
-    const text = reply.text.trim();
-    const isLong = !reply.stop && text.includes("\n");
-    view.replies = [...view.replies, reply].slice(-MOST_REPLIES);
-    if (reply.replayed_from !== undefined) this.#say(`Replayed to stop ${reply.replayed_from}. Later stops were replaced.`);
-    else this.#say(reply.stop || isLong ? "" : text, !reply.ok);
-    if (reply.stop) view.goTo(reply.position);
-    else if (chainsOf(reply)) view.change({ panelId: "leaks" });
-    else view.change(isLong ? { panelId: "console" } : {});
-  }
-
-  /** @param {string} text */
-  #say(text, isError = false) {
-    Object.assign(fill(byId("notice"), text), { title: text, className: isError ? "error" : "" });
   }
 }

@@ -2,7 +2,7 @@
 // parsed as markup.
 
 /** @typedef {Node | string | null | undefined | false} Child */
-/** @typedef {Record<string, string | number | boolean | undefined | (() => void)>} Attributes */
+/** @typedef {Record<string, string | number | boolean | undefined | ((event: any) => void)>} Attributes */
 
 /**
  * @template {Element} E
@@ -67,6 +67,11 @@ export function note(text) {
   return html("p", { class: "note" }, text);
 }
 
+/** Opens what has been left out. @param {string} id @param {string} text @param {() => void} click */
+export function more(id, text, click) {
+  return html("button", { id, class: "more", click }, text);
+}
+
 /** @param {string} id */
 export function byId(id) {
   const element = document.getElementById(id);
@@ -97,4 +102,20 @@ export function reveal(box, selector) {
   if (target.top < frame.top + margin || target.bottom > frame.bottom - margin) {
     box.scrollTop += target.top - frame.top - Math.max(0, (frame.height - target.height) / 2);
   }
+  const isOutside = target.left < frame.left || target.right > frame.right;
+  if (isOutside && target.width < frame.width) box.scrollLeft += target.left - frame.left - (frame.width - target.width) / 2;
+}
+
+/** @type {WeakMap<Element, unknown[]>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Whether an element that is drawn from these needs drawing again. To leave it alone saves time, and
+ * keeps the reader's selection and place.
+ * @param {Element} element @param {unknown[]} inputs
+ */
+export function isOutdated(element, ...inputs) {
+  const before = drawnFrom.get(element);
+  drawnFrom.set(element, inputs);
+  return before?.length !== inputs.length || inputs.some((input, i) => input !== before[i]);
 }

@@ -29,9 +29,9 @@ export function percent(part, whole) {
   return `${whole > 0 ? (100 * part) / whole : 0}%`;
 }
 
-/** Without its package. @param {string} className */
-export function simpleName(className) {
-  return className.slice(className.lastIndexOf(".") + 1);
+/** Without its package. @param {string} name @param {boolean} [isOfMember] Then its class stays. */
+export function simpleName(name, isOfMember = false) {
+  return name.split(".").slice(isOfMember ? -2 : -1).join(".");
 }
 
 /** A state's name as a CSS class. @param {string} state */

@@ -2,11 +2,16 @@
 // An object keeps its id, so when a collection moves it, its chip travels and an arrow stays.
 import { classes, fill, html, note, rem, span, svg } from "viewer/dom.js";
 import { address, bytes, count, percent, simpleName } from "viewer/format.js";
-import { valueOf } from "viewer/stack.js";
+import { isOfJdk } from "viewer/object_graph.js";
+import { chooseObject, objectCard } from "viewer/values.js";
 
 /** @typedef {import("viewer/view.js").View} View */
+/** Old addresses, by id. @typedef {Map<number | undefined, number>} Moves */
 
 const OWNER_COLOURS = 5;
+/** Of a bar: a TLAB that is smaller has no room for its letter, and gets a closer view. */
+const LEGIBLE = 0.035;
+const MOST_MAGNIFIED = 10;
 
 /** @type {import("viewer/inspector.js").Panel} */
 export const heapPanel = {
@@ -17,9 +22,8 @@ export const heapPanel = {
     const before = chipPlaces(box);
     const moves = movesOf(view);
     const spaces = spacesOnShow(view);
-    const chosen = heap.objects.find(({ id }) => id === view.objectId);
     const grid = html("div", { class: "spaces" }, spaces.map((space) => spaceBox(space, moves, view)));
-    fill(box, grid, chosen ? objectCard(chosen, view) : summary(view, moves));
+    fill(box, summary(view, moves), grid, view.object && objectCard(view.object, view));
     grid.append(arrows(grid, spaces, heap.objects.filter(({ id }) => moves.has(id)), moves));
     animate(box, before);
   },
@@ -33,11 +37,9 @@ function spacesOnShow({ recording, stop, showsAll }) {
 
 /** The old address of each object that has moved since the stop before. @param {View} view */
 function movesOf({ stop, previousStop }) {
-  const old = new Map(previousStop?.heap.objects.map((object) => [object.id, object.address]));
-  for (const { id, address } of stop.heap.objects) {
-    if (old.get(id) === address) old.delete(id);
-  }
-  return new Map([...old].filter(([id]) => stop.heap.objects.some((object) => object.id === id)));
+  const now = new Map(stop.heap.objects.map(({ id, address }) => [id, address]));
+  const moved = previousStop?.heap.objects.filter(({ id, address }) => id !== undefined && (now.get(id) ?? address) !== address);
+  return new Map(moved?.map(({ id, address }) => [id, address]));
 }
 
 /** @param {Space} space @param {number} offset */
@@ -45,15 +47,16 @@ function contains({ start, capacity }, offset) {
   return offset >= start && offset < start + capacity;
 }
 
-/** @param {Space} space @param {Map<number, number>} moves @param {View} view */
+/** @param {Space} space @param {Moves} moves @param {View} view */
 function spaceBox(space, moves, view) {
   const { heap } = view.stop;
   // A survivor space shares its row with the empty one that it swaps with.
   const isSurvivor = ["survivor", "reserve"].includes(space.role) && heap.spaces.some(({ role }) => role === "survivor");
   const objects = heap.objects.filter((object) => contains(space, object.address));
   const tlabs = heap.tlabs.filter((tlab) => contains(space, tlab.start));
-  const pin = (/** @type {HeapObject} */ { id, address }) =>
-    html("i", { class: classes({ pin: true, chosen: id === view.objectId }), style: `left:${percent(address - space.start, space.capacity)}` });
+  const chosen = view.object?.address;
+  const pin = (/** @type {HeapObject} */ { address }) =>
+    html("i", { class: classes({ pin: true, chosen: address === chosen }), style: `left:${percent(address - space.start, space.capacity)}` });
   return html(
     "div",
     { class: classes({ space: true, survivor: isSurvivor }), "data-space": space.name },
@@ -63,9 +66,10 @@ function spaceBox(space, moves, view) {
       { class: "extent" },
       html("div", { class: "used", style: placeIn(space, space.bottom, space.top - space.bottom) }),
       space.holes.map((hole) => holeBox(hole, space)),
-      tlabs.map((tlab) => tlabBox(tlab, space, view)),
+      tlabs.map((tlab) => tlabBox(tlab, placeIn(space, tlab.start, tlab.size), tlab.size / space.capacity, view)),
       objects.map(pin),
     ),
+    tlabs.some(({ size }) => size / space.capacity < LEGIBLE) && magnified(tlabs, view),
     freeMemory(space, heap),
     chips(objects, isSurvivor ? 2 : 5, moves, view),
   );
@@ -115,53 +119,70 @@ function owners(tlabs, view) {
   return entries.length > 0 && span("owners", span("faint", "TLABs"), entries);
 }
 
-/** @param {Tlab} tlab @param {Space} space @param {View} view */
-function tlabBox({ thread, owner, start, size, used, is_current }, space, view) {
+/** The current TLABs and the latest retired ones, side by side. @param {Tlab[]} tlabs @param {View} view */
+function magnified(tlabs, view) {
+  const current = tlabs.filter(({ is_current }) => is_current);
+  const retired = tlabs.filter(({ is_current }) => !is_current).slice(Math.min(-1, current.length - MOST_MAGNIFIED));
+  const shown = [...retired, ...current].sort((a, b) => a.start - b.start);
+  const total = shown.reduce((sum, { size }) => sum + size, 0);
+  const fillings = current.map(({ owner, used, size }) => `${owner} has used ${bytes(used)} of ${bytes(size)}`);
+  return html(
+    "div",
+    { class: "magnified" },
+    html("div", { class: "lens" }, shown.map((tlab) => tlabBox(tlab, `flex:${tlab.size / total}`, shown.length > 2 * MOST_MAGNIFIED ? 0 : 1, view))),
+    html("p", { class: "free faint" }, `The latest ${shown.length === 1 ? "TLAB" : `${shown.length} TLABs`}, magnified${fillings.length > 0 ? ": " : ""}${fillings.join("; ")}.`),
+  );
+}
+
+/** @param {Tlab} tlab @param {string} place As CSS. @param {number} share Of its bar. @param {View} view */
+function tlabBox({ thread, owner, start, size, used, is_current }, place, share, view) {
   const { style, letter } = ownerMark(thread, view);
   return html(
     "div",
     {
       class: classes({ tlab: true, [style]: true, current: is_current }),
-      style: `${placeIn(space, start, size)};--used:${percent(used, size)}`,
+      style: `${place};--used:${percent(used, size)}`,
       title: `${is_current ? "Current" : "Retired"} TLAB of ${owner} at ${address(start)}: ${bytes(used)} of ${bytes(size)}`,
     },
-    size / space.capacity > 0.016 && letter,
+    share >= LEGIBLE && letter,
   );
 }
 
-/** @param {HeapObject[]} objects @param {number} most @param {Map<number, number>} moves @param {View} view */
+/** @param {HeapObject[]} objects @param {number} most @param {Moves} moves @param {View} view */
 function chips(objects, most, moves, view) {
-  const isOwn = (/** @type {HeapObject} */ object) => !/^(java|jdk|sun)\./.test(object.class);
-  const shown = view.showsAll ? objects : [...objects.filter(isOwn), ...objects.filter((object) => !isOwn(object))].slice(0, most);
+  const shown = view.showsAll ? objects : objects.toSorted((a, b) => Number(isOfJdk(a)) - Number(isOfJdk(b))).slice(0, most);
   const more = objects.length - shown.length;
   return html(
     "div",
     { class: "chips" },
     shown.map((object) => chip(object, moves.get(object.id), view)),
-    more > 0 && html("button", { class: "folded", click: () => view.change({ showsAll: true }) }, `+${more}`),
+    more > 0 && html("button", { class: "more", click: () => view.change({ showsAll: true }) }, `+${more}`),
   );
 }
 
 /** @param {HeapObject} object @param {number | undefined} oldAddress @param {View} view */
 function chip(object, oldAddress, view) {
-  const { id, is_reachable } = object;
+  const { id } = object;
+  const isGarbage = object.is_reachable === false;
+  const colour = view.stop.tracing?.objects.find((traced) => traced.id === id)?.colour;
   const hasMoved = oldAddress !== undefined;
   return html(
     "button",
     {
-      id: `object-${id}`,
-      class: classes({ chip: true, moved: hasMoved, garbage: !is_reachable }),
-      title: `${object.class}${hasMoved ? `, moved from ${address(oldAddress)}` : ""}${is_reachable ? "" : ", garbage"}`,
+      id: `object-${id ?? address(object.address)}`,
+      class: classes({ chip: true, moved: hasMoved, garbage: isGarbage }),
+      title: `${object.class}${hasMoved ? `, moved from ${address(oldAddress)}` : ""}${isGarbage ? ", garbage" : ""}`,
       "data-space": object.space,
-      "aria-pressed": id === view.objectId,
-      click: () => view.change({ objectId: id === view.objectId ? null : id }),
+      "aria-pressed": String(object === view.object),
+      click: () => chooseObject(object, view),
     },
+    colour && html("span", { class: `swatch ${colour}`, title: colour }),
     html("b", {}, simpleName(object.class)),
     span("place", hasMoved ? "→" : "", address(object.address)),
   );
 }
 
-/** @param {View} view @param {Map<number, number>} moves */
+/** @param {View} view @param {Moves} moves */
 function summary({ stop }, moves) {
   const { collector, collects, collections, cycle } = stop.heap;
   if (!collects) return note(`Collector: ${collector}. It never collects.`);
@@ -170,36 +191,7 @@ function summary({ stop }, moves) {
   return note(`Collector: ${collector}. ${count(collections, "collection")} so far.${cycle ? ` A cycle is ${cycle}.` : ""}${moved}`);
 }
 
-/** @param {HeapObject} object @param {View} view */
-function objectCard(object, view) {
-  const { mark, fields = [], fields_omitted, root, text } = object;
-  const row = (/** @type {number} */ offset, /** @type {string} */ name, /** @type {Node} */ value) =>
-    html("div", { class: "word" }, span("place", `+${offset}`), span("name", name), value);
-  const header = `${mark.lock}${mark.age === undefined ? "" : `, age ${mark.age}`}${mark.hash ? `, hash ${address(mark.hash)}` : ""}`;
-  return html(
-    "div",
-    { class: "card" },
-    html(
-      "h3",
-      {},
-      object.class,
-      span("faint", ` ${bytes(object.size)} at ${address(object.address)} in ${object.space}`),
-      html("button", { class: "icon", "aria-label": "Close", click: () => view.change({ objectId: null }) }, "×"),
-    ),
-    root && note(`Kept alive by ${root}.`),
-    !object.is_reachable && note("Garbage: nothing leads here any more."),
-    text !== undefined && html("p", { class: "literal" }, JSON.stringify(text)),
-    html(
-      "div",
-      { class: "words" },
-      row(0, "header", span("value", header)),
-      fields.map((field) => row(field.offset, field.name, valueOf(field, view))),
-    ),
-    fields_omitted ? note(`and ${fields_omitted} more`) : null,
-  );
-}
-
-/** @param {HTMLElement} grid @param {Space[]} spaces @param {HeapObject[]} moved @param {Map<number, number>} moves */
+/** @param {HTMLElement} grid @param {Space[]} spaces @param {HeapObject[]} moved @param {Moves} moves */
 function arrows(grid, spaces, moved, moves) {
   const origin = grid.getBoundingClientRect();
   const bars = [...grid.querySelectorAll(".extent")].map((bar) => bar.getBoundingClientRect());

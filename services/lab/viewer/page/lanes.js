@@ -13,9 +13,10 @@ export const STATES = {
   stopped: { title: "at safepoint", height: 0.7 },
 };
 
-// In rem, as in panes.css.
-const AXIS_HEIGHT = 1.5;
-const LANE_HEIGHT = 2.15;
+/** In rem. */
+const LANE_HEIGHT = 1.9;
+
+/** Where the axis ends and each lane lies, in pixels. @typedef {{width: number, top: number, middles: number[], bottom: number, rem: number}} Rows */
 
 /**
  * A bar as path data.
@@ -28,16 +29,17 @@ export function stateShape(state, left, right, middle, laneHeight) {
 
 /** Between ticks and pixels. */
 class Scale {
-  /** @param {import("viewer/timeline.js").Range} range @param {number} width @param {number} rows @param {number} rem */
-  constructor({ from, to }, width, rows, rem) {
+  /** @param {import("viewer/timeline.js").Range} range @param {Rows} rows */
+  constructor({ from, to }, { width, top, middles, bottom, rem }) {
     this.from = from;
     this.to = to;
-    this.width = width;
+    this.width = Math.max(1, width);
     this.rem = rem;
-    this.top = AXIS_HEIGHT * rem;
+    this.top = top;
+    this.middles = middles;
     this.laneHeight = LANE_HEIGHT * rem;
-    this.bottom = this.top + rows * this.laneHeight;
-    this.ticksPerPixel = (to - from) / width;
+    this.bottom = bottom;
+    this.ticksPerPixel = (to - from) / this.width;
   }
 
   /** What lies outside is held just beyond the edge. @param {number} tick */
@@ -47,7 +49,7 @@ class Scale {
 
   /** @param {number} row */
   y(row) {
-    return this.top + (row + 0.5) * this.laneHeight;
+    return this.middles[row];
   }
 
   /** Across all lanes. @param {string} style @param {number} from @param {number} to */
@@ -62,12 +64,11 @@ class Scale {
  * @param {import("viewer/view.js").View} view
  * @param {import("viewer/recording.js").Lane[]} lanes
  * @param {import("viewer/timeline.js").Range} range
- * @param {number} rem
+ * @param {Rows} rows
  */
-export function drawLanes(picture, { recording, stop }, lanes, range, rem) {
-  const scale = new Scale(range, Math.max(1, picture.clientWidth), lanes.length, rem);
+export function drawLanes(picture, { recording, stop }, lanes, range, rows) {
+  const scale = new Scale(range, rows);
   const safepoints = visibleSafepoints(recording.safepoints, scale);
-  picture.setAttribute("height", String(scale.bottom));
   fill(
     picture,
     axis(scale),
@@ -90,7 +91,7 @@ function axis(scale) {
     const x = scale.x(tick);
     marks.push(svg("line", { class: "grid", x1: x, x2: x, y1: scale.top / 3, y2: scale.bottom }));
     if (x + (0.5 + number(tick).length / 2) * scale.rem < scale.width) {
-      marks.push(svg("text", { class: "axis", x: x + scale.rem / 3, y: scale.top * 0.68 }, number(tick)));
+      marks.push(svg("text", { class: "axis", x: x + scale.rem / 3, y: scale.top - 0.55 * scale.rem }, number(tick)));
     }
   }
   return marks;
@@ -118,8 +119,8 @@ function lanePaths(changes, lastTick, scale, row) {
 /** @param {import("viewer/timeline.js").Range} range @param {Scale} scale */
 function gap({ from, to }, scale) {
   const [left, right] = [scale.x(from), scale.x(to)];
-  const place = { class: "axis", x: (left + right) / 2, y: (scale.top + scale.bottom) / 2, "text-anchor": "middle" };
-  return svg("g", {}, scale.band("gap", from, to), right - left > 14 * scale.rem && svg("text", place, "too many switches to record"));
+  const place = { class: "axis", x: (left + right) / 2, y: scale.y(0) + scale.rem / 4, "text-anchor": "middle" };
+  return svg("g", {}, scale.band("gap", from, to), left >= 0 && right <= scale.width && right - left > 14 * scale.rem && svg("text", place, "too many switches to record"));
 }
 
 /** Those in range, thinned out where they would overlap. @param {Safepoint[]} safepoints @param {Scale} scale */
@@ -151,7 +152,7 @@ function safepointMarks({ id, operation, requested_at, reached_at, last }, lanes
   if (row < 0) return marks;
   const [y, radius] = [scale.y(row), scale.rem * 0.5];
   marks.push(svg("path", { class: "late", d: `M${x - radius} ${y}L${x} ${y - radius}L${x + radius} ${y}L${x} ${y + radius}z` }));
-  if (x - start > 6 * scale.rem) {
+  if (start >= 0 && x <= scale.width && x - start > 7.5 * scale.rem) {
     const label = `${count(reached_at - requested_at, "tick")} late`;
     marks.push(svg("text", { class: "late-label", x: (start + x) / 2, y }, label));
   }

@@ -1,6 +1,6 @@
 // What keeps objects alive: the chains that `leaks` and `why` answered with, each from its root.
 import { fill, html, note, span } from "viewer/dom.js";
-import { bytes, count } from "viewer/format.js";
+import { address, bytes, count } from "viewer/format.js";
 
 /** @typedef {import("viewer/view.js").View} View */
 /** @typedef {{label: string, count: number, to: string}} Link */
@@ -19,28 +19,24 @@ import { bytes, count } from "viewer/format.js";
 export const leaksPanel = {
   id: "leaks",
   title: "Leaks",
-  isAvailable: (view) => view.execute !== null,
+  isAvailable: (view) => view.commands !== null,
   draw(box, view) {
-    const reply = view.replies.filter((each) => each.position === view.position && chainsOf(each)).at(-1);
-    const chains = (reply && chainsOf(reply)) ?? [];
-    const hint = view.isAtLastStop
-      ? "Ask which fields hold the most, or why the chosen object is alive."
-      : "The VM can be asked only at the latest stop.";
+    // By serial number, since another stop may have taken this one's place.
+    const reply = view.replies.findLast(({ serial, data }) => serial === view.stop.serial && data?.chains);
+    /** @type {Chain[]} */
+    const chains = reply?.data.chains ?? [];
+    const hint = "Ask which fields hold the most, or why the chosen object is alive.";
     fill(box, questions(view), chains.length > 0 ? chains.map(drawChain) : note(reply?.text ?? hint));
   },
 };
 
-/** @param {Reply} reply */
-export function chainsOf({ data }) {
-  return /** @type {{chains?: Chain[]} | null | undefined} */ (data)?.chains;
-}
-
 /** @param {View} view */
 function questions(view) {
-  const commands = view.objectId === null ? ["leaks"] : ["leaks", `why #${view.objectId}`];
-  const button = (/** @type {string} */ command) =>
-    html("button", { disabled: !view.isAtLastStop, click: () => view.execute?.(command) }, command);
-  return html("p", { class: "questions" }, commands.map(button));
+  const { object } = view;
+  const commands = object ? ["leaks", `why ${object.id ? `#${object.id}` : address(object.address)}`] : ["leaks"];
+  const button = (/** @type {string} */ command, /** @type {number} */ i) =>
+    html("button", { id: `question-${i}`, disabled: !view.canAsk, click: () => view.commands?.run(command) }, command);
+  return html("p", { class: "actions" }, commands.map(button));
 }
 
 /** @param {Chain} chain */

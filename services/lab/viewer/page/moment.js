@@ -1,5 +1,8 @@
-// The banner: what has just happened and why, and how far the safepoint has come.
-import { byId, fill, html, span } from "viewer/dom.js";
+// The banner: what has just happened and why, and how far the safepoint has come. While the VM is
+// not at a stop, it says that instead.
+import { byId, fill, html, isOutdated, span } from "viewer/dom.js";
+
+/** @typedef {import("viewer/view.js").View} View */
 
 const PHASES = [
   ["request", "Request"],
@@ -10,18 +13,62 @@ const PHASES = [
 ];
 
 /** @type {Record<string, string>} */
-const TITLES = { main: "Start", tlab: "TLAB", deopt: "Deoptimize", pause: "Paused" };
+const TITLES = { main: "Start", tlab: "TLAB", deopt: "Deoptimize", pause: "Paused", exit: "Ended", watch: "Watchpoint" };
 
-/** @param {import("viewer/view.js").View} view */
-export function drawMoment({ stop }) {
-  const { safepoint, kind } = stop;
-  byId("moment").dataset.kind = safepoint ? "safepoint" : kind;
-  fill(byId("kind"), safepoint ? `Safepoint ${safepoint.id}` : (TITLES[kind] ?? kind));
-  fill(byId("phases"), safepoint && phases(kind === "request" ? kind : safepoint.phase));
-  // The banner keeps its height, so that nothing below it jumps. A long sentence gets smaller type.
-  const explanation = fill(byId("explanation"), stop.explanation);
+/** The panel that tells more about a kind of stop. @type {Record<string, string[]>} */
+const SHORTCUTS = {
+  compile: ["compiler", "Show the code"],
+  deopt: ["deoptimization", "Show the frames"],
+  deadlock: ["locks", "Show the locks"],
+  monitor: ["locks", "Show the locks"],
+  trace: ["objects", "Show the objects"],
+};
+
+/** @param {View} view */
+export function drawMoment(view) {
+  const { stop, activity } = view;
+  const news = describeActivity(view);
+  document.body.dataset.activity = activity;
+  if (!news && !stop) return;
+  const safepoint = news ? null : stop.safepoint;
+  byId("moment").dataset.kind = news ? activity : safepoint ? "safepoint" : stop.kind;
+  fill(byId("kind"), news ? activity : safepoint ? `Safepoint ${safepoint.id}` : (TITLES[stop.kind] ?? stop.kind), remark(view), !news && shortcut(view));
+  fill(byId("phases"), safepoint && phases(stop.kind === "request" ? stop.kind : safepoint.phase));
+
+  const text = news ?? stop.explanation;
+  if (!isOutdated(byId("explanation"), text, innerWidth, innerHeight)) return;
+  // A long text gets smaller type first, so that the panes below seldom have to move.
+  const explanation = fill(byId("explanation"), text);
   explanation.classList.remove("long");
-  explanation.classList.toggle("long", explanation.scrollHeight > explanation.clientHeight + 2);
+  explanation.classList.toggle("long", explanation.scrollHeight > 2.5 * parseFloat(getComputedStyle(explanation).lineHeight));
+}
+
+/** @param {View} view */
+function describeActivity({ activity, command, failure, position }) {
+  const meanwhile = `The panes show stop ${position}.`;
+  switch (activity) {
+    case "starting": return "The program is starting.";
+    case "failed": return failure;
+    case "running": return `The program is running${command && ` (${command})`}. Esc pauses it. ${meanwhile}`;
+    case "replaying": return `The program is being run again from its start, to get back to this stop. Esc gives up. ${meanwhile}`;
+    case "waiting for input": return `The program waits for input. Type a line in Output, or pause it with Esc. ${meanwhile}`;
+    default: return null;
+  }
+}
+
+/** @param {View} view */
+function shortcut(view) {
+  const { kind, deoptimization } = view.stop;
+  const [panelId, text] = SHORTCUTS[kind] ?? [];
+  if (!panelId || panelId === view.panelId || (kind === "deopt" && !deoptimization)) return null;
+  return html("button", { id: "shortcut", class: "more", click: () => view.change({ panelId, compileId: null }) }, text);
+}
+
+/** Why nothing can follow this stop. @param {View} view */
+function remark({ activity, run, isAtLastStop }) {
+  if (activity === "closed") return span("remark", "You have quit. The recorded stops can still be shown.");
+  if (activity === "unreachable") return span("remark", "cortado-lab does not answer. The recorded stops can still be shown.");
+  return run.is_cut_short && isAtLastStop && span("remark", "The recording ends here, before the program did.");
 }
 
 /** @param {string} current */

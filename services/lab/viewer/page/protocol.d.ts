@@ -7,6 +7,7 @@ interface Value {
   object?: number;
   class?: string;
   was?: string;
+  text?: string;
 }
 
 interface Word extends Value {
@@ -22,6 +23,8 @@ interface Frame {
   is_jdk: boolean;
   bci: number;
   file: string | null;
+  source?: string;
+  compile_id?: number;
   line: number | null;
   words?: Word[];
 }
@@ -67,12 +70,14 @@ interface Tlab {
 }
 
 interface HeapObject {
-  id: number;
+  id?: number;
   class: string;
   address: number;
   size: number;
   space: string;
-  is_reachable: boolean;
+  is_reachable?: boolean;
+  is_out_of_sight?: boolean;
+  length?: number;
   root?: string;
   text?: string;
   mark: { lock: string; age?: number; hash: number };
@@ -89,6 +94,52 @@ interface Heap {
   tlabs: Tlab[];
   objects: HeapObject[];
   has_more_objects: boolean;
+  statics: Value[];
+  statics_omitted: number;
+  cards?: Cards | null;
+  barrier?: Barrier | null;
+}
+
+interface Card {
+  address: number;
+  space: string;
+  store: { tick: number; text: string } | null;
+  references: (Value & { holder: number | null; holder_class: string })[];
+  references_omitted: number;
+}
+
+interface Cards {
+  size: number;
+  dirty: Card[];
+  dirty_omitted: number;
+}
+
+interface Barrier {
+  is_on: boolean;
+  capacity: number;
+  buffers: { thread: number; owner: string; entries: Value[] }[];
+}
+
+interface Traced {
+  id: number;
+  colour: string;
+  forwarded_to?: number;
+}
+
+interface HeldLock extends Value {
+  kind: string;
+  is_jdk: boolean;
+  holder: number | null;
+  count: number;
+  waiters: { thread: number; wants: string }[];
+}
+
+interface Deoptimization {
+  compile_id: number;
+  name: string;
+  frame_size: number;
+  why: string;
+  scopes: { name: string; bci: number; words: Word[] }[];
 }
 
 interface Block {
@@ -139,18 +190,25 @@ interface VmEvent {
   text: string;
 }
 
-interface Printed {
-  stream: string;
+interface Printing {
+  output: { stream: string; text: string }[];
+  output_omitted?: number;
+}
+
+interface Bytecode {
+  bci: number;
+  line: number | null;
   text: string;
+  is_poll?: boolean;
 }
 
 interface Method {
   name: string;
   descriptor: string;
-  code?: { bci: number; line: number | null; text: string; is_poll?: boolean }[];
+  code?: Bytecode[];
 }
 
-interface Stop {
+interface Stop extends Printing {
   number: number;
   tick: number;
   kind: string;
@@ -162,8 +220,11 @@ interface Stop {
   heap: Heap;
   code_cache: CodeCache | null;
   nmt: (Usage & { categories: (Usage & { name: string })[] }) | null;
-  output: Printed[];
-  output_omitted?: number;
+  threads_omitted?: number;
+  compile_id?: number;
+  tracing?: { current: number | null; objects: Traced[] } | null;
+  locks?: HeldLock[];
+  deoptimization?: Deoptimization;
   events: VmEvent[];
   events_omitted?: number;
   timeline: {
@@ -174,6 +235,66 @@ interface Stop {
   };
   methods: Record<string, Method>;
   sources: Record<string, string>;
+  /** From the server. */
+  serial?: number;
+  /** What has been asked at this stop, by command. Null while the reply is on its way. */
+  answers?: Record<string, Reply | null>;
+}
+
+interface ProfiledSite {
+  bci: number;
+  line: number | null;
+  text: string;
+  count: number;
+  taken?: number;
+  receivers?: { class: string; count: number }[];
+  lost_bets: string[];
+}
+
+interface Compilation {
+  compile_id: number;
+  osr_bci: number;
+  state: string;
+  size: number;
+  inlining: { depth: number; bci: number; callee: string; size: number; is_inlined: boolean; reason: string }[];
+  bets: { bet: string; loses_if: string; method: string; bci: number; line: number | null }[];
+  dependencies: string[];
+}
+
+interface Profile {
+  name: string;
+  state: string;
+  heat: number;
+  loop_heat: number;
+  threshold: number;
+  invalidations: number;
+  sites: ProfiledSite[];
+  compilations: Compilation[];
+}
+
+/** An index in `methods`, and a bci. */
+type At = [number, number] | null;
+
+interface GraphNode {
+  id: number;
+  text: string;
+  at: At;
+  change?: string;
+}
+
+interface Pass {
+  name: string;
+  added: number;
+  changed: number;
+  removed: GraphNode[];
+  blocks: { id: number; predecessors: number[]; successors: number[]; is_cold: boolean; loop_depth: number; nodes: GraphNode[] }[];
+}
+
+interface CompiledCode extends Compilation {
+  methods: { name: string; source: string; code: Bytecode[] }[];
+  sources: Record<string, string>;
+  passes: Pass[];
+  instructions: { offset: number; text: string; node: number | null; at: At }[];
 }
 
 interface Reply {
@@ -181,10 +302,36 @@ interface Reply {
   ok: boolean;
   text: string;
   position: number;
+  data?: any;
+  id: number;
+  serial: number;
+  has_moved: boolean;
+  is_quiet: boolean;
+  would_replace?: number;
+}
+
+interface Breakpoint {
+  id: number;
+  on: string;
+}
+
+/** The last is the page's own word for a server that does not answer. */
+type Activity = "starting" | "failed" | "stopped" | "running" | "replaying" | "waiting for input" | "closed" | "unreachable";
+
+interface ServerState {
+  run: string;
+  activity: Activity;
+  failure: string;
+  command: string;
+  order: number;
+  position: number;
   stop_count: number;
-  stop?: Stop;
-  data?: unknown;
-  replayed_from?: number;
+  first: number;
+  stops: Stop[];
+  serials: number[];
+  replies: Reply[];
+  breakpoints: Breakpoint[];
+  printing: Printing | null;
 }
 
 /** Stops as services/lab/viewer/packed_stops.hpp sends them. */
@@ -196,7 +343,9 @@ interface PackedStops {
 
 interface Run {
   program: string;
+  flags: string;
   seed: string;
+  answer_sheet: string;
   /** HTML, or empty. */
   handout: string;
   /** Only in an exported file. */

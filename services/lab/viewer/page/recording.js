@@ -29,7 +29,12 @@ export function unpack({ lists, items, stops }) {
   return stops;
 }
 
-/** @typedef {{id: number, name: string, changes: Change[], firstStop: number}} Lane */
+/** @param {string} text */
+export function linesOf(text) {
+  return text.replace(/^\uFEFF|\r?\n$/g, "").split(/\r\n|\r|\n/);
+}
+
+/** @typedef {{id: number, names: {stop: number, name: string}[], changes: Change[], firstStop: number}} Lane */
 
 export class Recording {
   /** @type {Stop[]} */ stops = [];
@@ -59,8 +64,13 @@ export class Recording {
       this.methods.set(id, { ...this.methods.get(id), ...method });
     }
     for (const [file, text] of Object.entries(stop.sources)) {
-      this.sources.set(file, text.split(/\r\n|\r|\n/));
+      this.sources.set(file, linesOf(text));
     }
+  }
+
+  /** @param {Frame} frame */
+  sourceOf({ source, file, is_jdk }) {
+    return is_jdk ? undefined : this.sources.get(source ?? file ?? "");
   }
 
   /** @param {number} tick */
@@ -75,9 +85,9 @@ export class Recording {
     const { changes, changes_omitted, names, safepoints } = stop.timeline;
     if (changes_omitted) this.gaps.push({ from: this.lastTick, to: changes[0]?.tick ?? stop.tick });
     for (const change of changes) this.#lane(change.thread, stop).changes.push(change);
-    for (const [id, name] of Object.entries(names)) this.#lane(Number(id), stop).name = name;
+    for (const [id, name] of Object.entries(names)) this.#name(Number(id), name, stop);
     for (const thread of stop.threads) {
-      this.#lane(thread.id, stop).name = thread.name;
+      this.#name(thread.id, thread.name, stop);
       if (thread.kind === "program") this.programThreads.add(thread.id);
     }
     for (const safepoint of safepoints) {
@@ -85,9 +95,15 @@ export class Recording {
     }
   }
 
+  /** A thread may be renamed, and main's goes on as DestroyJavaVM. @param {number} id @param {string} name @param {Stop} stop */
+  #name(id, name, stop) {
+    const { names } = this.#lane(id, stop);
+    if (names.at(-1)?.name !== name) names.push({ stop: stop.number, name });
+  }
+
   /** @param {number} id @param {Stop} stop */
   #lane(id, stop) {
-    const lane = this.lanes.get(id) ?? { id, name: `thread ${id}`, changes: [], firstStop: stop.number };
+    const lane = this.lanes.get(id) ?? { id, names: [], changes: [], firstStop: stop.number };
     this.lanes.set(id, lane);
     return lane;
   }

@@ -1,10 +1,10 @@
 // The panels that are mostly text: events, the commands' replies, and a lab's handout.
-import { classes, fill, html, note, span } from "viewer/dom.js";
+import { classes, fill, html, isOutdated, more, note, span } from "viewer/dom.js";
 import { count, number } from "viewer/format.js";
 
 /** @typedef {import("viewer/inspector.js").Panel} Panel */
 
-const MOST_EVENTS = 60;
+let mostEvents = 60;
 
 const filter = /** @type {HTMLInputElement} */ (
   html("input", { id: "event-filter", type: "search", placeholder: "Filter by name or text", "aria-label": "Filter" })
@@ -18,22 +18,28 @@ export const eventsPanel = {
   draw(box, view) {
     if (!box.hasChildNodes()) fill(box, filter, eventList);
     filter.oninput = view.draw;
+    if (!isOutdated(box, view.stop, filter.value, mostEvents)) return;
     const rows = latestEvents(view, filter.value.toLowerCase());
     fill(eventList, rows.length > 0 ? rows : note("No such event so far."));
   },
 };
 
 /** The newest first. @param {import("viewer/view.js").View} view @param {string} wanted */
-function latestEvents({ recording, position }, wanted) {
+function latestEvents({ recording, position, draw }, wanted) {
   const rows = [];
-  for (let i = position; i >= 0 && rows.length < MOST_EVENTS; i--) {
+  const showMore = () => {
+    mostEvents *= 4;
+    draw();
+  };
+  for (let i = position; i >= 0; i--) {
     const { events, events_omitted } = recording.stops[i];
-    for (const { tick, name, text } of [...events].reverse()) {
-      if (rows.length >= MOST_EVENTS || !(name.toLowerCase().includes(wanted) || text.toLowerCase().includes(wanted))) continue;
+    for (const { tick, name, text } of events.toReversed()) {
+      if (!name.toLowerCase().includes(wanted) && !text.toLowerCase().includes(wanted)) continue;
+      if (rows.length >= mostEvents) return [...rows, more("earlier-events", "Show earlier events", showMore)];
       const style = classes({ event: true, fresh: i === position });
       rows.push(html("div", { class: style }, span("place", number(tick)), html("p", {}, html("b", {}, name), " ", text)));
     }
-    if (events_omitted) rows.push(note(`${count(events_omitted, "event")} not recorded`));
+    if (events_omitted && rows.length < mostEvents) rows.push(note(`${count(events_omitted, "event")} before stop ${i} were more than a stop keeps.`));
   }
   return rows;
 }
@@ -42,13 +48,14 @@ function latestEvents({ recording, position }, wanted) {
 export const consolePanel = {
   id: "console",
   title: "Console",
-  isAvailable: (view) => view.execute !== null,
+  isAvailable: (view) => view.commands !== null,
   draw(box, { replies }) {
+    if (!isOutdated(box, replies)) return;
     const entries = replies.map(({ command, ok, text }) =>
       html("pre", { class: !ok && "error" }, html("b", {}, `(lab) ${command}\n`), text),
     );
     fill(box, entries.length > 0 ? entries : note("Replies to commands appear here. Type help below."));
-    box.lastElementChild?.scrollIntoView({ block: "nearest" });
+    box.scrollTop = entries.at(-1)?.offsetTop ?? 0;
   },
 };
 
@@ -57,9 +64,25 @@ export const handoutPanel = {
   id: "handout",
   title: "Handout",
   isAvailable: (view) => view.run.handout !== "",
-  draw(box, { run }) {
+  draw(box, view) {
     if (box.hasChildNodes()) return;
     // The only markup that the page parses. It is the lab's, and the page's policy runs no script in it.
-    fill(box, [...new DOMParser().parseFromString(run.handout, "text/html").body.childNodes]);
+    fill(box, [...new DOMParser().parseFromString(view.run.handout, "text/html").body.childNodes], answerSheet(view));
   },
 };
+
+/** An exam's questions. @param {import("viewer/view.js").View} view */
+function answerSheet(view) {
+  const sheet = view.run.answer_sheet;
+  if (!sheet) return [];
+  const text = html("pre", { id: "answer-sheet" }, sheet);
+  // A page that came by plain HTTP has no clipboard, and leaves the text selected.
+  const copy = async () => {
+    getSelection()?.selectAllChildren(text);
+    const isCopied = await navigator.clipboard?.writeText(sheet).then(() => true, () => false);
+    view.say(isCopied ? "Copied." : "The text is selected. Copy it with the keyboard.");
+  };
+  const href = URL.createObjectURL(new Blob([sheet], { type: "text/plain" }));
+  const download = html("a", { id: "download-sheet", class: "button", href, download: "answers.txt" }, "Download answers.txt");
+  return [html("p", { class: "actions" }, download, html("button", { id: "copy-sheet", click: copy }, "Copy")), text];
+}

@@ -1,9 +1,10 @@
 // The Threads pane: a row for each thread, with its name, its lane, and why a safepoint does or does
 // not wait for it. This file chooses the rows and the stretch of time; lanes.js draws the lanes.
-import { byId, classes, fill, html, rem, reveal, span, svg } from "viewer/dom.js";
+import { byId, classes, fill, html, note, rem, reveal, span, svg } from "viewer/dom.js";
 import { count } from "viewer/format.js";
 import { drawLanes, STATES, stateShape } from "viewer/lanes.js";
 
+/** @typedef {import("viewer/recording.js").Lane} Lane */
 /** @typedef {{from: number, to: number}} Range In ticks. */
 
 const FEWEST_TICKS = 16;
@@ -32,10 +33,21 @@ export class Timeline {
     const lanes = this.#shownLanes();
     const threads = new Map(view.stop.threads.map((thread) => [thread.id, thread]));
     const folded = view.stop.threads.filter(({ id }) => !lanes.some((lane) => lane.id === id)).length;
-    fill(byId("thread-names"), this.#foldButton(folded), lanes.map((lane) => this.#name(lane)));
-    fill(byId("verdicts"), verdictHeading(view.stop), lanes.map(({ id }) => verdict(view.stop, threads.get(id))));
-    drawLanes(this.#lanes, view, lanes, this.#range(), rem());
-    if (hasMoved) reveal(/** @type {HTMLElement} */ (this.#lanes.parentElement), "[aria-pressed=true]");
+    const row = (/** @type {Lane} */ lane) => html("div", { class: "row" }, this.#name(lane, threads.get(lane.id)), span("lane"), verdict(view.stop, threads.get(lane.id)));
+    const rows = fill(
+      byId("thread-rows"),
+      html("div", { class: "row head" }, this.#foldButton(folded), span("lane"), verdictHeading(view.stop)),
+      lanes.map(row),
+      Boolean(view.stop.threads_omitted) && note(`${count(view.stop.threads_omitted ?? 0, "more thread")} are beyond what a stop keeps. The command threads --all lists them.`),
+    );
+    // A row is as high as its reason needs, and the picture is laid over the rows' empty cells.
+    const origin = rows.getBoundingClientRect();
+    const [axis, ...cells] = [...rows.querySelectorAll(".lane")].map((cell) => cell.getBoundingClientRect());
+    const middles = cells.map(({ top, height }) => top + height / 2 - axis.top);
+    const bottom = (cells.at(-1) ?? axis).bottom - axis.top;
+    this.#lanes.style.cssText = `left:${axis.left - origin.left}px;top:${axis.top - origin.top}px;width:${axis.width}px;height:${bottom}px`;
+    drawLanes(this.#lanes, view, lanes, this.#range(), { width: axis.width, top: axis.height, middles, bottom, rem: rem() });
+    if (hasMoved) reveal(/** @type {HTMLElement} */ (this.#lanes.parentElement), ".row:has([aria-pressed=true])");
   }
 
   /** @param {number} factor Above 1 shows more. @param {number} [pivot] The tick that stays put. */
@@ -117,23 +129,22 @@ export class Timeline {
     const { view } = this;
     const click = () => view.change({ showsAll: !view.showsAll });
     const label = view.showsAll ? "− the JDK's" : `+ ${count(folded, "other")}`;
-    return html("div", { class: "head" }, (view.showsAll || folded > 0) && html("button", { id: "fold", click }, label));
+    return html("div", {}, (view.showsAll || folded > 0) && html("button", { id: "fold", class: "more", click }, label));
   }
 
-  /** @param {import("viewer/recording.js").Lane} lane */
-  #name({ id, name }) {
+  /** @param {Lane} lane @param {Thread | undefined} thread */
+  #name({ id, names }, thread) {
     const { view } = this;
     return html(
       "button",
       {
         id: `thread-${id}`,
-        class: "row",
-        title: name,
-        disabled: !view.stop.threads.some((thread) => thread.id === id),
-        "aria-pressed": id === view.thread?.id,
+        class: "thread",
+        disabled: !thread,
+        "aria-pressed": String(id === view.thread?.id),
         click: () => view.change({ threadId: id, frameIndex: null }),
       },
-      name,
+      thread?.name ?? names.findLast(({ stop }) => stop <= view.position)?.name ?? `thread ${id}`,
     );
   }
 
@@ -179,20 +190,15 @@ function legendEntry(state, title) {
 /** @param {Stop} stop */
 function verdictHeading(stop) {
   const awaited = stop.threads.filter((thread) => thread.is_awaited).length;
-  if (!stop.safepoint || stop.safepoint.phase === "release") return html("div", { class: "head" }, "If a safepoint began now");
-  return html("div", { class: "head" }, awaited ? `Waiting for ${count(awaited, "thread")}` : "The world is stopped");
+  if (!stop.safepoint || stop.safepoint.phase === "release") return span("verdict", "If a safepoint began now");
+  return span("verdict", awaited ? `Waiting for ${count(awaited, "thread")}` : "The world is stopped");
 }
 
 /** @param {Stop} stop @param {Thread | undefined} thread */
 function verdict(stop, thread) {
-  if (!thread) return html("div", { class: "row" }, span("badge", "ended"));
+  if (!thread) return span("verdict", span("badge", "ended"));
   const isLast = stop.safepoint?.last === thread.id;
   const word = thread.is_awaited ? "NOT YET" : isLast ? "◆ last" : thread.is_safe ? "✓ safe" : "must poll";
   const style = classes({ badge: true, awaited: thread.is_awaited, last: isLast, safe: thread.is_safe });
-  return html(
-    "div",
-    { class: "row", title: `${thread.state}: ${thread.why}` },
-    span(style, word),
-    span("why", html("b", {}, thread.state), " ", thread.why),
-  );
+  return span("verdict", span(style, word), span("why", html("b", {}, thread.state), " ", thread.why));
 }
