@@ -35,6 +35,23 @@ CompiledExit* CompiledFrame::exit_to_caller() const {
   return reinterpret_cast<CompiledExit*>(moved);
 }
 
+std::span<const RebuildStep> CompiledFrame::rebuild_steps() const {
+  return std::ranges::equal_range(code_->debug_info().rebuild_steps, record_->offset, {},
+                                  &RebuildStep::offset);
+}
+
+const RebuildStep& CompiledFrame::allocation_of(ValueLocation virtual_object) const {
+  int to_skip = virtual_object.index;
+  return *std::ranges::find_if(rebuild_steps(), [&](const RebuildStep& step) {
+    return step.kind == RebuildStep::Kind::Allocate && to_skip-- == 0;
+  });
+}
+
+bool CompiledFrame::is_removed(const RebuildStep& allocation) const {
+  return allocation.value.kind == ValueLocation::Kind::Dead ||
+         read(allocation.value) == to_slot(widen_pointer<Klass>(allocation.klass)->mirror());
+}
+
 bool CompiledFrame::for_each_scope(FunctionRef<bool(const ScopeRecord&)> visit) const {
   const std::vector<ScopeRecord>& scopes = code_->debug_info().scopes;
   for (int32_t index = record_->scope; index != ScopeRecord::no_caller;
@@ -48,7 +65,8 @@ Slot CompiledFrame::read(ValueLocation location) const {
   const std::vector<Slot>& constants = code_->debug_info().constants;
   Slot bits = 0;
   switch (location.kind) {
-    case ValueLocation::Kind::Dead: break;
+    case ValueLocation::Kind::Dead:
+    case ValueLocation::Kind::Virtual: break;
     case ValueLocation::Kind::Register: bits = exit_->registers[location.index]; break;
     case ValueLocation::Kind::Stack: bits = sp()[location.index]; break;
     case ValueLocation::Kind::Constant: bits = constants[location.index]; break;

@@ -38,6 +38,11 @@ class CompiledFrame {
   Nmethod& code() const { return *code_; }
   const PcRecord& record() const { return *record_; }
 
+  std::span<const RebuildStep> rebuild_steps() const;
+  const RebuildStep& allocation_of(ValueLocation virtual_object) const;
+  // False if this path has brought null or a real object instead, which is the step's value.
+  bool is_removed(const RebuildStep& allocation) const;
+
   // The JavaFrame::id of one of its scopes: an address that no other Java frame has. The lock stack
   // uses it to say which frame holds a lock.
   const void* id_of(const ScopeRecord& scope) const {
@@ -45,7 +50,8 @@ class CompiledFrame {
   }
   // Newest first. Stops, and returns false, if `visit` returns false.
   bool for_each_scope(FunctionRef<bool(const ScopeRecord&)> visit) const;
-  // The value at `location`, in the form in which an interpreter's slot would hold it.
+  // The value at `location`, in the form in which an interpreter's slot would hold it. An object
+  // that escape analysis has removed reads as null.
   Slot read(ValueLocation location) const;
   void visit_references(RootVisitor visit) const;
 

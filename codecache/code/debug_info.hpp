@@ -29,6 +29,7 @@ struct ValueLocation {
     Stack,     // index: in slots from sp
     Constant,  // index: in DebugInfo::constants
     Root,      // the same, for an object: it may move, so the constant is its root's address
+    Virtual,   // index: among the objects that this place's RebuildSteps make
   };
 
   Kind kind;
@@ -65,6 +66,26 @@ struct PcRecord {
   Resume resume;
   uint8_t result_slots;  // for Resume::After: 0, 1 or 2
   Bet bet;               // at an uncommon trap: the one that was lost
+  bool result_is_reference;
+};
+
+// Escape analysis has removed objects and locks that the interpreter will expect to find. For each
+// place that has any, a short list says how to make them:
+//
+//   Allocate Point      Set offset 8 to rbx      Set offset 12 to object 0      Lock object 0
+struct RebuildStep {
+  enum class Kind : uint8_t {
+    Allocate,  // number: an array's length. value: Dead, or as ir::VirtualObject::existing.
+    Set,       // number: the offset of a field of the object that was allocated last
+    Lock,      // number: the depth of the scope that holds it
+  };
+
+  uint32_t offset;  // as in its PcRecord
+  Kind kind;
+  BasicType storage;
+  uint16_t number;
+  ValueLocation value;
+  uint32_t klass;  // a narrow pointer
 };
 
 struct DebugInfo {
@@ -74,6 +95,7 @@ struct DebugInfo {
   std::vector<ValueLocation> values;
   std::vector<Slot> constants;
   std::vector<uint16_t> reference_slots;
+  std::vector<RebuildStep> rebuild_steps;  // by offset
 
   const PcRecord& record_at(uint32_t offset) const;
   std::span<const ValueLocation> values_of(const ScopeRecord& scope) const {

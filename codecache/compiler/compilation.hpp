@@ -27,6 +27,7 @@ struct Compilation {
   std::vector<Method*> dependencies;
   PinnedClasses profiled;  // the receivers that the parser has read, and may yet use
   uint32_t inlined_bytes = 0;
+  bool has_removed_objects = false;
   bool wants_origins = false;  // somebody will ask which bytecode a node is for
   std::string listing;
 };
@@ -40,6 +41,7 @@ void parse(Compilation& compilation);
 void simplify(Graph& graph);
 void number_values(Graph& graph);
 void eliminate_loads(Graph& graph);
+void analyze_escapes(Compilation& compilation);
 void hoist_loop_invariants(Graph& graph);
 void optimize_counted_loops(Graph& graph);
 void thread_jumps(Graph& graph);

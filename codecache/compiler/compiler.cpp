@@ -43,6 +43,7 @@ CompiledCode run_stages(ir::Compilation& compilation) {
   ir::parse(compilation);
   end_stage(compilation, nullptr);
   for (const ir::Pass* pass : ir::passes_without(vm().flags.DisablePass)) {
+    if (pass->is_wanted != nullptr && !pass->is_wanted(compilation)) continue;
     pass->run(compilation);
     end_stage(compilation, pass);
   }
@@ -61,7 +62,8 @@ CompiledCode run_stages(ir::Compilation& compilation) {
 CompileResult compile(const CompileRequest& request) {
   const MemoryTagScope tag(MemoryTag::Compiler);
   ir::Compilation compilation{request};
-  compilation.wants_origins = request.print_assembly || ir::see_graph != nullptr;
+  compilation.wants_origins =
+      request.print_assembly || vm().flags.PrintEscapeAnalysis || ir::see_graph != nullptr;
   CompileResult result;
   try {
     result.code = run_stages(compilation);

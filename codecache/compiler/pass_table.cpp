@@ -4,8 +4,10 @@
 #include <cctype>
 
 #include "codecache/compiler/compilation.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/startup_error.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado::ir {
 namespace {
@@ -16,12 +18,20 @@ void on_graph(Compilation& compilation) {
   Run(compilation.graph);
 }
 
+bool analyzes_escapes(const Compilation& /*compilation*/) { return vm().flags.DoEscapeAnalysis; }
+bool has_removed_objects(const Compilation& compilation) { return compilation.has_removed_objects; }
+
 // Some come twice, because others leave them more to do.
 constexpr Pass passes[] = {
     {"simplify", "simplifying", on_graph<simplify>},
     {"value_numbering", "value numbering", on_graph<number_values>},
     {"load_elimination", "load elimination", on_graph<eliminate_loads>},
     {"simplify", "simplifying", on_graph<simplify>},
+    {"escape_analysis", "escape analysis", analyze_escapes, analyzes_escapes},
+    {"simplify", "simplifying", on_graph<simplify>, has_removed_objects},
+    {"value_numbering", "value numbering", on_graph<number_values>, has_removed_objects},
+    {"load_elimination", "load elimination", on_graph<eliminate_loads>, has_removed_objects},
+    {"simplify", "simplifying", on_graph<simplify>, has_removed_objects},
     {"loop_invariants", "hoisting loop invariants", on_graph<hoist_loop_invariants>},
     {"counted_loops", "counted loops", on_graph<optimize_counted_loops>},
     {"strength_reduction", "strength reduction", on_graph<reduce_strength>},
@@ -33,7 +43,7 @@ constexpr Pass passes[] = {
     {"empty_loops", "skipping empty loops", on_graph<skip_empty_loops>},
     {"vectorization", "vectorization", vectorize_loops},
     {"unrolling", "unrolling", on_graph<unroll_loops>},
-    {"lowering", "lowering", on_graph<lower>, true},
+    {"lowering", "lowering", on_graph<lower>, nullptr, true},
     {"block_layout", "block layout", on_graph<lay_out_blocks>},
 };
 

@@ -16,7 +16,8 @@ struct Pass {
   std::string_view name;   // that of its file, and the one for -XX:DisablePass
   std::string_view title;  // as in "the graph after ..."
   void (*run)(Compilation&);
-  bool is_required = false;  // the code generator cannot do without it
+  bool (*is_wanted)(const Compilation&) = nullptr;  // null if it always is
+  bool is_required = false;                         // the code generator cannot do without it
 };
 
 // A pass that runs twice is listed twice.

@@ -5,6 +5,7 @@
 
 #include "codecache/broker/compile_broker.hpp"
 #include "codecache/code/runtime_functions.hpp"
+#include "codecache/tier/removed_objects.hpp"
 #include "vm/runtime/monitors/monitors.hpp"
 #include "vm/runtime/vm.hpp"
 
@@ -23,12 +24,13 @@ struct Caller {
 
 // Builds the interpreter's frame for `scope`, and returns the registers with which it would run.
 // A frame's place depends on its caller's, so the recursion builds the oldest first.
-Registers rebuild_scope(const CompiledFrame& frame, const ScopeRecord& scope,
-                        const Caller& oldest_caller, JavaThread& thread) {
+Registers rebuild_scope(const CompiledFrame& frame, const RemovedObjects& objects,
+                        const ScopeRecord& scope, const Caller& oldest_caller, JavaThread& thread) {
   const DebugInfo& info = frame.code().debug_info();
   Caller caller = oldest_caller;
   if (scope.caller != ScopeRecord::no_caller) {
-    const Registers outer = rebuild_scope(frame, info.scopes[scope.caller], oldest_caller, thread);
+    const Registers outer =
+        rebuild_scope(frame, objects, info.scopes[scope.caller], oldest_caller, thread);
     // The outer scope is at the call that was inlined, and goes on after it.
     caller = {outer.sp, to_slot(outer.ip + 1), outer.fp};
   }
@@ -37,9 +39,9 @@ Registers rebuild_scope(const CompiledFrame& frame, const ScopeRecord& scope,
   rebuilt.write_header(&method, caller.return_address, caller.fp);
   // Every slot is written. A dead one gets zero, which the collector can safely take for null.
   const std::span<const ValueLocation> values = info.values_of(scope);
-  for (int i = 0; i < method.max_locals; i++) *rebuilt.local(i) = frame.read(values[i]);
+  for (int i = 0; i < method.max_locals; i++) *rebuilt.local(i) = objects.read(values[i]);
   for (int i = 0; i < scope.stack_size; i++)
-    *rebuilt.expr(i) = frame.read(values[method.max_locals + i]);
+    *rebuilt.expr(i) = objects.read(values[method.max_locals + i]);
   // Its locks stay held, but must name the new frame, or that could not release them.
   thread.locks.move(frame.id_of(scope), rebuilt.fp);
   return {method.decoded.load()->at(scope.bci), rebuilt.expr(scope.stack_size - 1), rebuilt.fp,
@@ -51,10 +53,10 @@ const ScopeRecord& newest_scope(const CompiledFrame& frame) {
 }
 
 // Builds the frames of all the scopes, and decides at which instruction the newest goes on.
-Registers rebuild(const CompiledFrame& frame, const Caller& caller, Slot result,
-                  JavaThread& thread) {
+Registers rebuild(const CompiledFrame& frame, const RemovedObjects& objects, const Caller& caller,
+                  Slot result, JavaThread& thread) {
   const PcRecord& record = frame.record();
-  Registers r = rebuild_scope(frame, newest_scope(frame), caller, thread);
+  Registers r = rebuild_scope(frame, objects, newest_scope(frame), caller, thread);
   // A call that has returned must not be made again, so we finish its instruction here. If it
   // threw, ip stays on it, because that bci decides which handler applies.
   if (record.resume == Resume::After && thread.pending_exception == nullptr) {
@@ -123,7 +125,9 @@ const ScopeRecord* scope_with_handler(const CompiledFrame& frame) {
 bool release_own_locks(const CompiledFrame& frame, const LockStack& locks) {
   std::span<HeldLock> older = locks.entries();
   const bool is_balanced = frame.for_each_scope([&](const ScopeRecord& scope) {
-    int held = 0;
+    auto held = std::ranges::count_if(frame.rebuild_steps(), [&](const RebuildStep& step) {
+      return step.kind == RebuildStep::Kind::Lock && step.number == scope.depth;
+    });
     for (; !older.empty() && older.back().frame == frame.id_of(scope); held++)
       older = older.first(older.size() - 1);
     return held == (scope.method->access.is_synchronized() ? 1 : 0);
@@ -141,12 +145,16 @@ bool release_own_locks(const CompiledFrame& frame, const LockStack& locks) {
 // the Transfer's sp and jumping to its pc.
 Transfer deoptimize(const CompiledFrame& frame, Slot result) {
   JavaThread& thread = JavaThread::current();
+  // This part can collect, so it comes first, while the frame is still an ordinary compiled one.
+  RemovedObjects objects(frame);
+  if (!objects.make(result)) return cortado_forward_exception(frame.exit_to_caller());
   CompiledExit* to_caller = frame.exit_to_caller();
   if (frame.caller()) {
     // Compiled code called it, and expects a result in rax. Leave only the return address on the
     // OS stack, and enter a new interpreter as if the caller had called that.
-    rebuilt_frames = rebuild(
-        frame, {java_stack_top(thread), frame_layout::return_sentinel, nullptr}, result, thread);
+    rebuilt_frames =
+        rebuild(frame, objects, {java_stack_top(thread), frame_layout::return_sentinel, nullptr},
+                result, thread);
     return {&to_caller->return_address, stubs.resume_interpreter};
   }
   // The interpreter called it, and is waiting with a frame that stands in for this one. The new
@@ -154,8 +162,9 @@ Transfer deoptimize(const CompiledFrame& frame, Slot result) {
   // registers have changed, and goes on from them.
   Registers& waiting = thread.anchor->registers;
   const InterpretedFrame stand_in = waiting.frame();
-  waiting = rebuild(frame, {stand_in.caller_sp(), stand_in.return_address(), stand_in.saved_fp()},
-                    result, thread);
+  waiting = rebuild(frame, objects,
+                    {stand_in.caller_sp(), stand_in.return_address(), stand_in.saved_fp()}, result,
+                    thread);
   return {to_caller->caller_sp(), to_caller->return_address};
 }
 

@@ -22,6 +22,7 @@
 // a loop can go back and forth between the tiers for ever without the OS stack growing.
 //
 // The copying never stops for a safepoint, so no collector sees a frame that is half built.
+// Objects that escape analysis has removed are made before it (removed_objects.hpp).
 #pragma once
 
 #include "codecache/compiled_frames.hpp"

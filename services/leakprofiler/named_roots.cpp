@@ -68,6 +68,16 @@ void add_compiled_roots(const JavaThread& thread, std::vector<Root>& roots) {
       }
       return true;
     });
+    // What a removed object refers to is held by the frame itself.
+    const ScopeRecord& scope = frame.code().debug_info().scopes[frame.record().scope];
+    for (const RebuildStep& step : frame.rebuild_steps()) {
+      if (step.value.type != BasicType::Reference || frame.read(step.value) == 0) continue;
+      roots.push_back({from_slot<Object*>(frame.read(step.value)),
+                       RootKind::Frame,
+                       &thread,
+                       {scope.method, scope.bci, frame.id_of(scope)},
+                       Root::no_index});
+    }
   });
 }
 

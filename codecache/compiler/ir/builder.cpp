@@ -6,7 +6,6 @@
 #include "codecache/compiler/ir/folding.hpp"
 
 namespace cortado::ir {
-namespace {
 
 Facts common_facts(std::span<Node* const> values) {
   Facts common{nullptr, true, true};
@@ -21,8 +20,6 @@ Facts common_facts(std::span<Node* const> values) {
   common.is_exact &= common.klass != nullptr;
   return common;
 }
-
-}  // namespace
 
 Node* Builder::add(const Node& prototype, std::span<Node* const> inputs) {
   Node* node = graph.new_node(prototype, inputs);

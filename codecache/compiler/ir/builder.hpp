@@ -17,6 +17,9 @@ struct Test {
   Node* right;
 };
 
+// What is known of a Phi of these values.
+Facts common_facts(std::span<Node* const> values);
+
 class Builder {
  public:
   // A branch taken less often than this leads to cold code.

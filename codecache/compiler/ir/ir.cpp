@@ -71,6 +71,15 @@ void Graph::add_input(Node* phi, Node* input) {
   phi->inputs = longer;
 }
 
+State* Graph::copy_of(const State& state) {
+  State* copy = arena.make<State>(state);
+  copy->slots = copy_of(state.slots);
+  copy->objects = copy_of(state.objects);
+  for (VirtualObject& object : copy->objects) object.fields = copy_of(object.fields);
+  copy->locks = copy_of(state.locks);
+  return copy;
+}
+
 Node* Graph::constant(Type type, Slot bits) {
   if (type == Type::Reference && bits != 0) return object_constant(from_slot<Object*>(bits));
   Node*& node = numbers_[type][bits];

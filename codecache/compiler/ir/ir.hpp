@@ -19,6 +19,7 @@
 // (codecache/tier/deoptimization.hpp).
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <initializer_list>
 #include <span>
@@ -115,6 +116,35 @@ struct Block;
 struct Node;
 struct VectorCode;
 
+// The fields of an instance, or the elements of a short array.
+struct Shape {
+  struct Field {
+    uint32_t offset;
+    BasicType storage;
+    Memory memory;
+    const void* location;
+  };
+
+  Klass* klass;
+  int32_t length;
+  std::span<const Field> fields;
+};
+
+// An object that passes/escape_analysis.cpp has removed, and that deoptimization must make.
+struct VirtualObject {
+  Node* name;  // a Virtual node, which stands for it in slots and in fields
+  const Shape* shape = nullptr;
+  std::span<Node*> fields;
+  // Set if some paths bring null or a real object instead: it is then that value. On the other
+  // paths it is the mirror of the object's class.
+  Node* existing = nullptr;
+};
+
+struct ElidedLock {
+  Node* object;
+  uint8_t depth;  // of the scope that would hold it
+};
+
 // One interpreter frame, as it would be at some bytecode. The frame of an inlined method points to
 // that of its caller; each of them is called a scope.
 struct State {
@@ -127,6 +157,13 @@ struct State {
   Resume resume = Resume::Before;
   uint8_t result_slots = 0;
   int last_visit = 0;  // see Node::for_each_state_value
+  // Only in the newest scope, but for all of them.
+  std::span<VirtualObject> objects;
+  std::span<ElidedLock> locks;
+
+  // Calls `action(Node*&)` for each value of this one scope. An object's name is no value.
+  template <typename Action>
+  void for_each_value(Action&& action) const;
 };
 
 // The bytecode that a node was made for.
@@ -202,9 +239,7 @@ struct Node {
     for (State* scope = state; scope != nullptr && scope->last_visit != visit;
          scope = scope->caller) {
       scope->last_visit = visit;
-      for (Node*& slot : scope->slots) {
-        if (slot != nullptr) action(slot);
-      }
+      scope->for_each_value(action);
     }
   }
 
@@ -214,6 +249,19 @@ struct Node {
     for_each_state_value(visit, action);
   }
 };
+
+template <typename Action>
+void State::for_each_value(Action&& action) const {
+  const auto use = [&](Node*& value) {
+    if (value != nullptr && !value->is(Kind::Virtual)) action(value);
+  };
+  for (Node*& slot : slots) use(slot);
+  for (VirtualObject& object : objects) {
+    use(object.existing);
+    for (Node*& field : object.fields) use(field);
+  }
+  for (ElidedLock& lock : locks) use(lock.object);
+}
 
 // What stands for the node now, if the running pass has replaced it.
 inline Node* current(Node* node) {
@@ -287,6 +335,14 @@ class Graph {
     return new_node(prototype, std::span(inputs.begin(), inputs.size()));
   }
   void add_input(Node* phi, Node* input);
+  // Of one scope. It has the same caller.
+  State* copy_of(const State& state);
+  template <typename T>
+  std::span<T> copy_of(std::span<T> elements) {
+    const std::span<T> copy = arena.make_array<T>(elements.size());
+    std::ranges::copy(elements, copy.begin());
+    return copy;
+  }
 
   // `bits` is as in a Slot. Equal constants are one node.
   Node* constant(Type type, Slot bits);

@@ -26,6 +26,7 @@ std::string_view symbol_of(Condition condition) {
 
 std::string name_of(const Node* node) {
   if (node == nullptr) return "_";
+  if (node->is(Kind::Virtual)) return format("o{}", node->value);
   if (!node->is_constant()) return format("v{}", node->id);
   switch (node->type) {
     case Type::Float: return format("{}f", from_slot<float>(node->value));
@@ -65,6 +66,17 @@ std::string operands_of(const Node& node) {
   return text;
 }
 
+std::string removed_objects_of(const State& state) {
+  std::string text;
+  for (const VirtualObject& object : state.objects) {
+    text += format(" {} = {}{{{}}}", name_of(object.name), object.shape->klass->external_name(),
+                   names_of(object.fields));
+    if (object.existing != nullptr) text += " or " + name_of(object.existing);
+  }
+  for (const ElidedLock& lock : state.locks) text += " locked " + name_of(lock.object);
+  return text;
+}
+
 std::string edges_of(const Vector<Block*>& blocks) {
   std::string text;
   for (const Block* block : blocks) text += format(" B{}", block->id);
@@ -95,8 +107,8 @@ std::string describe(const Graph& graph) {
       if (node == block->last() && !block->successors.empty())
         line += " ->" + edges_of(block->successors);
       if (const State* state = node->state) {
-        line = format("{:<60} {} @{} [{}]", line, state->method->name->view(), state->bci,
-                      names_of(state->slots));
+        line = format("{:<60} {} @{} [{}]{}", line, state->method->name->view(), state->bci,
+                      names_of(state->slots), removed_objects_of(*state));
       }
       text += format("    {}\n", line);
     }

@@ -242,6 +242,7 @@ Node* Parser::emit_call(const CallSite& site, Node prototype, Node* callee) {
                                    result_descriptor(prototype.method->descriptor->view()));
   Vector<Node*> inputs = without_gaps(site.arguments);
   if (callee != nullptr) inputs.push_back(callee);
+  add_checkpoint(bytecode_->bci);
   Node* call = build_.add(prototype, inputs);
   if (!expects_exception()) return call;
 
@@ -267,6 +268,8 @@ Node* Parser::call_runtime(RuntimeFunction function, Type type, State* state,
 }
 
 Node* Parser::call_leaf(Builtin function, BasicType result, std::span<Node* const> arguments) {
+  const auto is_object = [](const Node* value) { return value && value->type == Type::Reference; };
+  if (std::ranges::any_of(arguments, is_object)) add_checkpoint(bytecode_->bci);
   return build_.add({.kind = Kind::LeafCall,
                      .type = value_type(result),
                      .storage = result,

@@ -162,7 +162,7 @@ bool Parser::enter_handlers(Node* exception) {
     build_.block = balanced;
   }
   if (method_.access.is_synchronized())
-    build_.add({.kind = Kind::MonitorExit, .state = state_at(bci, method_.max_locals)}, {});
+    add_locking(Kind::MonitorExit, state_at(bci, method_.max_locals), {});
   return true;
 }
 

@@ -155,6 +155,7 @@ void Parser::go_to(int bci) {
   if (build_.block == nullptr) return;
   const int target = shape_.block_at(bci);
   if (blocks_[target].header != nullptr) return close_loop(target);
+  if (shape_.blocks[target].predecessors.size() > 1) add_checkpoint(bci);
   build_.leave(blocks_[target].incoming, live_slots(bci));
 }
 
@@ -244,8 +245,11 @@ void Parser::parse_return() {
   }
   if (caller_ == nullptr) build_.add({.kind = Kind::Poll, .state = state_before()}, {});
   if (shape_.has_monitors) guard(build_.is_zero(holds_extra_lock()), Bet::Intrinsic);
-  if (method_.access.is_synchronized())
-    build_.add({.kind = Kind::MonitorExit, .state = state_before()}, {});
+  if (method_.access.is_synchronized()) {
+    add_locking(Kind::MonitorExit, state_before(), {});
+  } else if (caller_ != nullptr && shape_.blocks.size() > 1) {
+    add_checkpoint(bytecode_->bci);
+  }
 
   // The return of an inlined method is only a jump: parse_call joins these paths.
   if (caller_ != nullptr) return build_.leave(returns_, {result});

@@ -164,12 +164,7 @@ class Intrinsics {
     if (klass == nullptr || !klass->is_initialized() || !klass->layout.is_instance() ||
         klass->access.is_abstract())
       return std::nullopt;
-    return build_.add({.kind = Kind::New,
-                       .type = Type::Reference,
-                       .klass = klass,
-                       .state = parser_.state_before(),
-                       .facts = {klass, true, true}},
-                      {});
+    return parser_.allocate(klass, parser_.state_before(), {});
   }
 
   template <bool IsFull>

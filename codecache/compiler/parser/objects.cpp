@@ -4,11 +4,24 @@
 #include "codecache/compiler/parser/field_changes.hpp"
 #include "codecache/compiler/parser/parser.hpp"
 #include "interpreter/quickening.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/classfile/linking/resolution.hpp"
 #include "vm/classfile/loading/class_loading.hpp"
 #include "vm/runtime/library/known_members.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado::ir {
+namespace {
+
+// As Integer.valueOf does. Such a cache has no gaps.
+bool reads_cache_of_boxes(const Method& method) {
+  const Klass& holder = *method.holder;
+  return method.name->view() == "valueOf" && holder.name->view().starts_with("java/lang/") &&
+         (holder.name->view() == "java/lang/Character" ||
+          holder.super->name->view() == "java/lang/Number");
+}
+
+}  // namespace
 
 void Parser::parse_linked() {
   instruction_ = snapshot_of(*decoded_.at(bytecode_->bci));
@@ -26,24 +39,29 @@ void Parser::parse_linked() {
           method_.holder->pool.name_and_type(bytecode_->index).descriptor->c_str()[0]));
       return push(graph_.constant(type, instruction_.wide_operand()));
     }
-    case Op::New:
-      return push(build_.add({.kind = Kind::New,
-                              .type = Type::Reference,
-                              .klass = klass,
-                              .state = state_after(0, Type::Reference),
-                              .facts = {klass, true, true}},
-                             {}));
+    case Op::New: return push(allocate(klass, state_after(0, Type::Reference), {}));
     case Op::NewArray:
-      return replace_top(1, build_.add({.kind = Kind::NewArray,
-                                        .type = Type::Reference,
-                                        .klass = klass,
-                                        .state = state_after(1, Type::Reference),
-                                        .facts = {klass, true, true}},
-                                       {peek()}));
+      return replace_top(1, allocate(klass, state_after(1, Type::Reference), {peek()}));
     case Op::NewMultiArray: return parse_new_multi_array();
     case Op::InitObject: return initialize_object();
     default: return bytecode_->is_invoke() ? parse_invoke() : parse_field_access();
   }
+}
+
+Node* Parser::allocate(Klass* klass, State* state, std::initializer_list<Node*> length) {
+  context_.has_allocated = true;
+  return build_.add({.kind = klass->is_array() ? Kind::NewArray : Kind::New,
+                     .type = Type::Reference,
+                     .klass = klass,
+                     .state = state,
+                     .facts = {klass, true, true}},
+                    length);
+}
+
+// Marks a place just before an object may escape: a call, a store, or the end of a path.
+void Parser::add_checkpoint(int bci) {
+  if (!context_.has_allocated || !vm().flags.DoEscapeAnalysis) return;
+  build_.add({.kind = Kind::Checkpoint, .state = state_at(bci, slots_.size())}, {});
 }
 
 // An instruction that has run and is still not quickened uses a class which is being initialized.
@@ -86,6 +104,7 @@ void Parser::parse_field_access() {
               .location = &field};
   if (writes) {
     Node* value = field.type == BasicType::Boolean ? build_.compute(Kind::And, peek(), 1) : peek();
+    if (field.type == BasicType::Reference) add_checkpoint(bytecode_->bci);
     build_.add(access, {object, graph_.int_constant(0), value});
     drop(popped);
   } else {
@@ -112,7 +131,10 @@ void Parser::parse_element_access() {
               .offset = object_offsets::array_elements(size),
               .location = &info(type)};
   if (writes) {
-    if (type == BasicType::Reference) check_store(peek(), array);
+    if (type == BasicType::Reference) {
+      add_checkpoint(bytecode_->bci);
+      check_store(peek(), array);
+    }
     build_.add(access, {array, index,
                         type == BasicType::Byte ? masked_for_byte_array(array, peek()) : peek()});
     return drop(value_slots + 2);
@@ -122,6 +144,7 @@ void Parser::parse_element_access() {
   const Klass* klass = array->facts.klass;
   if (type == BasicType::Reference && klass != nullptr && klass->is_array())
     access.facts = facts_of_instances(klass->element);
+  access.facts.is_non_null = vm().flags.DoEscapeAnalysis && reads_cache_of_boxes(method_);
   replace_top(2, build_.add(access, {array, index}));
 }
 
@@ -179,8 +202,12 @@ void Parser::parse_monitor() {
   Node* object = non_zero(peek());
   const Kind kind =
       bytecode_->opcode == Opcode::monitorenter ? Kind::MonitorEnter : Kind::MonitorExit;
-  build_.add({.kind = kind, .state = state_after(1, Type::Void)}, {object});
+  add_locking(kind, state_after(1, Type::Void), {object});
   drop(1);
+}
+
+void Parser::add_locking(Kind kind, State* state, std::initializer_list<Node*> object) {
+  build_.add({.kind = kind, .inline_depth = state->depth, .state = state}, object);
 }
 
 void Parser::initialize_object() {

@@ -124,7 +124,7 @@ Node* Parser::parse_call(Vector<Node*> arguments) {
     Node* monitor = method_.is_static()
                         ? graph_.constant(Type::Reference, to_slot(method_.holder->mirror()))
                         : slots_[0];
-    build_.add({.kind = Kind::MonitorEnter, .state = state_at(0, slots_.size())}, {monitor});
+    add_locking(Kind::MonitorEnter, state_at(0, slots_.size()), {monitor});
   }
   // A recursion can run for ever without a back edge, so a turn can end here too.
   if (caller_ == nullptr && costs_ticks(method_) && std::ranges::any_of(shape_.bytecodes, is_call))

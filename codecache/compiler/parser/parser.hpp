@@ -20,10 +20,10 @@
 
 #include <optional>
 
+#include "codecache/code/runtime_functions.hpp"
 #include "codecache/compiler/compilation.hpp"
 #include "codecache/compiler/ir/builder.hpp"
 #include "codecache/compiler/parser/bytecode_blocks.hpp"
-#include "codecache/code/runtime_functions.hpp"
 
 namespace cortado::ir {
 
@@ -32,6 +32,7 @@ struct ParseContext {
   Compilation& compilation;
   Builder builder;
   HashMap<const Method*, BytecodeBlocks> shapes;
+  bool has_allocated = false;
 };
 
 // A call that is being parsed. Its arguments stay on the operand stack, so that after a failed
@@ -81,7 +82,10 @@ class Parser {
   void parse_new_multi_array();
   void parse_type_test();
   void parse_monitor();
+  void add_locking(Kind kind, State* state, std::initializer_list<Node*> object);
   void initialize_object();
+  Node* allocate(Klass* klass, State* state, std::initializer_list<Node*> length);
+  void add_checkpoint(int bci);
   Node* masked_for_byte_array(Node* array, Node* value);
   Node* cast_to_profiled_class(Node* object);
 

@@ -62,14 +62,14 @@ Node* MainLoop::duplicate(const Node& node) {
 
 State* MainLoop::copy_of(State* state) {
   if (state == nullptr) return nullptr;
-  State* copy = build.graph.arena.make<State>(*state);
+  State* copy = build.graph.copy_of(*state);
   copy->caller = copy_of(state->caller);
-  copy->slots = build.graph.arena.make_array<Node*>(state->slots.size());
-  std::ranges::transform(state->slots, copy->slots.begin(),
-                         [&](Node* value) { return copy_of(value); });
   // The frames around the loop's own are mostly the same, and stay shared.
-  const bool is_same =
-      copy->caller == state->caller && std::ranges::equal(copy->slots, state->slots);
+  bool is_same = copy->caller == state->caller;
+  copy->for_each_value([&](Node*& value) {
+    const Node* earlier = std::exchange(value, copy_of(value));
+    is_same &= value == earlier;
+  });
   return is_same ? state : copy;
 }
 

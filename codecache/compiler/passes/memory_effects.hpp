@@ -26,6 +26,12 @@ class MemoryEffects {
     return std::ranges::find(stored_, access.location) != stored_.end();
   }
 
+  // Unsafe's stores have no location, and may go anywhere.
+  bool may_store_to(const void* location) const {
+    return std::ranges::any_of(
+        stored_, [&](const void* stored) { return stored == location || stored == nullptr; });
+  }
+
  private:
   bool has_barrier_ = false;
   Vector<const void*> stored_;

@@ -15,10 +15,12 @@ class DebugInfoRecorder {
   DebugInfo info;
 
  private:
+  void record_removed(const State& state, uint32_t offset, int position);
   int32_t scope_of(const State* state, int position);
   ValueLocation describe(const Node* value, int position);
 
   const Allocation& allocation_;
+  std::span<const VirtualObject> objects_;  // of the place that is being recorded
   HashMap<const Node*, Vector<const Node*>> live_references_;
   HashMap<const State*, int32_t> latest_scopes_;
   HashMap<const Node*, uint16_t> constants_;

@@ -166,7 +166,7 @@ void CodeGenerator::emit_monitor_enter(const Node& node) {
   const Label slow = slow_path([=, this, &node] {
     as_.comment("    ; lock, slow path: call the VM, which may make the thread wait");
     as_.mov(x86::rax, object);
-    as_.lea(x86::r11, frame_id(node.state->depth));
+    as_.lea(x86::r11, frame_id(node.inline_depth));
     call_runtime(node, runtime_functions::monitor_enter);
     as_.jmp(done);
   });
@@ -198,7 +198,7 @@ void CodeGenerator::emit_monitor_enter(const Node& node) {
   as_.comment("    ; lock: push the object on the thread's lock stack");
   as_.bind(push);
   as_.mov(locked_object(0), object);
-  as_.lea(x86::rax, frame_id(node.state->depth));
+  as_.lea(x86::rax, frame_id(node.inline_depth));
   as_.mov(locking_frame(0), x86::rax);
   as_.add(x86::r11, lock_size);
   as_.mov(thread_field(locks_top), x86::r11);
@@ -216,7 +216,7 @@ void CodeGenerator::emit_monitor_exit(const Node& node) {
     } else {
       as_.mov(x86::rax, gp_input(node, 0));
     }
-    as_.lea(x86::r11, frame_id(node.state->depth));
+    as_.lea(x86::r11, frame_id(node.inline_depth));
     call_runtime(node, runtime_functions::monitor_exit);
     as_.jmp(done);
   });
@@ -224,7 +224,7 @@ void CodeGenerator::emit_monitor_exit(const Node& node) {
   as_.mov(x86::r11, thread_field(locks_top));
   as_.cmp(x86::r11, thread_field(locks_bottom));
   as_.je(slow);
-  as_.lea(x86::rax, frame_id(node.state->depth));
+  as_.lea(x86::rax, frame_id(node.inline_depth));
   as_.cmp(x86::rax, locking_frame(-1));
   as_.jne(slow);
   as_.mov(x86::rax, locked_object(-1));

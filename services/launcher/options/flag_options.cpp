@@ -168,6 +168,7 @@ void finish_compiler_flags(CommandLine& line) {
   flags.CodeCacheFlushPolicy = name_of(flush_policy_of(flags));
   // A short program would end before a listing was done in the background.
   const bool wants_listing = flags.PrintIR || flags.PrintAssembly || flags.PrintVectorization ||
+                             flags.PrintEscapeAnalysis ||
                              flags.CompileCommand.find("print") != std::string::npos;
   if (!flags.UseInterpreter || flags.SweepALot || wants_listing)
     flags.BackgroundCompilation = false;

@@ -24,6 +24,8 @@ constexpr FlagDefault seeded_defaults[] = {
     {"LoopMaxUnroll", "1"},
     {"UseSuperWord", "false"},
     {"MaxVectorSize", "16"},
+    // Every `new` allocates, so that allocations can be counted.
+    {"DoEscapeAnalysis", "false"},
     // The stepper needs these, and must step through the very run that the seed gives without it.
     {"CompiledStopPoints", "true"},
     {"KeepNamedLocals", "true"},

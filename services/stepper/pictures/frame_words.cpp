@@ -97,8 +97,19 @@ std::string place_of(ValueLocation location) {
   switch (location.kind) {
     case ValueLocation::Kind::Register: return register_name(location.index);
     case ValueLocation::Kind::Stack: return format("sp+{}", location.index * sizeof(Slot));
+    case ValueLocation::Kind::Virtual: return "nowhere";
     default: return "constant";
   }
+}
+
+// An object that escape analysis has removed has no address.
+Value value_at(const CompiledFrame& frame, ValueLocation location) {
+  if (location.kind != ValueLocation::Kind::Virtual)
+    return Value::of(location.type, frame.read(location));
+  const RebuildStep& allocation = frame.allocation_of(location);
+  if (!frame.is_removed(allocation)) return value_at(frame, allocation.value);
+  return {"removed", format("a {} that escape analysis has not allocated",
+                            widen_pointer<Klass>(allocation.klass)->external_name())};
 }
 
 // Only what is still needed is kept, wherever the register allocator saw fit.
@@ -110,7 +121,7 @@ std::vector<Word> compiled_words(const CompiledFrame& frame, const ScopeRecord& 
     const ValueLocation location = values[i];
     if (location.kind == ValueLocation::Kind::Dead) continue;
     const int first_slot = i + 1 - info(location.type).slots;
-    const Value value = Value::of(location.type, frame.read(location));
+    const Value value = value_at(frame, location);
     if (i < locals) {
       words.push_back({place_of(location), "local", first_slot,
                        local_name(*scope.method, first_slot, scope.bci), value});

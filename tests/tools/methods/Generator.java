@@ -40,6 +40,8 @@ final class Generator {
 
     private final int seed;
     private final Dice dice;
+    /** Whether half of the statements are {@link ObjectStatements}. */
+    private final boolean isAboutObjects;
     private final StringBuilder source = new StringBuilder();
     private int indentation = 1;
     private int statementsLeft;
@@ -48,6 +50,7 @@ final class Generator {
     private Generator(int seed) {
         this.seed = seed;
         dice = new Dice(seed);
+        isAboutObjects = seed % 3 == 0;
     }
 
     static String source(int seed) {
@@ -64,6 +67,7 @@ final class Generator {
         calleeCall = call("h", calleeParameters.stream().map(Generator::argumentHole).toList());
         List<Variable> parameters = method("m", dice.between(2, 12), dice.between(3, 18));
         open("static void run" + seed + "()");
+        line("forgetObjects();");
         open("for (Trial trial = new Trial(" + seed + "); trial.next(); )");
         open("try");
         line("trial.returned(" + call("m", parameters.stream().map(Generator::input).toList()) + ");");
@@ -113,6 +117,9 @@ final class Generator {
         for (int i = 0; i < locals; i++) {
             declare(scope, 1);
         }
+        for (int i = isAboutObjects ? dice.between(1, 5) : 0; i > 0; i--) {
+            line(fill(scope, new ObjectStatements(dice, scope).declaration(), 0));
+        }
         statementsLeft = statements;
         while (statementsLeft > 0) {
             statement(scope);
@@ -132,6 +139,10 @@ final class Generator {
 
     private void statement(Scope scope) {
         statementsLeft--;
+        if (isAboutObjects && dice.percent(45)) {
+            useObjects(scope);
+            return;
+        }
         int kind = dice.below(statementsLeft > 0 && indentation < 7 ? 100 : 60);
         if (kind < 24) {
             assign(scope);
@@ -157,6 +168,17 @@ final class Generator {
             open(fill(scope, "synchronized (#shape)"));
             block(scope.inner());
             close();
+        }
+    }
+
+    private void useObjects(Scope scope) {
+        ObjectStatements objects = new ObjectStatements(dice, scope);
+        if (statementsLeft > 0 && indentation < 7 && dice.percent(20)) {
+            open(fill(scope, objects.lock(), 0));
+            block(scope.inner());
+            close();
+        } else {
+            line(fill(scope, objects.statement(), dice.below(2)));
         }
     }
 
@@ -306,6 +328,10 @@ final class Generator {
 
     private String fill(Scope scope, String template) {
         return new Expressions(dice, scope).fill(template, dice.type(), dice.between(1, 2));
+    }
+
+    private String fill(Scope scope, String template, int depth) {
+        return new Expressions(dice, scope).fill(template, INT, depth);
     }
 
     private void line(String text) {

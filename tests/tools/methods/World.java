@@ -1,6 +1,7 @@
 package methods;
 
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.function.LongUnaryOperator;
 
 /** What generated methods work on: statics, arrays, a small hierarchy of classes, and callees. */
@@ -28,6 +29,9 @@ public class World {
     public static Shape[] shapes;
     public static Object[] objects;
     public static int longLoopRounds;
+    public static final Pair ORIGIN = new Pair(0, 0);
+    public static Pair sharedPair;
+    public static Cell kept;
 
     protected World() {}
 
@@ -132,6 +136,56 @@ public class World {
         }
     }
 
+    public static final class Cell {
+        public int number;
+        public byte tiny;
+        public double weight;
+        public Cell next = this;
+        public Object item;
+
+        public Cell(int number) {
+            this.number = number;
+        }
+
+        public synchronized void add(int amount) {
+            number += amount;
+        }
+
+        public synchronized void addTo(Cell other, int small) {
+            other.add(checked(number, small));
+        }
+    }
+
+    public static final class Pair {
+        public final double x;
+        public long y;
+
+        public Pair(double x, long y) {
+            this.x = x;
+            this.y = y;
+        }
+
+        public Pair plus(Pair other) {
+            return new Pair(x + other.x, y + other.y);
+        }
+    }
+
+    public static void forgetObjects() {
+        kept = null;
+        sharedPair = new Pair(3, 4);
+    }
+
+    /** What happens to a cell after it has escaped shows at the next call. */
+    public static void keep(Cell cell) {
+        staticLong += bits(kept) + (kept == null ? 0 : bits(kept.next)) + bits(kept == cell);
+        kept = cell;
+    }
+
+    /** Needs the object itself. */
+    public static long opaque(Object object) {
+        return bits(Thread.holdsLock(object)) + (object instanceof Pair pair ? bits(pair) : (Integer) object);
+    }
+
     public static int checked(int value, int small) {
         if (small < 0) {
             throw new IllegalArgumentException();
@@ -177,6 +231,26 @@ public class World {
         }
         return manyIntegers(shape.intField, shape.longField, shape.byteField, shape.volatileInt, shape.charField,
                 bits(shape.doubleField) + bits(shape.floatField), shape.shortField, 0, shape.booleanField);
+    }
+
+    public static long bits(Cell cell) {
+        return cell == null ? -1 : cell.number + 3L * cell.tiny + bits(cell.weight);
+    }
+
+    public static long bits(Cell[] cells) {
+        return bits(cells[0]) + 5 * bits(cells[1]);
+    }
+
+    public static long bits(Pair pair) {
+        return pair == null ? -1 : bits(pair.x) + pair.y;
+    }
+
+    public static long bits(Integer box) {
+        return box == null ? -1 : box;
+    }
+
+    public static long bits(Optional<Integer> maybe) {
+        return maybe.isPresent() ? maybe.get() : -1;
     }
 
     public static long bits(boolean[] array) {
