@@ -41,4 +41,14 @@ target_link_libraries(cortado-lab PRIVATE cortado-lab-common)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/cortado)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/samples ${PROJECT_BINARY_DIR}/share/cortado/samples SYMBOLIC)
 
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/kit-objects
+  CONTENT "$<TARGET_OBJECTS:cortado>;$<TARGET_OBJECTS:cortado-objects>")
+add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/lib/cortado-kit/objects/list VERBATIM
+  DEPENDS cortado packaging/make_kit.cmake packaging/build-vm
+  COMMAND ${CMAKE_COMMAND} -Dsource_dir=${PROJECT_SOURCE_DIR} -Dbinary_dir=${PROJECT_BINARY_DIR}
+    -Dfmt_dir=${FMT_INCLUDE_DIR} "-Dlibraries=${ASMJIT_LIBRARY}$<SEMICOLON>${FFI_LIBRARY}"
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/packaging/make_kit.cmake)
+add_custom_target(cortado-kit DEPENDS ${PROJECT_BINARY_DIR}/lib/cortado-kit/objects/list)
+add_dependencies(cortado-lab cortado-kit)
+
 add_subdirectory(viewer)

@@ -11,7 +11,6 @@
 #include "services/crash/crash_guard.hpp"
 #include "services/crash/crash_report.hpp"
 #include "services/crash/native_symbols.hpp"
-#include "services/referee/heap_view.hpp"
 #include "services/referee/verdict.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
@@ -22,7 +21,7 @@ namespace {
 constexpr int millis_per_tick = 50;
 constexpr size_t most_lines = 4;
 
-std::string (*describe_last_object)();
+std::string (*examine_wreck)();
 
 bool is_stuck() {
   return CollectorCall::tick() > vm().flags.CheckCollectorTimeout / millis_per_tick;
@@ -77,11 +76,9 @@ Fault describe(const Crash& crash, std::span<const std::string> own_lines) {
   } else if (crash.signal == SIGSEGV && reinterpret_cast<uintptr_t>(crash.address) < page_size) {
     fault.advice = "It used a null pointer, or asked for the size of something that is no object.";
   } else if (crash.signal == SIGSEGV) {
-    fault.advice = format(
-        "It touched {}, where there is no memory. Did it read a forwarded object's size, or go "
-        "past "
-        "the end of a space?",
-        address_text(crash.address));
+    fault.advice =
+        "It touched memory that does not exist. Did it ask for the size of a forwarded object, or "
+        "go past the end of a space?";
   } else {
     fault.advice = format("It got the signal SIG{}.", sigabbrev_np(crash.signal));
   }
@@ -106,7 +103,7 @@ void explain(const Crash& crash) {
     return;
   }
   std::string object;
-  attempt([&] { object = describe_last_object(); });
+  attempt([&] { object = examine_wreck(); });
   attempt([&] {
     Fault fault = describe(crash, own_lines);
     if (!object.empty()) fault.facts.emplace_back("object", object);
@@ -116,8 +113,8 @@ void explain(const Crash& crash) {
 
 }  // namespace
 
-void watch_for_breakdowns(std::string (*last_object)()) {
-  describe_last_object = last_object;
+void watch_for_breakdowns(std::string (*examine)()) {
+  examine_wreck = examine;
   explain_crashes_first(explain);
   watch_processor_time(millis_per_tick, is_stuck);
 }

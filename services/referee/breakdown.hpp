@@ -7,8 +7,8 @@
 namespace cortado::referee {
 
 // From now on a crash in the collector gets this report in place of the VM's, and so does a call
-// that uses -XX:CheckCollectorTimeout without progress. `last_object` describes the object that the
-// current thread last gave to the collector, or is empty.
-void watch_for_breakdowns(std::string (*last_object)());
+// that uses -XX:CheckCollectorTimeout without progress. `examine` reports the cause if it finds
+// one. Otherwise it describes the object that the collector was at, or gives "".
+void watch_for_breakdowns(std::string (*examine)());
 
 }  // namespace cortado::referee

@@ -127,7 +127,9 @@ Edge edge_at(const Snapshot& snapshot, const void* slot, NodeId target) {
     const leaks::Root& root = snapshot.named_roots[i];
     if (root.object != snapshot[target].before) continue;
     if (is_local_at(root, slot)) return {no_node, i};
-    if (!likely && is_global == (root.thread == nullptr)) likely = {no_node, i};
+    const bool is_other_local = root.index != leaks::Root::no_index && root.thread != nullptr &&
+                                root.thread->java_stack.memory.contains(root.frame.id);
+    if (!likely && !is_other_local && is_global == (root.thread == nullptr)) likely = {no_node, i};
   }
   return likely.value_or(Snapshot::unnamed_root);
 }

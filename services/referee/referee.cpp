@@ -96,7 +96,8 @@ class Referee final : public HeapObserver {
     allocations_.check(request, block);
   }
 
-  std::string describe_last_object() const {
+  std::string examine_wreck() const {
+    if (trace_) trace_->check_grey_copies();
     if (last_object == nullptr || (!trace_ && !cycle_)) return "";
     const Snapshot& snapshot = trace_ ? *snapshot_ : cycle_->at_start;
     const NodeId id = trace_ ? trace_->find(last_object) : snapshot.find(last_object);
@@ -136,7 +137,7 @@ void join_vm() {
   open_verdict_file();
   // Never destroyed: daemon threads allocate until the process ends.
   referee = new Referee;
-  watch_for_breakdowns([] { return referee->describe_last_object(); });
+  watch_for_breakdowns([] { return referee->examine_wreck(); });
   at_vm_exit([] { write_clean_verdict(checked_count); });
 }
 

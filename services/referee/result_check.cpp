@@ -182,33 +182,44 @@ class ResultCheck {
   // What the collector takes to be objects must be the survivors: no more and no fewer.
   void walk_heap() {
     std::vector<bool> is_listed(snapshot_.end());
+    // A survivor that the walk has stepped over lies in a hole.
+    const auto check_listed = [&](const void* from, const void* to) {
+      for (const NodeId id : paired_) {
+        const Object* object = snapshot_[id].after;
+        if (is_listed[id] || object < from || object >= to) continue;
+        note(Kind::Lost, is_programs(snapshot_, id), [&] {
+          return Fault{Kind::Lost,
+                       {{"before", path_to(snapshot_, id)},
+                        {"after", address_text(object) + " lies inside a hole"}},
+                       freed_advice};
+        });
+      }
+      report_noted();
+    };
     const Object* previous = nullptr;
     const CollectorCall call("for_each_object");
     heap_collector().for_each_object([&](const Object* object) {
       if (object > previous) CollectorCall::note_progress();
       const NodeId id = owners_.get(object);
       is_listed[id] = true;
-      if (id == no_node) check_stranger(object, previous);
+      if (id == no_node && !may_stay(object)) {
+        if (previous != nullptr) check_listed(previous, object);
+        report(garbage(object, previous));
+      }
       previous = object;
     });
-    for (const NodeId id : paired_) {
-      if (is_listed[id] || heap_memory().boot().contains(snapshot_[id].after)) continue;
-      note(Kind::Lost, is_programs(snapshot_, id), [&] {
-        return Fault{Kind::Lost,
-                     {{"before", path_to(snapshot_, id)},
-                      {"after", address_text(snapshot_[id].after) + " lies inside a hole"}},
-                     freed_advice};
-      });
-    }
-    report_noted();
+    check_listed(heap_memory().boot().limit(), heap_memory().range().end());
   }
 
-  // The walk has come to something that no root leads to.
-  void check_stranger(const Object* object, const Object* previous) const {
+  // For what no root leads to. A concurrent cycle keeps what died while it marked.
+  bool may_stay(const Object* object) const {
     const Found found = heap_.look_at(object);
-    // A concurrent cycle keeps what died while it marked. cycle_check.hpp knows what it may not.
-    const bool may_float = collection_.request.kind == CollectionKind::MarkStart;
-    if (found == Found::Filler || (found == Found::Object && may_float)) return;
+    return found == Found::Filler ||
+           (found == Found::Object && collection_.request.kind == CollectionKind::MarkStart);
+  }
+
+  Fault garbage(const Object* object, const Object* previous) const {
+    const Found found = heap_.look_at(object);
     Fault fault{Kind::Garbage,
                 {{"after", "no root leads to " + heap_.describe(object)}},
                 "All memory below a space's top must hold live objects or filler. Is every dead "
@@ -219,7 +230,7 @@ class ResultCheck {
     } else if (found != Found::Object && previous != nullptr) {
       fault.facts.emplace_back("", "it follows " + heap_.describe(previous));
     }
-    report(fault);
+    return fault;
   }
 
   bool is_strong(NodeId id) const { return snapshot_[id].strength == Strength::Strong; }

@@ -22,7 +22,10 @@ void TraceCheck::visited(const void* slot, Object* object, Object* result) {
   if (node.told == nullptr) return first_visit(id, slot, result);
   if (result == node.told) return;
   const bool is_stale = result == node.before || node.told == node.before;
-  note(is_stale ? Kind::StaleReference : Kind::Duplicated, is_programs(snapshot_, id),
+  // Two fields make a clearer example than a local variable and a handle of the VM's.
+  const Reservation& heap = heap_memory().range();
+  const bool is_clear = heap.contains(slot) && heap.contains(first_slots_[id]);
+  note(is_stale ? Kind::StaleReference : Kind::Duplicated, is_clear && is_programs(snapshot_, id),
        [&] { return second_answer(id, slot, result); });
 }
 
@@ -98,6 +101,17 @@ void TraceCheck::scanning(const Object* object) {
   // Describing it searches all nodes, so there is no looking for a better example.
   report_noted();
   report(damaged_copy(id, object));
+}
+
+void TraceCheck::check_grey_copies() const {
+  for (NodeId id = 1; id < snapshot_.end(); id++) {
+    const Object* copy = snapshot_[id].told;
+    if (copy == nullptr || snapshot_[id].was_scanned) continue;
+    const Object* image = snapshot_.image(id);
+    if (copy->klass() != image->klass() || first_difference(image, copy, References::Ignored)) {
+      report(damaged_copy(id, copy));
+    }
+  }
 }
 
 Fault TraceCheck::damaged_copy(NodeId id, const Object* copy) const {

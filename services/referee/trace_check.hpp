@@ -18,6 +18,9 @@ class TraceCheck {
 
   void visited(const void* slot, Object* object, Object* result);
   void scanning(const Object* object);
+  // After a crash. A collector reads a copy before it has it scanned, so a bad one may be the
+  // cause.
+  void check_grey_copies() const;
   // No grey object is left: exactly the strong nodes must have survivors.
   void check_colours(Tracer& tracer);
 

@@ -106,6 +106,7 @@ add_tool_test(recorder.jdk25 NEEDS jdk25
   "${CORTADO_JAVA_HOME}/bin/java" "-Dtools.home=${jdk25}" ${check_recorder} events)
 add_tool_test(tools NEEDS lab "${tools}/tools-test")
 add_tool_test(limits "${PROJECT_SOURCE_DIR}/tests/limits/limits-test")
+add_tool_test(referee NEEDS lab "${PROJECT_SOURCE_DIR}/tests/services/referee/referee-test")
 add_tool_test(same-run "${PROJECT_SOURCE_DIR}/tests/seeded/same-run-test")
 add_tool_test(collectors NEEDS lab "${PROJECT_SOURCE_DIR}/tests/gc/collectors-test")
 add_tool_test(labs "${PROJECT_SOURCE_DIR}/tests/labs/check-labs" --seeds ${solver_seeds})

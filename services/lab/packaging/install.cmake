@@ -2,6 +2,7 @@
 #
 #   bin/cortado, bin/cortado-lab    share/cortado/samples/, which holds labs/
 #   lib/cortado*.jar                share/doc/cortado/
+#   lib/cortado-kit/                share/cortado/source/; see make_kit.cmake for both
 #   lib/cortado/                    cortado-lab's shared libraries, in the tarball only
 
 install(TARGETS cortado DESTINATION bin COMPONENT cortado)
@@ -15,6 +16,10 @@ install(FILES README.md CHANGELOG.md DESTINATION share/doc/cortado COMPONENT cor
 if(NOT TARGET cortado-lab)
   return()
 endif()
+
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/cortado-kit DESTINATION lib COMPONENT cortado ${readable}
+  PATTERN build-vm PERMISSIONS OWNER_READ OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/cortado/source DESTINATION share/cortado COMPONENT cortado ${readable})
 
 # Unlike a RUNPATH, an RPATH also serves the libraries that those libraries need.
 set_target_properties(cortado-lab PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/cortado")
@@ -41,6 +46,6 @@ steps through a run, shows it in a browser, and hands out and marks the labs.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "openjdk-17-jdk-headless | openjdk-21-jdk-headless | openjdk-25-jdk-headless")
-# Crash reports and NMT load it, if it is there, to name native functions.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libdw1)
+# Crash reports and NMT load libdw, if it is there, to name native functions. Projects need g++.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libdw1, g++")
 include(CPack)
