@@ -138,8 +138,10 @@ class ResultCheck {
     const Object* value = mismatch.value;
     const Node& node = snapshot_[id];
     const Object* image = snapshot_.image(id);
-    const Edge edge =
+    Edge edge =
         mismatch.root_slot != nullptr ? edge_at(snapshot_, mismatch.root_slot, id) : mismatch.edge;
+    // If the reference is right and the object wrong, the clearest path will do.
+    if (kind == Kind::Hash || kind == Kind::Lock) edge = node.edge;
     const auto fault = [&](const std::string& after, const char* advice) {
       return Fault{kind, {{"before", path_to(snapshot_, id, edge)}, {"after", after}}, advice};
     };

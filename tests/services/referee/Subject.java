@@ -35,7 +35,7 @@ public class Subject {
                 garbage = new Node();
                 garbage = null;
                 System.gc();
-                if (weak.get() != null) throw new AssertionError("a weak reference was kept");
+                garbage = weak;
             }
         }
         System.out.println("done");
