@@ -1,8 +1,8 @@
 // A request from jcmd, as far as the parsing of its command's arguments. No command runs.
 //
 // Instrument: services/attach/protocol.cpp services/common/command_arguments.cpp
-#include "services/common/command_arguments.hpp"
 #include "services/attach/protocol.hpp"
+#include "services/common/command_arguments.hpp"
 #include "tests/fuzz/fuzz_target.hpp"
 
 void cortado::fuzz(std::string_view input) {

@@ -5,9 +5,9 @@
 
 #include <cstdlib>
 
+#include "services/common/wire.hpp"
 #include "services/stepper/breakpoints.hpp"
 #include "services/stepper/channel.hpp"
-#include "services/common/wire.hpp"
 #include "tests/fuzz/class_input.hpp"
 #include "tests/fuzz/fuzz_target.hpp"
 #include "tests/vm/classfile/class_builder.hpp"

@@ -1,8 +1,8 @@
 // Branches, switches, polls, and the ways out of a method.
 #include <utility>
 
-#include "codecache/compiler/x86/code_generator.hpp"
 #include "codecache/code/stop_points.hpp"
+#include "codecache/compiler/x86/code_generator.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/seeded/ticks.hpp"
 

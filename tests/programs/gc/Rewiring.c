@@ -2,7 +2,8 @@
 #include <jni.h>
 
 JNIEXPORT void Java_Rewiring_swapItems(JNIEnv* env, jclass cls, jobject a, jobject b) {
-  jfieldID item = (*env)->GetFieldID(env, (*env)->GetObjectClass(env, a), "item", "LRewiring$Item;");
+  jfieldID item =
+      (*env)->GetFieldID(env, (*env)->GetObjectClass(env, a), "item", "LRewiring$Item;");
   jobject held = (*env)->GetObjectField(env, a, item);
   (*env)->SetObjectField(env, a, item, (*env)->GetObjectField(env, b, item));
   (*env)->SetObjectField(env, b, item, held);

@@ -1,7 +1,7 @@
 // cortado-lab as a user starts it.
 
-#include "tests/services/lab/stepping.hpp"
 #include "services/common/text.hpp"
+#include "tests/services/lab/stepping.hpp"
 
 namespace cortado::lab {
 namespace {

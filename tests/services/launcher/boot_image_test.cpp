@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "services/launcher/boot_image_file.hpp"
 #include "services/common/user_cache.hpp"
+#include "services/launcher/boot_image_file.hpp"
 #include "tests/services/launcher/shell.hpp"
 
 namespace cortado {

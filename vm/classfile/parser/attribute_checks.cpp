@@ -5,8 +5,8 @@
 #include <set>
 
 #include "vm/classfile/bytecode/stack_effect.hpp"
-#include "vm/oops/class_versions.hpp"
 #include "vm/classfile/parser/format_checks.hpp"
+#include "vm/oops/class_versions.hpp"
 
 namespace cortado {
 namespace {

@@ -2,9 +2,9 @@
 
 #include "vm/base/format.hpp"
 #include "vm/classfile/bytecode/frame_step.hpp"
-#include "vm/runtime/roots/cohort.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/oops/klass.hpp"
+#include "vm/runtime/roots/cohort.hpp"
 
 namespace cortado {
 namespace {

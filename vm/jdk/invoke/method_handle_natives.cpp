@@ -4,12 +4,12 @@
 // which serves a VM that passes a bootstrap method's arguments unresolved.
 #include "vm/classfile/loading/class_loading.hpp"
 #include "vm/jdk/boxing.hpp"
-#include "vm/runtime/library/builtins.hpp"
 #include "vm/jdk/invoke/member_names.hpp"
 #include "vm/jdk/invoke/method_handles.hpp"
 #include "vm/jdk/reflection/reflection.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/exceptions.hpp"
+#include "vm/runtime/library/builtins.hpp"
 #include "vm/runtime/strings.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 

@@ -1,8 +1,8 @@
 // The natives of Object and String that have nothing to do with locks.
 #include "vm/base/seeded.hpp"
-#include "vm/runtime/library/builtins.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/runtime/allocation.hpp"
+#include "vm/runtime/library/builtins.hpp"
 #include "vm/runtime/strings.hpp"
 
 namespace cortado {

@@ -2,8 +2,8 @@
 // jars. HotSpot shares them with tools through a file. Here each is private memory, never freed.
 #include "vm/base/os/clock.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
-#include "vm/runtime/library/builtins.hpp"
 #include "vm/jdk/jni/function_table.hpp"
+#include "vm/runtime/library/builtins.hpp"
 
 namespace cortado {
 namespace {

@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "vm/classfile/loading/loader_data.hpp"
-#include "vm/runtime/library/builtins.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/object_arrays.hpp"
 #include "vm/jdk/reflection/reflection.hpp"
 #include "vm/runtime/engine.hpp"
+#include "vm/runtime/library/builtins.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {

@@ -1,8 +1,8 @@
 // The natives that record a throwable's stack and turn it into StackTraceElements.
 
-#include "vm/runtime/library/builtins.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/stack_trace.hpp"
+#include "vm/runtime/library/builtins.hpp"
 #include "vm/runtime/library/release.hpp"
 
 namespace cortado {

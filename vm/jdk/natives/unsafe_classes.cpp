@@ -4,11 +4,11 @@
 
 #include "vm/classfile/loading/class_loading.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
-#include "vm/runtime/library/builtins.hpp"
 #include "vm/jdk/jni/function_table.hpp"
 #include "vm/jdk/natives/unsafe.hpp"
 #include "vm/jdk/reflection/reflection.hpp"
 #include "vm/oops/descriptor.hpp"
+#include "vm/runtime/library/builtins.hpp"
 #include "vm/runtime/strings.hpp"
 
 namespace cortado {

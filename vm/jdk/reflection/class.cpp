@@ -3,11 +3,11 @@
 #include "vm/classfile/linking/access.hpp"
 #include "vm/classfile/linking/resolution.hpp"
 #include "vm/classfile/parser/source_attributes.hpp"
-#include "vm/runtime/library/builtins.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/object_arrays.hpp"
 #include "vm/jdk/reflection/class_queries.hpp"
 #include "vm/jdk/reflection/reflected_attributes.hpp"
+#include "vm/runtime/library/builtins.hpp"
 
 namespace cortado {
 namespace {

@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "vm/classfile/loading/class_loading.hpp"
-#include "vm/runtime/library/builtins.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/reflection/widening.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/allocation.hpp"
+#include "vm/runtime/library/builtins.hpp"
 
 namespace cortado {
 namespace {

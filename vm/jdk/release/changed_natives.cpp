@@ -1,9 +1,9 @@
 // Native methods that every release has, with parameters that differ.
 //
 // A C function has one parameter list, so StackWalker's are builtins, one pair for each release.
-#include "vm/runtime/library/builtins.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/natives/stack_walker.hpp"
+#include "vm/runtime/library/builtins.hpp"
 #include "vm/runtime/library/release.hpp"
 #include "vm/runtime/threads/waiting.hpp"
 

@@ -4,11 +4,11 @@
 // heap and the OS thread, its carrier, runs another. cortado says that it has no continuations. The
 // library then binds each virtual thread to an OS thread of its own, and starts it like any other.
 // Programs behave the same, but a virtual thread costs as much as a platform thread.
-#include "vm/runtime/library/builtins.hpp"
 #include "vm/jdk/entry.hpp"
 #include "vm/jdk/object_arrays.hpp"
 #include "vm/jdk/stack_trace.hpp"
 #include "vm/jdk/threads/thread_snapshot.hpp"
+#include "vm/runtime/library/builtins.hpp"
 #include "vm/runtime/library/release.hpp"
 #include "vm/runtime/library/thread_fields.hpp"
 

@@ -13,8 +13,8 @@
 #include <string>
 #include <vector>
 
-#include "vm/runtime/roots/cohort.hpp"
 #include "vm/runtime/engine.hpp"
+#include "vm/runtime/roots/cohort.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 
 namespace cortado {

@@ -2,8 +2,8 @@
 
 #include "vm/classfile/linking/access.hpp"
 #include "vm/classfile/loading/class_loading.hpp"
-#include "vm/oops/class_versions.hpp"
 #include "vm/jdk/accelerators/direct_links/call_site.hpp"
+#include "vm/oops/class_versions.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/library/known_members.hpp"
 
