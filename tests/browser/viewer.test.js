@@ -4,5 +4,6 @@ import { after } from "node:test";
 import { closeBrowser } from "./tab.js";
 import "./server_tests.js";
 import "./running_tests.js";
+import "./reading_tests.js";
 
 after(closeBrowser);

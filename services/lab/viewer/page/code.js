@@ -32,7 +32,7 @@ export function drawCode(view) {
 function drawSource(lines, frame, view) {
   const listing = byId("source");
   const isNew = isOutdated(listing, lines);
-  if (isNew) fill(listing, lines.map((text, i) => html("div", { "data-line": i + 1 }, gutter(frame, i + 1, view), highlight(text))));
+  if (isNew) fill(listing, lines.map((text, i) => html("div", { "data-line": i + 1 }, gutter(frame, i + 1, view), sourceLine(text))));
   const row = (/** @type {number | null} */ line) => listing.children[(line ?? 0) - 1];
 
   for (const marked of listing.querySelectorAll(".gutter[aria-pressed=true]")) marked.ariaPressed = "false";
@@ -83,8 +83,14 @@ function gutter(frame, line, view) {
   return html("button", { class: "gutter", tabindex: -1, title: "Set or delete a breakpoint", click, keydown, mousedown }, String(line));
 }
 
+/** The indentation has a column of its own, so that a long line wraps below its own start. @param {string} text */
+export function sourceLine(text) {
+  const code = text.trimStart();
+  return [span("indent", text.slice(0, text.length - code.length)), span("wrapped", highlight(code))];
+}
+
 /** @param {string} text */
-export function highlight(text) {
+function highlight(text) {
   const parts = [];
   let end = 0;
   for (const match of text.matchAll(TOKEN)) {
@@ -121,5 +127,5 @@ function drawBytecode(view) {
 /** @param {Bytecode} bytecode */
 export function bytecodeParts({ bci, text, is_poll }) {
   const [opcode] = text.split(" ", 1);
-  return [span("gutter", String(bci)), html("b", {}, opcode), text.slice(opcode.length).replace(PACKAGE, "$1"), is_poll && span("poll", "poll")];
+  return [span("gutter", String(bci)), span("wrapped", html("b", {}, opcode), text.slice(opcode.length).replace(PACKAGE, "$1"), is_poll && span("poll", "poll"))];
 }

@@ -69,7 +69,7 @@ function spaceBox(space, moves, view) {
       tlabs.map((tlab) => tlabBox(tlab, placeIn(space, tlab.start, tlab.size), tlab.size / space.capacity, view)),
       objects.map(pin),
     ),
-    tlabs.some(({ size }) => size / space.capacity < LEGIBLE) && magnified(tlabs, view),
+    tlabs.length > 0 && tlabs.every(({ size }) => size / space.capacity < LEGIBLE) && magnified(tlabs, view),
     freeMemory(space, heap),
     chips(objects, isSurvivor ? 2 : 5, moves, view),
   );
@@ -144,7 +144,7 @@ function tlabBox({ thread, owner, start, size, used, is_current }, place, share,
       style: `${place};--used:${percent(used, size)}`,
       title: `${is_current ? "Current" : "Retired"} TLAB of ${owner} at ${address(start)}: ${bytes(used)} of ${bytes(size)}`,
     },
-    share >= LEGIBLE && letter,
+    share >= LEGIBLE && html("b", {}, letter),
   );
 }
 

@@ -162,5 +162,5 @@ function safepointMarks({ id, operation, requested_at, reached_at, last }, lanes
 /** @param {number} x @param {Scale} scale */
 function playhead(x, { top, bottom, rem }) {
   const half = rem * 0.35;
-  return svg("path", { class: "playhead", d: `M${x} ${bottom}V${top}l${-half} ${-half * 1.3}h${2 * half}L${x} ${top}` });
+  return svg("path", { class: "playhead", d: `M${x} ${bottom}V${top + half / 2}l${-half} ${-half * 1.3}h${2 * half}L${x} ${top + half / 2}` });
 }

@@ -1,6 +1,6 @@
 // One nmethod four ways: source, bytecode, graph and instructions. Every row knows the bytecode that
 // it came from, so rows of one source line share a tint, and pointing at a row lights up its kin.
-import { bytecodeParts, highlight } from "viewer/code.js";
+import { bytecodeParts, sourceLine } from "viewer/code.js";
 import { fill, html, note, reveal, span } from "viewer/dom.js";
 import { linesOf } from "viewer/recording.js";
 
@@ -107,7 +107,7 @@ function sourceRows({ methods, sources }, links) {
     const lines = linesOf(sources[source]).slice(first - 1, Math.max(...used));
     const indent = Math.min(...lines.filter((text) => text.trim()).map((text) => text.search(/\S/)));
     const row = (/** @type {string} */ text, /** @type {number} */ i) =>
-      links.row(used.has(first + i) ? { line: `${source}:${first + i}` } : {}, "", [span("gutter", String(first + i)), ...highlight(text.slice(indent))]);
+      links.row(used.has(first + i) ? { line: `${source}:${first + i}` } : {}, "", [span("gutter", String(first + i)), ...sourceLine(text.slice(indent))]);
     return [caption(name), ...lines.map(row)];
   });
   return rows.length > 0 ? rows : note("Its source was not found.");
@@ -122,7 +122,7 @@ function bytecodeRows({ methods }, links) {
 function graphRows({ blocks, removed }, links) {
   /** @type {Record<string, string>} */
   const signs = { added: "+", changed: "~", removed: "−" };
-  const row = (/** @type {GraphNode} */ { id, text, at, change = "" }) => links.row(links.origin(at, id), change, [span("gutter sign", signs[change] ?? ""), text]);
+  const row = (/** @type {GraphNode} */ { id, text, at, change = "" }) => links.row(links.origin(at, id), change, [span("gutter sign", signs[change] ?? ""), span("wrapped", text)]);
   const names = (/** @type {number[]} */ ids) => ids.map((id) => `B${id}`).join(" ");
   const heading = (/** @type {Pass["blocks"][0]} */ { id, predecessors, successors, is_cold, loop_depth }) =>
     [`B${id}`, predecessors.length > 0 && `from ${names(predecessors)}`, successors.length > 0 && `to ${names(successors)}`, loop_depth > 0 && `loop depth ${loop_depth}`, is_cold && "cold"].filter(Boolean).join(" · ");
@@ -137,7 +137,7 @@ function instructionRows({ instructions }, links) {
   return instructions.map(({ offset, text, node, at }) => {
     if (text.endsWith(":")) return caption(text);
     const [mnemonic] = text.split(" ", 1);
-    const parts = text.startsWith(";") ? [span("gutter"), span("comment", text)] : [span("gutter", String(offset)), html("b", {}, mnemonic), text.slice(mnemonic.length)];
+    const parts = text.startsWith(";") ? [span("gutter"), span("wrapped comment", text)] : [span("gutter", String(offset)), span("wrapped", html("b", {}, mnemonic), text.slice(mnemonic.length))];
     return links.row(links.origin(at, node), "", parts);
   });
 }

@@ -99,7 +99,7 @@ function rootBoxes({ heap, threads }) {
       const { is_jdk, words } = frames[index];
       if (is_jdk) continue;
       const rows = (words ?? [])
-        .filter((word) => (word.role === "local" && word.type !== "dead" && (word.name || word.type)) || (word.role === "expr" && word.class))
+        .filter((word) => (word.role === "local" && word.type !== "dead" && word.type !== "") || (word.role === "expr" && word.class))
         .map((word) => ({ ...word, name: word.name || `${word.role} ${word.index}` }));
       const detail = words ? own.length > 1 && `in ${name}` : "click for its locals";
       add({ key: `${id} ${frames.length - index}`, title: frames[index].name, rows, frame: { thread: id, index }, detail: detail || undefined });

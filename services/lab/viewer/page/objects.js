@@ -13,8 +13,8 @@ import { chooseObject, follow, objectCard, targetOf, watchButton } from "viewer/
 // In em of the diagram's type, as in objects.css. All of it is monospaced, so nothing needs measuring.
 const ROW = 1.45;
 const LETTER = 0.61;
-const GUTTER = 3;
-const LONGEST_STRING = 16;
+const GUTTER = 2.6;
+const LONGEST_STRING = 12;
 
 const graph = new ObjectGraph();
 /** A column never shrinks, or those to its right would shift to and fro. @type {number[]} */
@@ -67,8 +67,20 @@ function heading(boxes, view) {
   return [
     tracing && html("ul", { class: "legend" }, colours.map(([colour, meaning]) => html("li", {}, span(`swatch ${colour}`), `${colour}: ${meaning}`))),
     heap.has_more_objects && further,
-    html("button", { id: "tidy", class: "more", title: "Lay the boxes out afresh", click: tidy }, "Tidy"),
+    html(
+      "div",
+      { class: "tools" },
+      html("button", { id: "smaller-boxes", "aria-label": "Smaller boxes", click: () => zoom(1 / 1.2) }, "−"),
+      html("button", { id: "larger-boxes", "aria-label": "Larger boxes", click: () => zoom(1.2) }, "+"),
+      html("button", { id: "tidy", title: "Lay the boxes out afresh", click: tidy }, "Tidy"),
+    ),
   ];
+}
+
+/** @param {number} factor */
+function zoom(factor) {
+  const size = Number(scroller.style.getPropertyValue("--zoom") || 1) * factor;
+  scroller.style.setProperty("--zoom", String(Math.max(0.55, Math.min(size, 2.5))));
 }
 
 /** @param {Value} value */
@@ -87,7 +99,7 @@ function widthOf(text) {
 function columnsFor(boxes) {
   for (const { column, title, detail = "", object, rows } of boxes) {
     const heading = object ? [widthOf(title) + 11, 20] : [widthOf(title), widthOf(detail), 12];
-    const letters = Math.max(...heading, ...rows.map((row) => widthOf(simpleName(row.name, column === 0)) + Math.max(3, widthOf(textOf(row))) + 3));
+    const letters = Math.max(...heading, ...rows.map((row) => widthOf(simpleName(row.name, column === 0)) + Math.max(3, widthOf(textOf(row))) + (column === 0 ? 3 : 2)));
     widths[column] = Math.max(widths[column] ?? 0, letters * LETTER + 1);
   }
   let left = 0;
