@@ -46,7 +46,6 @@ test("a handout is shown, and no script in it runs", async (t) => {
   const handout = JSON.stringify("<h2 onclick='this.remove()'>Predict</h2>");
   writeFileSync(file, readFileSync(file, "utf8").replace('"handout":""', `"handout":${handout}`));
   const tab = await openTab(t, url);
-  tab.page.removeAllListeners("console");
   await tab.click("#handout h2");
   assert.equal(await tab.text("#handout"), "Predict");
 });

@@ -40,7 +40,7 @@ export async function openTab(t, url, ownBrowser) {
   const faults = [];
   page.setDefaultTimeout(20_000);
   page.on("pageerror", (error) => faults.push(error.stack));
-  page.on("console", (message) => message.type() === "error" && !/Failed to load resource/.test(message.text()) && faults.push(message.text()));
+  page.on("console", (message) => message.type() === "error" && !/Failed to load resource|Executing inline event handler/.test(message.text()) && faults.push(message.text()));
   t.after(() => page.context().close().then(() => assert.deepEqual(faults, [])));
   const tab = new Tab(page);
   await tab.open(url);

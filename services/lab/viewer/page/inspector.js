@@ -1,16 +1,16 @@
 // The pane with tabs. To add a panel, write a module that exports a Panel and list it here.
-import { barriersPanel } from "viewer/barriers.js";
-import { codeCachePanel } from "viewer/code_cache.js";
-import { compilerPanel } from "viewer/compiler.js";
-import { deoptimizationPanel } from "viewer/deoptimization.js";
 import { byId, fill, html } from "viewer/dom.js";
-import { heapPanel } from "viewer/heap.js";
-import { leaksPanel } from "viewer/leaks.js";
-import { locksPanel } from "viewer/locks.js";
-import { nativeMemoryPanel } from "viewer/native_memory.js";
-import { objectsPanel } from "viewer/objects.js";
+import { barriersPanel } from "viewer/panels/barriers.js";
+import { codeCachePanel } from "viewer/panels/code_cache.js";
+import { compilerPanel } from "viewer/panels/compiler.js";
+import { deoptimizationPanel } from "viewer/panels/deoptimization.js";
+import { heapPanel } from "viewer/panels/heap.js";
+import { leaksPanel } from "viewer/panels/leaks.js";
+import { locksPanel } from "viewer/panels/locks.js";
+import { nativeMemoryPanel } from "viewer/panels/native_memory.js";
+import { objectsPanel } from "viewer/panels/objects.js";
+import { consolePanel, eventsPanel, handoutPanel } from "viewer/panels/text_panels.js";
 import { load, save } from "viewer/saved.js";
-import { consolePanel, eventsPanel, handoutPanel } from "viewer/text_panels.js";
 
 /** @typedef {import("viewer/view.js").View} View */
 /**

@@ -2,7 +2,7 @@
 // exported file has the answers from the stop at which each nmethod was compiled.
 import { fill, html, isOutdated, more, note, span } from "viewer/dom.js";
 import { bytes, number, percent } from "viewer/format.js";
-import { linkedListings } from "viewer/listings.js";
+import { linkedListings } from "viewer/panels/listings.js";
 
 /** @typedef {import("viewer/view.js").View} View */
 

@@ -2,12 +2,12 @@
 // collector has given it, and its forwarding pointer. object_graph.js says where the boxes go.
 import { classes, fill, html, isOutdated, more, note, reveal, span, svg } from "viewer/dom.js";
 import { address, number, simpleName } from "viewer/format.js";
-import { ObjectGraph } from "viewer/object_graph.js";
+import { ObjectGraph } from "viewer/panels/object_graph.js";
 import { chooseFrame } from "viewer/stack.js";
 import { chooseObject, follow, objectCard, targetOf, watchButton } from "viewer/values.js";
 
 /** @typedef {import("viewer/view.js").View} View */
-/** @typedef {import("viewer/object_graph.js").Box} Box */
+/** @typedef {import("viewer/panels/object_graph.js").Box} Box */
 /** @typedef {{left: number, width: number}} Column */
 
 // In em of the diagram's type, as in objects.css. All of it is monospaced, so nothing needs measuring.

@@ -2,7 +2,7 @@
 // An object keeps its id, so when a collection moves it, its chip travels and an arrow stays.
 import { classes, fill, html, note, rem, span, svg } from "viewer/dom.js";
 import { address, bytes, count, percent, simpleName } from "viewer/format.js";
-import { isOfJdk } from "viewer/object_graph.js";
+import { isOfJdk } from "viewer/panels/object_graph.js";
 import { chooseObject, objectCard } from "viewer/values.js";
 
 /** @typedef {import("viewer/view.js").View} View */
@@ -23,7 +23,7 @@ export const heapPanel = {
     const moves = movesOf(view);
     const spaces = spacesOnShow(view);
     const grid = html("div", { class: "spaces" }, spaces.map((space) => spaceBox(space, moves, view)));
-    fill(box, summary(view, moves), grid, view.object && objectCard(view.object, view));
+    fill(box, summary(view, moves), grid, view.object ? objectCard(view.object, view) : legend());
     grid.append(arrows(grid, spaces, heap.objects.filter(({ id }) => moves.has(id)), moves));
     animate(box, before);
   },
@@ -60,7 +60,7 @@ function spaceBox(space, moves, view) {
   return html(
     "div",
     { class: classes({ space: true, survivor: isSurvivor }), "data-space": space.name },
-    html("h3", {}, space.name, span("faint", ` ${bytes(space.used)} of ${bytes(space.capacity)}`), owners(tlabs, view)),
+    html("h3", {}, space.name, span("faint", ` ${formerName(space, view)}${bytes(space.used)} of ${bytes(space.capacity)}`), owners(tlabs, view)),
     html(
       "div",
       { class: "extent" },
@@ -69,10 +69,16 @@ function spaceBox(space, moves, view) {
       tlabs.map((tlab) => tlabBox(tlab, placeIn(space, tlab.start, tlab.size), tlab.size / space.capacity, view)),
       objects.map(pin),
     ),
-    tlabs.length > 0 && tlabs.every(({ size }) => size / space.capacity < LEGIBLE) && magnified(tlabs, view),
+    tlabs.length > 0 && tlabs.every(({ size }) => size / space.capacity < LEGIBLE) && magnified(tlabs, space, view),
     freeMemory(space, heap),
     chips(objects, isSurvivor ? 2 : 5, moves, view),
   );
+}
+
+/** Without it, the arrow of a copy would seem to go from "to" to "from". @param {Space} space @param {View} view */
+function formerName({ start, name }, { previousStop }) {
+  const before = previousStop?.heap.spaces.find((space) => space.start === start)?.name ?? name;
+  return before === name ? "" : `(was ${before}) `;
 }
 
 /** As CSS. @param {Space} space @param {number} start @param {number} size */
@@ -97,7 +103,7 @@ function freeMemory({ bottom, top, used, holes, hole_count, largest_hole }, { cy
     "p",
     { class: "free faint" },
     inHoles > 0 && [span("gap", ""), `${bytes(inHoles)} free in ${count(hole_count, "hole")} of up to ${bytes(largest_hole)}. `],
-    rest > 0 && `${bytes(rest)} of the grey part ${cycle === "sweeping" ? "are free, but not swept yet" : "are free, but in no listed hole"}.`,
+    rest > 0 && `${bytes(rest)} of the grey part ${cycle === "sweeping" ? "is garbage that has still to be swept" : "is free, but in no listed hole"}.`,
   );
 }
 
@@ -119,16 +125,19 @@ function owners(tlabs, view) {
   return entries.length > 0 && span("owners", span("faint", "TLABs"), entries);
 }
 
-/** The current TLABs and the latest retired ones, side by side. @param {Tlab[]} tlabs @param {View} view */
-function magnified(tlabs, view) {
+/** The current TLABs and the latest retired ones, side by side. @param {Tlab[]} tlabs @param {Space} space @param {View} view */
+function magnified(tlabs, space, view) {
   const current = tlabs.filter(({ is_current }) => is_current);
   const retired = tlabs.filter(({ is_current }) => !is_current).slice(Math.min(-1, current.length - MOST_MAGNIFIED));
   const shown = [...retired, ...current].sort((a, b) => a.start - b.start);
   const total = shown.reduce((sum, { size }) => sum + size, 0);
+  const last = shown[shown.length - 1];
+  const at = (/** @type {number} */ offset) => percent(offset - space.start, space.capacity);
   const fillings = current.map(({ owner, used, size }) => `${owner} has used ${bytes(used)} of ${bytes(size)}`);
   return html(
     "div",
     { class: "magnified" },
+    html("div", { class: "funnel", style: `clip-path:polygon(${at(shown[0].start)} 0,${at(last.start + last.size)} 0,100% 100%,0 100%)` }),
     html("div", { class: "lens" }, shown.map((tlab) => tlabBox(tlab, `flex:${tlab.size / total}`, shown.length > 2 * MOST_MAGNIFIED ? 0 : 1, view))),
     html("p", { class: "free faint" }, `The latest ${shown.length === 1 ? "TLAB" : `${shown.length} TLABs`}, magnified${fillings.length > 0 ? ": " : ""}${fillings.join("; ")}.`),
   );
@@ -140,7 +149,7 @@ function tlabBox({ thread, owner, start, size, used, is_current }, place, share,
   return html(
     "div",
     {
-      class: classes({ tlab: true, [style]: true, current: is_current }),
+      class: classes({ tlab: true, [style]: true, current: is_current, thin: share < LEGIBLE / 4 }),
       style: `${place};--used:${percent(used, size)}`,
       title: `${is_current ? "Current" : "Retired"} TLAB of ${owner} at ${address(start)}: ${bytes(used)} of ${bytes(size)}`,
     },
@@ -180,6 +189,11 @@ function chip(object, oldAddress, view) {
     html("b", {}, simpleName(object.class)),
     span("place", hasMoved ? "→" : "", address(object.address)),
   );
+}
+
+function legend() {
+  const entries = [["used", "in use"], ["pin", "an object on show"], ["tlab current owner", "a current TLAB"]];
+  return html("ul", { class: "legend" }, entries.map(([style, meaning]) => html("li", {}, span(style), meaning)));
 }
 
 /** @param {View} view @param {Moves} moves */
