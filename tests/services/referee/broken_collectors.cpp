@@ -227,6 +227,7 @@ class Racing final : public MarkSweep, public ConcurrentMarking {
   size_t sweep_step(size_t budget) override { return sweep(budget); }
 
   void before_store(BarrierBuffer& buffer, Object* overwritten, Object* /*stored*/) override {
+    stores_++;
     if (makes("barrier-reads-null")) bytes_saved_ += overwritten->size();  // line: barrier
 
     if (overwritten != nullptr && !makes("has-no-barrier")) buffer.push(overwritten);
@@ -238,12 +239,15 @@ class Racing final : public MarkSweep, public ConcurrentMarking {
 
   void start_marking(Collection& collection) override {
     begin(collection);
+    stores_ = idle_steps_ = 0;
     marker_.emplace(collection, marks_);
     collection.visit_roots(*marker_);
   }
 
   size_t mark_step(Collection& /*collection*/, BarrierBuffers& /*buffers*/,
                    size_t budget) override {
+    // It idles until the program has stored something, so that every cycle has a race.
+    if (stores_ < 2000 && idle_steps_++ < 100'000) return budget;
     return marker_->scan(budget);
   }
 
@@ -268,6 +272,8 @@ class Racing final : public MarkSweep, public ConcurrentMarking {
  private:
   std::optional<Marker> marker_;
   size_t bytes_saved_ = 0;
+  int stores_ = 0;
+  int idle_steps_ = 0;
 };
 
 const RegisteredCollector<Copying> copying{{.name = "copying"}};
