@@ -8,6 +8,7 @@
 #include "gc/heap/heap_reservation.hpp"
 #include "gc/heap/thread_record.hpp"
 #include "vm/base/flags.hpp"
+#include "vm/base/format.hpp"
 
 namespace cortado {
 namespace {
@@ -183,10 +184,9 @@ class JavaHeap final : public Heap {
 
   Block allocate_in_full_heap(ThreadRecord& record, size_t size) {
     Tlab& tlab = record.tlab;
+    if (!parts_.type.collects) return allocate_without_collecting(tlab, size);
     // A thread in a critical region would wait for itself at the gate.
-    if (record.critical_depth > 0 || !parts_.type.collects) {
-      return allocator_.allocate_or_grow(tlab, size);
-    }
+    if (record.critical_depth > 0) return allocator_.allocate_or_grow(tlab, size);
     CollectionGate::Permit permit(parts_.gate);
     // Whoever had the permit before may have made room.
     if (const Block block = allocator_.allocate(tlab, size)) return block;
@@ -206,6 +206,18 @@ class JavaHeap final : public Heap {
     return block;
   }
 
+  // The program will have no memory with which to print its OutOfMemoryError, so the VM speaks.
+  Block allocate_without_collecting(Tlab& tlab, size_t size) {
+    const Block block = allocator_.allocate_or_grow(tlab, size);
+    if (!block && !has_run_out_.exchange(true)) {
+      print(stderr,
+            "The Java heap has no room for {} more bytes, and the collector '{}' frees nothing.\n"
+            "Raise -Xmx, or choose another collector.\n",
+            size, parts_.type.name);
+    }
+    return block;
+  }
+
   HeapParts parts_;
   Allocator allocator_;
   Pauses pauses_;
@@ -213,6 +225,7 @@ class JavaHeap final : public Heap {
   CollectionPolicy policy_;
   AllocationSampler sampler_;
   std::atomic<int64_t> stress_allocations_ = 0;
+  std::atomic<bool> has_run_out_ = false;
 };
 
 }  // namespace

@@ -87,8 +87,8 @@ TEST(MarkSweep, FindsTheOneHoleThatFitsBeforeItGivesUp) {
 }
 
 TEST(MarkSweep, FragmentationIsTheFreeMemoryOutsideTheLargestPiece) {
-  TestHeap heap(exact_flags("mark-sweep", 4000 + 3 * TestHeap::node_size));
-  Handle list = make_holes(heap, {400, 3000, 600});
+  TestHeap heap(exact_flags("mark-sweep", 8000 + 3 * TestHeap::node_size));
+  Handle list = make_holes(heap, {800, 6000, 1200});
   EXPECT_EQ(TestHeap::statistics().fragmentation_percent, 25);
   list = nullptr;
   TestHeap::collect_full();

@@ -22,9 +22,10 @@ public final class Main {
             Usage: run-apps [OPTION...]
               --app NAME       a row of tests/apps/apps.txt (default: all); may be repeated
               --flags 'FLAGS'  cortado's flags for a run; may be repeated
-                               (default: none, then -Xint, then a small young generation and code cache)
+                               (default: none, then -Xint, then a small young generation and code cache, then other collectors)
             """;
-    private static final List<String> USUAL_FLAGS = List.of("", "-Xint", "-Xmn1m -XX:ReservedCodeCacheSize=1m");
+    private static final List<String> USUAL_FLAGS = List.of("", "-Xint", "-Xmn1m -XX:ReservedCodeCacheSize=1m",
+            "-XX:Collector=semispace", "-XX:Collector=mark-sweep", "-XX:Collector=concurrent -XX:+ConcurrentGCALot");
     private static final Duration LIMIT = Duration.ofMinutes(5);
 
     /** {@code lines} are stdout, stderr, and a digest of each file written. */
