@@ -2,7 +2,7 @@
 // skip java: it needs -XX:OmitRoot
 // flags: -XX:OmitRoot=OmittedRoot.hold:lost
 // status: 3
-// stderr: uses slot 1 (lost) of OmittedRoot.hold at line 19
+// stderr: uses slot 1 (lost) of OmittedRoot.hold at line 20
 // stderr: where a java.lang.StringBuilder used to be
 // stderr: it has been freed
 // skip none: it needs a collection

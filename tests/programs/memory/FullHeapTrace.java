@@ -14,7 +14,7 @@ public class FullHeapTrace {
             fill();
         } catch (OutOfMemoryError e) {
             System.out.println(e.getMessage()); // expect: Java heap space
-            System.out.println(e.getStackTrace()[0]); // expect: FullHeapTrace.fill(FullHeapTrace.java:8)
+            System.out.println(e.getStackTrace()[0]); // expect: FullHeapTrace.fill(FullHeapTrace.java:9)
         }
     }
 }
