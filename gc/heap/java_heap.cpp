@@ -26,7 +26,7 @@ class JavaHeap final : public Heap {
                    : nullptr),
         policy_(parts_, allocator_, pauses_, cycle_.get()) {
     make_filler_classes();
-    barriers::kind = type.barrier;
+    barriers::kind = vm().flags.UseCardMarks ? type.barrier : Barrier::None;
     current = this;
   }
 

@@ -83,6 +83,10 @@ int64_t code_cache_used() {
 
 void collect() { vm().heap->collect(GcCause::VmCollect); }
 
+int64_t address_in_heap(Object* object) {
+  return static_cast<int64_t>(vm().heap->offset_of(require_non_null(object)));
+}
+
 int64_t ticks() { return is_seeded_run() ? Scheduler::get().tick() : 0; }
 
 // Returns whether `action` got through without a LinkageError.
@@ -144,6 +148,7 @@ const BuiltinTable vm_builtins{
         builtin<collect>("collect", "()V"),
         builtin<mark_start>("markStart", "()V"),
         builtin<stay_in_native>("stayInNative", "(J)V"),
+        builtin<address_in_heap>("addressOf", "(Ljava/lang/Object;)J"),
         builtin<ticks>("ticks", "()J"),
         builtin<unbound_natives>("unboundNatives", "(Ljava/lang/Class;)[Ljava/lang/String;"),
         builtin<post_frames>("postFrames", "()V"),

@@ -198,7 +198,7 @@ const RegisteredCollector<Generational> generational{
     {.name = "generational",
      .barrier = Barrier::CardMark,
      .flags = "NewSize MaxNewSize NewRatio SurvivorRatio TargetSurvivorRatio MaxTenuringThreshold "
-              "PretenureSizeThreshold GrowYoungInLeaps",
+              "PretenureSizeThreshold GrowYoungInLeaps UseCardMarks",
      .traces_boot_space = true,
      .log_name = "Serial"}};
 

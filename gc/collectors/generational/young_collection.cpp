@@ -49,6 +49,9 @@ class YoungCollection {
   void scan_dirty_cards(std::byte* bottom, std::byte* top) {
     const size_t count = generations_.card_table.take_dirty_runs(
         bottom, top, [&](const Object* first, std::byte* begin, std::byte* end) {
+          CORTADO_POST(DirtyCards, .gc_id = collection_.id,
+                       .address = static_cast<int64_t>(vm().heap->offset_of(object_at(begin))),
+                       .size = static_cast<size_t>(end - begin));
           for (std::byte* next = address_of(first); next < end; next += object_at(next)->size()) {
             scan_part(object_at(next), reinterpret_cast<NarrowRef*>(begin),
                       reinterpret_cast<NarrowRef*>(end));

@@ -37,6 +37,9 @@ constexpr FlagDefault defaults_without_accelerators[] = {
     {"UseShortcuts", "false"},
 };
 
+// Objects will be lost. The referee says which, where the VM itself would crash some time later.
+constexpr FlagDefault defaults_without_barrier[] = {{"CheckCollector", "true"}};
+
 void apply_defaults(std::span<const FlagDefault> defaults, CommandLine& line) {
   for (const auto& [name, value] : defaults) {
     const FlagDescription& flag = *find_flag(name);
@@ -54,6 +57,9 @@ void apply_implied_defaults(CommandLine& line) {
     line.javac_options.emplace_back("-XDstringConcat=inline");
   }
   if (!line.flags.UseAccelerators) apply_defaults(defaults_without_accelerators, line);
+  if (!line.flags.UseCardMarks || !line.flags.UseSnapshotBarrier) {
+    apply_defaults(defaults_without_barrier, line);
+  }
 }
 
 }  // namespace cortado

@@ -42,6 +42,11 @@ public final class VM {
     return 0;
   }
 
+  /** An object's offset in the heap, as the stepper shows it. The next collection may change it. */
+  public static long addressOf(Object object) {
+    return 0;
+  }
+
   /** Runs a full collection. */
   public static void collect() {}
 

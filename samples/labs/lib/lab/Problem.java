@@ -49,6 +49,12 @@ public final class Problem {
         runs.get(runs.size() - 1).put("uses_student_files", true);
     }
 
+    /** The same with other arguments. */
+    public void studentVariant(String name, String about, List<?> otherArguments) {
+        studentVariant(name, about);
+        runs.get(runs.size() - 1).put("arguments", Words.of(otherArguments));
+    }
+
     public Question number(String name, int points, String prompt) {
         return ask(name, "number", points, prompt);
     }
