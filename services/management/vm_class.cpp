@@ -81,6 +81,11 @@ int64_t code_cache_used() {
   return broker == nullptr ? 0 : static_cast<int64_t>(broker->code_cache().heap().used());
 }
 
+int64_t code_cache_capacity() {
+  CompileBroker* broker = CompileBroker::current();
+  return broker == nullptr ? 0 : static_cast<int64_t>(broker->code_cache().heap().capacity());
+}
+
 void collect() { vm().heap->collect(GcCause::VmCollect); }
 
 int64_t address_in_heap(Object* object) {
@@ -137,6 +142,17 @@ void post_frames() {
   });
 }
 
+Object* event_fields(Object* type) {
+  const std::string name = string_text(require_non_null(type));
+  for (const EventDescription& event : event_descriptions()) {
+    if (event.name != name) continue;
+    std::string names;
+    for (const FieldDescription& field : event.fields) names += format(" {}", field.name);
+    return new_string(names.erase(0, 1));
+  }
+  return nullptr;
+}
+
 const BuiltinTable vm_builtins{
     "cortado/VM",
     {
@@ -145,6 +161,8 @@ const BuiltinTable vm_builtins{
         builtin<state>("state", "(Ljava/lang/Class;Ljava/lang/String;)Ljava/lang/String;"),
         builtin<sweep>("sweep", "()V"),
         builtin<code_cache_used>("codeCacheUsed", "()J"),
+        builtin<code_cache_capacity>("codeCacheCapacity", "()J"),
+        builtin<event_fields>("eventFields", "(Ljava/lang/String;)Ljava/lang/String;"),
         builtin<collect>("collect", "()V"),
         builtin<mark_start>("markStart", "()V"),
         builtin<stay_in_native>("stayInNative", "(J)V"),

@@ -37,3 +37,41 @@ lacks() {
 stock_labs() {
   cortado-lab list | awk '$1 ~ /^[0-9]+$/ { print $2 }'
 }
+
+# A lab whose answers are plain to see.
+tiny=$here/tiny
+
+start() {
+  expect 0 cortado-lab start "$tiny" "$@"
+}
+
+start_solved() {
+  start "$@"
+  expect 0 cortado-lab reveal --apply "$1"
+}
+
+# answer NAME VALUE... fills in NAME1, NAME2 and so on.
+answer() {
+  local value number=0
+  for value in "${@:2}"; do printf '%s: %s\n' "$1$((++number))" "$value"; done
+}
+
+write_work() {
+  echo "class Work { static boolean isDone() { $2 } }" >"$1/Work.java"
+}
+
+set_answer() {
+  sed -i "s/^$2: .*/$2: $3/" "$1/answers.txt"
+}
+
+# Runs the named functions test_NAME, or else all of them, each in a folder of its own.
+run_tests() {
+  local tests test
+  mapfile -t tests < <(if (($# > 0)); then printf 'test_%s\n' "$@"; else compgen -A function test_; fi)
+  for test in "${tests[@]}"; do
+    mkdir "$work/$test"
+    cd "$work/$test"
+    "$test"
+    echo "ok ${test#test_}"
+  done
+}

@@ -39,13 +39,34 @@ public class Solver {
         return rounds.last().number("used_after") - rounds.get(round - 1).number("used_after");
     }
 
+    /** Shop prints it last, so whatever the student's server prints makes no difference. */
+    static String checksum(Run run) {
+        String rest = run.output().substring(Math.max(run.output().lastIndexOf("Checksum of all replies"), 0));
+        return rest.split("\n")[0];
+    }
+
+    static long allocated(Run run) {
+        return run.events("ThreadAllocation").where("thread", "main").last().number("allocated");
+    }
+
+    /**
+     * A fix may spare the failed requests their memory, which is what leaked. At least as many requests of that kind
+     * succeed, so a server that stores none of them allocates less by twice the leak or more.
+     */
+    static boolean storesRequests(Run base, Run fixed) {
+        long leaked = Generator.ROUNDS * growthSince(Generator.ROUNDS - 1, rounds(base));
+        return allocated(base) - allocated(fixed) < leaked * 3 / 2;
+    }
+
     static void checkFix(Run base, Run fixed) {
         if (fixed.status() != 0) {
             solution.check("fix", false, "Your program did not compile, or did not run to its end.");
-        } else if (!fixed.output().split("\n")[0].equals(base.output().split("\n")[0])) {
+        } else if (!checksum(fixed).equals(checksum(base))) {
             solution.check("fix", false, "The checksum has changed, so some reply is not what it was.");
-        } else if (rounds(fixed).count() != Generator.ROUNDS) {
-            solution.check("fix", false, "Only Shop.java may call VM.collect or VM.markStart.");
+        } else if (rounds(fixed).count() != Generator.ROUNDS || fixed.events("ThreadAllocation").count() == 0) {
+            solution.check("fix", false, "Only Shop.java may call VM.collect or VM.markStart, or end the run.");
+        } else if (!storesRequests(base, fixed)) {
+            solution.check("fix", false, "The server must still store the requests that succeed, and fill its cache.");
         } else {
             boolean isFlat = growthSince(SETTLED_ROUND, rounds(fixed)) <= SLACK;
             solution.check("fix", isFlat,

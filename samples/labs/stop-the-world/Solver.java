@@ -33,6 +33,9 @@ public class Solver {
                 "The jobs count and spin run bytecode, so each must reach the poll on its loop's back edge.");
         solution.set("blocked", workers(threads.where("state", "blocked")),
                 "The jobs nap, listen and queue left their frames in order before they blocked.");
+        List<String> withMain = workers(threads.where("state", "blocked"));
+        withMain.add("main");
+        solution.nearMiss(withMain, "main is blocked too, but only because it asked for the safepoint. Leave it out.");
         solution.name("busy-but-safe", workers(threads.where("state", "in native")).get(0),
                 "The job compress is in native code, which cannot touch the heap without asking the VM.");
         Event end = base.events("SafepointEnd").first();

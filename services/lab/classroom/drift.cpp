@@ -4,6 +4,7 @@
 
 #include "services/lab/classroom/hash.hpp"
 #include "services/lab/classroom/marking/answer_forms.hpp"
+#include "services/lab/classroom/marking/readings.hpp"
 #include "vm/base/format.hpp"
 
 namespace cortado::lab {
@@ -122,8 +123,10 @@ bool SetProblem::is_right_today(const Question& question, const std::string& giv
   const Solution::Answer* answer = answer_today(question);
   if (answer == nullptr) return false;
   if (question.kind == Question::Kind::Check) return answer->value == "true";
-  return !given.empty() &&
-         canonical_answer(question, given) == canonical_answer(question, answer->value);
+  return std::ranges::any_of(readings_of(question, given, lab_.program()), [&](const auto& text) {
+    return !text.empty() &&
+           canonical_answer(question, text) == canonical_answer(question, answer->value);
+  });
 }
 
 bool SetProblem::has_digest(const Question& question) const {
@@ -131,14 +134,18 @@ bool SetProblem::has_digest(const Question& question) const {
 }
 
 bool SetProblem::fits_key(const Question& question, const std::string& given) const {
-  const std::string digest = digest_of(assignment_.seed, question, given);
-  return !digest.empty() && has_digest(question) &&
-         assignment_.key.digests.at(question.name) == digest;
+  if (!has_digest(question)) return false;
+  return std::ranges::any_of(readings_of(question, given, lab_.program()), [&](const auto& text) {
+    const std::string digest = digest_of(assignment_.seed, question, text);
+    return !digest.empty() && assignment_.key.digests.at(question.name) == digest;
+  });
 }
 
 bool SetProblem::has_kept_answer(const Question& question) const {
   const Solution::Answer* answer = answer_today(question);
-  return answer != nullptr && fits_key(question, answer->value);
+  return answer != nullptr && has_digest(question) &&
+         assignment_.key.digests.at(question.name) ==
+             digest_of(assignment_.seed, question, answer->value);
 }
 
 bool SetProblem::is_missing_from_key(const Question& question) const {

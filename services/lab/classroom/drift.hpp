@@ -31,6 +31,7 @@ class SetProblem {
   SetProblem(const Lab& lab, const Assignment& assignment, const Files& edited,
              const Limits& limits);
 
+  const Lab& lab() const { return lab_; }
   // From the lab alone, without the questions that were added after the assignment's release.
   const Problem& problem() const { return problem_; }
   const Solution& solution() const { return solution_; }

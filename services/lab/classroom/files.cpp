@@ -64,6 +64,14 @@ Files read_sources(const fs::path& folder) {
   return sources;
 }
 
+std::string picture_type(const fs::path& name) {
+  static const std::map<std::string, std::string> types = {{".png", "png"},   {".jpg", "jpeg"},
+                                                           {".jpeg", "jpeg"}, {".gif", "gif"},
+                                                           {".webp", "webp"}, {".svg", "svg+xml"}};
+  const auto found = types.find(lower_case(name.extension().native()));
+  return found == types.end() ? "" : "image/" + found->second;
+}
+
 ProgramFolder scratch_folder() {
   const fs::path parent = absolute(fs::temp_directory_path());
   std::optional<ProgramFolder> folder = ProgramFolder::create_in(parent);

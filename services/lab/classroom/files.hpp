@@ -23,6 +23,9 @@ Files read_tree(const std::filesystem::path& folder, const std::string& prefix =
 // The .java files directly in a folder.
 Files read_sources(const std::filesystem::path& folder);
 
+// The media type, such as image/png, that the name's ending stands for. Empty if it is no picture.
+std::string picture_type(const std::filesystem::path& name);
+
 // An empty folder that is removed with the object.
 ProgramFolder scratch_folder();
 

@@ -6,6 +6,7 @@
 #include "services/common/text.hpp"
 #include "services/lab/classroom/files.hpp"
 #include "services/lab/classroom/lab_format.hpp"
+#include "services/lab/classroom/marking/downloads.hpp"
 #include "services/lab/common/error.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/os/installation.hpp"
@@ -60,15 +61,60 @@ std::string find_lab(const std::string& name_or_path) {
                      nearest.empty() ? "See cortado-lab list." : "Did you mean " + nearest + "?"));
 }
 
-// An absolute path replaces what it is appended to.
-Lab::Lab(const std::string& name_or_path)
-    : folder_(labs_folder() / find_lab(name_or_path)),
-      manifest_(read_manifest(folder_)),
-      program_sources_(read_sources(folder_ / "program")) {
+Lab::Lab(const std::string& name_or_path) { open(name_or_path); }
+
+Lab::Lab(const Assignment& assignment, const fs::path& folder) {
+  if (assignment.kit.empty() || is_file(fs::path(assignment.lab) / "Solver.java")) {
+    open(assignment.lab);
+    return;
+  }
+  kit_ = assignment.kit;
+  folder_ = folder;
+  manifest_ = parse_manifest(own_file("lab.json"), assignment_file_name);
+  for (const auto& [name, text] : kit_) {
+    if (name.starts_with("program/")) program_sources_[fs::path(name).filename()] = text;
+  }
+  program_ = compile_own(program_sources_, Concatenation::Usual);
+}
+
+void Lab::open(const std::string& name_or_path) {
+  folder_ =
+      labs_folder() / find_lab(name_or_path);  // an absolute path replaces what it is appended to
+  manifest_ = read_manifest(folder_);
+  program_sources_ = read_sources(folder_ / "program");
   std::future<Compiled> program = std::async(
       std::launch::async, [this] { return compile_own(program_sources_, Concatenation::Usual); });
   tools_ = compile_own(tool_sources(folder_), Concatenation::Inline);
   program_ = program.get();
+}
+
+std::string Lab::own_file(const std::string& name) const {
+  if (has_solver()) return read_small_file(folder_ / name);
+  if (kit_.contains(name)) return kit_.at(name);
+  throw Error(format("{} is damaged: its kit has no {}.", assignment_file_name, name));
+}
+
+Files Lab::kit(int64_t seed) const {
+  if (folder_.parent_path() == labs_folder()) return {};
+  Files files = {{"lab.json", without_explanations(own_file("lab.json"))},
+                 {"handout.md", own_file("handout.md")},
+                 {"problem", run_tool({"Generator", std::to_string(seed)})}};
+  for (const auto& [name, text] : program_sources_) files["program/" + name] = text;
+  return files;
+}
+
+// Only those that it names, since another picture in the lab's folder may show the solution.
+Files Lab::pictures() const {
+  const std::string text = replaced(own_file("handout.md"), "%20", " ");
+  Files found;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_)) {
+    const fs::path& path = entry.path();
+    const std::string name = path.lexically_relative(folder_);
+    if (!picture_type(name).empty() && text.find(name) != std::string::npos) {
+      found[name] = read_small_file(path);
+    }
+  }
+  return found;
 }
 
 Compiled Lab::compile_own(const Files& sources, Concatenation concatenation) const {
@@ -88,17 +134,24 @@ bool Lab::mentions(const std::vector<std::string>& words) const {
 std::string Lab::handout(const Problem& problem) const {
   std::string facts;
   for (const std::string& fact : problem.facts) facts += format("- {}\n", fact);
-  const std::string text = read_small_file(folder_ / "handout.md");
+  const std::string text = own_file("handout.md");
   return replaced(replaced(text, "{{problem}}", trimmed(facts)), "{{arguments}}",
                   join_text(problem.runs.front().arguments, " "));
 }
 
 Problem Lab::generate(int64_t seed) const {
+  if (!has_solver()) {
+    Problem problem = parse_problem(own_file("problem"), assignment_file_name);
+    if (problem.seed == seed) return problem;
+    throw Error(format("This folder has only the problem of seed {}. Others need the lab itself.",
+                       problem.seed));
+  }
   return parse_problem(run_tool({"Generator", std::to_string(seed)}),
                        format("The output of {}'s Generator", manifest_.name));
 }
 
 Solution Lab::solve(const Problem& problem, const Files& edited, const Limits& limits) const {
+  if (!has_solver()) return {};
   const ProgramFolder results = scratch_folder();
   std::string student_trouble;
   for (const LabRun& run : problem.runs) {
@@ -118,9 +171,17 @@ Solution Lab::solve(const Problem& problem, const Files& edited, const Limits& l
 }
 
 Files Lab::edited_files(const fs::path& student_folder) const {
+  return edited_among(read_work(student_folder));
+}
+
+Files Lab::edited_among(const Files& work) const {
   Files edited;
   for (const std::string& name : manifest_.editable) {
-    if (exists(student_folder / name)) edited[name] = read_small_file(student_folder / name);
+    for (const auto& [found, text] : work) {
+      if (found == name || (!work.contains(name) && lower_case(found) == lower_case(name))) {
+        edited[name] = text;
+      }
+    }
   }
   return edited;
 }

@@ -24,6 +24,14 @@ std::string find_lab(const std::string& name_or_path);
 class Lab {
  public:
   explicit Lab(const std::string& name_or_path);
+  // The lab of the user's own folder. If this machine lacks it, it is made from the folder's kit.
+  Lab(const Assignment& assignment, const std::filesystem::path& folder);
+
+  // What a folder needs to stand alone: the manifest, the program, the handout and this seed's
+  // problem, but neither the generator nor the solver. Empty for a stock lab.
+  Files kit(int64_t seed) const;
+  // A lab from a kit has only its one problem, and a solution with no answers.
+  bool has_solver() const { return kit_.empty(); }
 
   const Manifest& manifest() const { return manifest_; }
   const Files& program() const { return program_sources_; }
@@ -31,6 +39,8 @@ class Lab {
   bool mentions(const std::vector<std::string>& words) const;
   // In Markdown, with the problem's figures filled in.
   std::string handout(const Problem& problem) const;
+  // The pictures that the handout shows, by their path from it.
+  Files pictures() const;
 
   Problem generate(int64_t seed) const;
   // Does every run. Those of the student's code are held to `limits`.
@@ -38,6 +48,7 @@ class Lab {
 
   // The editable files, as they are in a student's folder. One that is missing counts as unchanged.
   Files edited_files(const std::filesystem::path& student_folder) const;
+  Files edited_among(const Files& work) const;
   Files program_with(const Files& edited) const;
   Compiled compile_for(const LabRun& run, const Files& edited, const Limits& limits) const;
   // FLAGS... -cp CLASSES MAIN ARGUMENTS...
@@ -46,12 +57,15 @@ class Lab {
                                         const std::filesystem::path& classes) const;
 
  private:
+  void open(const std::string& name_or_path);
+  std::string own_file(const std::string& name) const;
   Compiled compile_own(const Files& sources, Concatenation concatenation) const;
   Ending perform(const LabRun& run, int64_t seed, const Compiled& program,
                  const std::filesystem::path& results, const Limits& limits) const;
   std::string run_tool(const std::vector<std::string>& words) const;
 
   std::filesystem::path folder_;
+  Files kit_;
   Manifest manifest_;
   Files program_sources_;
   Compiled tools_;

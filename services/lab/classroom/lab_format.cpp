@@ -85,6 +85,14 @@ QuestionsByRelease read_questions_by_release(const Json& manifest, const char* k
   return result;
 }
 
+std::map<std::string, Explanation> read_explanations(const Json& manifest) {
+  std::map<std::string, Explanation> result;
+  for (const auto& [name, each] : manifest.value("explanations", std::map<std::string, Json>())) {
+    result[name] = {each.at("model"), each.at("rubric").get<Words>()};
+  }
+  return result;
+}
+
 LabRun read_run(const Json& json) {
   return {.name = checked_name(json.at("name")),
           .about = text_at(json, "about"),
@@ -128,8 +136,15 @@ Manifest parse_manifest(const std::string& text, const std::string& source) {
                     .main_class = std::filesystem::path(checked_name(json.at("main"))).stem(),
                     .editable = json.value("editable", Words()),
                     .drifted = read_questions_by_release(json, "drifted"),
-                    .added = read_questions_by_release(json, "added")};
+                    .added = read_questions_by_release(json, "added"),
+                    .explanations = read_explanations(json)};
   });
+}
+
+std::string without_explanations(const std::string& manifest) {
+  Json json = from_text(manifest);
+  json.erase("explanations");
+  return to_text(json);
 }
 
 Problem parse_problem(const std::string& text, const std::string& source) {
@@ -149,6 +164,9 @@ Solution parse_solution(const std::string& text, const Problem& problem,
     Solution solution{.fix = json.value("fix", Files())};
     for (const Json& answer : json.at("answers")) {
       solution.answers[answer.at("name")] = {written_value(answer), text_at(answer, "reasoning")};
+      for (const Json& miss : answer.value("near_misses", Json::array())) {
+        solution.answers[answer.at("name")].near_misses[written_value(miss)] = miss.at("hint");
+      }
     }
     for (const auto& file : solution.fix) checked_name(file.first);
     for (const Question& question : problem.questions) {
@@ -165,6 +183,7 @@ Assignment parse_assignment(const std::string& text, const std::string& source) 
     if (assignment.seed < 0) throw Error("its seed is negative.");
     if (found == 1) return assignment;
     assignment.release = require_version(json.at("release").get<std::string>());
+    assignment.kit = json.value("kit", Files());
     for (const Json& each : json.at("questions")) {
       assignment.key.questions.push_back(read_question(each));
       if (each.contains("digest")) assignment.key.digests[each.at("name")] = each.at("digest");
@@ -180,9 +199,10 @@ std::string write_assignment(const Assignment& assignment) {
     const auto digest = assignment.key.digests.find(question.name);
     if (digest != assignment.key.digests.end()) questions.back()["digest"] = digest->second;
   }
-  const Json json = {{"format", folder_format},       {"release", assignment.release.text()},
-                     {"lab", assignment.lab},         {"seed", assignment.seed},
-                     {"student", assignment.student}, {"questions", questions}};
+  Json json = {{"format", folder_format},       {"release", assignment.release.text()},
+               {"lab", assignment.lab},         {"seed", assignment.seed},
+               {"student", assignment.student}, {"questions", questions}};
+  if (!assignment.kit.empty()) json["kit"] = assignment.kit;
   return to_text(json) + "\n";
 }
 

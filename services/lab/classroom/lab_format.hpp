@@ -10,6 +10,8 @@
 namespace cortado::lab {
 
 Manifest parse_manifest(const std::string& text, const std::string& source);
+// The text of a lab.json, less the model answers, so that a student may have it.
+std::string without_explanations(const std::string& manifest);
 Problem parse_problem(const std::string& text, const std::string& source);
 Solution parse_solution(const std::string& text, const Problem& problem, const std::string& source);
 

@@ -19,6 +19,12 @@ using Files = std::map<std::string, std::string>;
 
 using QuestionsByRelease = std::map<Version, std::vector<std::string>>;
 
+// For whoever reads the students' answers to a question of kind Text.
+struct Explanation {
+  std::string model;
+  std::vector<std::string> rubric;  // what earns a point
+};
+
 struct Manifest {
   int64_t number = 0;
   std::string name;
@@ -29,6 +35,7 @@ struct Manifest {
   std::vector<std::string> editable;
   QuestionsByRelease drifted;  // those to which a release gives other answers than the one before
   QuestionsByRelease added;    // those that a release is the first to ask
+  std::map<std::string, Explanation> explanations;  // by question
 };
 
 struct Question {
@@ -65,6 +72,7 @@ struct Solution {
   struct Answer {
     std::string value;  // as it would be written in answers.txt; "true" or "false" for a check
     std::string reasoning;
+    std::map<std::string, std::string> near_misses;  // hints, by the wrong answer that earns each
   };
 
   std::map<std::string, Answer> answers;  // by question, for all but those of kind Text
@@ -85,6 +93,7 @@ struct Assignment {
   std::string student;  // may be empty
   Version release = first_release;
   Key key;
+  Files kit;  // what runs an instructor's own lab where that is not installed: see Lab::kit
 };
 
 }  // namespace cortado::lab

@@ -13,5 +13,9 @@ std::string with_unix_line_ends(std::string_view text);
 std::string quotation(std::string_view text);
 // Throws Error, with the remedy, if `text` was saved as UTF-16 or is no text at all.
 void require_plain_text(std::string_view text, std::string_view file_name);
+// The same, and also if it was saved in an older encoding such as Windows-1252.
+void require_utf8(std::string_view text, std::string_view file_name);
+// With U+FFFD for each byte that is not part of a character.
+std::string as_utf8(std::string_view text);
 
 }  // namespace cortado::lab

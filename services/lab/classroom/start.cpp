@@ -1,16 +1,13 @@
 // `cortado-lab list` and `cortado-lab start`: choosing a lab, and making a folder to work in.
 #include "services/common/text.hpp"
-#include "services/lab/classroom/drift.hpp"
 #include "services/lab/classroom/files.hpp"
 #include "services/lab/classroom/lab.hpp"
-#include "services/lab/classroom/lab_format.hpp"
-#include "services/lab/classroom/marking/answers_file.hpp"
+#include "services/lab/classroom/marking/marking.hpp"
 #include "services/lab/classroom/marking/roster.hpp"
 #include "services/lab/common/error.hpp"
 #include "services/lab/common/subcommand.hpp"
 #include "services/lab/common/words.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/os/installation.hpp"
 
 namespace cortado::lab {
 namespace {
@@ -40,17 +37,6 @@ Assignment choose_assignment(const Invocation& invocation) {
   return assignment;
 }
 
-Files files_to_hand_out(const Lab& lab, Assignment assignment) {
-  const Problem problem = lab.generate(assignment.seed);
-  assignment.key = make_key(problem, lab.solve(problem, {}, Limits()));
-  Files files = lab.program();
-  files["handout.md"] = lab.handout(problem);
-  files[answers_file_name] = write_answers(lab.manifest(), problem, assignment.release);
-  files[assignment_file_name] = write_assignment(assignment);
-  files["cortado.jar"] = read_small_file(cortado_jar());
-  return files;
-}
-
 // Writes all of the files or, if that would replace one, none.
 void hand_out(const Files& files, const fs::path& folder) {
   for (const auto& file : files) {
@@ -64,7 +50,7 @@ void hand_out(const Files& files, const fs::path& folder) {
   create_directories(folder, error);
   if (error)
     throw Error(format("Cannot make the folder {}: {}.", folder.native(), error.message()));
-  for (const auto& [name, text] : files) write_file(folder / name, text);
+  write_files(folder, files);
 }
 
 int start(const Invocation& invocation) {

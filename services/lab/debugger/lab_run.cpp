@@ -1,11 +1,10 @@
 #include "services/lab/debugger/lab_run.hpp"
 
-#include <md4c-html.h>
-
 #include <algorithm>
 
 #include "services/common/text.hpp"
 #include "services/lab/classroom/files.hpp"
+#include "services/lab/classroom/markdown.hpp"
 #include "services/lab/classroom/marking/answers_file.hpp"
 #include "services/lab/classroom/marking/marking.hpp"
 #include "services/lab/common/error.hpp"
@@ -15,22 +14,19 @@
 namespace cortado::lab {
 namespace {
 
-// Any HTML in the Markdown stays text.
-std::string markdown_to_html(const std::string& markdown) {
-  std::string html;
-  const auto append = [](const MD_CHAR* text, MD_SIZE size, void* target) {
-    static_cast<std::string*>(target)->append(text, size);
-  };
-  md_html(markdown.data(), markdown.size(), append, &html, MD_FLAG_TABLES | MD_FLAG_NOHTML,
-          MD_HTML_FLAG_SKIP_UTF8_BOM);
-  return html;
-}
-
+// The page is all that a student gets, so it has the files to change too.
 std::string exam_instructions(const Lab& lab, const LabRun& run) {
-  return format(
-      "# {}\n\nThis is the run `{}`: {}.\n\nSave the text below as `{}`, fill it in, and "
+  std::string text = format(
+      "# {}\n\nThis is the run `{}`: {}.\n\nSave the sheet of questions as `{}`, fill it in, and "
       "hand it in.\n",
       lab.manifest().title, run.name, run.about, answers_file_name);
+  for (const auto& [name, source] : lab.edited_among(lab.program())) {
+    text += format(
+        "\nSave this as `{}`, change it as the questions ask, and hand it in too.\n\n"
+        "~~~~~~\n{}\n~~~~~~\n",
+        name, source);
+  }
+  return text;
 }
 
 const LabRun& find_run(const Problem& problem, const std::optional<std::string>& variant) {
@@ -60,7 +56,7 @@ bool is_lab_meant(const Invocation& invocation) {
 std::optional<RunOptions> lab_run_options(const Invocation& invocation) {
   if (!is_lab_meant(invocation)) return std::nullopt;
   const Assignment assignment = read_assignment(".");
-  const Lab lab(assignment.lab);
+  const Lab lab(assignment, ".");
   const Problem problem =
       lab.generate(invocation.number("--seed", 0, INT64_MAX).value_or(assignment.seed));
 
@@ -75,7 +71,8 @@ std::optional<RunOptions> lab_run_options(const Invocation& invocation) {
   return RunOptions{
       .seed = problem.seed,
       .vm_arguments = lab.vm_arguments(run, program),
-      .handout = markdown_to_html(is_test ? exam_instructions(lab, run) : lab.handout(problem)),
+      .handout = markdown_to_html(is_test ? exam_instructions(lab, run) : lab.handout(problem),
+                                  lab.pictures()),
       .classes = program.folder,
       .is_seed_secret = is_test,
       .title = format("{} ({})", lab.manifest().name, run.name),

@@ -47,6 +47,16 @@ public final class VM {
     return 0;
   }
 
+  /** The bytes that the code cache can hold. */
+  public static long codeCacheCapacity() {
+    return 0;
+  }
+
+  /** The names of the fields of a type of event, between spaces. Null if there is no such type. */
+  public static String eventFields(String type) {
+    return null;
+  }
+
   /** Runs a full collection. */
   public static void collect() {}
 

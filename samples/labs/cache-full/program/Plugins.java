@@ -1,6 +1,6 @@
 // A server that loads plug-ins. It fills the code cache with small ones, drops most of them, and then
 // needs room for large ones.
-// Arguments: the cache's size in KB, N to keep one small plug-in in N, and the number of favourites.
+// Arguments: the KB to fill if the cache is too large to fill, N to keep one small plug-in in N, and the favourites.
 import cortado.VM;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
@@ -10,6 +10,7 @@ import java.util.List;
 public class Plugins {
     static final int LARGE_PLUGINS = 3;
     static final int REQUESTS = 4000;
+    static final int LARGEST_TO_FILL = 4 << 20;
     static final int[] DATA = new int[32];
 
     /** Each copy of a plug-in's class puts its instance here. */
@@ -21,14 +22,14 @@ public class Plugins {
         return newest;
     }
 
-    static byte[] classFile(String name) throws Exception {
-        try (InputStream in = Plugins.class.getResourceAsStream(name)) {
+    static byte[] classFile(Class<?> plugin) throws Exception {
+        try (InputStream in = plugin.getResourceAsStream(plugin.getName().concat(".class"))) {
             return in.readAllBytes();
         }
     }
 
     static List<Plugin> fill(long capacity) throws Exception {
-        byte[] small = classFile("Small.class");
+        byte[] small = classFile(Small.class);
         List<Plugin> plugins = new ArrayList<>();
         do {
             Plugin plugin = load(small);
@@ -62,7 +63,7 @@ public class Plugins {
 
     /** From here on only the favourites and the large plug-ins are called. */
     static void serveRequests(List<Plugin> favourites) throws Exception {
-        byte[] large = classFile("Large.class");
+        byte[] large = classFile(Large.class);
         List<Plugin> busy = new ArrayList<>(favourites);
         for (int i = 0; i < LARGE_PLUGINS; i++) {
             busy.add(load(large));
@@ -76,8 +77,9 @@ public class Plugins {
     }
 
     public static void main(String[] args) throws Exception {
+        long capacity = VM.codeCacheCapacity();
         VM.markStart();
-        List<Plugin> plugins = fill(1024 * Long.parseLong(args[0]));
+        List<Plugin> plugins = fill(capacity <= LARGEST_TO_FILL ? capacity : 1024 * Long.parseLong(args[0]));
         List<Plugin> kept = thinOut(plugins, Integer.parseInt(args[1]));
         serveRequests(kept.subList(0, Math.min(kept.size(), Integer.parseInt(args[2]))));
     }

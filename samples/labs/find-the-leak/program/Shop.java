@@ -60,6 +60,7 @@ public class Shop {
             VM.collect();
             live[round] = liveBytes();
         }
+        VM.postTotals();
         System.out.append("Checksum of all replies: ").println(shop.checksum);
         for (long bytes : live) {
             System.err.append("Live bytes after a round: ").println(bytes);

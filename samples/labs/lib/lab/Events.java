@@ -8,15 +8,26 @@ import java.util.function.Predicate;
 /** Events of one type, in the order in which they happened. */
 public final class Events implements Iterable<Event> {
     private final String description;
+    private final List<String> fields;
     private final List<Event> events;
 
-    Events(String description, List<Event> events) {
+    Events(String description, List<String> fields, List<Event> events) {
         this.description = description;
+        this.fields = fields;
         this.events = events;
+    }
+
+    /** With no event to look at, a misspelt field would otherwise give 0, and so a wrong key. */
+    private void requireField(String field) {
+        if (!fields.contains(field)) {
+            throw new IllegalArgumentException(
+                    "there is no field " + field + " in " + description + ", which has " + fields);
+        }
     }
 
     /** Those whose field has this value. */
     public Events where(String field, Object value) {
+        requireField(field);
         String wanted = value.toString();
         return select(" with " + field + "=" + wanted, e -> e.value(field).toString().equals(wanted));
     }
@@ -32,7 +43,7 @@ public final class Events implements Iterable<Event> {
     private Events select(String condition, Predicate<Event> isWanted) {
         List<Event> selected = new ArrayList<>(events);
         selected.removeIf(isWanted.negate());
-        return new Events(description + condition, selected);
+        return new Events(description + condition, fields, selected);
     }
 
     public int count() {
@@ -40,6 +51,7 @@ public final class Events implements Iterable<Event> {
     }
 
     public long sum(String field) {
+        requireField(field);
         long sum = 0;
         for (Event event : events) {
             sum += event.number(field);
@@ -49,6 +61,7 @@ public final class Events implements Iterable<Event> {
 
     /** The text of this field in each event. */
     public List<String> texts(String field) {
+        requireField(field);
         List<String> texts = new ArrayList<>();
         for (Event event : events) {
             texts.add(event.text(field));

@@ -1,5 +1,6 @@
 package lab;
 
+import cortado.VM;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -41,6 +42,10 @@ public final class Run {
 
     /** The events of this type since VM.markStart(), or without that call since main began. */
     public Events events(String type) {
+        String fields = VM.eventFields(type);
+        if (fields == null) {
+            throw new IllegalArgumentException("there is no event " + type + "; cortado-lab events lists them");
+        }
         String start = startOfLine(type);
         List<Event> events = new ArrayList<>();
         for (int i = 0; i < linesSinceMark.size(); i++) {
@@ -48,7 +53,7 @@ public final class Run {
                 events.add(new Event(linesSinceMark.get(i), i));
             }
         }
-        return new Events(type, events);
+        return new Events(type, List.of(fields.split(" ")), events);
     }
 
     public String output() {

@@ -15,6 +15,7 @@ public final class Solution {
     private final File lab;
     private final List<Object> answers = new ArrayList<>();
     private final Map<String, String> fix = new LinkedHashMap<>();
+    private List<Object> nearMisses;
 
     /** Takes the solver's command line: SEED RESULTS LAB. */
     public Solution(String[] args) {
@@ -61,13 +62,23 @@ public final class Solution {
         answer(question, hasPassed, reasoning);
     }
 
+    /**
+     * A likely wrong answer to the question that was answered last: a number, a name or a collection. A student who
+     * gives it sees the hint, which must not hold the right answer.
+     */
+    public void nearMiss(Object value, String hint) {
+        Object written = value instanceof Collection<?> members ? Words.of(members) : value;
+        nearMisses.add(Json.object("value", written, "hint", hint));
+    }
+
     /** The whole text of an editable file, with which every check passes. */
     public void fix(String file, String text) {
         fix.put(file, text);
     }
 
     private void answer(String question, Object value, String reasoning) {
-        answers.add(Json.object("name", question, "value", value, "reasoning", reasoning));
+        nearMisses = new ArrayList<>();
+        answers.add(Json.object("name", question, "value", value, "reasoning", reasoning, "near_misses", nearMisses));
     }
 
     public void print() {

@@ -45,9 +45,8 @@ std::optional<int64_t> read_fraction(const std::string& text, int64_t scale) {
 
 std::optional<int64_t> scale_of(const std::string& unit) {
   static const std::map<std::string, int> shifts = {
-      {"", 0},       {"b", 0},  {"byte", 0}, {"tick", 0}, {"object", 0}, {"thread", 0},
-      {"method", 0}, {"k", 10}, {"kb", 10},  {"kib", 10}, {"m", 20},     {"mb", 20},
-      {"mib", 20},   {"g", 30}, {"gb", 30},  {"gib", 30},
+      {"", 0},   {"b", 0},   {"byte", 0}, {"k", 10}, {"kb", 10}, {"kib", 10},
+      {"m", 20}, {"mb", 20}, {"mib", 20}, {"g", 30}, {"gb", 30}, {"gib", 30},
   };
   const bool is_plural = unit.size() > 1 && unit.ends_with('s');
   const auto found = shifts.find(is_plural ? unit.substr(0, unit.size() - 1) : unit);
@@ -78,6 +77,19 @@ std::optional<int64_t> read_number(std::string_view text) {
 Canonical canonical_number(const std::string& text) {
   const std::optional<int64_t> value = read_number(text);
   return value ? Canonical(std::to_string(*value)) : std::nullopt;
+}
+
+// "in sweep 3", "Moves.java:42", "GC(2)", "[fp+24]" and "24 bytes above fp".
+std::string bare_number(const std::string& text) {
+  std::string rest = without_remarks(replaced(replaced(text, "gc(", "("), "above fp", ""));
+  if (const size_t file = rest.find(".java:"); file != std::string::npos) {
+    rest.erase(0, rest.find(':', file) + 1);
+  }
+  std::vector<std::string> words = split_words(without(rest, "#[]()"));
+  std::erase_if(words, [](const std::string& word) {
+    return is_noun(word) || word == "in" || word == "at" || word == "after";
+  });
+  return join_text(words, " ");
 }
 
 Canonical canonical_name(const std::string& text) {
@@ -114,11 +126,43 @@ std::optional<std::string> canonical_answer(const Question& question, std::strin
   std::string plain = trimmed(without(lower_case(with_plain_punctuation(text)), "\"'`"));
   if (plain.ends_with('.')) plain.pop_back();
   switch (question.kind) {
-    case Question::Kind::Number: return canonical_number(plain);
+    case Question::Kind::Number: return canonical_number(bare_number(plain));
     case Question::Kind::Set: return canonical_set(plain);
     case Question::Kind::Choice: return canonical_choice(question, plain);
     default: return canonical_name(plain);
   }
+}
+
+int64_t unit_of(std::string_view number) {
+  const std::string bare = bare_number(lower_case(with_plain_punctuation(number)));
+  return scale_of(trimmed(without(bare.substr(start_of_unit(bare)), "."))).value_or(1);
+}
+
+bool is_noun(const std::string& word) {
+  static const std::set<std::string> nouns = {
+      "array",  "bci",    "call",   "card",     "category",  "class",     "classes", "collection",
+      "field",  "frame",  "line",   "local",    "lock",      "method",    "monitor", "nmethod",
+      "object", "offset", "policy", "policies", "recompile", "safepoint", "site",    "slot",
+      "step",   "sweep",  "thread", "tick",     "time",      "variable",  "word",    "seed"};
+  return nouns.contains(word) ||
+         (word.ends_with('s') && nouns.contains(word.substr(0, word.size() - 1)));
+}
+
+std::string without_remarks(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const size_t open = text.find('(');
+    const size_t close = text.find(')', open);
+    if (close == std::string_view::npos) break;
+    result += text.substr(0, open);
+    const std::string_view remark = text.substr(open, close + 1 - open);
+    // "(1, 2)" is the answer itself, and "1 (or 2)" is two answers.
+    const size_t last = result.find_last_not_of(' ');
+    const bool follows_word = last != std::string::npos && result[last] != ',';
+    if (!follows_word || remark.starts_with("(or ")) result += remark;
+    text.remove_prefix(close + 1);
+  }
+  return result.append(text);
 }
 
 std::string_view describe_form(const Question& question) {

@@ -12,6 +12,13 @@ namespace cortado::lab {
 // Nothing if `text` is no answer of the question's kind, or could mean two different ones.
 std::optional<std::string> canonical_answer(const Question& question, std::string_view text);
 
+// The bytes in the unit that a number is written in: 1024 for "50 KB".
+int64_t unit_of(std::string_view number);
+// Whether a word in lower case says only what kind of thing is meant, as "thread" and "sweeps" do.
+bool is_noun(const std::string& word);
+// Without what follows a word in brackets: "t8 (compress)" and "sum(int)" give "t8" and "sum".
+std::string without_remarks(std::string_view text);
+
 // What the question wants, such as "a whole number".
 std::string_view describe_form(const Question& question);
 

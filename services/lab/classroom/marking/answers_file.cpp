@@ -1,6 +1,7 @@
 #include "services/lab/classroom/marking/answers_file.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "services/common/text.hpp"
 #include "services/common/wording.hpp"
@@ -14,30 +15,45 @@ namespace {
 using Kind = Question::Kind;
 
 constexpr std::string_view release_heading = "# Set by cortado ";
+constexpr std::string_view student_heading = "# For the student ";
 
 // "Left over" and "left_over" both mean left-over.
 std::string canonical_key(std::string_view name) {
   return replaced(join_text(split_words(lower_case(with_plain_punctuation(name))), "-"), "_", "-");
 }
 
+// "#3" is a number.
 std::string without_comment(std::string_view value) {
-  return trimmed(value.substr(0, std::min(value.find(" #"), value.find("\t#"))));
+  for (size_t at = value.find('#', 1); at != std::string::npos; at = value.find('#', at + 1)) {
+    const bool is_number = at + 1 < value.size() && value[at + 1] >= '0' && value[at + 1] <= '9';
+    if (!is_number && (value[at - 1] == ' ' || value[at - 1] == '\t')) {
+      return trimmed(value.substr(0, at));
+    }
+  }
+  return trimmed(value);
 }
 
 class SheetReader {
  public:
   explicit SheetReader(const std::vector<Question>& questions) : questions_(questions) {}
 
-  void read(const std::string& line) {
+  void read(const std::string& written) {
     line_number_++;
+    const std::string line = as_utf8(written);
     const std::string plain = trimmed(with_plain_punctuation(line));
-    if (plain.empty() || plain.starts_with('#')) return;
+    if (plain.empty()) return;
+    const Question* unanswered = std::exchange(unanswered_, nullptr);
+    if (plain.starts_with('#')) return;
+    if (line != written) complain("this is not UTF-8. Save the file again, as UTF-8");
     const size_t separator = line.find_first_of(":=");
     const Question* question =
         separator == std::string::npos ? nullptr : find(line.substr(0, separator));
     // An explanation may well mention a question that has been answered.
     if (prose_ != nullptr && (question == nullptr || sheet_.answers.contains(question->name))) {
       add_prose(line);
+    } else if (question == nullptr && unanswered != nullptr &&
+               plain.find(": ") == std::string::npos) {
+      add_answer(*unanswered, without_comment(line));
     } else if (question == nullptr) {
       complain(format("{} does not begin with a question's name and a colon", quotation(plain)));
     } else {
@@ -64,8 +80,10 @@ class SheetReader {
   }
 
   void add_answer(const Question& question, const std::string& value) {
-    if (trimmed(with_plain_punctuation(value)).empty() || question.kind == Kind::Check) return;
-    if (!canonical_answer(question, value)) {
+    if (question.kind == Kind::Check) return;
+    if (trimmed(with_plain_punctuation(value)).empty()) {
+      unanswered_ = &question;
+    } else if (!canonical_answer(question, value)) {
       complain(
           format("{} wants {}, not {}", question.name, describe_form(question), quotation(value)));
     } else if (!sheet_.answers.emplace(question.name, value).second) {
@@ -82,7 +100,8 @@ class SheetReader {
 
   const std::vector<Question>& questions_;
   AnswerSheet sheet_;
-  const Question* prose_ = nullptr;  // the explanation that the next line may continue
+  const Question* prose_ = nullptr;       // the explanation that the next line may continue
+  const Question* unanswered_ = nullptr;  // its answer may be on the next line
   int line_number_ = 0;
 };
 
@@ -111,18 +130,31 @@ AnswerSheet read_answers(std::string_view text, const std::vector<Question>& que
   return reader.sheet();
 }
 
-Version release_of_answers(std::string_view text) {
+AnswersHeading read_heading(std::string_view text) {
+  AnswersHeading heading;
   for (const std::string& line : split_lines(with_unix_line_ends(text))) {
-    if (!line.starts_with(release_heading)) continue;
-    return parse_version(trimmed(line.substr(release_heading.size()))).value_or(first_release);
+    if (line.starts_with("# Lab ") && heading.title.empty()) {
+      heading.title = trimmed(line.substr(line.find(':') + 1));
+    } else if (line.starts_with(release_heading)) {
+      heading.release =
+          parse_version(trimmed(line.substr(release_heading.size()))).value_or(first_release);
+    } else if (line.starts_with(student_heading)) {
+      heading.student = trimmed(line.substr(student_heading.size()));
+    }
   }
-  return first_release;
+  return heading;
 }
 
 std::string write_answers(const Manifest& manifest, const Problem& problem, Version release,
-                          const std::map<std::string, std::string>& answers) {
+                          const std::map<std::string, std::string>& answers,
+                          const std::string& student) {
   std::string text = comment(format("Lab {}: {}", manifest.number, manifest.title));
   text += format("{}{}\n", release_heading, release.text());
+  if (!student.empty()) text += format("{}{}\n", student_heading, student);
+  if (!manifest.editable.empty()) {
+    text +=
+        comment(format("Hand in your {} with this file.", join_text(manifest.editable, " and ")));
+  }
   text += comment("Write each answer after its colon.") + "#\n";
   for (const std::string& fact : problem.facts) text += comment(fact);
   for (const Question& question : problem.questions) {

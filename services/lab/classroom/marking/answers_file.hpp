@@ -25,11 +25,19 @@ struct AnswerSheet {
 // Throws Error only if `text` is no text at all.
 AnswerSheet read_answers(std::string_view text, const std::vector<Question>& questions);
 
-// The release that the file's heading names. It is all that answers to an exam say of their origin.
-Version release_of_answers(std::string_view text);
+// What the comments at the top say. It is all that answers say of their origin when they are handed
+// in without their folder.
+struct AnswersHeading {
+  std::string title;
+  Version release = first_release;
+  std::string student;
+};
+
+AnswersHeading read_heading(std::string_view text);
 
 // The questions as comments, each followed by a line for its answer.
 std::string write_answers(const Manifest& manifest, const Problem& problem, Version release,
-                          const std::map<std::string, std::string>& answers = {});
+                          const std::map<std::string, std::string>& answers = {},
+                          const std::string& student = "");
 
 }  // namespace cortado::lab

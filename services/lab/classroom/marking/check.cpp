@@ -6,7 +6,9 @@
 #include "services/lab/classroom/drift.hpp"
 #include "services/lab/classroom/files.hpp"
 #include "services/lab/classroom/marking/answers_file.hpp"
+#include "services/lab/classroom/marking/downloads.hpp"
 #include "services/lab/classroom/marking/marking.hpp"
+#include "services/lab/common/error.hpp"
 #include "services/lab/common/subcommand.hpp"
 #include "services/lab/common/words.hpp"
 #include "vm/base/format.hpp"
@@ -43,9 +45,9 @@ void add_rows(Table& table, const Mark& mark) {
 int check(const Invocation& invocation) {
   const fs::path folder = invocation.text("DIR").value_or(".");
   const Assignment assignment = read_assignment(folder);
-  const Lab lab(assignment.lab);
+  const Lab lab(assignment, folder);
   const Marks marks =
-      mark_folder(lab, assignment, KeyTrust::Trusted, folder, read_limits(invocation));
+      mark_work(lab, assignment, KeyTrust::Trusted, read_work(folder), read_limits(invocation));
 
   print_title(lab, assignment.seed);
   Table table;
@@ -83,6 +85,13 @@ void print_answer(const Question& question, const Solution::Answer& answer,
         replaced(caution + trimmed(answer.reasoning), "\n", "\n    "));
 }
 
+void print_explanation(const Question& question, const Explanation& explanation) {
+  print(stdout, "# {}\n{}, a model answer:\n    {}\n    A point for each of these:\n",
+        question.prompt, question.name, replaced(trimmed(explanation.model), "\n", "\n    "));
+  for (const std::string& point : explanation.rubric) print(stdout, "    - {}\n", point);
+  write_text(stdout, "\n");
+}
+
 // The lines between the two texts' common beginning and their common end.
 void print_change(const std::string& name, const std::string& before, const std::string& after) {
   const std::vector<std::string> old_lines = split_lines(before);
@@ -110,7 +119,8 @@ void replace_keeping_copy(const fs::path& file, const std::string& text) {
 
 // The student's explanations have no key, so they stay. So does an answer that may have been right
 // when the folder was set.
-void apply(const Lab& lab, const SetProblem& set, Version release, const fs::path& folder) {
+void apply(const Lab& lab, const SetProblem& set, const Assignment& assignment,
+           const fs::path& folder) {
   const fs::path file = folder / answers_file_name;
   Problem problem = set.problem();
   problem.questions = set.questions_given();
@@ -124,27 +134,35 @@ void apply(const Lab& lab, const SetProblem& set, Version release, const fs::pat
                                   : set.drift(question) != Drift::None;
     if (given.empty() || !may_be_right) given = answer->value;
   }
-  replace_keeping_copy(file, write_answers(lab.manifest(), problem, release, sheet.answers));
+  replace_keeping_copy(file, write_answers(lab.manifest(), problem, assignment.release,
+                                           sheet.answers, assignment.student));
   for (const auto& [name, text] : set.solution().fix) replace_keeping_copy(folder / name, text);
 }
 
 int reveal(const Invocation& invocation) {
   const fs::path folder = invocation.text("DIR").value_or(".");
   const Assignment assignment = read_assignment(folder);
-  const Lab lab(assignment.lab);
+  const Lab lab(assignment, folder);
+  if (!lab.has_solver()) {
+    throw Error(
+        "The answers come from the lab's solver, which your instructor has. `check` can still tell "
+        "you whether yours are right.");
+  }
   const SetProblem set(lab, assignment, {}, Limits());
 
   print_title(lab, assignment.seed);
   for (const Question& question : set.questions_given()) {
     if (const Solution::Answer* answer = set.answer_today(question)) {
       print_answer(question, *answer, caution_for(set, question));
+    } else if (lab.manifest().explanations.contains(question.name)) {
+      print_explanation(question, lab.manifest().explanations.at(question.name));
     } else if (question.kind != Question::Kind::Text) {
       print(stdout, "# {}\n    The lab no longer asks this.\n\n", question.prompt);
     }
   }
   Files originals = lab.program();
   for (const auto& [name, text] : set.solution().fix) print_change(name, originals[name], text);
-  if (invocation.has("--apply")) apply(lab, set, assignment.release, folder);
+  if (invocation.has("--apply")) apply(lab, set, assignment, folder);
   return 0;
 }
 

@@ -59,7 +59,8 @@ class CsvReader {
 };
 
 std::string csv_cell(std::string text) {
-  if (trimmed(text).find_first_of("=+-@") == 0) text.insert(0, "'");
+  text = as_utf8(text);
+  if (text != "-" && trimmed(text).find_first_of("=+-@") == 0) text.insert(0, "'");
   if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
   return '"' + replaced(text, "\"", "\"\"") + '"';
 }

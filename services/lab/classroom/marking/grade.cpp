@@ -1,4 +1,6 @@
 // `cortado-lab grade`: marks the folders of a class, several at a time.
+#include "services/lab/classroom/marking/grade.hpp"
+
 #include <unistd.h>
 
 #include <algorithm>
@@ -7,6 +9,7 @@
 #include "services/lab/classroom/confinement.hpp"
 #include "services/lab/classroom/files.hpp"
 #include "services/lab/classroom/marking/submissions.hpp"
+#include "services/lab/classroom/marking/upload.hpp"
 #include "services/lab/common/error.hpp"
 #include "services/lab/common/parallel.hpp"
 #include "vm/base/format.hpp"
@@ -15,21 +18,6 @@ namespace cortado::lab {
 namespace {
 
 namespace fs = std::filesystem;
-
-void flag_unmarked(Entry& entry, const Marks& marks, Version release) {
-  const std::string drifted = marks.questions_with(Mark::Verdict::Drifted);
-  if (!drifted.empty()) {
-    entry.flag("unmarked", format("Left unmarked, and out of the total: {}. The run has changed "
-                                  "since cortado {} set this work.",
-                                  drifted, release.text()));
-  }
-  const std::string disputed = marks.questions_with(Mark::Verdict::Disputed);
-  if (!disputed.empty()) {
-    entry.flag("disputed", format("Left unmarked, but in the total: {}. Either the lab has changed "
-                                  "since it was handed out, or {} has been edited.",
-                                  disputed, assignment_file_name));
-  }
-}
 
 class Grading {
  public:
@@ -68,11 +56,7 @@ class Grading {
     for (const Entry* entry : entries) {
       const Lab& lab = labs_.at(entry->lab);
       if (lab.manifest().editable.empty()) continue;
-      try {
-        programs.insert(lab.program_with(lab.edited_files(entry->folder)));
-      } catch (const std::exception&) {
-        // Marking the folder meets the same trouble, and reports it.
-      }
+      programs.insert(lab.program_with(lab.edited_among(entry->work)));
     }
     return programs;
   }
@@ -84,13 +68,7 @@ class Grading {
                                   .release = entry.release.value(),
                                   .key = course_.key.value_or(entry.key)};
       const KeyTrust trust = course_.key ? KeyTrust::Trusted : KeyTrust::Claimed;
-      const Marks marks =
-          mark_folder(labs_.at(entry.lab), assignment, trust, entry.folder, limits_);
-      for (const std::string& complaint : marks.complaints) entry.notes.push_back(complaint);
-      if (!marks.complaints.empty()) entry.flags.emplace_back("unread-lines");
-      if (!marks.student_trouble.empty()) entry.flag("run-failed", marks.student_trouble);
-      flag_unmarked(entry, marks, assignment.release);
-      entry.marks = marks;
+      entry.take(mark_work(labs_.at(entry.lab), assignment, trust, entry.work, limits_));
     } catch (const std::exception& error) {
       entry.flag("broken", error.what());
     }
@@ -113,43 +91,58 @@ void take_key(Course& course, const fs::path& folder) {
   course.key = assignment.key;
 }
 
-Course read_course(const Invocation& invocation) {
-  Course course{.seed = invocation.number("--seed", 0, INT64_MAX)};
-  if (const auto lab = invocation.text("--lab")) course.lab = find_lab(*lab);
-  if (const auto release = invocation.text("--release")) course.release = require_version(*release);
-  if (const auto folder = invocation.text("--key")) take_key(course, *folder);
+// Better to hear of it before the marking than after.
+void require_place_for_marks(const std::string& option, const Invocation& invocation) {
+  if (!invocation.has(option)) return;
+  const fs::path file = invocation.text(option).value_or("");
+  std::error_code missing;
+  if (equivalent(file, invocation.text("--roster").value_or(""), missing)) {
+    throw Error(format(
+        "{} names the roster, which would be lost. Give the marks a file of their own.", option));
+  }
+  const fs::path place = exists(file) ? file : absolute(file).parent_path();
+  if (is_directory(file) || access(place.c_str(), W_OK) != 0) {
+    throw Error(
+        format("Cannot write {}. Give {} a file in a folder of yours.", file.native(), option));
+  }
+}
+
+Course read_class(const Invocation& invocation) {
+  for (const char* option : {"--csv", "--upload"}) require_place_for_marks(option, invocation);
+  Course course;
   if (const auto file = invocation.text("--roster")) {
     const std::optional<std::string> text = read_whole_file(*file);
     if (!text) throw Error(format("Cannot read the roster {}: {}.", *file, last_os_error()));
-    course.roster = read_roster(*text, *file);
+    course.roster = read_roster(*text, *file, invocation.text("--id-column").value_or(""));
+  }
+  for (const char* option : {"--id-column", "--upload"}) {
+    if (invocation.has(option) && !invocation.has("--roster")) {
+      throw Error(format("{} needs --roster.", option));
+    }
   }
   return course;
 }
 
-// Better to hear of it before the marking than after.
-void require_place_for_marks(const fs::path& file, const fs::path& roster) {
-  std::error_code missing;
-  if (equivalent(file, roster, missing)) {
-    throw Error("--csv names the roster, which would be lost. Give the marks a file of their own.");
-  }
-  const fs::path place = exists(file) ? file : absolute(file).parent_path();
-  if (is_directory(file) || access(place.c_str(), W_OK) != 0) {
-    throw Error(format("Cannot write {}. Give --csv a file in a folder of yours.", file.native()));
+void write_marks(const std::vector<Entry>& entries, const Course& course,
+                 const Invocation& invocation) {
+  if (const auto file = invocation.text("--csv")) write_file(*file, gradebook_csv(entries));
+  if (const auto file = invocation.text("--upload")) {
+    const auto marked = std::ranges::find_if(
+        entries, [](const Entry& entry) { return entry.marks && !entry.has_flag("other-lab"); });
+    const std::string lab = marked == entries.end() ? "marks" : fs::path(marked->lab).filename();
+    write_file(*file,
+               upload_csv(entries, course.roster, invocation.text("--column").value_or(lab)));
   }
 }
 
-int grade(const Invocation& invocation) {
-  const std::optional<std::string> csv = invocation.text("--csv");
-  if (csv) require_place_for_marks(*csv, invocation.text("--roster").value_or(""));
-  const int64_t jobs = read_jobs(invocation);
-  const Course course = read_course(invocation);
-  std::vector<Entry> entries = match_folders(invocation.values.at("DIR"), course);
+Limits limits_for_others(const Invocation& invocation) {
   Limits limits = read_limits(invocation);
   limits.is_confined = !invocation.has("--unconfined");
-  Grading(entries, course, limits).run(jobs);
-  flag_unusual_releases(entries);
+  return limits;
+}
 
-  if (csv) write_file(*csv, gradebook_csv(entries));
+int report(const std::vector<Entry>& entries, const Course& course, const Invocation& invocation) {
+  write_marks(entries, course, invocation);
   const bool is_json = invocation.has("--json");
   for (const Entry& entry : entries) {
     if (is_json && !entry.folder.empty()) print(stdout, "{}\n", gradescope_json(entry));
@@ -160,12 +153,29 @@ int grade(const Invocation& invocation) {
              : 1;
 }
 
+int grade(const Invocation& invocation) {
+  const int64_t jobs = read_jobs(invocation);
+  Course course = read_class(invocation);
+  course.seed = invocation.number("--seed", 0, INT64_MAX);
+  if (const auto lab = invocation.text("--lab")) course.lab = find_lab(*lab);
+  if (const auto release = invocation.text("--release")) course.release = require_version(*release);
+  if (const auto folder = invocation.text("--key")) take_key(course, *folder);
+  std::vector<Entry> entries = match_folders(invocation.values.at("DIR"), course);
+  Grading(entries, course, limits_for_others(invocation)).run(jobs);
+  flag_unusual_releases(entries);
+  return report(entries, course, invocation);
+}
+
 const Registration registration({
     .name = "grade",
     .help = "Mark a class. Students' code is compiled and run confined",
     .options = with_limit_options({
-        {"DIR", "", "The students' folders", true, true},
+        {"DIR", "", "The students' folders or archives, or a download from Canvas or Moodle", true,
+         true},
         {"--roster", "FILE", "The class, as CSV. Each ID decides its student's seed"},
+        {"--id-column", "NAME", "The roster's column with the IDs that students gave to start"},
+        {"--upload", "FILE", "Write the marks as the system that the roster is from imports them"},
+        {"--column", "NAME", "The assignment's heading in that file; the lab's name unless given"},
         {"--csv", "FILE", "Write the marks as a spreadsheet"},
         {"--json", "", "Print each folder's marks as a line of Gradescope's results.json"},
         {"--lab", "LAB", "The lab that was set; each folder's own unless given"},
@@ -179,4 +189,29 @@ const Registration registration({
 });
 
 }  // namespace
+
+int grade_code(const Invocation& invocation, const CodeMarker& marker) {
+  const int64_t jobs = read_jobs(invocation);
+  Course course = read_class(invocation);
+  course.lab = marker.name;
+  course.is_code = true;
+  const Limits limits = limits_for_others(invocation);
+  if (limits.is_confined) require_confinement();
+  std::vector<Entry> entries = match_folders(invocation.values.at("DIR"), course);
+  {
+    Progress progress(std::ssize(entries), "folders");
+    in_parallel(jobs, std::ssize(entries), [&](int64_t index) {
+      Entry& entry = entries[index];
+      try {
+        if (!entry.lab.empty()) entry.take(marker.mark(entry.work, limits));
+      } catch (const std::exception& error) {
+        entry.flag("broken", error.what());
+      }
+      progress.count_one();
+    });
+  }
+  marker.compare(entries);
+  return report(entries, course, invocation);
+}
+
 }  // namespace cortado::lab

@@ -5,6 +5,7 @@
 #include "services/common/text.hpp"
 #include "services/common/wording.hpp"
 #include "services/lab/classroom/marking/csv.hpp"
+#include "services/lab/classroom/spelling.hpp"
 #include "services/lab/common/json_access.hpp"
 #include "services/lab/common/words.hpp"
 #include "vm/base/format.hpp"
@@ -67,7 +68,39 @@ Json gradescope_test(const Mark& mark) {
   return test;
 }
 
+void flag_unmarked(Entry& entry, const Marks& marks, Version release) {
+  const std::string drifted = marks.questions_with(Mark::Verdict::Drifted);
+  if (!drifted.empty()) {
+    entry.flag("unmarked", format("Left unmarked, and out of the total: {}. The run has changed "
+                                  "since cortado {} set this work.",
+                                  drifted, release.text()));
+  }
+  const std::string disputed = marks.questions_with(Mark::Verdict::Disputed);
+  if (!disputed.empty()) {
+    entry.flag("disputed", format("Left unmarked, but in the total: {}. Either the lab has changed "
+                                  "since it was handed out, or {} has been edited.",
+                                  disputed, assignment_file_name));
+  }
+}
+
 }  // namespace
+
+bool Entry::has_flag(const std::string& word) const { return std::ranges::count(flags, word) > 0; }
+
+void Entry::take(const Marks& given) {
+  marks = given;
+  notes.insert(notes.end(), given.complaints.begin(), given.complaints.end());
+  if (!given.complaints.empty()) flags.emplace_back("unread-lines");
+  if (!given.student_trouble.empty()) flag("run-failed", given.student_trouble);
+  flag_unmarked(*this, given, release.value_or(this_release()));
+  std::vector<std::string> misses;
+  for (const Mark& mark : given.marks) {
+    if (mark.near_miss.empty()) continue;
+    misses.push_back(
+        format("{}: {} is close. {}", mark.question.name, quotation(mark.given), mark.near_miss));
+  }
+  if (!misses.empty()) flag("near-miss", join_text(misses, " "));
+}
 
 std::string Entry::status() const { return flags.empty() ? "ok" : join_text(flags, " "); }
 

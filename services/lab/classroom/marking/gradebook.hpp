@@ -15,6 +15,7 @@ namespace cortado::lab {
 struct Entry {
   Student student;
   std::filesystem::path folder;
+  Files work;
   std::string lab;  // empty if there is nothing to mark
   std::optional<int64_t> seed;
   std::optional<Version> release;  // the one that set it
@@ -27,6 +28,9 @@ struct Entry {
     flags.push_back(word);
     notes.push_back(note);
   }
+  bool has_flag(const std::string& word) const;
+  // Takes the marks, and flags what in them a person should look at.
+  void take(const Marks& given);
   // "ok", or the flags.
   std::string status() const;
 };

@@ -5,9 +5,11 @@
 #include "services/lab/classroom/drift.hpp"
 #include "services/lab/classroom/files.hpp"
 #include "services/lab/classroom/marking/answers_file.hpp"
+#include "services/lab/classroom/marking/readings.hpp"
 #include "services/lab/classroom/spelling.hpp"
 #include "services/lab/common/error.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/os/installation.hpp"
 
 namespace cortado::lab {
 namespace {
@@ -34,11 +36,16 @@ Verdict judge(const SetProblem& set, KeyTrust trust, const Question& question,
 
 std::string advice_for(const Mark& mark, const SetProblem& set) {
   const Question& question = mark.question;
+  if (mark.verdict == Verdict::Drifted && !set.lab().has_solver()) {
+    return "Not marked here. It needs the lab's solver, which your instructor has.";
+  }
   if (mark.verdict == Verdict::Drifted) return "Not marked. " + set.describe(set.drift(question));
   if (mark.verdict == Verdict::Disputed) return "Not marked. The folder and the lab disagree.";
   if (mark.verdict != Verdict::Wrong) return "";
   std::string advice =
       mark.given.empty() ? "No answer." : format("{} is not right.", quotation(mark.given));
+  if (!mark.near_miss.empty())
+    advice = format("{} is close. {}", quotation(mark.given), mark.near_miss);
   if (question.kind == Question::Kind::Check) {
     const Solution& solution = set.solution();
     advice =
@@ -100,10 +107,25 @@ Assignment read_assignment(const std::filesystem::path& folder) {
   return parse_assignment(read_small_file(file), file);
 }
 
-Marks mark_folder(const Lab& lab, const Assignment& assignment, KeyTrust trust,
-                  const std::filesystem::path& folder, const Limits& limits) {
-  const std::string text = read_small_file(folder / answers_file_name);
-  const SetProblem set(lab, assignment, lab.edited_files(folder), limits);
+Files files_to_hand_out(const Lab& lab, Assignment assignment) {
+  const Problem problem = lab.generate(assignment.seed);
+  assignment.key = make_key(problem, lab.solve(problem, {}, Limits()));
+  assignment.kit = lab.kit(assignment.seed);
+  Files files = lab.program();
+  files.merge(lab.pictures());
+  files["handout.md"] = lab.handout(problem);
+  files[answers_file_name] =
+      write_answers(lab.manifest(), problem, assignment.release, {}, assignment.student);
+  files[assignment_file_name] = write_assignment(assignment);
+  files["cortado.jar"] = read_small_file(cortado_jar());
+  return files;
+}
+
+Marks mark_work(const Lab& lab, const Assignment& assignment, KeyTrust trust, const Files& work,
+                const Limits& limits) {
+  if (!work.contains(answers_file_name)) throw Error(format("There is no {}.", answers_file_name));
+  const std::string& text = work.at(answers_file_name);
+  const SetProblem set(lab, assignment, lab.edited_among(work), limits);
   const std::vector<Question>& questions =
       trust == KeyTrust::Trusted ? set.questions_given() : set.problem().questions;
   AnswerSheet sheet = read_answers(text, questions);
@@ -111,6 +133,10 @@ Marks mark_folder(const Lab& lab, const Assignment& assignment, KeyTrust trust,
   for (const Question& question : questions) {
     Mark mark{question, sheet.answers[question.name]};
     mark.verdict = judge(set, trust, question, mark.given);
+    const Solution::Answer* right = set.answer_today(question);
+    if (mark.verdict == Verdict::Wrong && !mark.given.empty() && right != nullptr) {
+      mark.near_miss = near_miss(question, mark.given, *right, lab.program());
+    }
     mark.advice = advice_for(mark, set);
     marks.marks.push_back(mark);
   }

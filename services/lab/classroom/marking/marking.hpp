@@ -1,4 +1,4 @@
-// Marking one folder, for `check` and for `grade`.
+// Setting and marking one student's work, for `start`, `check`, `grade` and `serve`.
 #pragma once
 
 #include <filesystem>
@@ -23,7 +23,8 @@ struct Mark {
   Question question;
   std::string given;  // empty if it was not answered
   Verdict verdict = Verdict::Wrong;
-  std::string advice;  // for the student, unless it is right; it never holds the answer
+  std::string advice;     // for the student, unless it is right; it never holds the answer
+  std::string near_miss;  // how a wrong answer is nearly right, if it is
 
   bool is_right() const { return verdict == Verdict::Right; }
   bool is_marked() const { return is_right() || verdict == Verdict::Wrong; }
@@ -54,7 +55,10 @@ std::vector<Option> with_limit_options(std::vector<Option> own);
 // These throw Error.
 Limits read_limits(const Invocation& invocation);
 Assignment read_assignment(const std::filesystem::path& folder);
-Marks mark_folder(const Lab& lab, const Assignment& assignment, KeyTrust trust,
-                  const std::filesystem::path& folder, const Limits& limits);
+// All that a new folder holds.
+Files files_to_hand_out(const Lab& lab, Assignment assignment);
+// `work` has answers.txt and the files that the student has edited.
+Marks mark_work(const Lab& lab, const Assignment& assignment, KeyTrust trust, const Files& work,
+                const Limits& limits);
 
 }  // namespace cortado::lab

@@ -5,10 +5,11 @@
 #include <span>
 
 #include "services/common/text.hpp"
-#include "services/lab/classroom/files.hpp"
 #include "services/lab/classroom/marking/answers_file.hpp"
+#include "services/lab/classroom/marking/downloads.hpp"
 #include "services/lab/classroom/spelling.hpp"
 #include "services/lab/common/error.hpp"
+#include "services/lab/common/json_access.hpp"
 #include "vm/base/format.hpp"
 
 namespace cortado::lab {
@@ -16,29 +17,50 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Unpacking a student's archive often leaves the work one folder down.
-fs::path folder_with_work(const fs::path& folder) {
-  if (is_file(folder / answers_file_name)) return folder;
-  std::vector<fs::path> inner = sorted_files_in(folder);
-  std::erase_if(inner, [](const fs::path& each) { return !is_file(each / answers_file_name); });
-  return inner.size() == 1 ? inner[0] : folder;
+// What the work says of itself. Answers that come without their folder have only their heading.
+struct Claim {
+  Assignment assignment;
+  bool has_folder = false;
+
+  bool has_seed() const { return has_folder || !assignment.student.empty(); }
+};
+
+Claim read_claim(const Files& work) {
+  if (work.contains(assignment_file_name)) {
+    return {parse_assignment(work.at(assignment_file_name), assignment_file_name), true};
+  }
+  if (work.contains(project_file_name)) {
+    return {
+        {.student = text_at(Json::parse(work.at(project_file_name), nullptr, false), "student")}};
+  }
+  if (!work.contains(answers_file_name)) return {};
+  const AnswersHeading heading = read_heading(work.at(answers_file_name));
+  Assignment assignment{.seed = seed_of_student(heading.student),
+                        .student = as_utf8(heading.student),
+                        .release = heading.release};
+  for (const Manifest& stock : stock_labs()) {
+    if (stock.title == heading.title) assignment.lab = stock.name;
+  }
+  return {assignment};
 }
 
-std::string name_of(const fs::path& folder) {
-  return (absolute(folder) / "").lexically_normal().parent_path().filename();
+// A system's own number means something only in that system's own column.
+const Student* find_sender(const Sender& sender, const Roster& roster) {
+  const Student* student = nullptr;
+  if (sender.system == Sender::System::Moodle)
+    student = roster.find_in("Identifier", sender.number);
+  if (sender.system == Sender::System::Canvas) student = roster.find_in("ID", sender.number);
+  if (student == nullptr) student = roster.find_by_name(sender.name);
+  for (const std::string& name : sender.names) {
+    if (student == nullptr && sender.system == Sender::System::None) student = roster.find(name);
+  }
+  return student;
 }
 
-const Student* find_student(const Course& course, const std::string& id) {
-  const auto found = std::ranges::find(course.roster, canonical_id(id),
-                                       [](const Student& each) { return canonical_id(each.id); });
-  return found == course.roster.end() ? nullptr : &*found;
-}
-
-// Answers to exported questions come with no problem.json.
-std::optional<Assignment> read_claim(const fs::path& folder, const Course& course) {
-  const bool is_needed = course.lab.empty() || (course.roster.empty() && !course.seed);
-  if (!is_needed && !is_file(folder / assignment_file_name)) return std::nullopt;
-  return read_assignment(folder);
+const Student::Id* id_with_seed(const Student& student, int64_t seed) {
+  const auto found = std::ranges::find(
+      student.ids, seed, [](const Student::Id& id) { return seed_of_student(id.value); });
+  return found == student.ids.end() ? nullptr : &*found;
 }
 
 std::string choose_lab(const Assignment& claim, const Course& course) {
@@ -46,14 +68,33 @@ std::string choose_lab(const Assignment& claim, const Course& course) {
   for (const Manifest& stock : stock_labs()) {
     if (stock.name == claim.lab) return stock.name;
   }
+  if (claim.lab.empty()) throw Error("It does not say which lab it is for. Give that with --lab.");
   throw Error(format("{} is not a stock lab. Give its path with --lab.", quotation(claim.lab)));
 }
 
-void flag_mismatch(Entry& entry, const Assignment& claim, int64_t seed) {
-  if (claim.seed == seed) return;
+// Any ID of the student's own may have given the seed, unless the instructor has chosen a column.
+void take_seed(Entry& entry, const Claim& claim, const Course& course) {
+  const Assignment& stated = claim.assignment;
+  const bool has_roster = !course.roster.students.empty();
+  if (!course.seed && !has_roster && !claim.has_seed()) {
+    throw Error(format("It has no {}, so its seed is unknown. Give --roster or --seed.",
+                       assignment_file_name));
+  }
+  const Student::Id* own = id_with_seed(entry.student, stated.seed);
+  const bool is_believed =
+      !has_roster || (claim.has_seed() && own != nullptr && !course.roster.has_chosen_column);
+  entry.seed = course.seed.value_or(is_believed ? stated.seed : seed_of_student(entry.student.id));
+  if (!claim.has_seed() || entry.seed == stated.seed) return;
+
+  std::string remedy;
+  if (has_roster && !course.seed) {
+    remedy = own != nullptr ? format(" --id-column {} would match.", shell_word(own->column))
+                            : " No column of the roster gives this student that seed.";
+  }
   entry.flag("seed-mismatch",
-             format("It was started with seed {}{}, and is marked with seed {}.", claim.seed,
-                    claim.student.empty() ? "" : " for " + quotation(claim.student), seed));
+             format("It was started with seed {}{}, and is marked with seed {}.{}", stated.seed,
+                    stated.student.empty() ? "" : " for " + quotation(stated.student), *entry.seed,
+                    remedy));
 }
 
 void take_release(Entry& entry, const Assignment& claim, const Course& course) {
@@ -63,36 +104,45 @@ void take_release(Entry& entry, const Assignment& claim, const Course& course) {
                                      claim.release.text(), entry.release->text()));
 }
 
-void identify(Entry& entry, const std::string& folder_name, const Course& course) {
-  // The folder's name comes first, so that a copy of a friend's folder is not taken for theirs.
-  const Student* student = find_student(course, folder_name);
-  if (student != nullptr) entry.student = *student;
-  const std::optional<Assignment> stated = read_claim(entry.folder, course);
-  const Assignment claim = stated.value_or(Assignment());
-  if (student == nullptr) student = find_student(course, claim.student);
-  entry.student = student != nullptr ? *student : Student{claim.student};
-  if (student == nullptr && !course.roster.empty()) {
+void identify(Entry& entry, const Submission& submission, const Course& course) {
+  // The names of the files come first, so that a copy of a friend's folder is not taken for theirs.
+  const Student* student = find_sender(submission.sender, course.roster);
+  entry.student = student != nullptr ? *student : Student{.name = submission.sender.name};
+  if (!submission.trouble.empty()) entry.flag("unread-files", submission.trouble);
+  if (submission.work.empty()) throw Error("There is no work in it.");
+  const Claim claim = read_claim(submission.work);
+  const Assignment& stated = claim.assignment;
+  if (student == nullptr) student = course.roster.find(stated.student);
+  entry.student = student != nullptr ? *student : Student{stated.student, submission.sender.name};
+  if (student == nullptr && !course.roster.students.empty()) {
     return entry.flag("not-on-roster",
                       "To have it marked, name the folder after its student's ID.");
   }
-  const int64_t seed =
-      course.seed.value_or(student != nullptr ? seed_of_student(student->id) : claim.seed);
-  entry.seed = seed;
-  if (stated) flag_mismatch(entry, claim, seed);
-  if (stated) take_release(entry, claim, course);
-  entry.lab = choose_lab(claim, course);
+  if (!submission.other_place.empty()) {
+    entry.flag("several", format("There are also answers in {}.", submission.other_place));
+  }
+  if (course.is_code) {
+    entry.lab = course.lab;
+    return;
+  }
+  take_seed(entry, claim, course);
+  if (claim.has_seed()) take_release(entry, stated, course);
+  entry.lab = choose_lab(stated, course);
   // Another machine has the instructor's lab in another place.
-  if (stated && fs::path(claim.lab).filename() != fs::path(entry.lab).filename()) {
-    entry.flag("other-lab", format("It was started for the lab {}.", quotation(claim.lab)));
-  } else if (claim.seed == seed) {
-    entry.key = claim.key;
+  const bool is_other = fs::path(stated.lab).filename() != fs::path(entry.lab).filename();
+  // An instructor's copy of a stock lab may well have kept its title.
+  if (is_other &&
+      (claim.has_folder || (!stated.lab.empty() && fs::path(entry.lab).is_relative()))) {
+    entry.flag("other-lab", format("It was started for the lab {}.", quotation(stated.lab)));
+  } else if (stated.seed == entry.seed) {
+    entry.key = stated.key;
   }
 }
 
-Entry entry_for(const fs::path& folder, const Course& course) {
-  Entry entry{.folder = folder_with_work(folder)};
+Entry entry_for(const Submission& submission, const Course& course) {
+  Entry entry{.folder = submission.place, .work = submission.work};
   try {
-    identify(entry, name_of(folder), course);
+    identify(entry, submission, course);
   } catch (const std::exception& error) {
     entry.flag("broken", error.what());
   }
@@ -110,16 +160,35 @@ void find_release_of_exam(std::vector<Entry>& entries, const Course& course) {
   const auto is_exam = [](const Entry& entry) { return !entry.lab.empty() && !entry.release; };
   std::map<Version, int> counts;
   for (const Entry& entry : entries) {
-    if (!is_exam(entry)) continue;
-    try {
-      counts[release_of_answers(read_small_file(entry.folder / answers_file_name))]++;
-    } catch (const Error&) {
-      // Marking the folder meets the same trouble, and reports it.
+    if (is_exam(entry) && entry.work.contains(answers_file_name)) {
+      counts[read_heading(entry.work.at(answers_file_name)).release]++;
     }
   }
   const Version usual = counts.empty() ? first_release : most_common(counts)->first;
   for (Entry& entry : entries) {
     if (is_exam(entry)) entry.release = course.release.value_or(usual);
+  }
+}
+
+// Work that names no ID was most likely started with the one that the others have used.
+void guess_unstated_seeds(std::vector<Entry>& entries, const Course& course) {
+  if (course.seed || course.is_code || course.roster.has_chosen_column) return;
+  std::map<ptrdiff_t, int> counts;  // by the place among a student's IDs
+  for (const Entry& entry : entries) {
+    const Student::Id* id = id_with_seed(entry.student, entry.seed.value_or(-1));
+    if (id != nullptr && entry.release && !entry.has_flag("seed-mismatch")) {
+      counts[id - entry.student.ids.data()]++;
+    }
+  }
+  for (Entry& entry : entries) {
+    const std::vector<Student::Id>& ids = entry.student.ids;
+    if (entry.lab.empty() || entry.release || ids.size() < 2) continue;
+    const ptrdiff_t usual = counts.empty() ? 0 : most_common(counts)->first;
+    const Student::Id& id = ids[std::min(usual, std::ssize(ids) - 1)];
+    entry.seed = seed_of_student(id.value);
+    entry.flag("seed-guessed", format("It names no ID, and is marked with that of the column {}. "
+                                      "--id-column settles it.",
+                                      quotation(id.column)));
   }
 }
 
@@ -155,13 +224,17 @@ void take_entries_of(const Student& student, std::vector<Entry>& unclaimed,
 }  // namespace
 
 std::vector<Entry> match_folders(const std::vector<std::string>& folders, const Course& course) {
+  const auto is_id = [&](const std::string& word) { return course.roster.find(word) != nullptr; };
   std::vector<Entry> unclaimed;
-  unclaimed.reserve(folders.size());
-  for (const std::string& folder : folders) unclaimed.push_back(entry_for(folder, course));
+  for (const Submission& submission : find_submissions(folders, is_id)) {
+    unclaimed.push_back(entry_for(submission, course));
+  }
   flag_unusual_labs(unclaimed);
+  guess_unstated_seeds(unclaimed, course);
   find_release_of_exam(unclaimed, course);
   std::vector<Entry> ordered;
-  for (const Student& student : course.roster) take_entries_of(student, unclaimed, ordered);
+  for (const Student& student : course.roster.students)
+    take_entries_of(student, unclaimed, ordered);
   ordered.insert(ordered.end(), unclaimed.begin(), unclaimed.end());
   return ordered;
 }

@@ -14,11 +14,12 @@
 namespace cortado::lab {
 
 struct Course {
-  std::vector<Student> roster;     // if it is empty, each folder is taken at its word
+  Roster roster;                   // if it is empty, each folder is taken at its word
   std::string lab;                 // as find_lab gives it; if it is empty, the folders say
   std::optional<int64_t> seed;     // one for everybody, in place of those from the IDs
   std::optional<Version> release;  // the one that set the work; without it, the folders say
   std::optional<Key> key;          // from the instructor's own folder, in place of the students'
+  bool is_code = false;            // a project, which has no seed and no release
 };
 
 // The roster's students in its order, then the folders that are nobody's. None is marked yet.

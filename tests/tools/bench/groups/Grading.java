@@ -13,14 +13,15 @@ import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** Times cortado-lab grade on a class in which everybody has a seed of their own, and full marks. */
 public final class Grading implements Group {
-    private static final int STUDENTS = 60;
-    private static final int AIM_SECONDS = 30;
+    private static final int STUDENTS = 80;
     /** A usual lab, and the one in which each student's code has to be compiled. */
-    private static final List<String> LABS = List.of("bump", "find-the-leak");
+    private static final Map<String, Integer> AIM_SECONDS = new TreeMap<>(Map.of("bump", 10, "find-the-leak", 40));
 
     @Override
     public String description() {
@@ -30,13 +31,14 @@ public final class Grading implements Group {
     @Override
     public void run(Settings settings) throws Exception {
         System.out.printf("%-16s %11s %9s %8s%n", "lab", "submissions", "time (s)", "aim (s)");
-        for (String lab : LABS) {
+        for (String lab : AIM_SECONDS.keySet()) {
             if (!lab.contains(settings.only())) {
                 continue;
             }
             Path work = Files.createTempDirectory("cortado-grading");
             try {
-                System.out.printf("%-16s %11d %9.1f %8d%n", lab, STUDENTS, timeGrading(lab, work), AIM_SECONDS);
+                double seconds = timeGrading(lab, work);
+                System.out.printf("%-16s %11d %9.1f %8d%n", lab, STUDENTS, seconds, AIM_SECONDS.get(lab));
             } finally {
                 Folders.delete(work);
             }
