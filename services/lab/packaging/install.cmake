@@ -46,6 +46,7 @@ steps through a run, shows it in a browser, and hands out and marks the labs.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "openjdk-17-jdk-headless | openjdk-21-jdk-headless | openjdk-25-jdk-headless")
-# Crash reports and NMT load libdw, if it is there, to name native functions. grade and serve need bubblewrap. Projects need g++.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libdw1, g++")
+# Crash reports and NMT load libdw, if it is there, to name native functions.
+# Projects need g++, and grade and serve need bubblewrap.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libdw1, g++, bubblewrap")
 include(CPack)

@@ -114,7 +114,8 @@ std::string near_number(const std::string& given, int64_t value, int64_t right) 
     return "It is rounded, and the question wants the exact number of bytes.";
   }
   for (const auto& [name, unit] : {std::pair("KB", 1024.0), std::pair("MB", 1024.0 * 1024)}) {
-    if (!is_within(number * unit, unit)) continue;
+    // Like the stepper, nobody rounds to a single digit.
+    if (!is_within(number * unit, std::abs(value) < 10 ? 1 : unit)) continue;
     return format("That is the figure in {}, and the question wants bytes.", name);
   }
   if (is_within(-number, 1)) return "Its sign is wrong.";

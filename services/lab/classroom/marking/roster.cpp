@@ -101,6 +101,10 @@ Student read_student(const CsvRow& row, const Layout& layout) {
     std::string value = cell_at(row.cells, column);
     // Moodle's worksheet has "Participant 880".
     if (letters_of(heading) == "identifier") value.erase(0, value.rfind(' ') + 1);
+    // A table that has been through a script may have 20417001.0.
+    if (value.ends_with(".0") && value.find_first_not_of("0123456789") == value.size() - 2) {
+      value.resize(value.size() - 2);
+    }
     if (value.empty()) continue;
     student.ids.push_back({heading, value});
     const bool is_address = letters_of(heading).starts_with("email");
