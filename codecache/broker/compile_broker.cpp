@@ -22,6 +22,9 @@
 namespace cortado {
 namespace {
 
+constexpr std::string_view broken_dependency =
+    "a class that was loaded meanwhile broke a dependency";
+
 bool stays_interpreted(const Method& method) {
   return is_free_code(method) || omitted_root::is_in(method);
 }
@@ -272,8 +275,7 @@ CompileBroker::Outcome CompileBroker::install(std::unique_ptr<Nmethod> code) {
   if (size > cache_.heap().capacity() / 2) return {"larger than half the code cache"};
   switch (cache_.install(std::move(code))) {
     case CodeCache::Installation::Done: break;
-    case CodeCache::Installation::DependencyBroken:
-      return {"a class that was loaded meanwhile broke a dependency", true};
+    case CodeCache::Installation::DependencyBroken: return {broken_dependency, true};
     case CodeCache::Installation::NoMemory: return {"the system refused memory for code", true};
     case CodeCache::Installation::NoRoom:
       sweeper_.handle_full_cache(size);
@@ -295,13 +297,19 @@ void CompileBroker::count(const CompileTask& task, const Outcome& outcome, int64
 
   const MutexLock lock(statistics_mutex_);
   statistics_.compile_time += duration;
+  statistics_.longest_compile_time = std::max(statistics_.longest_compile_time, duration);
   if (!outcome.failure.empty()) {
     statistics_.bail_outs++;
+    if (outcome.failure == broken_dependency) statistics_.overtaken++;
     statistics_.bail_outs_by_reason[outcome.failure]++;
     return;
   }
   statistics_.compilations++;
   if (is_osr) statistics_.osr_compilations++;
+  const size_t bytecode_size = task.method->code.size() + outcome.inlined_bytes;
+  statistics_.bytecode_bytes += bytecode_size;
+  if (is_osr) statistics_.osr_bytecode_bytes += bytecode_size;
+  statistics_.code_bytes += outcome.code_size;
   if (!record.has_reported.exchange(true)) statistics_.methods_executed++;
   if (!record.was_compiled.exchange(true)) statistics_.methods_compiled++;
 }

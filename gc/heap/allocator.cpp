@@ -82,6 +82,7 @@ void Allocator::report_failure(const Tlab& tlab, size_t size) const {
   const YoungGeneration* young = heap_.collector->young_generation();
   const bool is_old = young != nullptr && young->belongs_in_old(size);
   report(tlab, size, "collect, {} is full", name_of_space(is_old));
+  CORTADO_POST(CollectionNeeded, .request = size);
 }
 
 std::string_view Allocator::name_of_space(bool is_old) const {

@@ -1,6 +1,7 @@
 #include "gc/heap/heap_reservation.hpp"
 
 #include <algorithm>
+#include <string>
 
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
@@ -15,18 +16,24 @@ constexpr size_t smallest_default_max = 8 * megabyte;
 
 // References reach the first 32 GB, and the heap shares those with the boot space and with all that
 // lies below 2 GB.
+constexpr size_t largest_heap = 30 * gigabyte - 256 * megabyte;
+
 void bring_within_reach(Flags& flags) {
-  constexpr size_t largest_heap = 30 * gigabyte - 256 * megabyte;
   flags.MaxHeapSize = std::min(flags.MaxHeapSize, largest_heap);
   flags.InitialHeapSize = std::min(flags.InitialHeapSize, largest_heap);
+}
+
+size_t share_of_memory(const Flags& flags) {
+  const size_t memory = flags.MaxRAM != 0 ? flags.MaxRAM : machine::physical_memory();
+  const double share = static_cast<double>(memory) * std::stod(flags.MaxRAMPercentage) / 100;
+  return std::clamp(static_cast<size_t>(share), smallest_default_max, largest_heap);
 }
 
 // Under `ulimit -v` as much again must remain, besides what the class library and the code cache
 // map.
 size_t default_max_size(size_t free_address_space) {
-  constexpr size_t largest_default = 24 * gigabyte;
   constexpr size_t other_mappings = 384 * megabyte;
-  size_t size = std::min(machine::physical_memory() / 4, largest_default);
+  size_t size = share_of_memory(vm().flags);
   while (size >= 2 * smallest_default_max && 2 * size + other_mappings > free_address_space) {
     size /= 2;
   }

@@ -83,6 +83,7 @@ class JavaHeap final : public Heap {
         HeapReady, .initial_size = vm().flags.InitialHeapSize, .max_size = vm().flags.MaxHeapSize,
         .boot_used = parts_.memory->boot().used(),
         .collector = parts_.type.log_name.empty() ? parts_.type.name : parts_.type.log_name);
+    CORTADO_POST(HeapLimits, .initial = vm().flags.InitialHeapSize, .max = vm().flags.MaxHeapSize);
   }
 
   void attach_thread(JavaThread& thread) override {

@@ -6,6 +6,7 @@
 #include "vm/base/flags.hpp"
 #include "vm/base/os/clock.hpp"
 #include "vm/base/seeded.hpp"
+#include "vm/oops/metaspace.hpp"
 
 namespace cortado {
 namespace {
@@ -17,6 +18,11 @@ size_t sum_over_spaces(const Collector& collector, Measure measure) {
   size_t sum = 0;
   for (const SpaceReport& space : collector.spaces()) sum += measure(space);
   return sum;
+}
+
+MemoryUsage metaspace_now() {
+  const size_t used = vm().metaspace->used();
+  return {.used = used, .committed = std::max(used, vm().metaspace->committed())};
 }
 
 }  // namespace
@@ -83,10 +89,12 @@ void HeapMonitor::begin_pause(const Collection& collection, CollectionKind kind)
   CORTADO_POST(CollectionStart, .gc_id = collection.id, .kind = name_of(kind),
                .cause = name_of(cause), .pause = kind, .reason = cause);
   report_usage(collection.id, "Before GC");
+  time_before_pause_ = clock::process_time();
   pause_start_ = clock::uptime();
   std::vector<MemoryUsage> usages = sample_pools();
   if (kind == CollectionKind::MarkEnd) return;
   current_ = {pause_start_, used_before_pause_, std::move(usages)};
+  metaspace_before_ = metaspace_now();
 }
 
 void HeapMonitor::end_pause(const Collection& collection, CollectionKind kind) {
@@ -116,6 +124,10 @@ void HeapMonitor::end_pause(const Collection& collection, CollectionKind kind) {
   CORTADO_POST(CollectionEnd, .gc_id = collection.id, .kind = name_of(kind),
                .cause = name_of(cause), .used_before = used_before_pause_, .used_after = used(),
                .capacity = capacity(), .duration = duration, .pause = kind, .reason = cause);
+  CORTADO_POST(CollectionCpuTime, .gc_id = collection.id,
+               .user = clock::process_time().user - time_before_pause_.user,
+               .system = clock::process_time().system - time_before_pause_.system,
+               .real = duration);
 }
 
 void HeapMonitor::end_cycle(const Collection& collection) {
@@ -145,10 +157,14 @@ void HeapMonitor::count_collection(const Collection& collection, int64_t duratio
   totals.copied_bytes += collection.copied_bytes;
   totals.pending_references += collection.references.pending_count();
   report_change(collection.id, report);
-  CORTADO_POST(CollectionPauses, .gc_id = collection.id,
-               .name = recorded_name(collection.request.kind),
-               .cause = name_of(collection.request.cause), .duration = duration,
-               .sum = current_.pause_time, .longest = current_.longest_pause);
+  CORTADO_POST(MetaspaceChange, .gc_id = collection.id, .used_before = metaspace_before_.used,
+               .capacity_before = metaspace_before_.committed, .used = metaspace_now().used,
+               .capacity = metaspace_now().committed);
+  CORTADO_POST(
+      CollectionPauses, .gc_id = collection.id, .name = recorded_name(collection.request.kind),
+      .cause = name_of(collection.request.cause), .duration = duration, .sum = current_.pause_time,
+      .longest = current_.longest_pause, .reason = collection.request.cause,
+      .is_young = collection.request.kind == CollectionKind::Young, .report = &report);
 }
 
 // In recordings, HotSpot's serial collector has yet another pair of names.

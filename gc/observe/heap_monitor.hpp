@@ -9,6 +9,7 @@
 
 #include "gc/collector.hpp"
 #include "gc/observe/pause_histogram.hpp"
+#include "vm/base/os/clock.hpp"
 
 namespace cortado {
 
@@ -66,6 +67,8 @@ class HeapMonitor {
   PauseHistogram pauses_;
 
   int64_t pause_start_ = 0;
+  clock::ProcessTime time_before_pause_;
+  MemoryUsage metaspace_before_;
   size_t used_before_pause_ = 0;
   UnderWay current_;
 };

@@ -6,6 +6,7 @@
 #include <new>
 #include <utility>
 
+#include "services/attach/counters.hpp"
 #include "services/attach/operations.hpp"
 #include "services/attach/perf_data.hpp"
 #include "services/attach/rendezvous.hpp"
@@ -14,6 +15,7 @@
 #include "services/common/text.hpp"
 #include "services/crash/crash_report.hpp"
 #include "vm/base/flags.hpp"
+#include "vm/base/host.hpp"
 #include "vm/base/memory/native_memory.hpp"
 #include "vm/base/sync/mutex.hpp"
 #include "vm/jdk/threads/thread_dump.hpp"
@@ -26,7 +28,7 @@ namespace cortado::attach {
 namespace {
 
 // Never destroyed: the listener uses them until the process ends.
-const Rendezvous* rendezvous = nullptr;
+Rendezvous* rendezvous = nullptr;
 Server* server = nullptr;
 
 // Keeps the listener from making its socket just after the files were removed.
@@ -44,18 +46,37 @@ void remove_files_after_crash() {
   write_crash_line("removed");
 }
 
+// Keeping the figures fresh would take turns from the program, so a seeded run has none.
+bool has_counters() { return !host_traits().repeats_thread_order; }
+
+std::string perf_data() {
+  PerfData data;
+  data.add_text("sun.rt.javaCommand", initial_property("sun.java.command"));
+  data.add_text("sun.rt.jvmCapabilities", vm().flags.DisableAttachMechanism ? "0" : "1");
+  data.add_text("java.rt.vmArgs", vm_arguments());
+  data.add_text("java.rt.vmFlags", "");
+  data.add_text("java.property.java.vm.name", "cortado");
+  data.add_text("java.property.java.vm.version", CORTADO_VERSION);
+  if (has_counters()) add_counters(data);
+  return std::move(data).finish();
+}
+
+void refresh_perf_data() {
+  const MemoryTagScope tag(MemoryTag::Serviceability);
+  try {
+    const std::string content = perf_data();
+    const BlockedScope blocked;
+    rendezvous->update_perf_data(content);
+  } catch (const std::bad_alloc&) {
+    // The figures stay as they are until memory comes free.
+  }
+}
+
 void publish_perf_data() {
-  const std::string command = initial_property("sun.java.command");
-  const std::string arguments = vm_arguments();
-  const PerfText texts[] = {
-      {"sun.rt.javaCommand", command},
-      {"sun.rt.jvmCapabilities", vm().flags.DisableAttachMechanism ? "0" : "1"},
-      {"java.rt.vmArgs", arguments},
-      {"java.rt.vmFlags", ""},
-      {"java.property.java.vm.name", "cortado"},
-      {"java.property.java.vm.version", CORTADO_VERSION},
-  };
-  rendezvous->publish_perf_data(encode_perf_data(texts));
+  constexpr int64_t refresh_period = 50 * nanos_per_milli;
+  if (rendezvous->publish_perf_data(perf_data(), has_counters()) && has_counters()) {
+    give_signal_dispatcher_task(refresh_perf_data, refresh_period);
+  }
 }
 
 Reply answer_in_vm(const Request& request) {

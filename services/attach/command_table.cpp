@@ -39,6 +39,12 @@ std::span<const Command> command_table() {
 
     {"GC.class_histogram", class_histogram, "Count the live objects and their bytes, by class",
      {{"-all", "Count dead objects too: do not collect first"}}},
+    {"GC.heap_dump", heap_dump, "Write every live object to a file, for VisualVM and its like",
+     {{"FILE", "Where to write; %p is the process id"},
+      {"filename=FILE", "The same"},
+      {"-all", "Write dead objects too: do not collect first"},
+      {"-overwrite", "Replace the file if there is one"},
+      {"-parallel=N", "Accepted as on HotSpot; one thread writes"}}},
     {"GC.heap_info", heap_info, "Show how full the heap and each of its spaces is"},
     {"GC.leaks", print_leaks, "Say what keeps the sampled objects alive; needs -XX:+PrintLeakReport or a recording"},
     {"GC.run", run_collection, "Run a full collection"},
@@ -52,6 +58,8 @@ std::span<const Command> command_table() {
     {"JFR.stop", jfr::stop_command, "End the flight recording",
      {{"name=NAME", "The recording's name or number"},
       {"filename=FILE", "Make a copy here"}}},
+
+    {"ManagementAgent.start_local", start_local_agent, "Let a JMX client of this user connect, such as jconsole"},
 
     {"Thread.print", print_threads, "Print each thread's stack and locks, and any deadlocks",
      {{"-l", "Also list the java.util.concurrent locks held, which takes a search of the heap"},

@@ -18,15 +18,6 @@ std::vector<std::string> sorted_names() {
   return names;
 }
 
-const Command& find_command(std::string_view name) {
-  const std::span<const Command> table = command_table();
-  const auto found = std::ranges::find(table, name, &Command::name);
-  if (found != table.end()) return *found;
-  const std::string nearest = nearest_word(name, sorted_names());
-  throw CommandError{format("cortado has no diagnostic command '{}'.{} 'help' lists them all.",
-                            name, nearest.empty() ? "" : format(" Did you mean {}?", nearest))};
-}
-
 std::string syntax_of(const Command& command) {
   std::string text = format("Syntax: {}", command.name);
   for (const Option& option : command.options) text += format(" [{}]", option.syntax);
@@ -46,11 +37,20 @@ Arguments parse_arguments(const Command& command, std::string_view text) {
   try {
     return {text, command.options};
   } catch (const CommandError& error) {
-    throw CommandError{format("{}\n{}", error.message, syntax_of(command))};
+    throw UsageError{{format("{}\n{}", error.message, syntax_of(command))}};
   }
 }
 
 }  // namespace
+
+const Command& find_command(std::string_view name) {
+  const std::span<const Command> table = command_table();
+  const auto found = std::ranges::find(table, name, &Command::name);
+  if (found != table.end()) return *found;
+  const std::string nearest = nearest_word(name, sorted_names());
+  throw UsageError{{format("cortado has no diagnostic command '{}'.{} 'help' lists them all.", name,
+                           nearest.empty() ? "" : format(" Did you mean {}?", nearest))}};
+}
 
 std::string run_command(std::string_view line) {
   line.remove_prefix(std::min(line.find_first_not_of(blanks), line.size()));

@@ -3,8 +3,9 @@
 // To add one, write a function from Arguments to text and give it a row in command_table.cpp. The
 // row yields its `help` and the checking of its arguments. docs/use/tools.md lists every command.
 //
-// Commands run one at a time on the listener, a JavaThread in the VM. So one may ask for a
-// safepoint, and should be in a BlockedScope for long work that needs no object.
+// A command runs on a JavaThread in the VM: the listener, or any thread that uses the bean
+// DiagnosticCommand. So it may ask for a safepoint, and should be in a BlockedScope for long work
+// that needs no object.
 #pragma once
 
 #include <span>
@@ -25,6 +26,11 @@ struct Command {
 
 std::span<const Command> command_table();
 
+// The command is unknown, or its arguments do not fit it.
+struct UsageError : CommandError {};
+
+// Throws UsageError.
+const Command& find_command(std::string_view name);
 // `line` is a command's name and its arguments. Throws CommandError.
 std::string run_command(std::string_view line);
 

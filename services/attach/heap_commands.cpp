@@ -1,11 +1,13 @@
 #include "services/attach/heap_commands.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <tuple>
 #include <unordered_map>
 #include <vector>
 
 #include "services/leakprofiler/leak_profiler.hpp"
+#include "services/logging/log_file.hpp"
 #include "vm/base/format.hpp"
 #include "vm/classfile/loading/modules.hpp"
 #include "vm/oops/object.hpp"
@@ -74,6 +76,28 @@ std::string class_histogram(const Arguments& arguments) {
   std::vector<ClassTally> tallies;
   vm().vm_thread->execute("GC_HeapInspection", [&] { tallies = tally_objects(); });
   return histogram_text(std::move(tallies));
+}
+
+std::string dump_heap(const hprof::DumpRequest& request) {
+  // In full, since the VM's working folder need not be the tool's.
+  std::error_code ignored;
+  const std::string path = std::filesystem::absolute(request.path, ignored);
+  try {
+    return format("Dumping heap to {} ...\n{}", path, hprof::dump_heap(request));
+  } catch (const hprof::DumpError& error) {
+    throw CommandError{error.message};
+  }
+}
+
+std::string heap_dump(const Arguments& arguments) {
+  const std::optional<std::string> named = arguments.value_of("filename");
+  const std::optional<std::string> plain = arguments.value_of("FILE");
+  if (named.has_value() == plain.has_value()) {
+    throw CommandError{"Name one file, as in GC.heap_dump /tmp/heap.hprof."};
+  }
+  return attach::dump_heap({.path = expand_file_name(named.value_or(plain.value_or(""))),
+                            .collects_first = !arguments.is_on("-all"),
+                            .may_replace = arguments.is_on("-overwrite")});
 }
 
 std::string heap_info(const Arguments& /*arguments*/) {

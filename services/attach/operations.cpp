@@ -1,6 +1,7 @@
 #include "services/attach/operations.hpp"
 
 #include "services/attach/commands.hpp"
+#include "services/attach/heap_commands.hpp"
 #include "services/attach/vm_commands.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/utf8.hpp"
@@ -14,7 +15,6 @@ struct Refusal {
 };
 
 constexpr Refusal refusals[] = {
-    {"dumpheap", "cortado writes no heap dumps. jmap -histo:live shows what fills the heap."},
     {"load", "cortado loads no agents."},
     {"setflag", "cortado's flags cannot change while it runs. Set this one on the command line."},
 };
@@ -27,12 +27,22 @@ std::string inspect_heap(std::string_view objects, std::string_view file) {
   return run_command(objects == "-live" ? "GC.class_histogram" : "GC.class_histogram -all");
 }
 
+std::string dump_for_jmap(const Request& request) {
+  const auto& [path, objects, compression] = request.arguments;
+  if (!compression.empty()) {
+    throw CommandError{"cortado does not compress heap dumps. Leave out gz=, and run gzip."};
+  }
+  return attach::dump_heap({.path = path, .collects_first = objects != "-all"});
+}
+
 std::string run_operation(const Request& request) {
   const std::string& operation = request.operation;
   const std::string& argument = request.arguments[0];
   if (operation == "jcmd") return run_command(argument);
   if (operation == "threaddump") return run_command("Thread.print " + argument);
   if (operation == "inspectheap") return inspect_heap(argument, request.arguments[1]);
+  if (operation == "dumpheap") return dump_for_jmap(request);
+  if (operation == "agentProperties") return agent_properties();
   if (operation == "printflag") return flag_setting(argument) + "\n";
   if (operation == "properties") return run_command("VM.system_properties");
 

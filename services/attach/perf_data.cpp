@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 
 #include "vm/base/units.hpp"
 
@@ -23,49 +24,62 @@ struct Prologue {
 };
 static_assert(sizeof(Prologue) == 32);
 
-// Offsets count from the start of the entry. A text is a vector of bytes that ends with a NUL.
-struct Entry {
-  uint32_t size = 0;
-  uint32_t name_offset = sizeof(Entry);
-  uint32_t vector_length = 0;
-  char element_type = 'B';
-  uint8_t flags = 1;        // supported
-  uint8_t units = 5;        // text
-  uint8_t variability = 1;  // constant
-  uint32_t value_offset = 0;
-};
-static_assert(sizeof(Entry) == 20);
-
-constexpr size_t entry_alignment = 8;
-
-template <typename Header>
-std::string bytes_of(const Header& header) {
-  return {reinterpret_cast<const char*>(&header), sizeof header};
-}
-
-std::string encode_entry(const PerfText& text) {
-  Entry entry;
-  entry.vector_length = text.value.size() + 1;
-  entry.value_offset = entry.name_offset + text.name.size() + 1;
-  entry.size = align_up(entry.value_offset + entry.vector_length, entry_alignment);
-
-  std::string bytes = bytes_of(entry).append(text.name).append(1, '\0').append(text.value);
-  bytes.resize(entry.size);
-  return bytes;
-}
+// Numbers are read while they change, so they must be aligned.
+constexpr size_t alignment = 8;
 
 }  // namespace
 
-std::string encode_perf_data(std::span<const PerfText> texts) {
-  std::string entries;
-  for (const PerfText& text : texts) entries += encode_entry(text);
+// Offsets count from the start of the entry. A text is a vector of bytes that ends with a NUL.
+struct PerfData::Entry {
+  uint32_t size = 0;
+  uint32_t name_offset = sizeof(Entry);
+  uint32_t vector_length = 0;
+  char element_type = 'J';
+  uint8_t flags = 1;  // supported
+  Unit unit = Unit::None;
+  uint8_t variability = 3;  // it may go up and down
+  uint32_t value_offset = 0;
+};
 
-  Prologue prologue;
-  prologue.used_size = sizeof(Prologue) + entries.size();
-  prologue.entry_count = texts.size();
-  std::string bytes = bytes_of(prologue) + entries;
-  bytes.resize(align_up(bytes.size(), page_size));
-  return bytes;
+PerfData::PerfData() {
+  bytes_.reserve(2 * page_size);
+  bytes_.resize(sizeof(Prologue));
+}
+
+void PerfData::add_text(std::string_view name, std::string_view value, size_t room) {
+  constexpr uint8_t constant = 1;
+  Entry entry{.element_type = 'B', .unit = Unit::Text};
+  if (room == 0) {
+    room = value.size();
+    entry.variability = constant;
+  }
+  entry.vector_length = room + 1;
+  add(entry, {name}, value.substr(0, room), room + 1);
+}
+
+void PerfData::add_long(Name name, Unit unit, int64_t value) {
+  add({.unit = unit}, name, {reinterpret_cast<const char*>(&value), sizeof value}, sizeof value);
+}
+
+void PerfData::add(Entry entry, Name name, std::string_view value, size_t room) {
+  static_assert(sizeof(Entry) == 20);
+  const size_t start = bytes_.size();
+  bytes_.resize(start + sizeof entry);
+  for (const std::string_view piece : name) bytes_ += piece;
+  entry.value_offset = align_up(bytes_.size() + 1 - start, alignment);
+  entry.size = align_up(entry.value_offset + room, alignment);
+  bytes_.resize(start + entry.size);
+  value.copy(&bytes_[start + entry.value_offset], value.size());
+  std::memcpy(&bytes_[start], &entry, sizeof entry);
+  entry_count_++;
+}
+
+std::string PerfData::finish() && {
+  const Prologue prologue{.used_size = static_cast<uint32_t>(bytes_.size()),
+                          .entry_count = entry_count_};
+  std::memcpy(bytes_.data(), &prologue, sizeof prologue);
+  bytes_.resize(align_up(bytes_.size(), page_size));
+  return std::move(bytes_);
 }
 
 }  // namespace cortado::attach

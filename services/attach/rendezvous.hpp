@@ -10,6 +10,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -27,7 +28,9 @@ class Rendezvous {
   const std::string& perf_data_path() const { return perf_data_path_; }
 
   // Returns false if the user's folder cannot be written, or if someone else could write to it.
-  bool publish_perf_data(std::string_view content) const;
+  bool publish_perf_data(std::string_view content, bool will_change = false);
+  // The content has the same size as before. One thread at a time; it may wait for the disk.
+  void update_perf_data(std::string_view content) const;
   Trigger find_trigger() const;
   bool has_socket() const;
 
@@ -41,6 +44,7 @@ class Rendezvous {
   std::string socket_path_;
   std::string user_folder_;
   std::string perf_data_path_;
+  std::span<uint64_t> perf_data_;  // the file, mapped for as long as the process lives
 };
 
 }  // namespace cortado::attach

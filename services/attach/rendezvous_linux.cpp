@@ -1,9 +1,11 @@
 #include <fcntl.h>
 #include <pwd.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <ctime>
 #include <optional>
 
@@ -58,16 +60,31 @@ Rendezvous::Rendezvous(std::string folder)
       user_folder_(format("{}/hsperfdata_{}", folder_, user_name())),
       perf_data_path_(format("{}/{}", user_folder_, process_id_)) {}
 
-bool Rendezvous::publish_perf_data(std::string_view content) const {
+bool Rendezvous::publish_perf_data(std::string_view content, bool will_change) {
   mkdir(user_folder_.c_str(), S_IRWXU | S_IRGRP | S_IXGRP | S_IROTH | S_IXOTH);
   if (!is_private_folder(user_folder_)) return false;
 
-  constexpr int create_anew = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
+  constexpr int create_anew = O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC;
   const FileDescriptor file(open(perf_data_path_.c_str(), create_anew, S_IRUSR | S_IWUSR));
   if (!file) return false;
-  if (write(file.get(), content.data(), content.size()) == std::ssize(content)) return true;
-  unlink(perf_data_path_.c_str());
-  return false;
+  if (write(file.get(), content.data(), content.size()) != std::ssize(content)) {
+    unlink(perf_data_path_.c_str());
+    return false;
+  }
+  if (!will_change) return true;
+  void* start = mmap(nullptr, content.size(), PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);
+  if (start == MAP_FAILED) return true;
+  perf_data_ = {static_cast<uint64_t*>(start), content.size() / sizeof(uint64_t)};
+  return true;
+}
+
+// Word by word, so that a reader never sees half a number.
+void Rendezvous::update_perf_data(std::string_view content) const {
+  for (uint64_t& word : perf_data_) {
+    uint64_t value = 0;
+    content.remove_prefix(content.copy(reinterpret_cast<char*>(&value), sizeof value));
+    if (word != value) std::atomic_ref(word).store(value, std::memory_order_relaxed);
+  }
 }
 
 // A tool tries the VM's working directory first.

@@ -20,10 +20,21 @@ namespace {
 
 const JdkMethod serialize_properties{"jdk/internal/vm/VMSupport", "serializePropertiesToByteArray",
                                      "()[B"};
+const JdkMethod serialize_agent_properties{"jdk/internal/vm/VMSupport",
+                                           "serializeAgentPropertiesToByteArray", "()[B"};
+const JdkMethod load_module{"jdk/internal/module/Modules", "loadModule",
+                            "(Ljava/lang/String;)Ljava/lang/Module;"};
+const JdkMethod start_agent{"jdk/internal/agent/Agent", "startLocalManagementAgent", "()V"};
 const JdkMethod java_version{"java/lang/Runtime", "version", "()Ljava/lang/Runtime$Version;"};
 const JdkMethod to_string{"java/lang/Object", "toString", "()Ljava/lang/String;"};
 
-const FlagOrigins* flag_origins = nullptr;
+const FlagOrigins* remembered_origins = nullptr;
+
+std::string properties_from(const JdkMethod& serialize) {
+  require_thread_object();
+  const std::span<char> bytes = serialize.call<Object*>()->as_array()->elements<char>();
+  return {bytes.begin(), bytes.end()};
+}
 
 }  // namespace
 
@@ -41,10 +52,10 @@ std::string print_command_line(const Arguments& /*arguments*/) {
 }
 
 std::string print_flags(const Arguments& arguments) {
-  if (arguments.is_on("-all")) return format_flags(vm().flags, *flag_origins);
+  if (arguments.is_on("-all")) return format_flags(vm().flags, flag_origins());
   std::vector<std::string> settings;
   for (const FlagDescription& flag : flag_descriptions()) {
-    if (flag_origins->of(flag, vm().flags) != FlagOrigin::Default) {
+    if (flag_origins().of(flag, vm().flags) != FlagOrigin::Default) {
       settings.push_back(flag_setting(flag.name));
     }
   }
@@ -52,9 +63,19 @@ std::string print_flags(const Arguments& arguments) {
 }
 
 std::string print_system_properties(const Arguments& /*arguments*/) {
+  return properties_from(serialize_properties);
+}
+
+std::string agent_properties() { return properties_from(serialize_agent_properties); }
+
+// The JDK's agent opens a TCP port, which serves only those who know a random number. That number
+// is part of the address, and the address is told only over our socket, which only this user can
+// reach.
+std::string start_local_agent(const Arguments& /*arguments*/) {
   require_thread_object();
-  const std::span<char> bytes = serialize_properties.call<Object*>()->as_array()->elements<char>();
-  return {bytes.begin(), bytes.end()};
+  load_module.call<Object*>(Handle(new_string("jdk.management.agent")));
+  start_agent.call();
+  return "";
 }
 
 std::string print_threads(const Arguments& arguments) { return thread_dump(arguments.is_on("-l")); }
@@ -70,7 +91,8 @@ std::string print_version(const Arguments& /*arguments*/) {
                 string_text(to_string.call<Object*>(version)));
 }
 
-void remember_flag_origins(const FlagOrigins& origins) { flag_origins = &origins; }
+void remember_flag_origins(const FlagOrigins& origins) { remembered_origins = &origins; }
+const FlagOrigins& flag_origins() { return *remembered_origins; }
 
 std::string flag_setting(std::string_view name) {
   const FlagDescription* flag = find_flag(name);

@@ -60,7 +60,7 @@ void Arguments::add(const std::string& word, std::span<const Option> options) {
   });
   if (named != options.end() && !named->is_positional()) {
     set(*named, checked_value(*named, word));
-  } else if (positional != options.end()) {
+  } else if (positional != options.end() && !word.starts_with('-')) {
     set(*positional, word);
   } else {
     throw CommandError{format("Unknown argument '{}'.", word)};

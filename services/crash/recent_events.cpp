@@ -18,12 +18,17 @@ constexpr size_t struct_sizes[] = {
 #undef EVENT
 };
 
+// These explain no crash, and a run that logs nothing should not have to compute them.
+constexpr EventId only_for_logs[] = {EventId::HeapLimits, EventId::HeapAtExit,
+                                     EventId::CollectionCpuTime, EventId::MetaspaceChange};
+
 }  // namespace
 
 RecentEvents::RecentEvents(Topic topic) {
   static_assert(std::ranges::max(struct_sizes) < sizeof(Slot::data));
   for (const EventDescription& event : event_descriptions()) {
     const Topic its_topic = event.tags == "codecache,sweep" ? Topic::Sweeper : Topic::General;
+    if (std::ranges::count(only_for_logs, event.id) > 0) continue;
     if (event.level >= LogLevel::Info && its_topic == topic) subscribe(event.id);
   }
 }

@@ -7,6 +7,7 @@
 #include "interpreter/debug/omitted_root.hpp"
 #include "interpreter/interpreter.hpp"
 #include "services/attach/attach.hpp"
+#include "services/heapdump/heap_dump.hpp"
 #include "services/launcher/main_class.hpp"
 #include "services/launcher/options/options.hpp"
 #include "services/launcher/verify_command.hpp"
@@ -15,6 +16,7 @@
 #include "services/logging/events_file.hpp"
 #include "services/recorder/recorder.hpp"
 #include "services/referee/referee.hpp"
+#include "services/statistics/heap_reports.hpp"
 #include "services/statistics/reports.hpp"
 #include "services/stepper/stepper.hpp"
 #include "vm/base/flags.hpp"
@@ -92,6 +94,8 @@ void start_vm(const CommandLine& line, const std::function<void()>& clean_up) {
   // Exit actions run newest first: the leak report, then the recording, then the statistics.
   jfr::join_vm();
   leaks::join_vm();
+  hprof::join_vm();
+  report_heap_at_exit();
   attach::start(line.flag_origins);
 }
 

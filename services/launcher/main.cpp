@@ -8,6 +8,7 @@
 #include "services/common/java/jdk_locator.hpp"
 #include "services/crash/crash_report.hpp"
 #include "services/launcher/boot_image_file.hpp"
+#include "services/launcher/jdk_folder.hpp"
 #include "services/launcher/launch.hpp"
 #include "services/launcher/options/command_line.hpp"
 #include "services/launcher/options/flag_options.hpp"
@@ -91,6 +92,8 @@ int run(const std::vector<std::string>& arguments) {
   if (line.action == Action::PrintFullVersion) {
     return answer(line, format("cortado {} on JDK {}\n", CORTADO_VERSION, jdk.version));
   }
+  if (line.action == Action::MakeJdk)
+    return answer(line, make_jdk_folder(line.jdk_folder, jdk.home));
   return run_on(jdk, line);
 }
 

@@ -30,26 +30,34 @@ class Marks {
     if (!table_.commit(table_.start(), table_.size())) throw std::bad_alloc();
   }
 
-  // Returns the bits that the object had before.
-  uint32_t set(NarrowRef object, uint32_t bit) {
-    const size_t place = object - first_place_;
-    uint32_t& word = reinterpret_cast<uint32_t*>(table_.start())[place / places_per_word];
-    const size_t shift = place % places_per_word * 2;
-    return std::exchange(word, word | bit << shift) >> shift & (reached | wanted);
-  }
+  uint32_t of(NarrowRef object) const { return word(object) >> shift(object) & (reached | wanted); }
+  void set(NarrowRef object, uint32_t bit) { word(object) |= bit << shift(object); }
 
  private:
   static constexpr size_t places_per_word = 16;
+
+  uint32_t& word(NarrowRef object) const {
+    return reinterpret_cast<uint32_t*>(table_.start())[(object - first_place_) / places_per_word];
+  }
+  size_t shift(NarrowRef object) const { return (object - first_place_) % places_per_word * 2; }
 
   const size_t first_place_;
   Reservation table_;
 };
 
-struct Entry {
-  NarrowRef object;
-  uint32_t parent;  // the index of an earlier entry; unused for a root
-  uint32_t place;   // of the reference in the parent, in NarrowRefs; for a root, its index
+// An object or, in a list, a run of them: each is the next one's holder, through the same field.
+struct [[gnu::packed]] Entry {
+  static constexpr uint8_t longest_run = 32;
+
+  NarrowRef object;     // the first of its run
+  uint32_t parent;      // the index of an earlier entry; unused for a root
+  uint32_t place;       // of the reference in the parent, in NarrowRefs; for a root, its index
+  uint8_t parent_step;  // which object of the parent's run holds that reference
 };
+
+NarrowRef reference_at(const Object* holder, uint32_t place) {
+  return holder->address_of<NarrowRef>(0)[place];
+}
 
 // Unlike a vector, it grows without being copied.
 class Queue {
@@ -83,17 +91,21 @@ class Queue {
   size_t size_ = 0;
 };
 
-// An entry, and how many hops it is from its root.
+// One of an entry's objects, and how many hops it is from its root.
 struct Position {
   size_t index;
+  uint8_t step;
   int64_t depth;
 };
+
+constexpr int64_t end_length = Path::hops_at_each_end;
 
 class Search {
  public:
   explicit Search(std::span<Object* const> targets) {
     for (const Object* target : targets) {
-      if (marks_.set(encode(target), Marks::wanted) == 0) missing_++;
+      if (marks_.of(encode(target)) == 0) missing_++;
+      marks_.set(encode(target), Marks::wanted);
     }
     const RankedRoots roots = gather_roots();
     spread_from(roots.lasting);
@@ -113,11 +125,19 @@ class Search {
   }
 
  private:
+  // An object that is about to be scanned.
+  struct Visit {
+    NarrowRef object;
+    uint32_t index;  // of its entry
+    uint32_t place;  // as in that entry
+    uint8_t step;
+  };
+
   void spread_from(const std::vector<Root>& roots) {
     const size_t first = queue_.size();
     depth_ = 0;
     for (const Root& root : roots) {
-      reach({encode(root.object), 0, static_cast<uint32_t>(roots_.size())});
+      reach({encode(root.object), 0, static_cast<uint32_t>(roots_.size()), 0});
       roots_.push_back(root);
     }
     scan_from(first);
@@ -127,46 +147,83 @@ class Search {
     while (!referents_.empty()) spread_from(std::exchange(referents_, {}));
   }
 
-  [[gnu::flatten]] void scan_from(size_t first) {
+  // A level is the entries that the level before it added, and the runs that it made longer.
+  [[gnu::flatten]] void scan_from(size_t next) {
     constexpr size_t lookahead = 8;
-    size_t level_end = first;
-    for (size_t next = first; next < queue_.size() && missing_ > 0; next++) {
-      if (next == level_end) {
-        depth_++;
-        level_end = queue_.size();
+    std::vector<Visit> runs;
+    while (missing_ > 0 && (next < queue_.size() || !runs.empty())) {
+      const size_t level_end = queue_.size();
+      depth_++;
+      auto kept = runs.begin();
+      for (const Visit visit : runs) {
+        if (const NarrowRef successor = extend_run(visit)) *kept++ = after(visit, successor);
+        scan(visit);
       }
-      if (next + lookahead < queue_.size()) {
-        __builtin_prefetch(decode(queue_[next + lookahead].object));
+      runs.erase(kept, runs.end());
+
+      for (; next < level_end && missing_ > 0; next++) {
+        if (next + lookahead < queue_.size()) {
+          __builtin_prefetch(decode(queue_[next + lookahead].object));
+        }
+        const Entry entry = queue_[next];
+        const Visit visit{entry.object, static_cast<uint32_t>(next), entry.place, 0};
+        if (may_start_run(entry)) {
+          if (const NarrowRef successor = extend_run(visit))
+            runs.push_back(after(visit, successor));
+        }
+        scan(visit);
       }
-      scan(next);
     }
   }
 
-  void scan(size_t index) {
-    const Object* object = decode(queue_[index].object);
+  // Only in the middle of a chain, and only if the object was reached from another of its class.
+  bool may_start_run(const Entry& entry) const {
+    return depth_ > end_length + 1 && decode(entry.object)->klass()->layout.is_instance() &&
+           decode(entry.object)->klass() == decode(queue_[entry.parent].object)->klass();
+  }
+
+  // Marks the next object of the list, and returns it, if it can do without an entry of its own.
+  NarrowRef extend_run(const Visit& visit) {
+    const Object* object = decode(visit.object);
+    const NarrowRef successor = reference_at(object, visit.place);
+    if (visit.step == Entry::longest_run || successor == 0 || marks_.of(successor) != 0 ||
+        decode(successor)->klass() != object->klass()) {
+      return 0;
+    }
+    marks_.set(successor, Marks::reached);
+    return successor;
+  }
+
+  static Visit after(const Visit& visit, NarrowRef successor) {
+    return {successor, visit.index, visit.place, static_cast<uint8_t>(visit.step + 1)};
+  }
+
+  void scan(const Visit& visit) {
+    const Object* object = decode(visit.object);
     object->for_each_reference([&](const NarrowRef* field) {
       if (*field == 0) return;
       const ptrdiff_t place = field - object->address_of<NarrowRef>(0);
-      reach({*field, static_cast<uint32_t>(index), static_cast<uint32_t>(place)});
+      reach({*field, visit.index, static_cast<uint32_t>(place), visit.step});
     });
     if (object->klass()->mortal_cohort != nullptr) [[unlikely]] {
-      reach({encode(object->klass()->mirror()), static_cast<uint32_t>(index),
-             object_offsets::klass / sizeof(NarrowRef)});
+      reach({encode(object->klass()->mirror()), visit.index,
+             object_offsets::klass / sizeof(NarrowRef), visit.step});
     }
     if (is_reference_object(object)) [[unlikely]]
       keep_referent_for_later(object);
   }
 
   void reach(const Entry& entry) {
-    const uint32_t before = marks_.set(entry.object, Marks::reached);
-    if ((before & Marks::reached) != 0) return;
-    if (before == Marks::wanted) [[unlikely]]
+    const uint32_t marks = marks_.of(entry.object);
+    if ((marks & Marks::reached) != 0) return;
+    marks_.set(entry.object, Marks::reached);
+    if (marks == Marks::wanted) [[unlikely]]
       note_found(entry.object);
     queue_.push(entry);
   }
 
   [[gnu::noinline]] void note_found(NarrowRef target) {
-    found_[target] = {queue_.size(), depth_};
+    found_[target] = {queue_.size(), 0, depth_};
     missing_--;
   }
 
@@ -210,7 +267,6 @@ class Climber {
   }
 
  private:
-  static constexpr int64_t end_length = Path::hops_at_each_end;
   // A climber leaves a note at every so many levels, where the next one can stop.
   static constexpr int64_t levels_per_note = 1024;
 
@@ -220,11 +276,23 @@ class Climber {
     int64_t bends;  // how often the field changes on the way there
   };
 
-  Position parent_of(Position at) const { return {tree_[at.index].parent, at.depth - 1}; }
+  Position parent_of(Position at) const {
+    if (at.step > 0) return {at.index, static_cast<uint8_t>(at.step - 1), at.depth - 1};
+    return {tree_[at.index].parent, tree_[at.index].parent_step, at.depth - 1};
+  }
+
+  static Position start_of_run(Position at) { return {at.index, 0, at.depth - at.step}; }
+
+  const Object* object_at(Position at) const {
+    const Object* object = decode(tree_[at.index].object);
+    for (int step = 0; step < at.step; step++) {
+      object = decode(reference_at(object, tree_[at.index].place));
+    }
+    return object;
+  }
 
   Hop hop_to(Position at) const {
-    const Entry& entry = tree_[at.index];
-    return Hop::of(decode(tree_[entry.parent].object), size_t{entry.place} * sizeof(NarrowRef));
+    return Hop::of(object_at(parent_of(at)), size_t{tree_[at.index].place} * sizeof(NarrowRef));
   }
 
   void climb(Position& at, Path& path) const {
@@ -237,7 +305,7 @@ class Climber {
     const Note way = way_up(at);
     path.skipped = at.depth - end_length;
     if (way.bends == 0) path.skipped_field = hop_to(at).field;
-    at = {way.top, end_length};
+    at = {way.top, 0, end_length};
   }
 
   // Whether the hop to this entry goes through another field than the hop to its parent.
@@ -250,12 +318,13 @@ class Climber {
   Note way_up(Position at) {
     std::vector<std::pair<size_t, int64_t>> passed;  // places for notes, and the bends below each
     Note way{};
-    for (;; at = parent_of(at)) {
+    // All hops of a run go through one field, so it is passed in one step.
+    for (at = start_of_run(at);; at = start_of_run(parent_of(at))) {
       if (at.depth == end_length + 1) {
         way.top = parent_of(at).index;
         break;
       }
-      if (at.depth % levels_per_note == 0) {
+      if (at.depth / levels_per_note != start_of_run(parent_of(at)).depth / levels_per_note) {
         if (const auto note = notes_.find(at.index); note != notes_.end()) {
           way = {note->second.top, way.bends + note->second.bends};
           break;

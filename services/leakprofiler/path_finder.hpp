@@ -11,6 +11,10 @@
 // met every target. Roots are tried rank by rank (named_roots.hpp); last come soft references and
 // objects that wait for their finalizer. Weak and phantom references hold nothing.
 //
+// A list of millions would fill the queue with entries that say nothing but "and the next". So deep
+// in a chain one entry stands for a *run* of nodes, which can be found again by following the
+// field.
+//
 // The time is linear in the live heap. Nothing recurses, and the middle of a long chain is walked
 // once, however many targets hang from it. HotSpot's queue has a fixed size, and when that is full
 // it goes on depth-first, to a limited depth, so it finds no root for the far end of a long list.
@@ -23,8 +27,8 @@
 
 namespace cortado::leaks {
 
-// One Path for each target, in order. No thread may be running. It borrows 12 bytes for each live
-// object, and throws std::bad_alloc if it cannot.
+// One Path for each target, in order. No thread may be running. It borrows up to 13 bytes for each
+// live object, and throws std::bad_alloc if it cannot.
 std::vector<Path> find_paths(std::span<Object* const> targets);
 
 }  // namespace cortado::leaks

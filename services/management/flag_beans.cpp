@@ -1,4 +1,5 @@
 // The -XX flags, for HotSpotDiagnosticMXBean. None can be changed while the program runs.
+#include "services/attach/vm_commands.hpp"
 #include "services/management/management.hpp"
 #include "vm/base/flag_table.hpp"
 #include "vm/runtime/exceptions.hpp"
@@ -12,7 +13,7 @@ namespace cortado::management {
 // The library's C code fixes the layout and the numbers.
 struct FlagRecord {
   enum Type : jint { Boolean = 1, String = 2, Long = 3 };
-  enum Origin : jint { Default = 1, Other = 99 };
+  enum Origin : jint { Default = 1, CommandLine = 2, Environment = 4, Ergonomic = 6 };
 
   jobject name;  // null: there is no such flag
   jvalue value;
@@ -46,9 +47,10 @@ void set_value(FlagRecord& record, std::integral auto value) {
 }
 
 FlagRecord record_of(const FlagDescription& flag) {
-  const bool is_default = flag.value_in(vm().flags) == flag.value_in(Flags{});
-  FlagRecord record{.name = local_string(flag.name),
-                    .origin = is_default ? FlagRecord::Default : FlagRecord::Other};
+  constexpr FlagRecord::Origin origins[] = {FlagRecord::Default, FlagRecord::Ergonomic,
+                                            FlagRecord::Environment, FlagRecord::CommandLine};
+  const FlagOrigin origin = attach::flag_origins().of(flag, vm().flags);
+  FlagRecord record{.name = local_string(flag.name), .origin = origins[static_cast<int>(origin)]};
   std::visit([&](auto member) { set_value(record, vm().flags.*member); }, flag.member);
   return record;
 }

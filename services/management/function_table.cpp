@@ -15,6 +15,7 @@ jint version() { return release::management_version(); }
 
 // The library asks once what it may use, and refuses the rest itself.
 jint report_optional_features(uint32_t* features) {
+  constexpr uint32_t thresholds = 1 << 0;
   constexpr uint32_t compile_time = 1 << 1;
   constexpr uint32_t contention_monitoring = 1 << 2;
   constexpr uint32_t own_cpu_time = 1 << 3;
@@ -22,8 +23,9 @@ jint report_optional_features(uint32_t* features) {
   constexpr uint32_t locked_monitors = 1 << 5;
   constexpr uint32_t locked_synchronizers = 1 << 6;
   constexpr uint32_t allocated_memory = 1 << 7;
-  *features = contention_monitoring | own_cpu_time | other_threads_cpu_time | locked_monitors |
-              locked_synchronizers | allocated_memory;
+  constexpr uint32_t diagnostic_commands = 1 << 8;
+  *features = thresholds | diagnostic_commands | contention_monitoring | own_cpu_time |
+              other_threads_cpu_time | locked_monitors | locked_synchronizers | allocated_memory;
   if (vm().flags.UseCompiler) *features |= compile_time;
   return 0;
 }
@@ -84,24 +86,24 @@ std::vector<void*> list_slots() {
       slot<fill_flags>(),
       unsupported<"GetInternalThreadTimes">(),  // 20
       slot<reset_statistic>(),
-      unsupported<"SetPoolSensor">(),
-      unsupported<"SetPoolThreshold">(),
+      slot<set_pool_sensor>(),
+      slot<set_pool_threshold>(),
       slot<pool_usage_after_collection>(),
       slot<describe_collector_extras>(),
       slot<fill_last_collection>(),
       slot<cpu_time>(),
       slot<fill_cpu_times>(),
-      unsupported<"DumpHeap0">(),
+      slot<dump_heap>(),
       slot<deadlocked_threads>(),  // 30
       unsupported<"SetVMGlobal">(),
       slot<total_allocated_bytes>(),
       slot<dump_threads>(),
-      unsupported<"SetGCNotificationEnabled">(),
-      unsupported<"GetDiagnosticCommands">(),
-      unsupported<"GetDiagnosticCommandInfo">(),
-      unsupported<"GetDiagnosticCommandArgumentsInfo">(),
-      unsupported<"ExecuteDiagnosticCommand">(),
-      unsupported<"SetDiagnosticFrameworkNotificationEnabled">(),
+      slot<enable_collection_notifications>(),
+      slot<command_names>(),
+      slot<describe_commands>(),
+      slot<describe_arguments>(),
+      slot<run_command>(),
+      slot<enable_command_notifications>(),
   };
 }
 

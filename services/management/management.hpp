@@ -15,7 +15,10 @@
 #include <jni.h>
 
 #include <atomic>
+#include <string>
+#include <vector>
 
+#include "vm/runtime/heap.hpp"
 #include "vm/runtime/roots/handles.hpp"
 
 namespace cortado::management {
@@ -60,10 +63,34 @@ jlong collection_millis(jobject collector);
 
 // A GcInfo can carry figures that are particular to its collector, and must have at least one.
 inline constexpr jint collector_extra_count = 1;
+inline constexpr jint collector_thread_count = 1;  // which is that one figure
 struct CollectorExtra;
 struct CollectionRecord;
 jint describe_collector_extras(jobject collector, CollectorExtra* extras, jint capacity);
 void fill_last_collection(jobject collector, CollectionRecord* record);
+
+// These five are no slots. The pools are the heap's, youngest first, and then the Metaspace.
+std::vector<MemoryPoolReport> all_pools();
+std::string name_of_pool(jobject pool);
+std::string name_of_manager(jobject manager);
+Object* new_usage(const MemoryUsage& usage);
+// The array has a place for every pool. Those that no collection measures are left empty.
+void fill_usages(const ArrayHandle& array, std::vector<MemoryUsage> usages);
+
+// notifications.cpp.
+void enable_collection_notifications(jobject collector, jboolean is_wanted);
+void set_pool_sensor(jobject pool, jint code, jobject sensor);
+jlong set_pool_threshold(jobject pool, jint code, jlong threshold);
+
+// command_bean.cpp.
+struct ArgumentRecord;
+struct CommandRecord;
+Array* command_names();
+void describe_commands(jobjectArray names, CommandRecord* records);
+void describe_arguments(jstring command, ArgumentRecord* records);
+Object* run_command(jstring line);
+void enable_command_notifications(jboolean is_wanted);
+jint dump_heap(jstring path, jboolean only_live);
 
 // flag_beans.cpp: HotSpotDiagnosticMXBean.getVMOption. Null `names` means every flag.
 struct FlagRecord;

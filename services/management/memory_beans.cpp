@@ -70,18 +70,6 @@ MemoryUsage metaspace_usage() {
   return {.used = used, .committed = committed, .max = std::max(committed, metaspace_limit())};
 }
 
-// The heap's pools, youngest first, and then the Metaspace.
-std::vector<MemoryPoolReport> all_pools() {
-  std::vector<MemoryPoolReport> pools = vm().heap->pools();
-  const MemoryUsage metaspace = metaspace_usage();
-  MemoryUsage peak = metaspace;
-  peak.used = vm().metaspace->peak_used();
-  peak.committed = std::max(peak.committed, peak.used);
-  peak.max = std::max(peak.max, peak.used);
-  pools.push_back({.name = metaspace_pool, .now = metaspace, .peak = peak});
-  return pools;
-}
-
 std::vector<std::string_view> all_manager_names() {
   std::vector<std::string_view> names{metaspace_manager};
   for (const CollectorReport& collector : vm().heap->collectors()) names.push_back(collector.name);
@@ -116,14 +104,15 @@ CollectorReport report_of_collector(jobject collector) {
   return collectors[index_of(collectors, name_of(manager_name, collector))];
 }
 
-Object* new_usage(const MemoryUsage& usage) {
-  return usage_constructor.construct(usage.initial, usage.used, usage.committed, usage.max);
-}
-
 Object* new_pool_bean(std::string_view name) {
-  constexpr int64_t no_thresholds = -1;
-  return pool_constructor.construct(Handle(new_string(name)), name != metaspace_pool, no_thresholds,
-                                    no_thresholds);
+  constexpr int64_t unsupported = -1;
+  constexpr int64_t not_set = 0;
+  const bool is_heap = name != metaspace_pool;
+  // A young space fills up all the time, so a threshold on its use would say nothing.
+  const bool is_young = is_heap && name != vm().heap->pools().back().name;
+  return pool_constructor.construct(Handle(new_string(name)), is_heap,
+                                    is_young ? unsupported : not_set,
+                                    is_heap ? not_set : unsupported);
 }
 
 Object* new_manager_bean(std::string_view name) {
@@ -140,13 +129,30 @@ Array* new_beans(const JdkClass& type, const std::vector<std::string_view>& name
   return beans.get();
 }
 
-// The array has a place for every pool. Those that no collection measures are left empty.
+}  // namespace
+
+std::vector<MemoryPoolReport> all_pools() {
+  std::vector<MemoryPoolReport> pools = vm().heap->pools();
+  const MemoryUsage metaspace = metaspace_usage();
+  MemoryUsage peak = metaspace;
+  peak.used = vm().metaspace->peak_used();
+  peak.committed = std::max(peak.committed, peak.used);
+  peak.max = std::max(peak.max, peak.used);
+  pools.push_back({.name = metaspace_pool, .now = metaspace, .peak = peak});
+  return pools;
+}
+
+Object* new_usage(const MemoryUsage& usage) {
+  return usage_constructor.construct(usage.initial, usage.used, usage.committed, usage.max);
+}
+
 void fill_usages(const ArrayHandle& array, std::vector<MemoryUsage> usages) {
   usages.resize(array->length());
   for (size_t i = 0; i < usages.size(); i++) array.put(i, new_usage(usages[i]));
 }
 
-}  // namespace
+std::string name_of_pool(jobject pool) { return name_of(pool_name, pool); }
+std::string name_of_manager(jobject manager) { return name_of(manager_name, manager); }
 
 Array* pools_of(jobject manager) {
   std::vector<std::string_view> names;
@@ -205,7 +211,7 @@ void fill_last_collection(jobject collector, CollectionRecord* record) {
   fill_usages(resolve(record->usage_before), report.last_before);
   fill_usages(resolve(record->usage_after), report.last_after);
   record->extra_count = collector_extra_count;
-  record->extras[0].i = 1;  // the VM thread does all the collecting
+  record->extras[0].i = collector_thread_count;
 }
 
 }  // namespace cortado::management

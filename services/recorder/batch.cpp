@@ -4,13 +4,47 @@
 #include <utility>
 
 #include "vm/base/random_stream.hpp"
+#include "vm/base/sync/mutex.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
+#include "vm/classfile/loading/modules.hpp"
 #include "vm/jdk/stack_trace.hpp"
 
 namespace cortado::jfr {
 namespace {
 
 Key key_from_hash(uint64_t hash) { return std::max<Key>(hash >> 1, 1); }
+
+// A hash that has been forgotten gets a new number, which costs the file only a second copy.
+Key serial_number_for(TypeId type, Key hash) {
+  constexpr size_t most_remembered = 16384;
+  static Mutex mutex;
+  static auto& numbers = *new std::map<TypeId, std::unordered_map<Key, Key>>;
+  static Key last_number = 0;
+  const MutexLock lock(mutex);
+  std::unordered_map<Key, Key>& of_type = numbers[type];
+  if (of_type.size() == most_remembered) of_type.clear();
+  Key& number = of_type[hash];
+  if (number == 0) number = ++last_number;
+  return number;
+}
+
+bool has_short_keys(TypeId type) {
+  return type == TypeId::Thread || type == TypeId::Class || type == TypeId::Stack ||
+         type > TypeId::Symbol;
+}
+
+// Readers know these by their keys, without a look at the pool.
+struct FixedWord {
+  TypeId type;
+  std::string_view word;
+  Key key;
+};
+
+constexpr FixedWord fixed_words[] = {
+    {TypeId::FrameType, "Interpreted", 0}, {TypeId::FrameType, "JIT compiled", 1},
+    {TypeId::FrameType, "Native", 3},      {TypeId::GcWhen, "Before GC", 0},
+    {TypeId::GcWhen, "After GC", 1},
+};
 
 // Once a class is unloaded, another may get its address, but not its cohort's serial number.
 Key key_from_address(const void* metadata, const Klass* klass) {
@@ -50,6 +84,7 @@ void Batch::insert(TypeId type, Key key, std::string bytes) {
 
 Key Batch::add(TypeId type, Key key, FunctionRef<void(Encoder&)> write) {
   if (key == 0) return 0;
+  if (has_short_keys(type)) key = serial_number_for(type, key);
   const auto pool = pools_.find(type);
   if (pool != pools_.end() && pool->second.contains(key)) return key;
   Encoder out;
@@ -61,9 +96,24 @@ Key Batch::add(TypeId type, Key key, FunctionRef<void(Encoder&)> write) {
 Key Batch::add(TypeId type, FunctionRef<void(Encoder&)> write) {
   Encoder out;
   write(out);
-  const Key key = key_from_hash(std::hash<std::string>()(out.bytes()));
-  insert(type, key, out.bytes());
-  return key;
+  return add(type, key_from_hash(std::hash<std::string>()(out.bytes())),
+             [&](Encoder& copy) { copy.raw(out.bytes()); });
+}
+
+Key Batch::key_of_word(TypeId type, std::string_view word) {
+  const auto write = [&](Encoder& out) { out.text(word); };
+  for (const FixedWord& fixed : fixed_words) {
+    if (fixed.type != type || fixed.word != word) continue;
+    Encoder out;
+    write(out);
+    insert(type, fixed.key, out.bytes());
+    return fixed.key;
+  }
+  return add(type, key_from_hash(std::hash<std::string_view>()(word)), write);
+}
+
+Key Batch::key_of_name(const Symbol* name) {
+  return name == nullptr ? 0 : key_of_word(TypeId::Symbol, name->view());
 }
 
 void Batch::merge(Batch other) {
@@ -80,13 +130,15 @@ Key Batch::key_of(const ThreadIdentity& thread) {
     out.number(thread.os_id);
     write_text_or_null(out, thread.java_id == 0 ? "" : thread.name);
     out.number(thread.java_id);
+    out.number(0);  // its group is not known
   });
 }
 
 Key Batch::key_of(const Klass* klass) {
   return add(TypeId::Class, key_from_address(klass), [&](Encoder& out) {
     out.number(key_of(klass->loader));
-    out.text(klass->name->view());
+    out.number(key_of_name(klass->name));
+    out.number(key_of(klass->package));
     out.number(klass->access.bits & ~AccessFlags::Super);
     out.byte(klass->is_hidden ? 1 : 0);
   });
@@ -97,15 +149,35 @@ Key Batch::key_of(const LoaderData* loader) {
   if (loader == nullptr) return 0;
   return add(TypeId::Loader, [&](Encoder& out) {
     out.number(key_of(loader->object_class()));
-    write_text_or_null(out, built_in_name(*loader));
+    const std::string_view name = built_in_name(*loader);
+    out.number(name.empty() ? 0 : key_of_word(TypeId::Symbol, name));
+  });
+}
+
+Key Batch::key_of(const Package* package) {
+  if (package == nullptr || package->name->view().empty()) return 0;
+  return add(TypeId::Package, [&](Encoder& out) {
+    out.number(key_of_name(package->name));
+    out.number(key_of(package->module));
+    out.byte(package->is_exported_to_all || !package->module->is_named() ? 1 : 0);
+  });
+}
+
+Key Batch::key_of(const Module* module) {
+  if (module == nullptr) return 0;
+  return add(TypeId::Module, [&](Encoder& out) {
+    out.number(key_of_name(module->name));
+    out.number(key_of_name(module->version));
+    out.number(0);  // its location is not known
+    out.number(key_of(module->loader));
   });
 }
 
 Key Batch::key_of(const Method* method) {
   return add(TypeId::Method, key_from_address(method), [&](Encoder& out) {
     out.number(key_of(method->holder));
-    out.text(method->name->view());
-    out.text(method->descriptor->view());
+    out.number(key_of_name(method->name));
+    out.number(key_of_name(method->descriptor));
     out.number(method->access.bits);
     out.byte(is_hidden_frame(method) ? 1 : 0);
   });
@@ -126,7 +198,7 @@ Key Batch::key_of(const CapturedStack& stack) {
       out.number(key_of(frame.method));
       out.number(frame.method->access.is_native() ? -1 : frame.method->line_at(frame.bci));
       out.number(frame.bci);
-      out.text(frame_type(frame));
+      out.number(key_of_word(TypeId::FrameType, frame_type(frame)));
     }
   });
 }
@@ -176,8 +248,8 @@ Key Batch::key_of_root(const leaks::Path& path) {
   const leaks::RootName& root = *path.root;
   return add(TypeId::Root, [&](Encoder& out) {
     out.text(root.description);
-    out.text(root.system);
-    out.text(root.type);
+    out.number(key_of_word(TypeId::RootSystem, root.system));
+    out.number(key_of_word(TypeId::RootType, root.type));
   });
 }
 

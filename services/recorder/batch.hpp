@@ -6,9 +6,12 @@
 //   events   [ ExecutionSample  thread #a  stack #b ] [ ExecutionSample  thread #a  stack #b ] ...
 //   pools    Stack #b: method #c line 12, ...    Method #c: class #d "run"    Class #d: "Main"
 //
-// A key is a hash of what it stands for, or its address. So threads agree on keys without a shared
-// table, any two batches can be merged, and no key has two meanings in one file, which readers
+// A key is a hash of what it stands for, or its address. So threads agree on keys,
+// any two batches can be merged, and no key has two meanings in one file, which readers
 // require. A batch holds no pointer into the VM. HotSpot tags the classes and methods themselves.
+//
+// Some readers keep only 32 bits of the keys in an event. Hashes that short would collide, so the
+// keys of threads, classes, stacks and words are serial numbers, from one table of recent hashes.
 #pragma once
 
 #include <map>
@@ -20,6 +23,10 @@
 #include "services/leakprofiler/thread_identity.hpp"
 #include "services/recorder/encoder.hpp"
 #include "services/recorder/value_types.hpp"
+
+namespace cortado {
+struct Module;
+}
 
 namespace cortado::jfr {
 
@@ -33,8 +40,10 @@ class Batch {
   Key key_of(const ThreadIdentity& thread);
   Key key_of(const Klass* klass);
   Key key_of(const LoaderData* loader);
+  Key key_of(const Module* module);
   Key key_of(const Method* method);
   Key key_of(const CapturedStack& stack);
+  Key key_of_word(TypeId type, std::string_view word);
   Key key_of_target(const leaks::Path& path);
   Key key_of_root(const leaks::Path& path);
 
@@ -50,6 +59,8 @@ class Batch {
   Key add(TypeId type, Key key, FunctionRef<void(Encoder&)> write);
   Key add(TypeId type, FunctionRef<void(Encoder&)> write);
   void insert(TypeId type, Key key, std::string bytes);
+  Key key_of(const Package* package);
+  Key key_of_name(const Symbol* name);
   Key key_of(const leaks::ObjectView& object, Key referrer);
   Key key_of(const leaks::Hop& hop, Key from, int64_t skipped);
 

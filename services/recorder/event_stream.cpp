@@ -29,7 +29,8 @@ std::string EventStream::open(const RecordingOptions& options) {
   settings_ = options.settings;
   is_open_ = true;
   for (const EventType& type : event_types()) {
-    if (type.threshold(options.settings) != EventType::never) subscribe(type.source);
+    if (type.source && type.threshold(options.settings) != EventType::never)
+      subscribe(*type.source);
   }
   return file_->path();
 }
@@ -50,9 +51,13 @@ void EventStream::receive(const PostedEvent& event) {
     if (buffer.batch.size() < buffer_size) return;
   }
   const int posters_errno = errno;
-  const MutexLock lock(mutex_);
-  add_to_chunk(buffer.take());
+  add(buffer.take());
   errno = posters_errno;
+}
+
+void EventStream::add(Batch batch) {
+  const MutexLock lock(mutex_);
+  add_to_chunk(std::move(batch));
 }
 
 void EventStream::add_to_chunk(Batch batch) {
@@ -87,7 +92,9 @@ void EventStream::copy_to(const std::string& path) {
 
 void EventStream::stop_listening() {
   is_open_ = false;
-  for (const EventType& type : event_types()) unsubscribe(type.source);
+  for (const EventType& type : event_types()) {
+    if (type.source) unsubscribe(*type.source);
+  }
 }
 
 void EventStream::close() {

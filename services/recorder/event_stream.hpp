@@ -29,6 +29,8 @@ class EventStream final : public EventSink {
  public:
   // The file is a valid recording from here on. Returns its absolute path. Throws FileError.
   std::string open(const RecordingOptions& options);
+  // For events that come from no post.
+  void add(Batch batch);
   // Writes all that has been posted, as a chunk.
   void flush();
   // Throws FileError.

@@ -7,6 +7,8 @@
 namespace cortado::jfr {
 namespace {
 
+int threshold_of(Occasion occasion) { return occasion == Occasion::Never ? EventType::never : 0; }
+
 std::vector<EventType> read_table() {
   constexpr int never = EventType::never;
   std::vector<EventType> types;
@@ -19,12 +21,21 @@ std::vector<EventType> read_table() {
 #define RECORD(name, usual, profile, help, values) \
   types.push_back({#name, source, usual, profile, help, {values}});
 #define VALUE(type, name, value) {#name, value_types::type},
+#define ONLY_IF(condition)
 #define INSTANT VALUE(Time, startTime, )
 #define LASTED(time) INSTANT VALUE(Duration, duration, )
 #define SPAN(start, time) LASTED(time)
 #define THREAD VALUE(Thread, eventThread, )
 #define STACK VALUE(Stack, stackTrace, )
 #include "vm/base/tables/events.def"  // NOLINT(clang-analyzer-deadcode.DeadStores)
+#define FACT(name, occasion, help, items, values)    \
+  types.push_back({#name,                            \
+                   std::nullopt,                     \
+                   threshold_of(Occasion::occasion), \
+                   threshold_of(Occasion::occasion), \
+                   help,                             \
+                   {values}});
+#include "services/recorder/facts.def"
   return types;
 }
 
@@ -67,6 +78,7 @@ std::string event_reference() {
       "| Event | What it is | `default` | `profile` | Fields after `startTime` |\n"
       "|---|---|---|---|---|\n";
   for (const EventType* type : distinct_event_types()) {
+    if (type->help.empty()) continue;  // it is only declared
     text += format("| `jdk.{}` | {} | {} | {} | {} |\n", type->name, type->help,
                    threshold_text(type->default_threshold), threshold_text(type->profile_threshold),
                    field_names(*type));

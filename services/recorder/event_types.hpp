@@ -2,18 +2,20 @@
 //
 // A row of the event table (vm/base/events.hpp) may end in any number of these:
 //
-//   RECORD(JdkName, default, profile, "help", WHEN [THREAD] [STACK] VALUE(Type, jdkName, value)
-//   ...)
+//   RECORD(JdkName, default, profile, "help",
+//          [ONLY_IF(condition)] WHEN [THREAD] [STACK] VALUE(Type, jdkName, value)...)
 //
-//   default, profile   the milliseconds that it must last to be kept under those settings, or
-//   `never` WHEN               INSTANT, LASTED(duration) up to now, or SPAN(start, duration)
+//   default, profile   the milliseconds that it must last to be kept, or `never`
+//   WHEN               INSTANT, LASTED(duration) up to now, or SPAN(start, duration)
 //   THREAD, STACK      those of the thread that posts it
 //   VALUE              a Type from value_types.hpp, and an expression in the event `e`
 //
-// The one clause gives the metadata, the code that writes the event, and its row in the docs.
+// The one clause gives the metadata, the code that writes the event, and its row in the docs. The
+// types that stand for no event of the VM's are in facts.def.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -23,14 +25,17 @@
 namespace cortado::jfr {
 
 class Batch;
+struct Recording;
 
 enum class Settings : uint8_t { Default, Profile };
+// When a row of facts.def is written.
+enum class Occasion : uint8_t { Once, EverySecond, AtExit, Never };
 
 struct EventType {
   static constexpr int never = -1;
 
-  std::string_view name;  // without "jdk."
-  EventId source;
+  std::string_view name;          // without "jdk."
+  std::optional<EventId> source;  // nothing for a fact
   int default_threshold;
   int profile_threshold;
   std::string_view help;
@@ -41,7 +46,7 @@ struct EventType {
   }
 };
 
-// One for each RECORD clause. Two events may be recorded as the same type.
+// One for each RECORD clause and each fact. Two events may be recorded as the same type.
 std::span<const EventType> event_types();
 uint64_t id_of(const EventType& type);
 // Each type once.
@@ -49,6 +54,8 @@ std::vector<const EventType*> distinct_event_types();
 
 // On the thread that posted the event.
 void write_event(const PostedEvent& event, Settings settings, Batch& batch);
+// The caller is in the VM.
+void write_facts(Occasion occasion, const Recording& recording, Batch& batch);
 
 // A Markdown table of the types.
 std::string event_reference();

@@ -1,11 +1,24 @@
-// Turns the event table's RECORD clauses into the code that writes them.
+// Turns the event table's RECORD clauses, and the rows of facts.def, into the code that writes
+// them.
+#include <unistd.h>
+
 #include <algorithm>
+#include <bit>
+#include <concepts>
 #include <limits>
 
+#include "gc/heap/java_heap.hpp"
+#include "services/common/text.hpp"
 #include "services/leakprofiler/suspects.hpp"
 #include "services/recorder/batch.hpp"
 #include "services/recorder/event_types.hpp"
+#include "services/recorder/facts.hpp"
+#include "vm/base/format.hpp"
 #include "vm/base/os/clock.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
+#include "vm/classfile/loading/modules.hpp"
+#include "vm/jdk/threads/threads.hpp"
+#include "vm/runtime/boot_options.hpp"
 #include "vm/runtime/heap.hpp"
 #include "vm/runtime/vm.hpp"
 
@@ -15,6 +28,10 @@ namespace {
 // What a VALUE's expression may use, besides `e` and `now`. Readers show these two as "N/A".
 constexpr int64_t no_timespan = std::numeric_limits<int64_t>::min();
 constexpr int32_t no_int = std::numeric_limits<int32_t>::min();
+
+// For a field of HotSpot's that the VM does not keep track of.
+const ThreadIdentity unknown_thread;
+const CapturedStack unknown_stack;
 
 struct VirtualSpace {
   size_t committed;
@@ -47,34 +64,35 @@ class Writer {
   }
   void end() { out_.end_record(record_); }
 
-  // One for each of value_types.
-  // NOLINTBEGIN(readability-identifier-naming)
-  void Bool(bool value) { out_.byte(value ? 1 : 0); }
-  void Long(int64_t value) { out_.number(value); }
-  void Int(int64_t value) { Long(value); }
-  void Bytes(uint64_t value) { out_.number(value); }
-  void Nanos(int64_t value) { Long(value); }
-  void Time(int64_t value) { Long(value); }
-  void Text(std::string_view value) { out_.text(value); }
-  void Address(const void* address) { out_.number(reinterpret_cast<uintptr_t>(address)); }
-  void Address(const Object* object) {
+  void put(const ValueType& /*type*/, std::integral auto value) { out_.number(value); }
+  void put(const ValueType& /*type*/, float value) {
+    out_.big_endian(std::bit_cast<uint32_t>(value), sizeof value);
+  }
+  void put(const ValueType& type, std::string_view text) {
+    type.id == TypeId::String ? out_.text(text) : out_.number(batch_.key_of_word(type.id, text));
+  }
+  void put(const ValueType& /*type*/, const std::byte* address) {
+    out_.number(reinterpret_cast<uintptr_t>(address));
+  }
+  void put(const ValueType& /*type*/, const Object* object) {
     out_.number(object == nullptr ? 0 : vm().heap->offset_of(object));
   }
-  void Space(const VirtualSpace& space) {
+  void put(const ValueType& /*type*/, const VirtualSpace& space) {
     constexpr size_t start = 0;
     for (const size_t value :
          {start, space.committed, space.committed, space.reserved, space.reserved}) {
       out_.number(value);
     }
   }
-  void Thread(const ThreadIdentity& thread) { out_.number(batch_.key_of(thread)); }
-  void Class(const Klass* klass) { out_.number(batch_.key_of(klass)); }
-  void Loader(const LoaderData* loader) { out_.number(batch_.key_of(loader)); }
-  void Method(const cortado::Method* method) { out_.number(batch_.key_of(method)); }
-  void Stack(const CapturedStack& stack) { out_.number(batch_.key_of(stack)); }
-  void OldObject(const leaks::Path& path) { out_.number(batch_.key_of_target(path)); }
-  void Root(const leaks::Path& path) { out_.number(batch_.key_of_root(path)); }
-  // NOLINTEND(readability-identifier-naming)
+  void put(const ValueType& type, const leaks::Path& path) {
+    out_.number(type.id == TypeId::Root ? batch_.key_of_root(path) : batch_.key_of_target(path));
+  }
+  // A thread, a class, a loader, a module, a method or a stack.
+  template <typename Constant>
+  requires requires(Batch batch, Constant constant) { batch.key_of(constant); }
+  void put(const ValueType& /*type*/, const Constant& constant) {
+    out_.number(batch_.key_of(constant));
+  }
 
  private:
   Settings settings_;
@@ -95,19 +113,33 @@ class Writer {
     static const RecordedType type(#name);         \
     values out.end();                              \
   }();
-#define VALUE(type, name, value) out.type(value);
+#define VALUE(type, name, value) out.put(value_types::type, value);
+#define ONLY_IF(condition) \
+  if (!(condition)) return;
 #define INSTANT \
   if (!out.begin(type, now, 0)) return;
 #define SPAN(start, duration)                    \
   if (!out.begin(type, start, duration)) return; \
-  out.Nanos(duration);
+  out.put(value_types::Duration, duration);
 #define LASTED(duration) SPAN(now - (duration), duration)
-#define THREAD out.Thread(current_identity());
-#define STACK out.Stack(current_stack());
+#define THREAD out.put(value_types::Thread, current_identity());
+#define STACK out.put(value_types::Stack, current_stack());
 #include "vm/base/tables/events.def"
 #undef EVENT
 
 }  // namespace
+
+void write_facts(Occasion occasion, const Recording& recording, Batch& batch) {
+  using namespace facts;
+  Writer out(recording.options.settings, batch);
+  const int64_t now = clock::now();
+#define FACT(name, when, help, items, values)                                   \
+  if (Occasion::when != Occasion::Never && occasion == Occasion::when) {        \
+    const auto all = items;                                                     \
+    for ([[maybe_unused]] const auto& e : all) RECORD(name, 0, 0, help, values) \
+  }
+#include "services/recorder/facts.def"
+}
 
 void write_event(const PostedEvent& event, Settings settings, Batch& batch) {
   Writer out(settings, batch);

@@ -1,6 +1,7 @@
 #include "services/recorder/metadata.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -30,11 +31,52 @@ Element annotation(TypeId type, std::string_view value = "", std::string_view ke
   return element;
 }
 
+// What tools show for an event or a field. Most labels are the name, taken apart into words.
+std::string label_of(std::string_view name) {
+  constexpr std::pair<std::string_view, std::string_view> irregular[] = {
+      {"ActiveRecording", "Flight Recording"},
+      {"ActiveSetting", "Recording Setting"},
+      {"ExecuteVMOperation", "VM Operation"},
+      {"ExecutionSample", "Method Profiling Sample"},
+      {"GCCPUTime", "GC CPU Time"},
+      {"GCHeapSummary", "Heap Summary"},
+      {"JavaMonitorEnter", "Java Monitor Blocked"},
+      {"NativeMemoryUsage", "Native Memory Usage Per Type"},
+      {"ObjectAllocationInNewTLAB", "Allocation in new TLAB"},
+      {"ObjectAllocationOutsideTLAB", "Allocation outside TLAB"},
+      {"Shutdown", "JVM Shutdown"},
+      {"ThreadEnd", "Java Thread End"},
+      {"ThreadPark", "Java Thread Park"},
+      {"ThreadSleep", "Java Thread Sleep"},
+      {"ThreadStart", "Java Thread Start"},
+      {"gcId", "GC Identifier"},
+      {"gcTimeRatio", "GC Time Ratio"},
+      {"javaArguments", "Java Application Arguments"},
+      {"jvmArguments", "JVM Command Line Arguments"},
+      {"jvmName", "JVM Name"},
+      {"jvmStartTime", "JVM Start Time"},
+      {"jvmVersion", "JVM Version"},
+      {"pid", "Process Identifier"},
+      {"succeded", "Succeeded"},
+  };
+  for (const auto& [known, label] : irregular) {
+    if (name == known) return std::string(label);
+  }
+  const auto is_lower = [&](size_t i) { return i < name.size() && std::islower(name[i]) != 0; };
+  std::string label(1, static_cast<char>(std::toupper(name.front())));
+  for (size_t i = 1; i < name.size(); i++) {
+    if (!is_lower(i) && (is_lower(i - 1) || is_lower(i + 1))) label += ' ';
+    label += name[i];
+  }
+  return label;
+}
+
 Element field_element(const FieldType& field) {
   const ValueType& type = field.type;
   Element element{"field", {{"name", std::string(field.name)}, {"class", id_text(type.id)}}};
   if (type.storage == ValueType::Storage::Constant) element.set("constantPool", "true");
   if (type.storage == ValueType::Storage::Array) element.set("dimension", "1");
+  element.children.push_back(annotation(TypeId::Label, label_of(field.name)));
   if (type.annotation != TypeId{})
     element.children.push_back(annotation(type.annotation, type.unit));
   return element;
@@ -48,6 +90,7 @@ Element class_element(std::string name, std::string id, std::span<const FieldTyp
 
 Element declare(const TypeDescription& type) {
   Element element = class_element(std::string(type.name), id_text(type.id), type.fields);
+  if (type.id >= TypeId::Symbol && type.id < TypeId::ContentType) element.set("simpleType", "true");
   if (type.id >= TypeId::ContentType) element.set("superType", "java.lang.annotation.Annotation");
   if (type.id >= TypeId::Timestamp && type.id <= TypeId::MemoryAddress) {
     element.children.push_back(annotation(TypeId::ContentType));
@@ -62,7 +105,8 @@ std::string_view category_of(const EventType& type) {
       {"jit", "Compiler"},   {"deoptimization", "Compiler"}, {"jfr", "Profiling"},
       {"leak", "Profiling"},
   };
-  const std::string_view tags = event_descriptions()[static_cast<size_t>(type.source)].tags;
+  if (!type.source) return "Java Virtual Machine";
+  const std::string_view tags = event_descriptions()[static_cast<size_t>(*type.source)].tags;
   for (const auto& [tag, category] : categories) {
     if (tags.starts_with(tag)) return category;
   }
@@ -73,7 +117,8 @@ Element declare(const EventType& type) {
   Element element =
       class_element(format("jdk.{}", type.name), std::to_string(id_of(type)), type.fields);
   element.set("superType", "jdk.jfr.Event");
-  element.children.push_back(annotation(TypeId::Description, type.help));
+  element.children.push_back(annotation(TypeId::Label, label_of(type.name)));
+  if (!type.help.empty()) element.children.push_back(annotation(TypeId::Description, type.help));
   element.children.push_back(annotation(TypeId::Category, category_of(type), "value-0"));
   return element;
 }

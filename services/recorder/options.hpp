@@ -24,6 +24,16 @@ struct RecordingOptions {
   static RecordingOptions from_command(const attach::Arguments& arguments);
 };
 
+struct Recording {
+  static constexpr int64_t flush_period = nanos_per_second;
+
+  RecordingOptions options;
+  int number;
+  std::string path;
+  int64_t start;
+  int64_t deadline;
+};
+
 std::vector<attach::Option> recording_options();
 
 // Throws attach::CommandError.

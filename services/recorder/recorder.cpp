@@ -25,7 +25,6 @@ using attach::CommandError;
 
 constexpr const char* timer_name = "JFR Periodic Tasks";
 constexpr size_t timer_stack_size = 256 * kilobyte;
-constexpr int64_t flush_period = nanos_per_second;
 
 int64_t sample_period(Settings settings) {
   const int64_t period = (settings == Settings::Profile ? 10 : 20) * nanos_per_milli;
@@ -43,13 +42,6 @@ void ask_running_threads_for_samples() {
     }
   });
 }
-
-struct Recording {
-  RecordingOptions options;
-  int number;
-  std::string path;
-  int64_t deadline;
-};
 
 class Recorder {
  public:
@@ -90,21 +82,23 @@ class Recorder {
 
   Recording start(RecordingOptions options) {
     const std::string path = stream_.open(options);
-    if (++last_number_ == 1) at_vm_exit([] { Control()->finish(); });
+    if (++last_number_ == 1) at_vm_exit([] { Control()->finish_at_exit(); });
     if (options.name.empty()) options.name = std::to_string(last_number_);
     const int64_t deadline =
         options.duration == 0 ? clock::forever : clock::deadline_in(options.duration);
-    const Recording recording{std::move(options), last_number_, path, deadline};
+    const Recording recording{std::move(options), last_number_, path, clock::now(), deadline};
     recording_ = recording;
     running_number_ = recording.number;
     stream_.set_deadline(deadline);
     leaks::add_user();
+    add_facts(Occasion::Once);
     start_sampling(recording);
     return recording;
   }
 
   void write_all(bool finds_paths) {
     report_old_objects(finds_paths);
+    add_facts(Occasion::Once);
     write_totals();
   }
 
@@ -120,7 +114,19 @@ class Recorder {
     stop();
   }
 
+  void finish_at_exit() {
+    if (current() != nullptr) add_facts(Occasion::AtExit);
+    finish();
+  }
+
  private:
+  void add_facts(Occasion occasion) {
+    const MemoryTagScope tag(MemoryTag::Tracing);
+    Batch batch;
+    if (recording_) write_facts(occasion, *recording_, batch);
+    stream_.add(std::move(batch));
+  }
+
   void stop() {
     running_number_ = 0;
     recording_.reset();
@@ -140,6 +146,7 @@ class Recorder {
 
   void write_totals() {
     post_periodic_events();
+    add_facts(Occasion::EverySecond);
     const BlockedScope blocked;
     stream_.flush();
   }
@@ -163,7 +170,7 @@ class Recorder {
 
   void run_timer(const Recording& recording) {
     const int64_t period = sample_period(recording.options.settings);
-    int64_t next_flush = clock::deadline_in(flush_period);
+    int64_t next_flush = clock::deadline_in(Recording::flush_period);
     while (running_number_ == recording.number) {
       JavaThread::current().block_until([] { return false; }, clock::deadline_in(period));
       ask_running_threads_for_samples();
@@ -171,7 +178,7 @@ class Recorder {
       const Control control;
       if (current() == nullptr || running_number_ != recording.number) return;
       clock::now() >= recording.deadline ? finish() : write_totals();
-      next_flush = clock::deadline_in(flush_period);
+      next_flush = clock::deadline_in(Recording::flush_period);
     }
   }
 

@@ -1,4 +1,7 @@
 // The types of the values in events, with the JDK's names for them.
+//
+// The JDK's own reader goes by what a recording declares. Others, such as async-profiler's, skip
+// the declarations and count on HotSpot's fields, in its order. So a type here has them all.
 #pragma once
 
 #include <cstdint>
@@ -14,10 +17,14 @@ enum class TypeId : uint8_t {
   Short,
   Int,
   Long,
+  Float,
   String,
   Thread,
+  ThreadGroup,
   Class,
   Loader,
+  Package,
+  Module,
   Method,
   Frame,
   Stack,
@@ -27,12 +34,32 @@ enum class TypeId : uint8_t {
   OldObjectField,
   OldObjectArray,
   Root,
+  // Words: each is a text, and is written once, in a pool.
+  Symbol,
+  FrameType,
+  ThreadState,
+  GcName,
+  GcCause,
+  GcWhen,
+  ReferenceType,
+  OopMode,
+  Operation,
+  CodeBlobType,
+  CompilerType,
+  Bytecode,
+  DeoptimizationReason,
+  DeoptimizationAction,
+  MemoryCategory,
+  RootSystem,
+  RootType,
   // Annotations, which tell a reader what a number means.
   ContentType,
   Timestamp,
   Timespan,
   DataAmount,
+  Percentage,
   MemoryAddress,
+  Label,
   Description,
   Category,
   FirstEvent,
@@ -68,10 +95,15 @@ inline constexpr auto constant = ValueType::Storage::Constant;
 inline constexpr auto in_place = ValueType::Storage::Inline;
 
 inline constexpr ValueType Bool{TypeId::Boolean};
+inline constexpr ValueType Short{TypeId::Short};
 inline constexpr ValueType Int{TypeId::Int};
 inline constexpr ValueType Long{TypeId::Long};
 inline constexpr ValueType Bytes{TypeId::Long, in_place, TypeId::DataAmount, "BYTES"};
 inline constexpr ValueType Nanos{TypeId::Long, in_place, TypeId::Timespan, "NANOSECONDS"};
+inline constexpr ValueType Millis{TypeId::Long, in_place, TypeId::Timespan, "MILLISECONDS"};
+inline constexpr ValueType Date{TypeId::Long, in_place, TypeId::Timestamp,
+                                "MILLISECONDS_SINCE_EPOCH"};
+inline constexpr ValueType Share{TypeId::Float, in_place, TypeId::Percentage};
 inline constexpr ValueType Duration{TypeId::Long, in_place, TypeId::Timespan, "TICKS"};
 inline constexpr ValueType Time{TypeId::Long, in_place, TypeId::Timestamp, "TICKS"};
 inline constexpr ValueType Address{TypeId::Long, in_place, TypeId::MemoryAddress};
@@ -84,6 +116,21 @@ inline constexpr ValueType Method{TypeId::Method, constant};
 inline constexpr ValueType Stack{TypeId::Stack, constant};
 inline constexpr ValueType OldObject{TypeId::OldObject, constant};
 inline constexpr ValueType Root{TypeId::Root, constant};
+inline constexpr ValueType Module{TypeId::Module, constant};
+inline constexpr ValueType Symbol{TypeId::Symbol, constant};
+inline constexpr ValueType ThreadState{TypeId::ThreadState, constant};
+inline constexpr ValueType GcName{TypeId::GcName, constant};
+inline constexpr ValueType GcCause{TypeId::GcCause, constant};
+inline constexpr ValueType GcWhen{TypeId::GcWhen, constant};
+inline constexpr ValueType ReferenceType{TypeId::ReferenceType, constant};
+inline constexpr ValueType OopMode{TypeId::OopMode, constant};
+inline constexpr ValueType Operation{TypeId::Operation, constant};
+inline constexpr ValueType CodeBlobType{TypeId::CodeBlobType, constant};
+inline constexpr ValueType CompilerType{TypeId::CompilerType, constant};
+inline constexpr ValueType Bytecode{TypeId::Bytecode, constant};
+inline constexpr ValueType DeoptimizationReason{TypeId::DeoptimizationReason, constant};
+inline constexpr ValueType DeoptimizationAction{TypeId::DeoptimizationAction, constant};
+inline constexpr ValueType MemoryCategory{TypeId::MemoryCategory, constant};
 }  // namespace value_types
 // NOLINTEND(readability-identifier-naming)
 

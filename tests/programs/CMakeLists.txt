@@ -104,6 +104,20 @@ endforeach()
 
 add_tool_test(recorder.jdk25 NEEDS jdk25
   "${CORTADO_JAVA_HOME}/bin/java" "-Dtools.home=${jdk25}" ${check_recorder} events)
+
+set(outside "${PROJECT_SOURCE_DIR}/tests/services/outside/outside-test")
+execute_process(COMMAND "${tools}/heap-library" find OUTPUT_VARIABLE heap_library)
+if(NOT heap_library)
+  set(without_heap_library "it needs VisualVM's heap library. Run tests/tools/heap-library install")
+endif()
+if(NOT EXISTS /usr/share/maven-repo/org/apache/maven/plugins/maven-surefire-plugin)
+  set(without_maven "it needs Debian's maven, libsurefire-java and junit4")
+endif()
+add_tool_test(outside "${outside}" dump_files gc_log recording jstat jmx jdk_folder)
+add_tool_test(outside.dumps NEEDS heap_library "${outside}" dumps out_of_memory)
+add_tool_test(outside.views NEEDS jdk25 env "CORTADO_JDK25=${jdk25}" "${outside}" views)
+add_tool_test(outside.maven NEEDS maven "${outside}" maven)
+
 add_tool_test(tools NEEDS lab "${tools}/tools-test")
 add_tool_test(limits "${PROJECT_SOURCE_DIR}/tests/limits/limits-test")
 add_tool_test(referee NEEDS lab "${PROJECT_SOURCE_DIR}/tests/services/referee/referee-test")

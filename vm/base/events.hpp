@@ -35,6 +35,7 @@
 namespace cortado {
 
 class JavaThread;
+struct CollectorReport;
 struct Klass;
 struct Method;
 struct Object;

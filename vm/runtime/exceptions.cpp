@@ -14,6 +14,8 @@
 namespace cortado {
 namespace {
 
+thread_local std::string_view reason_for_out_of_memory;
+
 const JdkClass out_of_memory_error{errors::out_of_memory};
 const JdkClass stack_overflow_error{errors::stack_overflow};
 
@@ -88,6 +90,7 @@ void throw_out_of_memory(std::string_view message) {
   JavaThread& thread = JavaThread::current();
   if (thread.is_raising_out_of_memory) throw_object(*spare_heap_error);
   CORTADO_POST(ExceptionRaised, .type = errors::out_of_memory, .message = message);
+  reason_for_out_of_memory = message;
   if (before_out_of_memory != nullptr) before_out_of_memory();
 
   struct Raising {
@@ -98,6 +101,8 @@ void throw_out_of_memory(std::string_view message) {
   fill_in_stack_trace(error);
   throw_object(error.get());
 }
+
+std::string_view out_of_memory_reason() { return reason_for_out_of_memory; }
 
 void preallocate_errors() {
   const auto spare = [](std::string_view message) {

@@ -72,6 +72,8 @@ template <typename First, typename... Rest>
 [[noreturn]] void throw_out_of_memory(std::string_view message);
 // Runs first in there, on the thread that ran out, while its frames still hold what they held.
 inline void (*before_out_of_memory)() = nullptr;
+// For that function: the message of the error that is about to be thrown.
+std::string_view out_of_memory_reason();
 // Makes the errors that throw_out_of_memory falls back on. Called once, by boot.
 void preallocate_errors();
 // Makes OutOfMemoryError the pending exception, after a std::bad_alloc. Never throws.

@@ -36,6 +36,7 @@ enum class Action : uint8_t {
   ListModules,
   DescribeModule,
   BootOnly,
+  MakeJdk,
 };
 
 // Options with one dash print to stderr, and their twins with two to stdout.
@@ -45,6 +46,7 @@ struct CommandLine {
   Action action = Action::Run;
   Stream action_stream = Stream::Out;
   std::string described_module;
+  std::string jdk_folder;  // for MakeJdk
   std::optional<Stream> show_version;
   std::string show_settings;  // the whole -XshowSettings option, if there is one
 

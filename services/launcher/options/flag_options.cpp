@@ -1,6 +1,7 @@
 #include "services/launcher/options/flag_options.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include "codecache/broker/compile_commands.hpp"
 #include "codecache/compiler/pass_table.hpp"
@@ -21,30 +22,17 @@ constexpr int64_t min_stack_kilobytes = 136;
 // HotSpot's flags that tools pass by habit. They tune speed or footprint in ways that have no
 // counterpart here. A flag of the same name in the flag table takes precedence.
 constexpr std::string_view ignored_flags[] = {
-    "AdaptiveSizePolicyWeight",
-    "ArchiveClassesAtExit",
-    "AutoCreateSharedArchive",
-    "CICompilerCount",
-    "CompressedClassSpaceSize",
-    "ConcGCThreads",
-    "DebugNonSafepoints",
-    "EnableDynamicAgentLoading",
-    "FlightRecorder",
-    "GCTimeRatio",
-    "InitialRAMPercentage",
-    "MaxGCPauseMillis",
-    "MaxHeapFreeRatio",
-    "MinHeapFreeRatio",
-    "OmitStackTraceInFastThrow",
-    "SharedArchiveFile",
-    "TieredCompilation",
-    "TieredStopAtLevel",
-    "UseBiasedLocking",
-    "UseCompactObjectHeaders",
-    "UseCompressedClassPointers",
-    "UseCompressedOops",
-    "UseContainerSupport",
-    "UseStringDeduplication",
+    "AdaptiveSizePolicyWeight", "ArchiveClassesAtExit",
+    "AutoCreateSharedArchive",  "CICompilerCount",
+    "CompressedClassSpaceSize", "ConcGCThreads",
+    "DebugNonSafepoints",       "EnableDynamicAgentLoading",
+    "FlightRecorder",           "GCTimeRatio",
+    "InitialRAMPercentage",     "MaxGCPauseMillis",
+    "MaxHeapFreeRatio",         "MinHeapFreeRatio",
+    "MinRAMPercentage",         "OmitStackTraceInFastThrow",
+    "SharedArchiveFile",        "TieredCompilation",
+    "TieredStopAtLevel",        "UseBiasedLocking",
+    "UseContainerSupport",      "UseStringDeduplication",
 };
 
 // HotSpot's flags that ask for something that cortado does not do. Turning one off is fine.
@@ -62,12 +50,11 @@ constexpr Refusal refusals[] = {
      "-XX:Collector=concurrent."},
     {"UseParallelGC",
      "cortado has collectors of its own.\nThe nearest is the default, -XX:Collector=generational."},
-    {"HeapDumpOnOutOfMemoryError HeapDumpPath HeapDumpBeforeFullGC HeapDumpAfterFullGC",
-     "cortado writes no heap dumps.\n-XX:+PrintLeakReport says what keeps objects alive."},
-    {"ExitOnOutOfMemoryError CrashOnOutOfMemoryError OnOutOfMemoryError",
-     "cortado always throws the OutOfMemoryError.\nRemove the option."},
-    {"MaxRAM MaxRAMPercentage MinRAMPercentage",
-     "cortado takes the heap's size in bytes.\nUse -Xmx, as in -Xmx512m."},
+    {"HeapDumpBeforeFullGC HeapDumpAfterFullGC HeapDumpGzipLevel",
+     "cortado writes plain heap dumps, when asked.\n"
+     "Use -XX:+HeapDumpOnOutOfMemoryError, or jcmd PID GC.heap_dump FILE."},
+    {"CrashOnOutOfMemoryError OnOutOfMemoryError",
+     "cortado neither crashes nor runs a command then.\nUse -XX:+ExitOnOutOfMemoryError."},
     {"PermSize MaxPermSize CMSClassUnloadingEnabled",
      "JDK 17's java does not have it either.\nRemove the option."},
     {"VMOptionsFile Flags", "cortado reads options from argument files.\nWrite @FILE instead."},
@@ -220,6 +207,16 @@ void finish_collector_flags(CommandLine& line) {
   }
 }
 
+// The flag is kept as text, because no other has a fraction.
+void check_ram_percentage(std::string_view text) {
+  double percentage = -1;
+  const char* end = text.data() + text.size();
+  const bool is_number = std::from_chars(text.data(), end, percentage).ptr == end;
+  if (is_number && percentage >= 0 && percentage <= 100) return;
+  throw StartupError{format(
+      "Improperly specified VM option 'MaxRAMPercentage={}'\nGive a number from 0 to 100.", text)};
+}
+
 [[noreturn]] void throw_unrecognized(const std::string& name) {
   std::vector<std::string> names;
   for (const FlagDescription& flag : flag_descriptions()) names.emplace_back(flag.name);
@@ -326,6 +323,9 @@ void finish_flags(CommandLine& line) {
   finish_compiler_flags(line);
   finish_collector_flags(line);
   Flags& flags = line.flags;
+  check_ram_percentage(flags.MaxRAMPercentage);
+  // These say what the layout of objects is, whatever was asked for.
+  flags.UseCompressedOops = flags.UseCompressedClassPointers = flags.UseCompactObjectHeaders = true;
   if (flags.ThreadStackSize == 0) flags.ThreadStackSize = Flags{}.ThreadStackSize;
   if (flags.ThreadStackSize < min_stack_kilobytes) {
     throw StartupError{

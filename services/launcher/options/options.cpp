@@ -27,6 +27,11 @@ void choose_mode(CommandLine& line, const OptionUse& use) {
   line.target = use.value;
 }
 
+void make_jdk(CommandLine& line, const OptionUse& use) {
+  line.action = Action::MakeJdk;
+  line.jdk_folder = use.value;
+}
+
 void describe_module(CommandLine& line, const OptionUse& use) {
   line.action = Action::DescribeModule;
   line.described_module = use.value;
@@ -260,6 +265,8 @@ constexpr Option options[] = {
 
   {"--verify", None, Command, choose_action<Action::Verify>, "FILE.class...",
    "Report every fault in these class files, and run nothing"},
+  {"--make-jdk", Separate, Command, make_jdk, "FOLDER",
+   "Make a folder shaped like a JDK, whose bin/java is cortado, and exit"},
   {"--dry-run", None, Command, choose_action<Action::DryRun>, "",
    "Load the main class, but do not run it"},
   {"-XshowSettings", AfterColon, Launcher, show_settings, "[:vm|:properties|:locale]",

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include <algorithm>
 #include <map>
 #include <vector>
 
@@ -68,6 +69,42 @@ TEST(PathFinder, KeepsBothEndsOfALongChain) {
     if (path.skipped == 0) continue;
     EXPECT_EQ(path.hops[99].to.address, vm().heap->offset_of(list[100]));
     EXPECT_EQ(path.hops[100].from.address, vm().heap->offset_of(list[depth - 100]));
+  }
+}
+
+// Each node also has a branch that leads a little way on, so paths leave runs at every step.
+RC_GTEST_PROP(PathFinder, FindsTheShortestPathFarFromTheRoot, ()) {
+  TestHeap heap(roomy_heap());
+  constexpr int count = 1500;
+  std::vector<Object*> nodes(count);
+  for (Object*& node : nodes) node = heap.node();
+  const auto jumps = *rc::gen::container<std::map<int, int>>(rc::gen::inRange(0, count - 9),
+                                                             rc::gen::inRange(2, 9));
+  std::vector<int> distance(count, count);
+  distance[0] = 0;
+  for (int from = 0; from + 1 < count; from++) {
+    const auto link = [&](uint32_t field, int to) {
+      nodes[from]->set<Object*>(field, nodes[to]);
+      distance[to] = std::min(distance[to], distance[from] + 1);
+    };
+    link(TestHeap::left, from + 1);
+    if (jumps.contains(from)) link(TestHeap::right, from + jumps.at(from));
+  }
+
+  vm().strong_roots->add(nodes[0]);
+  const auto picked =
+      *rc::gen::container<std::vector<int>>(5, rc::gen::resize(100, rc::gen::inRange(1, count)));
+  std::vector<Object*> targets(picked.size());
+  std::ranges::transform(picked, targets.begin(), [&](int index) { return nodes[index]; });
+  const std::vector<Path> paths = paths_to(targets);
+  for (size_t i = 0; i < picked.size(); i++) {
+    const Path& path = paths[i];
+    RC_ASSERT(path.length() == distance[picked[i]]);
+    RC_ASSERT(path.hops.back().to.address == vm().heap->offset_of(targets[i]));
+    for (size_t hop = 1; hop < path.hops.size(); hop++) {
+      if (path.skipped > 0 && hop == Path::hops_at_each_end) continue;
+      RC_ASSERT(path.hops[hop].from.address == path.hops[hop - 1].to.address);
+    }
   }
 }
 

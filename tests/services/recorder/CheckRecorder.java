@@ -103,7 +103,7 @@ public class CheckRecorder {
                 .results().map(match -> match.group(1)).collect(Collectors.toCollection(TreeSet::new));
         expect(declared.size() > 20, "few types: " + declared);
         r.events().forEach(event -> declared.remove(event.getEventType().getName()));
-        expectEqual("types without an event", declared, Set.of());
+        expectEqual("types without an event", declared, Set.of("jdk.GCPhaseConcurrent")); // of another collector
 
         for (String type : List.of("SafepointBegin", "SafepointEnd", "ExecuteVMOperation")) {
             expectEqual(type, r.count(type), statistic("safepoints", "count"));
@@ -212,7 +212,7 @@ public class CheckRecorder {
 
         Process vm = start("exec \"$VM\" -XX:StartFlightRecording:filename=killed.jfr Busy 600");
         try {
-            await(() -> folder.resolve("killed.jfr").toFile().length() > 20_000);
+            await(() -> folder.resolve("killed.jfr").toFile().length() > 50_000);
             run("kill -STOP " + vm.pid()); // lets a write that has begun end
             Thread.sleep(200);
         } finally {

@@ -19,6 +19,12 @@ int64_t uptime();
 int64_t wall_time();
 // The deadline that lies `nanos` from now, or `forever` if that would overflow.
 int64_t deadline_in(int64_t nanos);
+// The processor time of all threads so far. In a seeded run, all time counts as user time.
+struct ProcessTime {
+  int64_t user = 0;
+  int64_t system = 0;
+};
+ProcessTime process_time();
 // 64 bits to seed a generator with. Not for cryptography.
 uint64_t entropy();
 

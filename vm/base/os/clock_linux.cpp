@@ -1,3 +1,5 @@
+#include <sys/resource.h>
+
 #include <ctime>
 
 #include "vm/base/host.hpp"
@@ -26,6 +28,16 @@ uint64_t clock::entropy() { return host().entropy(); }
 int64_t clock::deadline_in(int64_t nanos) {
   int64_t deadline = 0;
   return __builtin_add_overflow(now(), nanos, &deadline) ? forever : deadline;
+}
+
+clock::ProcessTime clock::process_time() {
+  if (host_traits().has_virtual_time) return {.user = uptime()};
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  const auto nanos = [](timeval time) {
+    return time.tv_sec * nanos_per_second + time.tv_usec * 1000;
+  };
+  return {nanos(usage.ru_utime), nanos(usage.ru_stime)};
 }
 
 int64_t Host::now() { return clock::real_now(); }

@@ -4,6 +4,7 @@
 
 #include "vm/base/events.hpp"
 #include "vm/base/flags.hpp"
+#include "vm/base/os/clock.hpp"
 #include "vm/classfile/linking/access.hpp"
 #include "vm/classfile/loading/class_loading.hpp"
 #include "vm/classfile/loading/class_registry.hpp"
@@ -288,10 +289,26 @@ Klass* build_and_record(const ClassDefinition& definition, Cohort& cohort) {
   return klass;
 }
 
-void announce(Klass* klass, std::string_view source, size_t file_size) {
+std::atomic<int64_t> total_definition_time = 0;
+
+// Defining a class may define its supertypes, whose time is then part of its own.
+class DefinitionTimer {
+ public:
+  DefinitionTimer() { depth_++; }
+  ~DefinitionTimer() {
+    if (--depth_ == 0) total_definition_time += elapsed();
+  }
+  int64_t elapsed() const { return clock::now() - start_; }
+
+ private:
+  static inline thread_local int depth_ = 0;
+  int64_t start_ = clock::now();
+};
+
+void announce(Klass* klass, std::string_view source, size_t file_size, int64_t duration) {
   publish_class(klass);
   CORTADO_POST(ClassLoad, .name = klass->external_name(), .source = source, .file_size = file_size,
-               .klass = klass);
+               .klass = klass, .duration = duration);
 }
 
 // `more` has no repeats, so only the entries that were there before need searching.
@@ -332,6 +349,7 @@ void set_supertypes(Klass& klass, Klass* super, std::span<Klass* const> interfac
 Klass* define_boot_class(std::string_view name) {
   if (!is_class_name(name)) return nullptr;
   LoaderData* loader = LoaderData::boot();
+  const DefinitionTimer timer;
   const Symbol* module = vm().modules->boot_module_of(package_of(name));
   // A file of -Xbootclasspath/a may be faulty, so it is not read straight into the loader's arena.
   MetadataArena scratch(*vm().metaspace, Lifespan::Mortal);
@@ -346,11 +364,14 @@ Klass* define_boot_class(std::string_view name) {
   Klass* klass = file->is_from_image ? build() : define_in_loader(definition, build);
   vm().modules->note_source(klass->package, file->source);
   Klass* winner = vm().classes->constraints.record(loader, klass);
-  if (winner == klass) announce(klass, file->source, file->bytes.size());
+  if (winner == klass) announce(klass, file->source, file->bytes.size(), timer.elapsed());
   return winner;
 }
 
+int64_t class_definition_time() { return total_definition_time; }
+
 Klass* define_class(const ClassDefinition& definition) {
+  const DefinitionTimer timer;
   LoaderData* loader = definition.loader;
   PinnedClasses pinned;
   pinned.add(loader->if_mortal());
@@ -361,7 +382,7 @@ Klass* define_class(const ClassDefinition& definition) {
   const auto build = [&] { return build_and_record(definition, cohort); };
   Klass* klass =
       is_alone || definition.is_from_image ? build() : define_in_loader(definition, build);
-  announce(klass, definition.source, definition.class_file.size());
+  announce(klass, definition.source, definition.class_file.size(), timer.elapsed());
   if (!klass->is_hidden && !loader->is_boot()) {
     add_class.call(Handle(loader->object()), Handle(klass->mirror()));
   }

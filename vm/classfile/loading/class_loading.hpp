@@ -72,5 +72,7 @@ void for_each_class(FunctionRef<void(Klass*)> action);
 // Of those defined from a class file. The first leaves out the second.
 size_t loaded_class_count();
 size_t unloaded_class_count();
+// The nanoseconds that defining them has taken.
+int64_t class_definition_time();
 
 }  // namespace cortado

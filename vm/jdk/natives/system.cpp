@@ -1,4 +1,5 @@
 // The natives of System and Runtime, and what else the class library asks about its process.
+#include "vm/base/events.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/host.hpp"
 #include "vm/base/os/clock.hpp"
@@ -132,7 +133,12 @@ CORTADO_ENTRY jlong JVM_FreeMemory() {
 }
 
 CORTADO_ENTRY void JVM_GC() {
-  enter_vm([] { vm().heap->collect(GcCause::SystemGc); });
+  enter_vm([] {
+    const int64_t start = clock::now();
+    vm().heap->collect(GcCause::SystemGc);
+    CORTADO_POST(CollectionAskedFor, .duration = clock::now() - start,
+                 .is_concurrent = vm().flags.ExplicitGCInvokesConcurrent);
+  });
 }
 
 // Milliseconds since the last full collection. RMI asks for another when this grows too large.

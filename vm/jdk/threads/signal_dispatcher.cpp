@@ -15,6 +15,9 @@ namespace {
 const JdkMethod dispatch_signal{"jdk/internal/misc/Signal", "dispatch", "(I)V"};
 
 std::atomic<bool (*)()> claim_quit_signal = nullptr;
+std::atomic<void (*)()> periodic_task = nullptr;
+int64_t task_period = 0;  // set before the task
+std::atomic<JavaThread*> dispatcher = nullptr;
 
 void handle_quit_signal() {
   const auto claim = claim_quit_signal.load();
@@ -41,11 +44,16 @@ void handle_signal(int32_t number) {
 
 void dispatch_signals() {
   signals::listen();
+  dispatcher = &JavaThread::current();
   while (true) {
+    void (*const task)() = periodic_task;
     std::optional<int> number;
-    const auto has_signal = [&] { return (number = signals::take_queued()).has_value(); };
-    JavaThread::current().block_until(has_signal, clock::forever);
-    handle_signal(*number);
+    const auto has_news = [&] {
+      return (number = signals::take_queued()).has_value() || periodic_task != task;
+    };
+    const int64_t deadline = task != nullptr ? clock::deadline_in(task_period) : clock::forever;
+    if (!JavaThread::current().block_until(has_news, deadline) && task != nullptr) task();
+    if (number) handle_signal(*number);
   }
 }
 
@@ -56,6 +64,12 @@ void start_signal_dispatcher() {
   // Now rather than at the first collection, when the program may have used up the last thread.
   vm().vm_thread->start();
   start_service_thread("Signal Dispatcher", dispatch_signals);
+}
+
+void give_signal_dispatcher_task(void (*task)(), int64_t period) {
+  task_period = period;
+  periodic_task = task;
+  if (const JavaThread* thread = dispatcher) thread->wake();
 }
 
 void offer_quit_signal_to(bool (*claim)()) { claim_quit_signal = claim; }

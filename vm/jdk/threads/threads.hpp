@@ -16,6 +16,8 @@ void create_main_thread_object();
 
 // Starts the thread that runs the program's signal handlers. Boot calls it after initPhase1.
 void start_signal_dispatcher();
+// That thread is idle otherwise, so it can also run one short task, in the VM, every `period`.
+void give_signal_dispatcher_task(void (*task)(), int64_t period);
 
 // Gives the current JavaThread its java.lang.Thread, for JNI's AttachCurrentThread. A null group
 // means "main", and an empty name "Thread-N".
