@@ -160,7 +160,8 @@ void MarkingCycle::start_marking(GcCause cause) {
     requested_.reset();
     cycles_started_++;
   }
-  collection_.reset(new Collection(pauses_.new_collection({CollectionKind::MarkStart, cause})));
+  collection_ =
+      std::make_unique<Collection>(pauses_.new_collection({CollectionKind::MarkStart, cause}));
   pauses_.run(*collection_, CollectionKind::MarkStart, [&] {
     collector_.start_marking(*collection_);
     barriers::is_marking = true;
