@@ -38,8 +38,11 @@ public record Measurement(double seconds, double peakMegabytes, String stdout, S
 
     private static List<String> underGnuTime(String vm, Path peakFile) {
         List<String> words = new ArrayList<>(Program.splitWords(vm));
-        words.set(0, Project.vm(words.get(0)).toString());
+        String name = words.set(0, Project.vm(words.get(0)).toString());
         words.addAll(0, List.of("/usr/bin/time", "--format=%M", "--output=" + peakFile));
+        if (name.endsWith("25")) {
+            words.addAll(0, List.of("/usr/bin/env", "JAVA_HOME=" + Project.jdk25()));
+        }
         return words;
     }
 }

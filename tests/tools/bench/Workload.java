@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** Something to time on any VM: a program of tests/bench at one of its sizes, or an application. */
 public record Workload(String name, Launch launch) {
-    interface Launch {
+    public interface Launch {
         /** {@code vm} is an executable and its flags. */
         Command on(List<String> vm) throws IOException, InterruptedException;
     }

@@ -50,12 +50,16 @@ public final class Project {
         return Files.exists(settings) && Files.readAllLines(settings).contains("CORTADO_SANITIZE:BOOL=ON");
     }
 
-    /** The executable of the VM called "java", "java25", "cortado" or "baseline", which is another build of cortado. */
+    public static Path jdk25() {
+        return installedJdk(25).orElseThrow(() -> new ToolError("JDK 25 is not installed; see docs/internals/testing.md"));
+    }
+
+    /** The executable of the VM called "java", "java25", "cortado", "cortado25" (for JDK 25's library) or "baseline", which is another build of cortado. */
     public static Path vm(String name) {
         Path executable = switch (name) {
             case "java" -> JDK.resolve("bin/java");
-            case "java25" -> installedJdk(25).orElseThrow().resolve("bin/java");
-            case "cortado" -> BUILD.resolve("bin/cortado");
+            case "java25" -> jdk25().resolve("bin/java");
+            case "cortado", "cortado25" -> BUILD.resolve("bin/cortado");
             case "baseline" -> Path.of(System.getenv("CORTADO_BASELINE"));
             default -> throw new ToolError("unknown VM '" + name + "': use java or cortado");
         };
