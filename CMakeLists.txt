@@ -98,7 +98,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CORTADO_LINT)
   set_source_files_properties(interpreter/loop/dispatch.cpp PROPERTIES
     COMPILE_OPTIONS "-fno-gcse;-fno-crossjumping;-fno-tree-vectorize")
   # At -O2 it vectorizes only loops whose length it knows.
-  set_source_files_properties(vm/jdk/accelerators/shortcuts/arrays.cpp vm/jdk/accelerators/shortcuts/strings.cpp PROPERTIES
+  set_source_files_properties(vm/jdk/accelerators/shortcuts/strings.cpp PROPERTIES
     COMPILE_OPTIONS -fvect-cost-model=dynamic)
 endif()
 

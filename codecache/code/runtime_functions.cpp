@@ -62,7 +62,9 @@ double call_strict_math(int64_t function, double a, double b) {
 }
 
 void move_locks_of(int64_t from, int64_t to) {
-  JavaThread::current().locks.move(reinterpret_cast<void*>(from), reinterpret_cast<void*>(to));
+  const auto* frame = reinterpret_cast<void*>(from);
+  LockStack::move(JavaThread::current().locks.newest_within(frame, 1), frame,
+                  reinterpret_cast<void*>(to));
 }
 
 template <auto Function>

@@ -25,12 +25,13 @@ struct Caller {
 // Builds the interpreter's frame for `scope`, and returns the registers with which it would run.
 // A frame's place depends on its caller's, so the recursion builds the oldest first.
 Registers rebuild_scope(const CompiledFrame& frame, const RemovedObjects& objects,
-                        const ScopeRecord& scope, const Caller& oldest_caller, JavaThread& thread) {
+                        const ScopeRecord& scope, const Caller& oldest_caller,
+                        std::span<HeldLock> locks, JavaThread& thread) {
   const DebugInfo& info = frame.code().debug_info();
   Caller caller = oldest_caller;
   if (scope.caller != ScopeRecord::no_caller) {
     const Registers outer =
-        rebuild_scope(frame, objects, info.scopes[scope.caller], oldest_caller, thread);
+        rebuild_scope(frame, objects, info.scopes[scope.caller], oldest_caller, locks, thread);
     // The outer scope is at the call that was inlined, and goes on after it.
     caller = {outer.sp, to_slot(outer.ip + 1), outer.fp};
   }
@@ -43,7 +44,7 @@ Registers rebuild_scope(const CompiledFrame& frame, const RemovedObjects& object
   for (int i = 0; i < scope.stack_size; i++)
     *rebuilt.expr(i) = objects.read(values[method.max_locals + i]);
   // Its locks stay held, but must name the new frame, or that could not release them.
-  thread.locks.move(frame.id_of(scope), rebuilt.fp);
+  LockStack::move(locks, frame.id_of(scope), rebuilt.fp);
   return {method.decoded.load()->at(scope.bci), rebuilt.expr(scope.stack_size - 1), rebuilt.fp,
           &thread};
 }
@@ -56,7 +57,10 @@ const ScopeRecord& newest_scope(const CompiledFrame& frame) {
 Registers rebuild(const CompiledFrame& frame, const RemovedObjects& objects, const Caller& caller,
                   Slot result, JavaThread& thread) {
   const PcRecord& record = frame.record();
-  Registers r = rebuild_scope(frame, objects, newest_scope(frame), caller, thread);
+  // The frame is the thread's newest, so its locks are too. A deep recursion may hold many more.
+  const std::span<HeldLock> locks =
+      thread.locks.newest_within(frame.sp(), frame.code().debug_info().frame_size);
+  Registers r = rebuild_scope(frame, objects, newest_scope(frame), caller, locks, thread);
   // A call that has returned must not be made again, so we finish its instruction here. If it
   // threw, ip stays on it, because that bci decides which handler applies.
   if (record.resume == Resume::After && thread.pending_exception == nullptr) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "codecache/code/runtime_functions.hpp"
+#include "codecache/nmethod.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/heap.hpp"
 #include "vm/runtime/monitors/monitors.hpp"
@@ -105,7 +106,8 @@ void RemovedObjects::take_locks() const {
         return scope.depth <= step.number || frame_.id_of(scope) != lock.frame;
       });
     };
-    const std::span<HeldLock> held = locks.entries();
+    const std::span<HeldLock> held =
+        locks.newest_within(frame_.sp(), frame_.code().debug_info().frame_size);
     const auto place = std::find_if(held.begin(), held.end() - 1, is_of_a_callee);
     std::rotate(place, held.end() - 1, held.end());
   }

@@ -311,6 +311,18 @@ static bool may_be_referent(const Node& base, const Node& offset) {
   return !offset.is_constant() || offset.is_constant(vm().pending_references->layout.referent);
 }
 
+// A store through Unsafe might change anything, so a Fence follows it. But a ByteBuffer's goes to
+// an array of primitives, or outside the heap, and leaves the buffer's own fields alone. This gives
+// the Node::location of such a store, or else null.
+static const void* location_within(const Node& base) {
+  if (!vm().flags.OptimizeUnsafe) return nullptr;
+  if (base.is_constant(0)) return &info(Type::Void);
+  const Klass* klass = base.facts.klass;
+  if (klass == nullptr || klass->kind != KlassKind::PrimitiveArray) return nullptr;
+  const BasicType element = type_of(klass->name->view().substr(1));
+  return &info(element == BasicType::Boolean ? BasicType::Byte : element);
+}
+
 // Unsafe's hundreds of accessors differ in a verb, a type and a memory order.
 Intrinsics::Result Intrinsics::access_through_unsafe() {
   const std::string_view name = target_.name->view();
@@ -321,9 +333,16 @@ Intrinsics::Result Intrinsics::access_through_unsafe() {
   const bool reads_only = descriptor[place.size()] == ')';
   const BasicType storage =
       reads_only ? target_.result_type : type_of(descriptor.substr(place.size()));
+  const bool is_plain =
+      !name.ends_with("Volatile") && !name.ends_with("Release") && !name.ends_with("Opaque");
+  const void* location = is_plain && !reads_only ? location_within(*arguments_[1]) : nullptr;
   const auto access = [&](Kind kind) {
     const Type type = kind == Kind::Store ? Type::Void : value_type(storage);
-    return build_.add({.kind = kind, .type = type, .storage = storage, .memory = Memory::Unknown},
+    return build_.add({.kind = kind,
+                       .type = type,
+                       .storage = storage,
+                       .memory = Memory::Unknown,
+                       .location = location},
                       std::span(arguments_).subspan(1));
   };
 
@@ -339,7 +358,7 @@ Intrinsics::Result Intrinsics::access_through_unsafe() {
                              may_be_referent(*arguments_[1], *arguments_[2]);
   Node* value = needs_barrier ? *leaf() : access(reads_only ? Kind::Load : Kind::Store);
   const bool is_volatile = name.ends_with("Volatile");
-  if (!reads_only || is_volatile || name.ends_with("Acquire"))
+  if ((!reads_only && location == nullptr) || is_volatile || name.ends_with("Acquire"))
     build_.add({.kind = Kind::Fence, .is_full_fence = !reads_only && is_volatile}, {});
   return reads_only && storage == BasicType::Boolean ? build_.truth_of(build_.is_not_zero(value))
                                                      : value;

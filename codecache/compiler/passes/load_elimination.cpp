@@ -34,6 +34,7 @@ bool have_same_address(const Node* a, const Node* b) {
 // A new object is none of those that existed before it.
 bool may_overlap(const Node* a, const Node* b) {
   if (a->location != b->location) return false;
+  if (b->memory == Memory::Unknown) return true;  // its index counts bytes, and it may be wider
   const Node* first = original(a->inputs[0]);
   const Node* second = original(b->inputs[0]);
   const auto is_new = [](const Node* object) {

@@ -94,7 +94,8 @@ class Vectorizer {
   }
 
   ElementAccess describe_access(Node* node) const {
-    if (node->location != &info(node->storage)) refuse("it uses a field or raw memory");
+    if (node->location != &info(node->storage) || node->memory == Memory::Unknown)
+      refuse("it uses a field or raw memory");
     if (node->storage == BasicType::Reference) refuse("it works on an array of references");
     Node* array = original(node->inputs[0]);
     if (!loop_.is_invariant(array)) refuse("its array is not the same in each round");

@@ -21,6 +21,7 @@ constexpr FlagDefault seeded_defaults[] = {
     {"SampleAllocationsDensely", "true"},
     // Compiled code stays small and close to its bytecode, and is the same on every processor.
     {"UseLinearPredicates", "false"},
+    {"OptimizeUnsafe", "false"},
     {"LoopMaxUnroll", "1"},
     {"UseSuperWord", "false"},
     {"MaxVectorSize", "16"},

@@ -8,6 +8,9 @@ import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
 
 public class Shortcuts {
     interface Trial {
@@ -136,6 +139,15 @@ public class Shortcuts {
         return Arrays.hashCode(digest.digest());
     }
 
+    static long checksum(Checksum sum, int length) {
+        byte[] data = bytes(5 * length);
+        sum.update(length);
+        sum.update(data, length % 7, data.length - length % 7);
+        sum.update(ByteBuffer.allocateDirect(data.length).put(data).position(length));
+        sum.update(data, index(length), length);
+        return sum.getValue();
+    }
+
     public static void main(String[] args) {
         print("compare", Shortcuts::compareStrings); // expect: compare cdf41d915dbd736e
         print("search", Shortcuts::search); // expect: search 6705fd30126dde8a
@@ -146,5 +158,7 @@ public class Shortcuts {
         print("multiply", Shortcuts::multiply); // expect: multiply 8eed64ab4db3f2ac
         print("SHA-224", length -> digest("SHA-224", length)); // expect: SHA-224 6a0ac969d8e66a8
         print("SHA-256", length -> digest("SHA-256", length)); // expect: SHA-256 d5ff2b215ec2d4d4
+        print("CRC32", length -> checksum(new CRC32(), length)); // expect: CRC32 db73b58b829a89ff
+        print("CRC32C", length -> checksum(new CRC32C(), length)); // expect: CRC32C e5965c984b5ba6ae
     }
 }

@@ -35,16 +35,29 @@ void move_descending(std::byte* to, const std::byte* from, size_t size) {
   }
 }
 
+inline bool must_descend(const std::byte* to, const std::byte* from, size_t size) {
+  return to > from && to < from + size;
+}
+
+inline void move_few(std::byte* to, const std::byte* from, size_t size) {
+  constexpr size_t widest_piece = 16;
+  if (must_descend(to, from, size)) {
+    move_descending<widest_piece>(to, from, size);
+  } else {
+    move_ascending<widest_piece>(to, from, size);
+  }
+}
+
+// In wider pieces, if the processor has them.
+void move_many(std::byte* to, const std::byte* from, size_t size);
+
 }  // namespace detail
 
 // Like memmove, but an aligned element of up to 8 bytes is read and written in one piece.
 inline void move_whole_elements(std::byte* to, const std::byte* from, size_t size) {
-  constexpr size_t widest_piece = 16;
-  if (to > from && to < from + size) {
-    detail::move_descending<widest_piece>(to, from, size);
-  } else {
-    detail::move_ascending<widest_piece>(to, from, size);
-  }
+  constexpr size_t many_bytes = 256;
+  if (size >= many_bytes) return detail::move_many(to, from, size);
+  detail::move_few(to, from, size);
 }
 
 }  // namespace cortado

@@ -26,7 +26,13 @@ const JdkClass stack_trace_element{"java/lang/StackTraceElement"};
 
 Object* current_thread() { return JavaThread::current().thread_object; }
 bool holds_lock(Object* object) {
-  return JavaThread::current().locks.holds(require_non_null(object));
+  if (require_non_null(object)->mark().lock_state() == LockState::Unlocked) return false;
+  // From both ends: a deep recursion asks about a lock that it took either lately or at its start.
+  const std::span<HeldLock> locks = JavaThread::current().locks.entries();
+  for (size_t i = 0; 2 * i < locks.size(); i++) {
+    if (locks[i].object == object || locks[locks.size() - 1 - i].object == object) return true;
+  }
+  return false;
 }
 
 void object_wait(const Handle& self, int64_t millis) { vm().monitors->wait(self, millis); }

@@ -33,9 +33,17 @@ void LockStack::push(HeldLock lock) {
   *top_++ = lock;
 }
 
-// NOLINTNEXTLINE(readability-make-member-function-const): it changes the entries
-void LockStack::move(const void* from_frame, const void* to_frame) {
-  for (HeldLock& lock : entries()) {
+std::span<HeldLock> LockStack::newest_within(const void* first_id, size_t size) const {
+  const auto is_within = [&](const HeldLock& lock) {
+    return reinterpret_cast<uintptr_t>(lock.frame) - reinterpret_cast<uintptr_t>(first_id) < size;
+  };
+  HeldLock* first = top_;
+  while (first != bottom_ && is_within(first[-1])) first--;
+  return {first, top_};
+}
+
+void LockStack::move(std::span<HeldLock> locks, const void* from_frame, const void* to_frame) {
+  for (HeldLock& lock : locks) {
     if (lock.frame == from_frame) lock.frame = to_frame;
   }
 }

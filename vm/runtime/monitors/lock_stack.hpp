@@ -72,8 +72,10 @@ class LockStack {
   void push(HeldLock lock);
   void erase(HeldLock* entry);
 
+  // The newest entries whose frames' ids lie in the `size` bytes from `first_id` on.
+  std::span<HeldLock> newest_within(const void* first_id, size_t size) const;
   // For when a frame goes on in another tier, and so under another id.
-  void move(const void* from_frame, const void* to_frame);
+  static void move(std::span<HeldLock> locks, const void* from_frame, const void* to_frame);
 
   // For generated code.
   static constexpr int bottom_offset = 0;

@@ -10,7 +10,7 @@ constexpr size_t min_holes_to_reuse = 32;
 
 }  // namespace
 
-Object** LocalReferences::add(Object* object) {
+Object** LocalReferences::add_anywhere(Object* object) {
   if (frame_.holes >= min_holes_to_reuse && 2 * frame_.holes >= top_ - frame_.base) {
     frame_.cursor = frame_.base;
     frame_.holes = 0;

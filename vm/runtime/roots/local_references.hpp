@@ -22,42 +22,6 @@
 namespace cortado {
 
 class LocalReferences {
- public:
-  // The frame of one native call. It also closes the frames that the call pushed and forgot.
-  class CallScope {
-   public:
-    explicit CallScope(LocalReferences& references)
-        : references_(references), depth_(references.outer_frames_.size()) {
-      references.open_frame(/*is_pushed=*/false);
-    }
-    ~CallScope() { references_.close_frames(depth_); }
-    CallScope(const CallScope&) = delete;
-    CallScope& operator=(const CallScope&) = delete;
-
-   private:
-    LocalReferences& references_;
-    size_t depth_;
-  };
-
-  // `object` is not null.
-  Object** add(Object* object);
-  // `slot` may also belong to an outer frame, or be an argument on the Java stack.
-  void remove(Object** slot) {
-    *slot = nullptr;
-    frame_.holes++;
-  }
-
-  void push_frame() { open_frame(/*is_pushed=*/true); }
-  // Does nothing without a matching push_frame in the current native call.
-  void pop_frame() {
-    if (frame_.is_pushed) close_frames(outer_frames_.size() - 1);
-  }
-
-  bool contains(Object* const* slot) const;
-  size_t capacity() const { return slots_.size(); }
-  void visit_roots(RootVisitor visit);
-
- private:
   struct Frame {
     size_t base = 0;
     size_t cursor = 0;
@@ -65,28 +29,73 @@ class LocalReferences {
     bool is_pushed = false;
   };
 
+ public:
+  // The frame of one native call. It also closes the frames that the call pushed and forgot.
+  class CallScope {
+   public:
+    explicit CallScope(LocalReferences& references)
+        : references_(references),
+          depth_(references.outer_frames_.size()),
+          outer_(references.frame_) {
+      references.frame_ = {.base = references.top_, .cursor = references.top_};
+    }
+    ~CallScope() {
+      while (references_.outer_frames_.size() > depth_) references_.pop_frame();
+      references_.close_frame(outer_);
+    }
+    CallScope(const CallScope&) = delete;
+    CallScope& operator=(const CallScope&) = delete;
+
+   private:
+    LocalReferences& references_;
+    size_t depth_;
+    Frame outer_;
+  };
+
+  // `object` is not null.
+  Object** add(Object* object) {
+    if (frame_.holes != 0 || frame_.cursor != top_ || top_ == slots_.size())
+      return add_anywhere(object);
+    frame_.cursor++;
+    return &(slots_[top_++] = object);
+  }
+  // `slot` may also belong to an outer frame, or be an argument on the Java stack.
+  void remove(Object** slot) {
+    *slot = nullptr;
+    frame_.holes++;
+  }
+
+  void push_frame() {
+    outer_frames_.push_back(frame_);
+    frame_ = {.base = top_, .cursor = top_, .is_pushed = true};
+  }
+  // Does nothing without a matching push_frame in the current native call.
+  void pop_frame() {
+    if (!frame_.is_pushed) return;
+    close_frame(outer_frames_.back());
+    outer_frames_.pop_back();
+  }
+
+  bool contains(Object* const* slot) const;
+  size_t capacity() const { return slots_.size(); }
+  void visit_roots(RootVisitor visit);
+
+ private:
   // Slots above the top that are kept for the next call.
   static constexpr size_t spare_slots = 1024;
 
-  void open_frame(bool is_pushed) {
-    outer_frames_.push_back(frame_);
-    frame_ = {.base = top_, .cursor = top_, .is_pushed = is_pushed};
-  }
+  Object** add_anywhere(Object* object);
 
-  void close_frames(size_t depth) {
-    const size_t old_top = top_;
-    while (outer_frames_.size() > depth) {
-      top_ = frame_.base;
-      frame_ = outer_frames_.back();
-      outer_frames_.pop_back();
-    }
-    if (old_top - top_ > spare_slots) slots_.resize(top_);
+  void close_frame(const Frame& outer) {
+    if (top_ - frame_.base > spare_slots) slots_.resize(frame_.base);
+    top_ = frame_.base;
+    frame_ = outer;
   }
 
   std::deque<Object*> slots_;
   size_t top_ = 0;
   Frame frame_;
-  std::vector<Frame> outer_frames_;
+  std::vector<Frame> outer_frames_;  // those that push_frame has covered
 };
 
 }  // namespace cortado

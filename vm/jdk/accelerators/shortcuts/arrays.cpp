@@ -1,6 +1,4 @@
-// Shortcuts for filling, comparing and making arrays, and for clone.
-#include <algorithm>
-
+// Shortcuts for comparing and making arrays, and for clone.
 #include "vm/jdk/accelerators/shortcuts/mismatch.hpp"
 #include "vm/jdk/accelerators/shortcuts/shortcut.hpp"
 #include "vm/jdk/natives/unsafe.hpp"
@@ -8,19 +6,6 @@
 
 namespace cortado {
 namespace {
-
-template <typename T>
-Answer fill_range(Array* array, int32_t from, int32_t end, T value) {
-  const auto elements = slice<T>(array, from, int64_t{end} - from);
-  if (!elements) return Answer::declined();
-  std::ranges::fill(*elements, value);
-  return Answer::done();
-}
-
-template <typename T>
-Answer fill(Array* array, T value) {
-  return array == nullptr ? Answer::declined() : fill_range(array, 0, array->length(), value);
-}
 
 // Behind Arrays.equals, compare and mismatch. The library has checked the bounds. Memory outside
 // the heap may be a file that has shrunk, and only Unsafe may fault on that.
@@ -44,14 +29,6 @@ Answer new_array_in_tlab(Object* element_mirror, int32_t length) {
 Answer clone_in_tlab(Object* original) {
   return original == nullptr ? Answer::declined() : try_clone(original);
 }
-
-#define FILLS(T, D) \
-  shortcut<fill<T>>("fill", "([" D D ")V"), shortcut<fill_range<T>>("fill", "([" D "II" D ")V")
-
-const BuiltinTable fill_shortcuts{
-    "java/util/Arrays",
-    {FILLS(bool, "Z"), FILLS(int8_t, "B"), FILLS(uint16_t, "C"), FILLS(int16_t, "S"),
-     FILLS(int32_t, "I"), FILLS(int64_t, "J"), FILLS(float, "F"), FILLS(double, "D")}};
 
 const BuiltinTable mismatch_shortcuts{
     "jdk/internal/util/ArraysSupport",

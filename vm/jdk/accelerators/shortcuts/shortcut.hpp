@@ -1,6 +1,6 @@
 // Shortcuts: C++ that does the common case of a library method, in place of calling it.
 //
-// Comparing two strings or filling an array is a loop that the processor can do many bytes at a
+// Comparing two strings or searching in one is a loop that the processor can do many bytes at a
 // time. A builtin could do that, but it would need a frame, and would have to throw what the Java
 // code throws. A shortcut needs neither, because it may decline:
 //

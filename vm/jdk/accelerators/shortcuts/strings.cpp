@@ -45,15 +45,45 @@ Answer hash_code(Array* string) {
   return static_cast<int32_t>(hash);
 }
 
+// Looks at eight places at once, for those at which the first and the last character are right.
+const char* try_each_place(std::span<const char> text, std::span<const char> wanted) {
+  constexpr uint64_t ones = 0x0101010101010101;
+  const auto differences = [&](size_t place, size_t index) {
+    uint64_t characters = 0;
+    std::memcpy(&characters, text.data() + place + index, sizeof characters);
+    return characters ^ ones * static_cast<uint8_t>(wanted[index]);
+  };
+  const auto is_at = [&](size_t place) {
+    return std::memcmp(text.data() + place, wanted.data(), wanted.size()) == 0;
+  };
+  size_t place = 0;
+  for (; place + wanted.size() + 7 <= text.size(); place += 8) {
+    const uint64_t both = differences(place, 0) | differences(place, wanted.size() - 1);
+    // The top bit of each byte that is zero, and perhaps of some others.
+    for (uint64_t zeros = (both - ones) & ~both & ones << 7; zeros != 0; zeros &= zeros - 1) {
+      const size_t candidate = place + std::countr_zero(zeros) / 8;
+      if (is_at(candidate)) return text.data() + candidate;
+    }
+  }
+  for (; place + wanted.size() <= text.size(); place++) {
+    if (text[place + wanted.size() - 1] == wanted.back() && is_at(place)) return &text[place];
+  }
+  return nullptr;
+}
+
 // memchr is the fastest way to the first candidate. From there memmem takes time in proportion to
-// the text, which trying each candidate in turn would not.
+// the text, which trying each place would not. But it takes long to start, so it gets no short
+// text.
 Answer find(Array* string, int32_t from, int32_t end, std::span<const char> wanted) {
   const auto text = slice<char>(string, from, int64_t{end} - from);
   if (!text) return Answer::declined();
   const auto* at = static_cast<const char*>(std::memchr(text->data(), wanted[0], text->size()));
   if (at != nullptr && wanted.size() > 1) {
     const size_t left = text->size() - (at - text->data());
-    at = static_cast<const char*>(memmem(at, left, wanted.data(), wanted.size()));
+    constexpr size_t short_text = 512;
+    at = left <= short_text
+             ? try_each_place({at, left}, wanted)
+             : static_cast<const char*>(memmem(at, left, wanted.data(), wanted.size()));
   }
   return at == nullptr ? -1 : from + static_cast<int32_t>(at - text->data());
 }
