@@ -3,6 +3,11 @@ import lab.Dice;
 import lab.Problem;
 
 public class Generator {
+    /** The size of the code that the question one-in is about. */
+    static int wantedBytes(long seed) {
+        return 100 * new Dice(~seed).between(20, 90);
+    }
+
     public static void main(String[] args) {
         long seed = Long.parseLong(args[0]);
         Dice dice = new Dice(seed);
@@ -31,6 +36,11 @@ public class Generator {
                            "Under the policy " + policy + ", how many methods are compiled a second time?")
                     .hint("step --variant " + policy + "; continue, and read the statistics");
         }
+        String thinned = "break serveRequests, continue, codecache --all";
+        problem.number("hole-plugins", 1, "How many small plug-ins would fit in the largest hole?").hint(thinned);
+        problem.number("kept", 2, "How many small plug-ins still have code when the compiler stops?").hint(thinned);
+        problem.number("one-in", 2, "What is the least N for which keeping one plug-in in N leaves holes for code of "
+                + wantedBytes(seed) + " bytes?").hint(thinned + "; it gives the size of a small one");
         problem.explanation("why", "Which policy would you ship, and what would make it thrash?");
         problem.print();
     }

@@ -38,6 +38,13 @@ public class Solver {
                 "The favourites lose their code with the rest, and soon are hot again. Nobody calls the others.");
         solution.number("oldest-recompiles", recompiles(runs.get(2)),
                 "The favourites are the oldest, but they are only disconnected, and their next call reconnects them.");
+
+        solution.number("hole-plugins", full.number("largest_hole") / small,
+                "A hole is what lay between two plug-ins that are kept.");
+        solution.number("kept", full.number("method_count"), "Plug-in 0 is kept, then one in N, and also the very last.");
+        long needed = (Generator.wantedBytes(solution.seed()) + small - 1) / small;
+        solution.number("one-in", needed + 1,
+                "The hole must be as large as " + needed + " small nmethods of " + small + " bytes, and then one is kept.");
         solution.print();
     }
 }

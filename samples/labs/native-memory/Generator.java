@@ -39,6 +39,10 @@ public class Generator {
                 .hint(compare);
         problem.number("roomy-committed", 2, "How many more bytes has Java Heap committed in the variant roomy?")
                 .hint(compare);
+        int eagerMegabytes = 4 * dice.between(3, 15);
+        problem.variant("eager", "the heap begins with " + eagerMegabytes + " MB", "-Xms" + eagerMegabytes + "m");
+        problem.number("eager-committed", 3, "The base run has -Xms8m, and the variant eager -Xms" + eagerMegabytes
+                + "m. How many more bytes has Java Heap committed there?").hint(compare);
         problem.explanation("why",
                 "Compare committed with resident in the report at exit. Which step really costs the most memory?");
         problem.print();

@@ -42,6 +42,9 @@ public class Solver {
                 "The heap reserves addresses for all of -Xmx at the start.");
         solution.number("roomy-committed", roomyHeap.number("committed") - heap.number("committed"),
                 "The heap commits only -Xms at the start, and more when it runs short.");
+        Event eagerHeap = solution.run("eager").events("NativeMemoryUsage").where("category", "Java Heap").first();
+        solution.number("eager-committed", eagerHeap.number("committed") - heap.number("committed"),
+                "All of -Xms is committed at the start, whether or not the program needs it. It is not resident until it is touched.");
         solution.print();
     }
 }

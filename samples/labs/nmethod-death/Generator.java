@@ -22,6 +22,7 @@ public class Generator {
     final String heldMethod;
     final String askedMethod;
     final int askedSweep;
+    final int commonReturn;
 
     Generator(long seed) {
         Dice dice = new Dice(seed);
@@ -33,6 +34,7 @@ public class Generator {
         heldMethod = METHODS.get(plans.indexOf(held));
         askedMethod = dice.pick(METHODS);
         askedSweep = dice.between(3, 6);
+        commonReturn = dice.between(3, 7);
     }
 
     List<Integer> arguments(boolean hasThreads) {
@@ -69,6 +71,16 @@ public class Generator {
         problem.number("no-frames-freed", 2,
                        "In the variant no-frames, in which sweep is " + chosen.heldMethod + " freed?")
                 .hint("step --variant no-frames; " + eachSweep);
+        problem.number("survivals", 2, "In how many sweeps does the stack scan save code that is not entrant?")
+                .hint(eachSweep);
+        List<Integer> allInside = new ArrayList<>();
+        for (Plan plan : chosen.plans) {
+            allInside.addAll(List.of(plan.invalidated, chosen.commonReturn));
+        }
+        problem.variant("all-inside", "a thread is in each method until just before sweep " + chosen.commonReturn, allInside);
+        problem.set("delayed", 3, "If a thread is in each method until just before sweep " + chosen.commonReturn
+                + ", as in the variant all-inside, which methods are freed later than in the base run?")
+                .hint("step --variant all-inside; " + eachSweep);
         problem.explanation("why", "No thread is in a zombie. What could go wrong if it were freed at once?");
         problem.print();
     }

@@ -14,13 +14,17 @@ public class Solver {
         return run.events("NmethodStateChange").where("method", "Retirement::" + method);
     }
 
+    static long lastSweep(Run run, String method) {
+        return life(run, method).where("state", "flushed").first().number("sweep_id");
+    }
+
     static void answerWithLastSweep(String question, Run run, String method) {
         Events life = life(run, method);
         List<String> steps = new ArrayList<>();
         for (Event change : life.after(life.where("state", "not entrant").first())) {
             steps.add(change.text("state") + " in sweep " + change.number("sweep_id"));
         }
-        solution.number(question, life.where("state", "flushed").first().number("sweep_id"),
+        solution.number(question, lastSweep(run, method),
                 "Once it is not entrant and on no stack, it moves one state a sweep: " + Words.list(steps) + ".");
     }
 
@@ -42,6 +46,14 @@ public class Solver {
         String state = changes.count() == 0 ? "in use" : changes.last().text("state");
         solution.choice("state", Generator.STATES.indexOf(state), "When that sweep ends, it is " + state + ".");
         answerWithLastSweep("no-frames-freed", solution.run("no-frames"), chosen.heldMethod);
+
+        solution.number("survivals", base.events("NmethodSurvived").where("reason", survival.text("reason")).count(),
+                "That is each sweep from the one before which the code is given up, while its thread is still in it.");
+        Run allInside = solution.run("all-inside");
+        List<String> delayed = new ArrayList<>(Generator.METHODS);
+        delayed.removeIf(method -> lastSweep(allInside, method) <= lastSweep(base, method));
+        solution.set("delayed", delayed,
+                "Code begins to die at the later of two moments: when it is given up, and when its last frame goes.");
         solution.print();
     }
 }

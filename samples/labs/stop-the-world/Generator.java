@@ -31,6 +31,8 @@ public class Generator {
         problem.name("last", 2, "Which thread is the last to arrive?").hint(request + "; go on with phase");
         problem.number("crowd-waited", 2, "In the variant crowd, how many threads must the VM wait for?")
                 .hint("step --variant crowd; " + request);
+        problem.set("runnable", 2, "Which threads would a thread dump call RUNNABLE?")
+                .hint(request + ", threads; Java's states do not tell bytecode from native code");
         problem.explanation("why", "A thread dump after a long pause shows 200 blocked threads. Are they to blame?");
         problem.print();
     }

@@ -47,6 +47,9 @@ public class Solver {
         solution.number("crowd-waited", workers(crowd.where("was_waited_for", true)).size(),
                 "As many as before. " + workers(crowd.where("state", "blocked")).size()
                         + " are blocked, and all of those are safe.");
+        List<String> runnable = workers(threads);
+        runnable.removeAll(workers(threads.where("state", "blocked")));
+        solution.set("runnable", runnable, "Those in Java, and also the one in native code, for which the VM does not wait.");
         solution.print();
     }
 }

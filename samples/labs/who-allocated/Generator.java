@@ -45,6 +45,9 @@ public class Generator {
                 .hint(measure + "; add up \"stands for\" in that thread's lines");
         problem.name("blamed", 2, "In the variant at-refills, which site gets more weight, left or right?")
                 .hint("step --variant at-refills; " + measure);
+        problem.number("tlabs", 1, "How many TLABs does " + asked + " claim?").hint(measure + ", tlabs");
+        problem.number("unused", 2, "How many of eden's used bytes hold no array at measure?")
+                .hint(measure + ", tlabs --all; count the end of each thread's last TLAB, main's too");
         problem.explanation(
                 "why", "Which number would you use to bill a thread, to find a busy site, and to size the heap?");
         problem.print();

@@ -47,6 +47,15 @@ public class Solver {
         solution.name("blamed", left > right ? "left" : "right",
                 "left gets " + left + " bytes and right " + right
                         + ". A TLAB holds an even number of arrays, so the same site begins every one.");
+
+        long tlabSize = tlabs.first().number("tlab_size");
+        solution.number("tlabs", (exact + tlabSize - 1) / tlabSize, "Its bytes over the size of a TLAB, rounded up.");
+        long inArrays = tlabs.first().number("size");
+        for (String thread : Generator.THREADS) {
+            inArrays += allocatedBy(base, thread);
+        }
+        solution.number("unused", base.events("YoungGenerationChange").first().number("eden_before") - inArrays,
+                "The arrays take " + inArrays + " bytes. The rest is what the four threads left of their last TLABs.");
         solution.print();
     }
 }
