@@ -7,10 +7,10 @@ import lab.Words;
 public class Generator {
     /** These initialize nothing. */
     static final List<String> GLANCES =
-            List.of("Circle.class", "Puppy.class", "Square[3]", "Cat[3]", "Square.SIDES", "Cat.LIVES");
+            List.of("Circle.class", "Puppy.class", "Square-array", "Cat-array", "Square.SIDES", "Cat.LIVES");
     /** These name one class, and reach a field that it has inherited. */
     static final List<String> DETOURS = List.of("Circle.made", "Square.corners", "Puppy.born", "Cat.LENGTH");
-    static final List<String> USES = List.of("Square.SIZE", "Circle()", "Puppy()", "Cat()");
+    static final List<String> USES = List.of("Square.SIZE", "new-Circle", "new-Puppy", "new-Cat");
     static final int EARLY_STEPS = 3;
 
     public static void main(String[] args) {

@@ -17,8 +17,8 @@ public class Visit {
         switch (step) {
             case "Circle.class" -> kept = Circle.class;
             case "Puppy.class" -> kept = Puppy.class;
-            case "Square[3]" -> kept = new Square[3];
-            case "Cat[3]" -> kept = new Cat[3];
+            case "Square-array" -> kept = new Square[3];
+            case "Cat-array" -> kept = new Cat[3];
             case "Square.SIDES" -> seen = Square.SIDES;
             case "Cat.LIVES" -> seen = Cat.LIVES;
             case "Square.SIZE" -> seen = Square.SIZE;
@@ -26,9 +26,9 @@ public class Visit {
             case "Square.corners" -> seen = Square.corners;
             case "Puppy.born" -> seen = Puppy.born;
             case "Cat.LENGTH" -> seen = Cat.LENGTH;
-            case "Circle()" -> kept = new Circle();
-            case "Puppy()" -> kept = new Puppy();
-            case "Cat()" -> kept = new Cat();
+            case "new-Circle" -> kept = new Circle();
+            case "new-Puppy" -> kept = new Puppy();
+            case "new-Cat" -> kept = new Cat();
             case "Hen.value" -> seen = Hen.value;
             case "Egg.value" -> seen = Egg.value;
             default -> throw new IllegalArgumentException(step);
