@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <ranges>
 
 #include "vm/base/seeded.hpp"
 #include "vm/base/units.hpp"
@@ -71,8 +70,11 @@ std::vector<HiddenProperty> hidden;
 
 std::vector<std::string> entries_of(const std::string& list) {
   std::vector<std::string> entries;
-  for (const auto entry : std::views::split(list, ':'))
-    entries.emplace_back(entry.begin(), entry.end());
+  for (size_t start = 0; start <= list.size() && !list.empty();) {
+    const size_t end = std::min(list.find(':', start), list.size());
+    entries.push_back(list.substr(start, end - start));
+    start = end + 1;
+  }
   return entries;
 }
 

@@ -19,7 +19,7 @@ struct Source {
   const void* place;  // a Node or a Block
   const void* field = nullptr;
 
-  auto operator<=>(const Source&) const = default;
+  auto operator<=>(const Source&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // What a virtual object may be, besides a new object that does not exist yet.

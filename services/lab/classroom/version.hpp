@@ -14,7 +14,7 @@ struct Version {
   std::array<int64_t, 3> numbers;
 
   std::string text() const;
-  auto operator<=>(const Version&) const = default;
+  auto operator<=>(const Version&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // What names no release comes from this one.
