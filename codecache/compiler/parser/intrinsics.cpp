@@ -61,6 +61,21 @@ class Intrinsics {
     return build_.select({First, arguments_[0], arguments_[1]}, arguments_[0], arguments_[1]);
   }
 
+  Result multiply_and_add() {
+    if (!vm().flags.UseSuperWord || !is_supported(Kind::Fma)) return leaf();
+    return build_.add({.kind = Kind::Fma, .type = target_.result_type},
+                      {arguments_[2], arguments_[0], arguments_[1]});
+  }
+
+  // A double has so many more digits than a float that adding a half never rounds up too far.
+  Result round_to_int() {
+    if (!vm().flags.UseSuperWord || target_.result_type != Type::Int) return std::nullopt;
+    if (!is_supported(Kind::Round)) return std::nullopt;
+    arguments_[0] = build_.compute(Kind::Add, build_.convert(arguments_[0], Type::Double),
+                                   graph_.constant(Type::Double, to_slot(0.5)));
+    return build_.convert(*round<RoundingMode::Down>(), Type::Int);
+  }
+
   Result absolute() {
     Node* x = arguments_[0];
     if (is_floating(x->type)) return build_.compute(Kind::Abs, x);
@@ -230,7 +245,8 @@ constexpr Intrinsic intrinsics[] = {
     {math, "log10", &I::leaf},
     {math, "exp", &I::leaf},
     {math, "pow", &I::power},
-    {math, "fma", &I::leaf},
+    {math, "fma", &I::multiply_and_add},
+    {math, "round", &I::round_to_int},
     {strict_math, "sqrt", &I::unary<Kind::Sqrt>},
     {"java/lang/Float", "floatToRawIntBits", &I::unary<Kind::Bitcast>},
     {"java/lang/Float", "intBitsToFloat", &I::unary<Kind::Bitcast>},

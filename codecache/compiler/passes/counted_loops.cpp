@@ -40,6 +40,11 @@ struct Linear {
   Node* offset;
 };
 
+struct Bound {
+  Condition condition;
+  Node* value;
+};
+
 class CountedLoop {
  public:
   CountedLoop(Graph& graph, const Loop& loop, const Counter& counter)
@@ -49,8 +54,11 @@ class CountedLoop {
     // The builder appends to the preheader, so its Goto is taken off until the guards are in.
     Node* jump = before_.block->last();
     before_.block->nodes.pop_back();
-    for (const Block* block : loop_.blocks) {
+    for (Block* block : loop_.blocks) {
       if (!counter_.inside->dominates(block)) continue;
+      std::erase_if(block->nodes, [&](const Node* node) {
+        return node->is(Kind::Guard) && predicate_branch(*node);
+      });
       for (Node* node : block->nodes) {
         if (!node->is(Kind::RangeCheck) || !(is_plainly_in_bounds(*node) || predicate(*node)))
           continue;
@@ -77,7 +85,8 @@ class CountedLoop {
   // With a larger step, or with `i <= MAX_VALUE`, the counter can wrap around without failing the
   // test.
   bool cannot_overflow() const {
-    return (counter_.step == 1 || counter_.step == -1) && !counter_.includes_limit;
+    return (counter_.step == 1 || counter_.step == -1) && !counter_.includes_limit &&
+           !counter_.ends_only_at_limit;
   }
 
  private:
@@ -85,8 +94,8 @@ class CountedLoop {
   bool is_plainly_in_bounds(const Node& check) const {
     const Node* start = counter_.phi->inputs[0];
     return original(check.inputs[0]) == counter_.phi &&
-           original(check.inputs[1]) == counter_.limit && counter_.step == 1 &&
-           !counter_.includes_limit && start->is_constant() && start->value >= 0;
+           original(check.inputs[1]) == counter_.limit && counter_.step == 1 && cannot_overflow() &&
+           start->is_constant() && start->value >= 0;
   }
 
   // The int arithmetic of the index may wrap around, and this may not. But the two agree in their
@@ -142,41 +151,72 @@ class CountedLoop {
     const std::optional<Linear> form = linear(index, is_general ? max_depth : 1);
     if (!form || (!is_general && form->factor != 1)) return false;
 
-    // In 64 bits nothing here can overflow.
+    require_throughout(*form, {Condition::GreaterOrEqual, graph_.long_constant(0)},
+                       {Condition::Less, length}, Bet::LoopBounds);
+    return true;
+  }
+
+  // The same for a bet that a branch never goes one way, as in String.charAt or ByteBuffer.get,
+  // which check their indexes in Java. It has a bet of its own, being likelier to be lost.
+  bool predicate_branch(const Node& guard) {
+    Node* varying = original(guard.inputs[0]);
+    Node* fixed = original(guard.inputs[1]);
+    Condition condition = guard.condition;
+    if (loop_.is_invariant(varying)) {
+      std::swap(varying, fixed);
+      condition = mirrored(condition);
+    }
+    const bool is_upper = condition == Condition::Less || condition == Condition::LessOrEqual;
+    const bool is_lower = condition == Condition::Greater || condition == Condition::GreaterOrEqual;
+    if (!vm().flags.UseLinearPredicates || guard.bet != Bet::BranchNotTaken ||
+        fixed->type != Type::Int || !(is_upper || is_lower) || !loop_.is_invariant(fixed) ||
+        !loop_.runs_every_round(guard.block) || loop_.has_lost(guard.bet))
+      return false;
+    const std::optional<Linear> form = linear(varying, max_depth);
+    if (!form) return false;
+    const Bound tested{condition, fixed};
+    const Bound least_int{Condition::GreaterOrEqual, graph_.long_constant(INT32_MIN)};
+    const Bound most_int{Condition::LessOrEqual, graph_.long_constant(INT32_MAX)};
+    require_throughout(*form, is_lower ? tested : least_int, is_upper ? tested : most_int,
+                       guard.bet);
+    return true;
+  }
+
+  // A linear value is lowest in the first round and highest in the last, or the other way round.
+  // In 64 bits nothing here can overflow.
+  void require_throughout(const Linear& form, Bound lower, Bound upper, Bet bet) {
+    const auto require = [&](Node* value, Bound bound) {
+      before_.add({.kind = Kind::Guard,
+                   .condition = bound.condition,
+                   .bet = bet,
+                   .state = loop_.header->loop_entry_state},
+                  {value, bound.value->type == Type::Int ? widen(bound.value) : bound.value});
+    };
     const bool counts_up = counter_.step > 0;
     Node* first = start();
     Node* last = widen(counter_.limit);
     if (!counter_.includes_limit) last = before_.compute(Kind::Add, last, counts_up ? -1 : 1);
-    if (is_general && counter_.step != 1 && counter_.step != -1) {
+    if (vm().flags.UseLinearPredicates && counter_.step != 1 && counter_.step != -1) {
       // A larger step may stop short of the limit.
       Node* rounds = counter_.rounds_left(before_, counter_.phi->inputs[0]);
       last = advance(before_, counter_.phi, first, before_.compute(Kind::Add, rounds, -1));
     }
-    const auto index_at = [&](Node* counter) {
-      return before_.compute(
-          Kind::Add, before_.compute(Kind::Mul, counter, graph_.long_constant(form->factor)),
-          form->offset);
+    const auto value_at = [&](Node* counter) {
+      Node* scaled = before_.compute(Kind::Mul, counter, graph_.long_constant(form.factor));
+      return before_.compute(Kind::Add, scaled, form.offset);
     };
-    const bool rises = counts_up == (form->factor > 0);
-    require(Condition::GreaterOrEqual, index_at(rises ? first : last), graph_.long_constant(0));
-    require(Condition::Less, index_at(rises ? last : first), widen(length));
-    if (!cannot_overflow()) {
-      require(counts_up ? Condition::LessOrEqual : Condition::GreaterOrEqual, last,
-              graph_.long_constant(int64_t{counts_up ? INT32_MAX : INT32_MIN} - counter_.step));
-    }
-    return true;
+    const bool rises = counts_up == (form.factor > 0);
+    require(value_at(rises ? first : last), lower);
+    require(value_at(rises ? last : first), upper);
+    if (cannot_overflow()) return;
+    const Condition not_past = counts_up ? Condition::LessOrEqual : Condition::GreaterOrEqual;
+    if (counter_.ends_only_at_limit) return require(first, {not_past, counter_.limit});
+    const int64_t extreme = counts_up ? INT32_MAX : INT32_MIN;
+    require(last, {not_past, graph_.long_constant(extreme - counter_.step)});
   }
 
   Node* start() { return widen(counter_.phi->inputs[0]); }
   Node* widen(Node* value) { return before_.convert(value, Type::Long); }
-
-  void require(Condition condition, Node* a, Node* b) {
-    before_.add({.kind = Kind::Guard,
-                 .condition = condition,
-                 .bet = Bet::LoopBounds,
-                 .state = loop_.header->loop_entry_state},
-                {a, b});
-  }
 
   Graph& graph_;
   const Loop& loop_;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "vm/base/flags.hpp"
+#include "vm/runtime/vm.hpp"
+
 namespace cortado::ir {
 
 Node* Counter::rounds_left(Builder& build, Node* from) const {
@@ -48,13 +51,26 @@ std::optional<Counter> counter_tested_in(const Loop& loop, const Block* block) {
       !loop.runs_every_round(block))
     return std::nullopt;
   const int32_t step = step_of(phi);
+  const bool ends_only_at_limit =
+      stays == Condition::NotEqual && (step == 1 || step == -1) && vm().flags.UseLinearPredicates;
+  if (ends_only_at_limit) stays = step > 0 ? Condition::Less : Condition::Greater;
   const bool counts_up = step > 0 && (stays == Condition::Less || stays == Condition::LessOrEqual);
   const bool counts_down =
       step < 0 && (stays == Condition::Greater || stays == Condition::GreaterOrEqual);
   if (!counts_up && !counts_down) return std::nullopt;
-  return Counter{phi, step, limit,
+  return Counter{phi,
+                 step,
+                 limit,
                  stays == Condition::LessOrEqual || stays == Condition::GreaterOrEqual,
+                 ends_only_at_limit,
                  block->successors[stays_if_so ? 0 : 1]};
+}
+
+bool may_end_early(const Loop& loop) {
+  const auto is_inside = [&](const Block* block) { return loop.contains(block); };
+  return std::any_of(loop.blocks.begin() + 1, loop.blocks.end(), [&](const Block* block) {
+    return !std::ranges::all_of(block->successors, is_inside);
+  });
 }
 
 std::string_view reason_not_simple(const Loop& loop) {
@@ -63,11 +79,6 @@ std::string_view reason_not_simple(const Loop& loop) {
   if (!counter_tested_in(loop, loop.header))
     return "it does not begin by comparing an int counter with a fixed limit";
   if (loop.header->predecessors.size() != 2) return "it has several back edges";
-  for (const Block* block : std::span(loop.blocks).subspan(1)) {
-    for (const Block* successor : block->successors) {
-      if (!loop.contains(successor)) return "it may end early";
-    }
-  }
   return "";
 }
 

@@ -13,7 +13,8 @@ struct Counter {
   int32_t step;
   Node* limit;
   bool includes_limit;
-  Block* inside;  // from here on in a round, the counter has passed the test
+  bool ends_only_at_limit;  // the test is !=, so a counter that starts beyond the limit goes on
+  Block* inside;            // from here on in a round, the counter has passed the test
 
   // How many more rounds pass the test once the counter is `from`, as a Long. Zero or less if none.
   Node* rounds_left(Builder& build, Node* from) const;
@@ -29,8 +30,11 @@ Node* advance(Builder& build, Node* phi, Node* from, Node* rounds);
 // the counter has passed a limit which does not change.
 std::optional<Counter> counter_tested_in(const Loop& loop, const Block* block);
 
-// Empty if the loop is *simple*: it is innermost, its header tests a counter, and there is no other
-// way out of it but an uncommon trap. Otherwise the reason, for a listing.
+// Whether there is a way out of the loop besides its header's test and uncommon traps.
+bool may_end_early(const Loop& loop);
+
+// Empty if the loop is *simple*: it is innermost, its header tests a counter, and it has one back
+// edge. Otherwise the reason, for a listing.
 std::string_view reason_not_simple(const Loop& loop);
 
 inline std::optional<Counter> counter_of_simple(const Loop& loop) {

@@ -33,7 +33,7 @@ bool only_counts(const Loop& loop) {
 void skip_empty_loops(Graph& graph) {
   for (const Loop& loop : graph.loops) {
     const std::optional<Counter> counter = counter_of_simple(loop);
-    if (!counter || !only_counts(loop)) continue;
+    if (!counter || may_end_early(loop) || !only_counts(loop)) continue;
     Builder build(graph, loop.preheader());
     build.block->nodes.pop_back();
     Node* rounds = counter->rounds_left(build, counter->phi->inputs[0]);

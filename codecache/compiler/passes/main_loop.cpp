@@ -76,9 +76,15 @@ State* MainLoop::copy_of(State* state) {
 void MainLoop::continue_if(Test test) {
   constexpr double likely = 0.9;
   Block* stays = build.new_successor(likely);
-  exits_.push_back({build.new_successor(1 - likely)});
+  new_exit(1 - likely);
   build.finish({.kind = Kind::If, .condition = test.condition}, {test.left, test.right});
   build.block = stays;
+}
+
+Block* MainLoop::new_exit(double probability) {
+  OpenPath& exit = exits_.emplace_back(OpenPath{build.new_successor(probability)});
+  for (Node* phi : loop_.header->phis) exit.values.push_back(copy_of(phi));
+  return exit.block;
 }
 
 void MainLoop::close() {
@@ -92,7 +98,8 @@ void MainLoop::close() {
   build.jump_to(header_);
 
   // The original's entry state is now out of date, so no later pass may put a bet before it.
-  build.join(exits_);
+  const Vector<Node*> starts = build.join(exits_);
+  for (size_t i = 0; i < starts.size(); i++) loop_.header->phis[i]->inputs[0] = starts[i];
   build.block->successors = {loop_.header};
   loop_.header->predecessors[0] = build.block;
   loop_.header->is_remainder = true;

@@ -35,6 +35,8 @@ class MainLoop {
 
   // Leaves the rest of the rounds to the original if the test fails.
   void continue_if(Test test);
+  // An empty block that leads to the original, which starts the current round again.
+  Block* new_exit(double probability);
   // Adds the original's poll and the back edge. The caller must then analyze the control flow.
   void close();
 

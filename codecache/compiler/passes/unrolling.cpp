@@ -9,6 +9,9 @@
 //        Poll; Goto B1                      v3 = Add v2, a[j + 1]
 //                                           Poll; Goto B4
 //                                      B1:  as before, but from j and s
+//
+// Where a round would leave the loop early, as a search does, the main loop hands that round to the
+// original, which does it again. So the round must not have changed anything by then.
 #include <algorithm>
 
 #include "codecache/compiler/compilation.hpp"
@@ -22,18 +25,24 @@ namespace {
 // Of all the copies together. In a longer body the loop's own instructions hardly count.
 constexpr int max_unrolled_nodes = 64;
 // The profile must show about eight rounds for each entry.
-constexpr double least_share_that_stays = 0.87;
+constexpr double most_share_that_leaves = 0.13;
 
-// Less than 2 if it is not worth it.
-int copies_for(const Loop& loop, const Counter& counter) {
-  if (loop.header->is_cold || loop.header->is_remainder ||
-      counter.inside->frequency < least_share_that_stays * loop.header->frequency)
-    return 0;
+// Less than 2 if it is not worth it, or not possible.
+int copies_for(const Loop& loop) {
+  if (loop.header->is_cold || loop.header->is_remainder) return 0;
   int size = 0;
+  bool has_effect = false;
   for (const Block* block : loop.blocks) {
     for (const Node* node : block->nodes) {
       if (node->is_call() || node->has(Barrier)) return 0;
       if (!node->is(Kind::Refine) && !node->is(Kind::Goto)) size++;
+      has_effect |= node->has(Effect) && node != block->last();
+    }
+    for (const Block* successor : block->successors) {
+      if (loop.contains(successor)) continue;
+      const bool is_likely =
+          !successor->is_cold && successor->frequency > most_share_that_leaves * block->frequency;
+      if (is_likely || (has_effect && block != loop.header)) return 0;
     }
   }
   return std::min(static_cast<int>(vm().flags.LoopMaxUnroll), max_unrolled_nodes / size);
@@ -68,8 +77,13 @@ void copy_round(MainLoop& main, const Loop& loop, const Counter& counter) {
       build.finish({Kind::Goto}, {});
     } else if (block != latch) {
       copy_to(build.block->nodes, block->last());
-      for (const Block* successor : block->successors)
-        build.block->successors.push_back(copies[successor]);
+      for (const Block* successor : block->successors) {
+        if (loop.contains(successor)) {
+          build.block->successors.push_back(copies[successor]);
+        } else {
+          main.new_exit(most_share_that_leaves);
+        }
+      }
     }
   }
   build.block = copies[latch];
@@ -100,7 +114,7 @@ void unroll_loops(Graph& graph) {
   const size_t blocks_before = graph.block_count();
   for (const Loop& loop : graph.loops) {
     const std::optional<Counter> counter = counter_of_simple(loop);
-    const int rounds = counter ? copies_for(loop, *counter) : 0;
+    const int rounds = counter ? copies_for(loop) : 0;
     if (rounds > 1) unroll(graph, loop, *counter, rounds);
   }
   if (graph.block_count() != blocks_before) graph.analyze_control_flow();

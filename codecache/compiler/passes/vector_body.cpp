@@ -1,6 +1,7 @@
 #include "codecache/compiler/passes/vector_body.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "codecache/compiler/passes/value_range.hpp"
 #include "vm/base/format.hpp"
@@ -38,6 +39,18 @@ std::optional<Kind> function_of(const Node& select) {
 Node* converted_from(BasicType from, Node* node) {
   node = original(node);
   return node->is(Kind::Convert) && node->inputs[0]->type == from ? node->inputs[0] : nullptr;
+}
+
+// Dividing by 4.0 gives just what multiplying by 0.25 does. Null for other divisors.
+Node* exact_reciprocal(Graph& graph, const Node& divisor) {
+  if (!divisor.is_constant() || !is_floating(divisor.type)) return nullptr;
+  const bool is_float = divisor.type == Type::Float;
+  const double value =
+      is_float ? from_slot<float>(divisor.value) : from_slot<double>(divisor.value);
+  int exponent = 0;
+  if (std::frexp(value, &exponent) != 0.5 || std::abs(exponent) > 100) return nullptr;
+  return graph.constant(divisor.type,
+                        is_float ? to_slot(static_cast<float>(1 / value)) : to_slot(1 / value));
 }
 
 class Translation {
@@ -112,12 +125,18 @@ class Translation {
       case Kind::Min:
       case Kind::Max: return combine(node->kind, node->inputs[0], node->inputs[1]);
       case Kind::Div:
-      case Kind::Rem: {
+      case Kind::Rem: return {divide(*node)};
+      case Kind::Fma: {
+        Lanes* operands[] = {plain(node->inputs[0]), plain(node->inputs[1]),
+                             plain(node->inputs[2])};
+        return {vectors_.add_product(operands[0], operands[1], operands[2])};
+      }
+      case Kind::RotateLeft: {
         need_whole_ints();
-        // A check that lets only some rounds divide does not hold for all lanes, but no vector
-        // division can fail.
-        Lanes* dividend = plain(node->inputs[0]);
-        return {vectors_.compute(node->kind, dividend, plain(node->inputs[1]))};
+        Node* distance = fixed_distance(*node);
+        Lanes* left = shift(Kind::Shl, node->inputs[0], distance);
+        Lanes* right = shift(Kind::Ushr, node->inputs[0], scalars_.compute(Kind::Neg, distance));
+        return {vectors_.compute(Kind::Or, left, right)};
       }
       case Kind::Neg:
       case Kind::Abs:
@@ -125,7 +144,7 @@ class Translation {
       case Kind::Round: return {vectors_.round(plain(node->inputs[0]), node->rounding)};
       case Kind::Shl:
       case Kind::Shr:
-      case Kind::Ushr: return {shift(node->kind, node->inputs[0], node->inputs[1])};
+      case Kind::Ushr: return {shift(node->kind, node->inputs[0], fixed_distance(*node))};
       case Kind::Convert: return {convert(*node)};
       case Kind::Bitcast:
         need_whole_ints();
@@ -202,7 +221,25 @@ class Translation {
     return {vectors_.compute(kind, a.lanes, b.lanes), reduction};
   }
 
+  // hash = 31 * hash + term, as in Arrays.hashCode.
+  bool finish_as_hash(Reduction& reduction) {
+    const Node* sum = original(reduction.phi->inputs[1]);
+    if (!sum->is(Kind::Add) || sum->type != Type::Int || direction_ < 0) return false;
+    for (const int side : {0, 1}) {
+      const Node* product = original(sum->inputs[side]);
+      if (!product->is(Kind::Mul) || original(product->inputs[0]) != reduction.phi ||
+          !product->inputs[1]->is_constant())
+        continue;
+      need_whole_ints();
+      reduction.result_slot = vectors_.reduce_hash(reduction.phi, product->inputs[1]->value,
+                                                   plain(sum->inputs[1 - side]));
+      return true;
+    }
+    return false;
+  }
+
   void finish(Reduction& reduction) {
+    if (finish_as_hash(reduction)) return;
     const Value next = value_of(reduction.phi->inputs[1]);
     if (next.part_of != &reduction || !reduction.kind) refuse_dependence();
     const Kind kind = *reduction.kind;
@@ -271,9 +308,22 @@ class Translation {
     return vectors_.multiply_to_long(left, plain(b));
   }
 
-  Lanes* shift(Kind kind, Node* value, Node* distance) {
-    distance = original(distance);
+  // No vector division can fail, so it does not matter if only some rounds would divide.
+  Lanes* divide(const Node& node) {
+    need_whole_ints();
+    Lanes* dividend = plain(node.inputs[0]);
+    if (Node* factor = exact_reciprocal(scalars_.graph, *node.inputs[1]))
+      return vectors_.compute(Kind::Mul, dividend, broadcast(factor));
+    return vectors_.compute(node.kind, dividend, plain(node.inputs[1]));
+  }
+
+  Node* fixed_distance(const Node& shift) const {
+    Node* distance = original(shift.inputs[1]);
     if (!loop_.is_invariant(distance)) throw NotVectorized{"a shift's distance varies"};
+    return distance;
+  }
+
+  Lanes* shift(Kind kind, Node* value, Node* distance) {
     if (kind != Kind::Shl && value->type == Type::Int && int_lane_ != Type::Int) {
       // The bits that come in from beyond the lane must be known: zeros, or copies of the sign.
       if (range_of(value).fits_unsigned(int_bits())) {

@@ -219,6 +219,7 @@ std::string try_to_vectorize(Graph& graph, Loop& loop) {
     if (width == 0) refuse("-XX:MaxVectorSize or the processor allows no vectors");
     const std::optional<Counter> counter = counter_of_simple(loop);
     if (!counter) refuse(reason_not_simple(loop));
+    if (may_end_early(loop)) refuse("it may end early");
     if (loop.header->is_remainder) refuse("it is empty, and was skipped");
     const VectorCode& code = Vectorizer(graph, loop, *counter).run(width);
     return format("vectorized, {} lanes in {} bytes ({})", code.lanes, width,
@@ -237,7 +238,7 @@ void vectorize_loops(Compilation& compilation) {
   // Backwards, for the order of the source.
   for (Loop& loop : graph.loops | std::views::reverse) {
     // A refusal is an exception, which is too slow to throw for every loop that is compiled.
-    if (!reports && !counter_of_simple(loop)) continue;
+    if (!reports && (!counter_of_simple(loop) || may_end_early(loop))) continue;
     const State& entry = *loop.header->loop_entry_state;
     const std::string outcome = try_to_vectorize(graph, loop);
     if (!reports) continue;

@@ -31,6 +31,13 @@ void CodeGenerator::emit_arithmetic(const Node& node) {
         {result(node), input(node, 0), is_floating(node.type) ? node.type : node.inputs[0]->type});
   }
   if (node.is(Kind::Min) || node.is(Kind::Max)) return emit_floating_extreme(node);
+  if (node.is(Kind::Fma)) {
+    as_.movaps(x86::xmm15, xmm(input(node, 0)));
+    as_.emit(for_type(node.type, inst::kIdVfmadd231ss, inst::kIdVfmadd231sd), x86::xmm15,
+             xmm(input(node, 1)), xmm(input(node, 2)));
+    as_.movaps(xmm(result(node)), x86::xmm15);
+    return;
+  }
   if (is_floating(node.type)) return emit_floating(node);
   const x86::Gp to = gp_result(node);
   const auto count_with = [&](asmjit::InstId instruction) {

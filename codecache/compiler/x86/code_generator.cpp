@@ -319,6 +319,7 @@ bool is_supported(Kind kind) {
   const auto& features = asmjit::CpuInfo::host().features().x86();
   switch (kind) {
     case Kind::Round: return features.hasSSE4_1();
+    case Kind::Fma: return features.hasFMA();
     case Kind::BitCount: return features.hasPOPCNT();
     case Kind::LeadingZeros: return features.hasLZCNT();
     case Kind::TrailingZeros: return features.hasBMI();

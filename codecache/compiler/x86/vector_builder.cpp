@@ -69,6 +69,10 @@ VectorOpcode opcode_for(Kind kind, BasicType type) {
       format("there is no vector instruction for {} of {}s", name_of(kind), info(type).keyword)};
 }
 
+uint32_t power(uint32_t base, int exponent) {
+  return exponent == 0 ? 1 : base * power(base, exponent - 1);
+}
+
 Slot sign_bit(BasicType type) { return Slot{1} << (8 * size_of(type) - 1); }
 
 }  // namespace
@@ -144,6 +148,12 @@ Lanes* VectorBuilder::compute(Kind kind, Lanes* a, Lanes* b) {
   if (kind == Kind::Rem && a->type == Int)
     return compute(Kind::Sub, a, compute(Kind::Mul, compute(Kind::Div, a, b), b));
   return binary(opcode_for(kind, a->type), a, b);
+}
+
+Lanes* VectorBuilder::add_product(Lanes* a, Lanes* b, Lanes* c) {
+  if (code_.width == 16) throw NotVectorized{"SSE has no instruction for Math.fma"};
+  const VectorOpcode opcode{0, a->type == Float ? inst::kIdVfmadd231ps : inst::kIdVfmadd231pd};
+  return add({.form = Lanes::Fused, .type = a->type, .opcode = opcode, .a = a, .b = b, .c = c});
 }
 
 Lanes* VectorBuilder::choose_extreme(Kind kind, Lanes* a, Lanes* b) {
@@ -287,6 +297,40 @@ int VectorBuilder::reduce(Lanes* accumulator, Kind kind, Node* start, Lanes* nex
   return accumulator->input;
 }
 
+// With four lanes, each takes every fourth term, and so multiplies by the factor to the fourth.
+int VectorBuilder::reduce_hash(Node* start, uint32_t factor, Lanes* term) {
+  const Accumulator hash{new_accumulator(Int), Kind::Add,           start, factor,
+                         new_accumulator(Int), new_accumulator(Int)};
+  Lanes* next = compute(Kind::Add, compute(Kind::Mul, hash.lanes, hash.factor_per_vector), term);
+  add({Lanes::Assign, Int, {}, next, hash.lanes});
+  add({Lanes::Assign,
+       Int,
+       {},
+       compute(Kind::Mul, hash.scaled_start, hash.factor_per_vector),
+       hash.scaled_start});
+  accumulators_.push_back(hash);
+  return hash.scaled_start->input;
+}
+
+// Combining the upper half of the lanes with the lower, again and again, leaves one.
+void VectorBuilder::combine_lanes(const Accumulator& accumulator) {
+  Lanes* all = accumulator.lanes;
+  const BasicType type = all->type;
+  for (int half = code_.lanes / 2; half > 0; half /= 2) {
+    Lanes* upper = add({Lanes::UpperHalf, type, {}, all, nullptr, half * size_of(type)});
+    // In a hash, the terms of the lower half came that many rounds earlier.
+    if (accumulator.factor != 1)
+      all = compute(Kind::Mul, all, constant(Int, power(accumulator.factor, half)));
+    all = compute(accumulator.kind, all, upper);
+  }
+  Lanes* start = accumulator.scaled_start;
+  if (start != nullptr) all = compute(Kind::Add, all, start);
+  add({.form = Lanes::Result,
+       .type = type,
+       .a = all,
+       .input = (start != nullptr ? start : accumulator.lanes)->input});
+}
+
 VectorCode* VectorBuilder::finish() {
   int widest = 1;
   int narrowest = 8;
@@ -302,18 +346,15 @@ VectorCode* VectorBuilder::finish() {
                       std::ranges::count(code_.round, Lanes::Store, &Lanes::form) == 1 &&
                       code_.round.back()->form == Lanes::Store;
 
-  // Combining the upper half of the lanes with the lower, again and again, leaves one.
   steps_ = &code_.after;
-  for (const auto& [accumulator, kind, start] : accumulators_) {
-    Lanes* all = accumulator;
-    const BasicType type = all->type;
-    for (int half = code_.lanes / 2; half > 0; half /= 2)
-      all =
-          compute(kind, all, add({Lanes::UpperHalf, type, {}, all, nullptr, half * size_of(type)}));
-    add({.form = Lanes::Result, .type = type, .a = all, .input = accumulator->input});
+  for (const Accumulator& accumulator : accumulators_) combine_lanes(accumulator);
+  for (const auto& [lanes, kind, start, factor, factor_per_vector, scaled_start] : accumulators_) {
+    code_.inputs[lanes->input] = scaled_start == nullptr ? start : scalars_.graph.int_constant(0);
+    if (scaled_start == nullptr) continue;
+    code_.inputs[scaled_start->input] = start;
+    code_.inputs[factor_per_vector->input] =
+        scalars_.graph.long_constant(power(factor, code_.lanes));
   }
-  for (const auto& [accumulator, kind, start] : accumulators_)
-    code_.inputs[accumulator->input] = start;
   assign_registers();
   return &code_;
 }
@@ -323,7 +364,7 @@ void VectorBuilder::assign_registers() const {
   Vector<Lanes*> steps = code_.round;
   steps.insert(steps.end(), code_.after.begin(), code_.after.end());
   for (Lanes* step : steps) {
-    for (Lanes* operand : {step->a, step->b}) {
+    for (Lanes* operand : {step->a, step->b, step->c}) {
       if (operand != nullptr) operand->last_user = step;
     }
   }
@@ -342,11 +383,12 @@ void VectorBuilder::assign_registers() const {
     const auto release = [&](const Lanes* operand) {
       if (operand != nullptr && operand->last_user == step) taken &= ~(1U << operand->reg);
     };
-    // SSE first copies a to the result's register, which therefore must not be b's.
-    if (step->a != step->b) release(step->a);
+    // SSE first copies a to the result's register, which therefore must not be another operand's.
+    if (step->a != step->b && step->a != step->c) release(step->a);
     if (step->form != Lanes::Store && step->form != Lanes::Assign && step->form != Lanes::Result)
       take(step);
     release(step->b);
+    release(step->c);
   }
 }
 

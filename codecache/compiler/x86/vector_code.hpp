@@ -16,8 +16,6 @@
 // them.
 #pragma once
 
-#include <tuple>
-
 #include "codecache/compiler/ir/builder.hpp"
 
 namespace cortado::ir {
@@ -42,6 +40,7 @@ struct Lanes {
     Store,      // a
     Unary,      // opcode a
     Binary,     // a opcode b
+    Fused,      // a + b * c
     Shift,      // a by `immediate`, or else by the low 64 bits of b
     Compare,    // a opcode b: a lane of ones where it holds, and of zeros where not
     Narrow,     // the low half of each lane of a; b says which bytes those are
@@ -58,6 +57,7 @@ struct Lanes {
   Lanes* b = nullptr;
   int immediate = none;  // of a Load or a Store: bytes from the start of its stream
   int input = none;      // of a Load or a Store: its stream
+  Lanes* c = nullptr;
   int reg = none;
   const Lanes* last_user = nullptr;
 };
@@ -100,6 +100,7 @@ class VectorBuilder {
 
   Lanes* compute(Kind kind, Lanes* a);
   Lanes* compute(Kind kind, Lanes* a, Lanes* b);
+  Lanes* add_product(Lanes* a, Lanes* b, Lanes* c);
   // `distance` is an Int from 0 to 63, and may exceed the bits of a lane.
   Lanes* shift(Kind kind, Lanes* a, Node* distance);
   Lanes* round(Lanes* a, RoundingMode mode);
@@ -116,9 +117,23 @@ class VectorBuilder {
   // argument_slot for a VectorResult.
   int reduce(Lanes* accumulator, Kind kind, Node* start, Lanes* next);
 
+  // The same for `hash = factor * hash + term`, with ints.
+  int reduce_hash(Node* start, uint32_t factor, Lanes* term);
+
   VectorCode* finish();
 
  private:
+  struct Accumulator {
+    Lanes* lanes;
+    Kind kind;
+    Node* start;
+    // Only of a hash:
+    uint32_t factor = 1;
+    Lanes* factor_per_vector = nullptr;
+    Lanes* scaled_start = nullptr;
+  };
+
+  void combine_lanes(const Accumulator& accumulator);
   Lanes* add(const Lanes& step);
   Lanes* binary(VectorOpcode opcode, Lanes* a, Lanes* b) {
     return add({Lanes::Binary, a->type, opcode, a, b});
@@ -134,8 +149,8 @@ class VectorBuilder {
 
   Builder& scalars_;
   VectorCode& code_;
-  Vector<Lanes*>* steps_;                                 // where `add` appends
-  Vector<std::tuple<Lanes*, Kind, Node*>> accumulators_;  // as given to `reduce`
+  Vector<Lanes*>* steps_;  // where `add` appends
+  Vector<Accumulator> accumulators_;
 };
 
 // In bytes: the widest that the processor has and -XX:MaxVectorSize allows. 0 if there is none.

@@ -122,6 +122,9 @@ class VectorEmitter {
         [[fallthrough]];
       case Lanes::Binary:
       case Lanes::Shift: return combine(step);
+      case Lanes::Fused:
+        copy(to, operand(step.a));
+        return instruction(step.opcode, {to, operand(step.b), operand(step.c)});
       case Lanes::Narrow: return narrow(step);
       case Lanes::UpperHalf: return take_upper_half(step);
       case Lanes::Assign: return copy(operand(step.b), operand(step.a));

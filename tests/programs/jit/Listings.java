@@ -1,4 +1,4 @@
-// The compiler's listings name the inlined callee, each pass, the polls and the reference maps.
+// The compiler's listings name the inlined callee, each pass, the polls, the reference maps, and what the VM adds.
 // skip java: the flags and their output are cortado's
 import java.util.*;
 
@@ -16,6 +16,13 @@ public class Listings {
 
         public static void main(String[] args) {
             for (int i = 0; i < 3000; i++) sum(new int[4]);
+            for (int i = 0; Boolean.getBoolean("keep") && i < 3000; i++) keep();
+        }
+
+        static Object kept;
+
+        static synchronized void keep() {
+            kept = new Object();
         }
     }
 
@@ -35,6 +42,10 @@ public class Listings {
         String code = run("-XX:+PrintAssembly");
         System.out.println(code.contains("Listings$Work.sum line 13 @")); // expect: true
         System.out.println(code.matches("(?s).*; reference map: r.*")); // expect: true
+        String all = run("-XX:+PrintAssembly", "-XX:-DoEscapeAnalysis", "-Dkeep=true");
+        for (String label : List.of("card mark", "allocation, fast path", "lock, fast path", "unlock, slow path")) {
+            if (!all.contains("; " + label + ":")) System.out.println("no label for " + label);
+        }
         int polls = code.split("safepoint poll").length;
         int without = run("-XX:+PrintAssembly", "-XX:-UseCountedLoopSafepoints").split("safepoint poll").length;
         // One is the vector loop's, and one that of the loop for the remaining rounds.

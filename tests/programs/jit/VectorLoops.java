@@ -55,6 +55,12 @@ public class VectorLoops {
             return steps;
         }
 
+        static int hash(byte[] a) {
+            int hash = 7;
+            for (int i = 0; i != a.length; i++) hash = 31 * hash + a[i];
+            return hash;
+        }
+
         public static void main(String[] args) {
             Random random = new Random(1);
             long hash = 0;
@@ -75,7 +81,8 @@ public class VectorLoops {
                 prefixSums(ints);
                 everyOther(ints);
                 hash = 31 * hash + Arrays.deepHashCode(new Object[] {a, b, ints, floats, smoothed}) + dot(ints, ints)
-                        + spread(ints) + Float.floatToIntBits(total(smoothed)) + count(call % 5, length);
+                        + spread(ints) + Float.floatToIntBits(total(smoothed)) + count(call % 5, length)
+                        + hash(a);
             }
             System.out.println("hash " + hash);
         }
@@ -109,6 +116,7 @@ public class VectorLoops {
         report(sse, "total"); // expect: line 44: not vectorized: it carries a floating-point value, whose rounding depends on the order
         report(sse, "everyOther"); // expect: line 49: not vectorized: an index moves by 2 in each round, not by 1
         report(sse, "count"); // expect: line 54: not vectorized: it is empty, and was skipped
+        report(sse, "hash"); // expect: line 60: vectorized, 4 lanes in 16 bytes (SSE)
 
         List<String> seeded = run("-XX:Seed=1");
         report(seeded, "blend"); // expect: line 8: not vectorized: -XX:-UseSuperWord is set, as it is by a seed

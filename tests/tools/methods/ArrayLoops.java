@@ -23,7 +23,9 @@ final class ArrayLoops {
     private static final List<Type> TYPES = List.of(BYTE, BYTE, SHORT, CHAR, INT, INT, LONG, FLOAT, DOUBLE);
     private static final List<String> HEADERS = List.of("int i = from; i < to; i++", "int i = from; i < to; i++",
             "int i = from; i < to; i++", "int i = from; i <= to - 1; i++", "int i = to - 1; i >= from; i--",
-            "int i = to; i > from; i--", "int i = from; i < to; i += 3", "int i = to - 1; i >= from; i -= 2");
+            "int i = to; i > from; i--", "int i = from; i != to; i++", "int i = to; i != from; i--",
+            "int i = from; i < to; i++", "int i = from; i < to; i++",
+            "int i = from; i < to; i += 3", "int i = to - 1; i >= from; i -= 2");
     /** j is a second counter. The trial keeps all of these in bounds until its last calls. */
     private static final List<String> INDEXES = List.of("i", "i", "i", "i", "i + 1", "i - 1", "i + 2", "i + shift",
             "shift + i - 1", "i - shift", "i + 17", "j");
@@ -86,6 +88,12 @@ final class ArrayLoops {
 
     private String statement() {
         Type type = dice.pick(types);
+        if (dice.percent(12)) {
+            // Some of these are first taken only after the loop has been compiled.
+            return dice.pick("if (" + element(type) + " == (" + type + ") Long.MAX_VALUE) break;",
+                    "if (i < to && " + element(type) + " == 64) return -i;", "if (i - from > 100) intSum--;",
+                    "if (90 <= to - 2 * i + from) return i;", "if (i + Integer.MAX_VALUE - 120 < 0) longSum++;");
+        }
         if (dice.percent(70)) {
             return "%s %s (%s) %s;".formatted(
                     element(type), dice.pick("=", "=", "=", "+="), type, value(dice.pick(types), dice.between(0, 3)));
@@ -94,7 +102,8 @@ final class ArrayLoops {
         String sum = sumType + "Sum";
         return dice.pick("$ += #;", "$ += #;", "$ -= #;", "$ ^= #;", "$ &= # | 0x5555;", "$ |= # & k;", "$ *= # | 1;",
                         "$ = Math.max($, #);", "$ = Math.min(#, $);", "{ var x = #; if (x > $) $ = x; }",
-                        "{ var x = #; if (x > 3) $ += x; }", "if (# < 0) $++;", "$ = 31 * $ + #;", "$ = # - $;",
+                        "{ var x = #; if (x > 3) $ += x; }", "if (# < 0) $++;", "$ = 31 * $ + #;", "$ = # + $ * -7;",
+                        "$ = # - $;",
                         "{ $ += #; $ ^= k; }", "$ = #;", "%s = (%s) ($ += #);".formatted(element(type), type))
                 .replace("$", sum).replace("#", "(" + sumType + ") " + value(type, dice.between(0, 2)));
     }
@@ -120,9 +129,11 @@ final class ArrayLoops {
                 : type.isIntegral()
                 ? dice.pick("# & #", "# | #", "# ^ #", "~#", "# & 255", "(# & 255) + (# & 255) >> 1", "# << 3", "# >> 1",
                         "# >> 9", "# >>> 2", "(# & 255) >>> k", "# << k", "# >> k", "# >>> 33", "# / 7", "# % 10", "# / 4",
-                        "# / (k | 1)", "# % (k | 1)", "# / #", "(byte) #", "(short) #", "(char) #", "(int) ((long) # * # >> 16)")
+                        "# / (k | 1)", "# % (k | 1)", "# / #", "(byte) #", "(short) #", "(char) #",
+                        type == LONG ? "Long.rotateLeft(#, k)" : "Integer.rotateRight(#, k)", "(int) ((long) # * # >> 16)")
                 : dice.pick("# + #", "# * #", "# / #", "(" + type + ") Math.sqrt(#)", "(" + type + ") Math.floor(#)",
-                        "(" + type + ") Math.rint(#)", "(" + type + ") (int) #", "(float) #");
+                        "(" + type + ") Math.rint(#)", "(" + type + ") (int) #", "(float) #",
+                        "Math.fma(#, #, #)", "Math.fma(@, @, @)", "# / 4", "(" + type + ") Math.round((float) #)");
         String shared = value(type, depth - 1);
         return template.chars()
                 .mapToObj(c -> c == '#' ? value(type, dice.below(depth)) : c == '@' ? shared : Character.toString(c))
