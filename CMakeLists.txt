@@ -161,6 +161,11 @@ if(GTest_FOUND AND rapidcheck_FOUND)
     target_link_libraries(cortado-tests PRIVATE cortado-lab-objects)
     add_dependencies(cortado-tests cortado-lab)
   endif()
+  if(NOT without_lab)
+    # Without cpp-httplib's compiler flags, which no test needs.
+    target_link_libraries(cortado-tests PRIVATE $<TARGET_OBJECTS:cortado-viewer-objects> $<LINK_ONLY:cortado-viewer-objects>)
+    add_dependencies(cortado-tests cortado-viewer-objects)
+  endif()
   # Test code is mostly macros and templates: optimizing it would double the build for nothing.
   target_compile_options(cortado-tests PRIVATE -O0)
   target_link_libraries(cortado-tests PRIVATE
@@ -168,7 +173,7 @@ if(GTest_FOUND AND rapidcheck_FOUND)
   target_precompile_headers(cortado-tests PRIVATE <gmock/gmock.h> <rapidcheck/gtest.h> <fmt/core.h>)
   # The launcher's tests read docs/, and run cortado beside the JDK's java.
   add_dependencies(cortado-tests cortado)
-  file(GLOB launcher_tests tests/services/lab/*_test.cpp tests/services/launcher/*_test.cpp
+  file(GLOB launcher_tests tests/services/viewer/*_test.cpp tests/services/lab/*_test.cpp tests/services/launcher/*_test.cpp
     tests/codecache/sweeper_test.cpp tests/vm/seeded/seeded_run_test.cpp)
   set_source_files_properties(${launcher_tests} PROPERTIES COMPILE_DEFINITIONS
     "CORTADO_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";CORTADO_TEST_JAVA_HOME=\"${CORTADO_JAVA_HOME}\"")

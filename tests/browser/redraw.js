@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { exportRun, startBrowser } from "./harness.js";
+import { exportRun, startBrowser, startView } from "./harness.js";
 
 const PRESSES = 21;
 
@@ -37,11 +37,27 @@ async function measure({ events, presses }) {
   };
   view.recording = long;
   press("0");
-  const medians = [..."1234"].map((panel) => {
+  const medians = [..."o1234"].map((panel) => {
     ["End", panel].forEach(press);
     return Array.from({ length: presses }, () => press("ArrowLeft")).sort((a, b) => a - b)[presses >> 1];
   });
   return [counts.events, counts.changes, ...medians.map((median) => median.toFixed(1))];
+}
+
+/** In the page. From the key until the new stop is laid out, with the VM's own events behind it. */
+async function measureSteps(presses) {
+  const { view } = await import("viewer/main.js");
+  const times = [];
+  for (let i = 0; i < presses; i++) {
+    await new Promise(requestAnimationFrame);
+    const start = performance.now();
+    dispatchEvent(new KeyboardEvent("keydown", { key: "s" }));
+    await new Promise((resolve) => new MutationObserver(resolve).observe(document.body, { attributeFilter: ["aria-busy"] }));
+    document.body.getBoundingClientRect();
+    times.push(performance.now() - start);
+  }
+  const events = view.recording.stops.reduce((sum, stop) => sum + stop.events.length, 0);
+  return [events, view.stop.heap.objects.length, times.sort((a, b) => a - b)[presses >> 1].toFixed(1)];
 }
 
 const folder = mkdtempSync(path.join(tmpdir(), "cortado-redraw-"));
@@ -51,8 +67,22 @@ try {
   await page.goto(await exportRun(path.join(folder, "race.html"), "-Xmn64k", "samples/Race.java"));
   const print = (cells) => console.log(cells.map((cell) => String(cell).padStart(12)).join(""));
   console.log("Median redraw of the viewer in ms, by panel, with the whole timeline on show");
-  print(["events", "switches", "heap", "code cache", "NMT", "events"]);
+  print(["events", "switches", "objects", "heap", "code cache", "NMT", "events"]);
   for (const events of [0, 100_000]) print(await page.evaluate(measure, { events, presses: PRESSES }));
+
+  console.log("Median of a step and its redraw in ms, with the objects diagram on show");
+  print(["events", "objects", "step"]);
+  const { url, child } = await startView("-Xint", "-XX:-UseTLAB", "tests/browser/programs/Busy.java");
+  try {
+    const settle = () => page.waitForSelector("body[aria-busy=false]", { timeout: 0 });
+    await page.goto(url.href).then(settle);
+    for (const commands of [["break Busy.round", "continue"], ["delete", "next 1800"]]) {
+      for (const command of commands) await page.fill("#command", command).then(() => page.keyboard.press("Enter")).then(settle);
+      print(await page.evaluate(measureSteps, PRESSES));
+    }
+  } finally {
+    child.kill();
+  }
 } finally {
   await browser.close();
   rmSync(folder, { recursive: true });

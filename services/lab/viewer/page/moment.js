@@ -29,6 +29,7 @@ export function drawMoment(view) {
   const { stop, activity } = view;
   const news = describeActivity(view);
   document.body.dataset.activity = activity;
+  if (activity === "failed") document.body.ariaBusy = "false";
   if (!news && !stop) return;
   const safepoint = news ? null : stop.safepoint;
   byId("moment").dataset.kind = news ? activity : safepoint ? "safepoint" : stop.kind;

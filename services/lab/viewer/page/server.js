@@ -41,7 +41,9 @@ export class Server {
       const { thread, frameIndex } = this.view;
       const hasChosen = thread && stop === this.view.stop && (thread.id !== stop.thread || frameIndex !== null);
       const choice = hasChosen && { select: `${thread.id} ${frameIndex ?? ""}` };
-      this.#exchange("command", { at: stop.serial, ...choice, ...terms }, line, resolve).catch(reject);
+      // A refusal means that this tab is behind, so it catches up first.
+      const onRefusal = (/** @type {Error} */ error) => this.#exchange("state", {}).finally(() => reject(error));
+      this.#exchange("command", { at: stop.serial, ...choice, ...terms }, line, resolve).catch(onRefusal);
     });
   }
 
@@ -82,8 +84,9 @@ export class Server {
       } finally {
         const { activity } = this.view;
         const isIdle = (activity === "stopped" && !this.#onReply) || activity === "unreachable";
-        const delay = isIdle ? WHILE_STOPPED : Math.min(WHILE_BUSY, performance.now() - this.#orderedAt);
-        if (activity !== "closed" && activity !== "failed") this.#timer = setTimeout(this.#poll, delay / (this.#onReply ? 2 : 1));
+        // A command that has only just begun is likely to end soon.
+        const delay = isIdle ? WHILE_STOPPED : Math.min(WHILE_BUSY, (performance.now() - this.#orderedAt) / 4);
+        if (activity !== "closed" && activity !== "failed") this.#timer = setTimeout(this.#poll, delay);
       }
     });
     this.#turn = done.catch(() => {});

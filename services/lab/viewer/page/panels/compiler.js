@@ -33,7 +33,7 @@ export const compilerPanel = {
     if (!answer && view.canAsk && view.isAtLastStop) view.commands?.ask(question);
     if (!isOutdated(content, answer ?? stop, question, isProfile && asOf === view.position, !answer && view.canAsk)) return;
     if (!answer) fill(content, missing(question, view));
-    else if (!answer.ok) fill(content, note(answer.text));
+    else if (!answer.ok) fill(content, note(answer.text), more("ask-again", "Ask again", () => view.commands?.ask(question)));
     else if (!isProfile) fill(content, linkedListings(answer.data));
     else fill(content, asOf !== view.position && note(`As of stop ${asOf}.`), profile(answer.data));
   },
