@@ -163,8 +163,7 @@ if(GTest_FOUND AND rapidcheck_FOUND)
   endif()
   if(NOT without_lab)
     # Without cpp-httplib's compiler flags, which no test needs.
-    target_link_libraries(cortado-tests PRIVATE $<TARGET_OBJECTS:cortado-viewer-objects> $<LINK_ONLY:cortado-viewer-objects>)
-    add_dependencies(cortado-tests cortado-viewer-objects)
+    target_link_libraries(cortado-tests PRIVATE $<LINK_ONLY:cortado-viewer-objects>)
   endif()
   # Test code is mostly macros and templates: optimizing it would double the build for nothing.
   target_compile_options(cortado-tests PRIVATE -O0)
