@@ -39,6 +39,7 @@ export class Commands {
       const reply = await this.server.execute(line, stop, { quiet: "" }).finally(() => delete answers[line]);
       if (!reply) return;
       answers[line] = reply.would_replace ? { ...reply, text: "The program runs differently each time, so this stop cannot be visited again." } : reply;
+      if (reply.was_repeated) this.view.notice = { text: "To find that out, the program was run again up to this stop.", isError: false };
       if (reply.ok) use?.(reply.data);
       else if (use) this.view.notice = { text: answers[line].text, isError: true };
     });

@@ -1,5 +1,5 @@
 // The pane with tabs. To add a panel, write a module that exports a Panel and list it here.
-import { byId, fill, html } from "viewer/dom.js";
+import { byId, fill, html, isOutdated } from "viewer/dom.js";
 import { barriersPanel } from "viewer/panels/barriers.js";
 import { codeCachePanel } from "viewer/panels/code_cache.js";
 import { compilerPanel } from "viewer/panels/compiler.js";
@@ -56,7 +56,7 @@ export function panelKeys(view) {
 export function drawInspector(view) {
   const panels = availablePanels(view);
   const shown = panels.find(({ id }) => id === view.panelId) ?? panels[0];
-  fill(byId("tabs"), panels.map((panel) => tab(panel, panel === shown, view)));
+  if (isOutdated(byId("tabs"), shown, ...panels)) fill(byId("tabs"), panels.map((panel) => tab(panel, panel === shown, view)));
   if (byId(shown.id).hidden) save("panel", [view.run.program, shown.id]);
   for (const [id, box] of boxes) box.hidden = id !== shown.id;
   shown.draw(byId(shown.id), view);

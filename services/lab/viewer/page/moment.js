@@ -34,7 +34,8 @@ export function drawMoment(view) {
   const safepoint = news ? null : stop.safepoint;
   byId("moment").dataset.kind = news ? activity : safepoint ? "safepoint" : stop.kind;
   fill(byId("kind"), news ? activity : safepoint ? `Safepoint ${safepoint.id}` : (TITLES[stop.kind] ?? stop.kind), remark(view), !news && shortcut(view));
-  fill(byId("phases"), safepoint && phases(stop.kind === "request" ? stop.kind : safepoint.phase));
+  const phase = safepoint && (stop.kind === "request" ? stop.kind : safepoint.phase);
+  if (isOutdated(byId("phases"), phase)) fill(byId("phases"), phase && phases(phase));
 
   const text = news ?? stop.explanation;
   if (!isOutdated(byId("explanation"), text, innerWidth, innerHeight)) return;

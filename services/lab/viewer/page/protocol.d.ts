@@ -308,6 +308,7 @@ interface Reply {
   has_moved: boolean;
   is_quiet: boolean;
   would_replace?: number;
+  was_repeated?: boolean;
 }
 
 interface Breakpoint {

@@ -42,7 +42,7 @@ export const objectsPanel = {
     drawArrows(boxes, columns, view);
     fill(legend, heading(boxes, view));
     fill(cardHolder, object && objectCard(object, view));
-    if (isOutdated(scroller, stop, object)) reveal(scroller, stop.tracing?.current ? ".box.current" : ".box.chosen");
+    if (isOutdated(scroller, stop.tracing?.current, object?.id ?? object)) reveal(scroller, stop.tracing?.current ? ".box.current" : ".box.chosen");
   },
 };
 
