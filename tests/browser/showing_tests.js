@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { exportRun } from "./harness.js";
-import { assertLegible } from "./legibility.js";
+import { assertLegible, illegibleText } from "./legibility.js";
 import { openTab, program, RACE, scratchFolder, view } from "./tab.js";
 
 function placesOfObjects(tab) {
@@ -13,7 +13,7 @@ function placesOfObjects(tab) {
 
 test("a box of the diagram holds still while a list grows", async (t) => {
   const tab = await view(t, program("Shop"), "4");
-  await tab.type("break 20");
+  await tab.type("break 21");
   let before = {};
   for (let nodes = 1; nodes <= 4; nodes++) {
     await tab.press("c");
@@ -29,7 +29,7 @@ test("a box of the diagram holds still while a list grows", async (t) => {
 
 test("older frames, further objects and more fields are fetched, also at an earlier stop", async (t) => {
   const tab = await view(t, program("Shop"), "120");
-  await tab.type("break 26", "continue", "step", "back");
+  await tab.type("break 27", "continue", "step", "back");
   await tab.click("#older-frames");
   await tab.click("#frames button:has-text('Shop.main')");
   const words = (await tab.texts(".frame.chosen .word")).join("\n");
@@ -46,7 +46,7 @@ test("older frames, further objects and more fields are fetched, also at an earl
 
 test("commands obey the thread and the frame that are chosen", async (t) => {
   const tab = await view(t, program("Shop"), "3");
-  await tab.type("break 26", "continue", "delete");
+  await tab.type("break 27", "continue", "delete");
   await tab.click("#frame-2");
   await tab.type("frame");
   assert.match((await tab.texts("#console pre")).at(-1), /#2/);
@@ -110,15 +110,15 @@ test("a dirty card names its store, and a buffer its entries", async (t) => {
   assert.ok((await tab.count(".card-table .dirty")) > 0);
   await assertLegible(tab);
 
-  const marking = await view(t, "-Xint", "-XX:Collector=concurrent", "-Xmx1m", "samples/HideAndSeek.java");
-  await marking.type("break gc", "continue", "delete", "break 31");
+  const marking = await view(t, "-Xint", "-XX:Collector=concurrent", "-Xmx2m", program("Overwrite"));
+  await marking.type("break gc", "continue", "delete", "break 14");
   await marking.press("w");
-  await marking.pressUntil("c", "#barriers", /The barrier is on.*HideAndSeek\$Ball/, 20);
+  await marking.pressUntil("c", "#barriers", /The barrier is on.*Overwrite\$Item/, 20);
   await assertLegible(marking);
 });
 
 test("a deadlock's whole cycle is shown, with the holders of ReentrantLocks", async (t) => {
-  const tab = await view(t, program("RL"));
+  const tab = await view(t, program("Deadlock"));
   await tab.press("c");
   await tab.click("#shortcut");
   assert.deepEqual((await tab.texts(".deadlocked .holder .pill")).sort(), ["a", "b"]);
@@ -176,14 +176,23 @@ test("an export has the compiler's listings", async (t) => {
   await assertListingsAreLinked(tab);
 });
 
-test("one nmethod is followed to its end in a few presses", async (t) => {
+test("one nmethod is followed, and no other stops the run", async (t) => {
   const tab = await view(t, "-XX:ReservedCodeCacheSize=64k", "samples/Sweep.java");
   await tab.type("break compile", "continue", "delete");
   await tab.press("2");
   const id = await tab.page.locator(".nmethod .place").first().textContent();
   await tab.click(`#follow-${id}`);
-  await tab.pressUntil("c", "#explanation", /flushed|freed/, 15);
+  for (let presses = 0; presses < 4; presses++) {
+    await tab.press("c");
+    assert.match(await tab.text("#explanation"), new RegExp(`nmethod ${id} `));
+  }
+  await tab.type("break sweep");
+  await tab.pressUntil("c", ".cursor", /sweeper/, 20);
   await assertLegible(tab);
+  for (const edge of ["0%", "100%"]) {
+    await tab.page.locator(".cursor").evaluate((cursor, at) => cursor.style.setProperty("--at", at), edge);
+    assert.deepEqual(await illegibleText(tab), []);
+  }
 });
 
 test("NMT is of the stop on show", async (t) => {

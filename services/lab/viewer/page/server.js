@@ -38,9 +38,9 @@ export class Server {
   execute(line, stop, terms) {
     return new Promise((resolve, reject) => {
       this.#orderedAt = performance.now();
-      const { thread, frameIndex } = this.view;
-      const hasChosen = thread && stop === this.view.stop && (thread.id !== stop.thread || frameIndex !== null);
-      const choice = hasChosen && { select: `${thread.id} ${frameIndex ?? ""}` };
+      const { thread, frame, frameIndex } = this.view;
+      const hasChosen = thread && frame && stop === this.view.stop && (thread.id !== stop.thread || frameIndex !== null);
+      const choice = hasChosen && { select: `${thread.id} ${thread.frames.indexOf(frame)}` };
       // A refusal means that this tab is behind, so it catches up first.
       const onRefusal = (/** @type {Error} */ error) => this.#exchange("state", {}).finally(() => reject(error));
       this.#exchange("command", { at: stop.serial, ...choice, ...terms }, line, resolve).catch(onRefusal);

@@ -1,7 +1,7 @@
 // What the compiler knew about a method, and what it made of it. The VM is asked for both, and an
 // exported file has the answers from the stop at which each nmethod was compiled.
 import { fill, html, isOutdated, more, note, span } from "viewer/dom.js";
-import { bytes, number, percent } from "viewer/format.js";
+import { bytes, count, number, percent } from "viewer/format.js";
 import { linkedListings } from "viewer/panels/listings.js";
 
 /** @typedef {import("viewer/view.js").View} View */
@@ -86,10 +86,11 @@ function modes(isProfile, id, view) {
 
 /** @param {Profile} data */
 function profile({ name, state, heat, loop_heat, threshold, invalidations, sites, compilations }) {
-  const counters = `Heat ${number(heat)} from calls and ${number(loop_heat)} from loops; the threshold is ${number(threshold)}. Its code has been thrown away ${invalidations === 1 ? "once" : `${invalidations} times`}.`;
+  const counters = `Heat ${number(heat)} from calls and ${number(loop_heat)} from loops; the threshold is ${number(threshold)}.`;
+  const losses = invalidations > 0 ? ` Its code has been thrown away ${count(invalidations, "time")}.` : "";
   return [
     html("h3", {}, name, span("faint", ` ${state}`)),
-    note(counters),
+    note(counters + losses),
     ...(sites.length > 0 ? sites.map(site) : [note("No branch or call has been profiled.")]),
     ...compilations.map(compilation),
   ];

@@ -22,6 +22,7 @@ import { targetOf } from "viewer/values.js";
  */
 
 const GAP = 0.7;
+const MOST_ROWS = 16;
 const NUMBERS_IN_A_ROW = 4;
 /** The JDK's classes whose insides a student is likely to want. The others are opened on request. */
 const OPEN_JDK_CLASS = /^java\.(util\.(?!concurrent\.locks|Scanner|Random|Formatter)|lang\.(Integer|Long|Double|Float|Short|Byte|Character|Boolean|StringBuilder)$)/;
@@ -117,7 +118,9 @@ function objectBoxes(roots, { stop, showsAll, object: chosen }) {
   const add = (/** @type {HeapObject | undefined} */ object, /** @type {number} */ column) => {
     if (!object || boxes.has(object.address) || (object.text !== undefined && !showsAll)) return;
     const isOpen = showsAll || object === chosen || !isOfJdk(object) || OPEN_JDK_CLASS.test(object.class);
-    const fields = isOpen ? (object.fields ?? []).slice(0, 16) : [];
+    const fields = isOpen ? (object.fields ?? []).slice(0, MOST_ROWS) : [];
+    // A long array is cut short in any case, and may as well be cut before its empty end.
+    while ((object.length ?? 0) > MOST_ROWS && fields.length > 2 && fields.at(-1)?.value === "null") fields.pop();
     const leftOut = (object.fields?.length ?? 0) - fields.length + (object.fields_omitted ?? 0);
     const rows = object.length !== undefined && fields[0]?.type !== "ref" ? packed(fields) : fields;
     const height = 2 + rows.length + (leftOut > 0 ? 1 : 0);
