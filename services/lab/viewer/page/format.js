@@ -29,11 +29,6 @@ export function percent(part, whole) {
   return `${whole > 0 ? (100 * part) / whole : 0}%`;
 }
 
-/** Without its package. @param {string} name @param {boolean} [isOfMember] Then its class stays. */
-export function simpleName(name, isOfMember = false) {
-  return name.split(".").slice(isOfMember ? -2 : -1).join(".");
-}
-
 /** A state's name as a CSS class. @param {string} state */
 export function slug(state) {
   return state.replaceAll(" ", "-");

@@ -76,6 +76,7 @@ interface HeapObject {
   size: number;
   space: string;
   is_reachable?: boolean;
+  is_jdk?: boolean;
   is_out_of_sight?: boolean;
   length?: number;
   root?: string;

@@ -9,7 +9,7 @@ import { wordRows } from "viewer/values.js";
 export function drawStack(view) {
   const { thread, frame, stop } = view;
   const box = byId("frames");
-  fill(byId("stack-owner"), thread?.name, stop.is_stale && span("faint", " before the collection"));
+  fill(byId("stack-owner"), thread?.name, stop.is_stale && span("faint", " before the GC"));
   if (!thread?.frames.length) {
     fill(box, note(thread ? "This thread has no Java frames." : "No thread is left."));
     return;

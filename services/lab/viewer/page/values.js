@@ -1,6 +1,6 @@
 // Values, the words of a frame, and the card that shows one object in full.
 import { classes, html, more, note, span } from "viewer/dom.js";
-import { address, bytes, count, number, simpleName } from "viewer/format.js";
+import { address, bytes, count, number } from "viewer/format.js";
 
 /** @typedef {import("viewer/view.js").View} View */
 
@@ -30,7 +30,7 @@ export function chooseObject(object, view) {
 export function valueOf(value, id, view) {
   const { type, class: className, was, text } = value;
   const hasType = type !== "dropped" && type !== "dead";
-  const parts = [was && span("was", `was ${was}`), value.value, " ", hasType && span("type", className ? simpleName(className) : type)];
+  const parts = [was && span("was", `was ${was}`), value.value, " ", hasType && span("type", className ?? type)];
   if (targetOf(value) === null) return span(`value ${type}`, parts);
   const isChosen = targetOf(value) === view.object?.address;
   const title = text === undefined ? className : JSON.stringify(text);

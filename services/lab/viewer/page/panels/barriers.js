@@ -1,6 +1,6 @@
 // What the collector's barrier has noted: the dirty cards, or the references in its buffers.
 import { classes, fill, html, more, note, span } from "viewer/dom.js";
-import { address, bytes, count, number, simpleName } from "viewer/format.js";
+import { address, bytes, count, number } from "viewer/format.js";
 import { valueOf } from "viewer/values.js";
 
 /** @typedef {import("viewer/view.js").View} View */
@@ -55,7 +55,7 @@ function cardStrip({ name, bottom, top }, { size, dirty }) {
 function cardRow({ address: start, space, store, references, references_omitted }, index, view) {
   const isFresh = store && store.tick > (view.previousStop?.tick ?? -1);
   const reference = (/** @type {Card["references"][0]} */ field, /** @type {number} */ i) =>
-    html("div", { class: "pair" }, span("", simpleName(field.holder_class), field.holder !== null && ` #${field.holder}`, field.name.startsWith("[") ? "" : ".", html("b", {}, field.name), " →"), valueOf(field, `card-${index}-${i}`, view));
+    html("div", { class: "pair" }, span("", field.holder_class, field.holder !== null && ` #${field.holder}`, field.name.startsWith("[") ? "" : ".", html("b", {}, field.name), " →"), valueOf(field, `card-${index}-${i}`, view));
   return html(
     "section",
     { class: classes({ entry: true, fresh: isFresh }) },

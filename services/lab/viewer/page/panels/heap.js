@@ -1,7 +1,7 @@
 // The heap: a bar for each space, drawn to scale, and below it a chip for each object on show.
 // An object keeps its id, so when a collection moves it, its chip travels and an arrow stays.
 import { classes, fill, html, note, rem, span, svg } from "viewer/dom.js";
-import { address, bytes, count, percent, simpleName } from "viewer/format.js";
+import { address, bytes, count, percent } from "viewer/format.js";
 import { isOfJdk } from "viewer/panels/object_graph.js";
 import { chooseObject, objectCard } from "viewer/values.js";
 
@@ -186,7 +186,7 @@ function chip(object, oldAddress, view) {
       click: () => chooseObject(object, view),
     },
     colour && html("span", { class: `swatch ${colour}`, title: colour }),
-    html("b", {}, simpleName(object.class)),
+    html("b", {}, object.class),
     span("place", hasMoved ? "→" : "", address(object.address)),
   );
 }

@@ -4,7 +4,6 @@
 //   column 0: statics, frames     column 1: what they refer to     column 2: what that refers to ...
 //
 // Heights are in rows of text. The next link of a list goes below its holder, and not beside it.
-import { simpleName } from "viewer/format.js";
 import { targetOf } from "viewer/values.js";
 
 /**
@@ -25,11 +24,11 @@ const GAP = 0.7;
 const MOST_ROWS = 16;
 const NUMBERS_IN_A_ROW = 4;
 /** The JDK's classes whose insides a student is likely to want. The others are opened on request. */
-const OPEN_JDK_CLASS = /^java\.(util\.(?!concurrent\.locks|Scanner|Random|Formatter)|lang\.(Integer|Long|Double|Float|Short|Byte|Character|Boolean|StringBuilder)$)/;
+const OPEN_JDK_CLASS = /(List|Map|Set|Deque|Queue|Stack|Vector|Node|Entry|Optional|Reference|Integer|Long|Double|Float|Short|Byte|Character|Boolean)$/;
 
 /** @param {HeapObject} object */
-export function isOfJdk(object) {
-  return object.length === undefined && /^(java|jdk|sun)\./.test(object.class);
+export function isOfJdk({ is_jdk = false, length }) {
+  return is_jdk && length === undefined;
 }
 
 export class ObjectGraph {
@@ -124,7 +123,7 @@ function objectBoxes(roots, { stop, showsAll, object: chosen }) {
     const leftOut = (object.fields?.length ?? 0) - fields.length + (object.fields_omitted ?? 0);
     const rows = object.length !== undefined && fields[0]?.type !== "ref" ? packed(fields) : fields;
     const height = 2 + rows.length + (leftOut > 0 ? 1 : 0);
-    const box = { key: `object ${object.id ?? `at ${object.address}`}`, title: simpleName(object.class), object, rows, leftOut, column, top: 0, height };
+    const box = { key: `object ${object.id ?? `at ${object.address}`}`, title: object.class, object, rows, leftOut, column, top: 0, height };
     boxes.set(object.address, box);
     queue.push(box);
   };

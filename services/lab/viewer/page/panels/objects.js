@@ -1,7 +1,7 @@
 // The program's data as boxes and arrows. During a collection each box has the colour that the
 // collector has given it, and its forwarding pointer. object_graph.js says where the boxes go.
 import { classes, fill, html, isOutdated, more, note, reveal, span, svg } from "viewer/dom.js";
-import { address, number, simpleName } from "viewer/format.js";
+import { address, number } from "viewer/format.js";
 import { ObjectGraph } from "viewer/panels/object_graph.js";
 import { chooseFrame } from "viewer/stack.js";
 import { chooseObject, follow, objectCard, targetOf, watchButton } from "viewer/values.js";
@@ -99,7 +99,7 @@ function widthOf(text) {
 function columnsFor(boxes) {
   for (const { column, title, detail = "", object, rows } of boxes) {
     const heading = object ? [widthOf(title) + 11, 20] : [widthOf(title), widthOf(detail), 12];
-    const letters = Math.max(...heading, ...rows.map((row) => widthOf(simpleName(row.name, column === 0)) + Math.max(3, widthOf(textOf(row))) + (column === 0 ? 3 : 2)));
+    const letters = Math.max(...heading, ...rows.map((row) => widthOf(row.name) + Math.max(3, widthOf(textOf(row))) + (column === 0 ? 3 : 2)));
     widths[column] = Math.max(widths[column] ?? 0, letters * LETTER + 1);
   }
   let left = 0;
@@ -165,7 +165,7 @@ function boxElement({ key, title, detail, rows, object, frame, leftOut }, place,
     const isReference = targetOf(value) !== null;
     const text = isReference && value.text === undefined ? span("dot") : textOf(value);
     const link = { class: "target", tabindex: -1, title: `${value.class} at ${value.value}`, click: () => follow(value, view) };
-    const name = span("name", key === "statics" && watchButton(value.name, view), simpleName(value.name, !object));
+    const name = span("name", key === "statics" && watchButton(value.name, view), value.name);
     return html("div", { class: `field ${looks.rows[i]}` }, name, isReference ? html("button", link, text) : span(value.type, text));
   };
   return html(
