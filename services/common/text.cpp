@@ -1,4 +1,6 @@
 #include "services/common/text.hpp"
+#include "vm/base/format.hpp"
+#include "vm/base/units.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -97,6 +99,12 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
     text.remove_prefix(found + from.size());
   }
   return result.append(text);
+}
+
+std::string size_text(uint64_t size) {
+  if (size < kilobyte) return format("{} bytes", size);
+  if (size < megabyte) return format("{} KB", size / kilobyte);
+  return format("{:.1f} MB", static_cast<double>(size) / megabyte);
 }
 
 std::string lower_case(std::string_view text) {

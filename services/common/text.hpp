@@ -25,6 +25,9 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
 // Only the letters of ASCII change.
 std::string lower_case(std::string_view text);
 
+// For people: "512 bytes", "12 KB", "7.8 MB".
+std::string size_text(uint64_t size);
+
 // The candidate that `word` is most likely a misspelling of; empty if none is close.
 std::string nearest_word(std::string_view word, std::span<const std::string> candidates);
 

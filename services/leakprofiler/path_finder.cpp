@@ -28,6 +28,7 @@ class Marks {
       : first_place_(reinterpret_cast<uintptr_t>(heap.data()) / object_alignment),
         table_(reserve(heap.size() / object_alignment / places_per_word * sizeof(uint32_t))) {
     if (!table_.commit(table_.start(), table_.size())) throw std::bad_alloc();
+    prefer_huge_pages(table_.start(), table_.size());
   }
 
   uint32_t of(NarrowRef object) const { return word(object) >> shift(object) & (reached | wanted); }
@@ -47,7 +48,7 @@ class Marks {
 
 // An object or, in a list, a run of them: each is the next one's holder, through the same field.
 struct [[gnu::packed]] Entry {
-  static constexpr uint8_t longest_run = 32;
+  static constexpr uint8_t longest_run = 64;
 
   NarrowRef object;     // the first of its run
   uint32_t parent;      // the index of an earlier entry; unused for a root
@@ -154,48 +155,58 @@ class Search {
     while (missing_ > 0 && (next < queue_.size() || !runs.empty())) {
       const size_t level_end = queue_.size();
       depth_++;
-      auto kept = runs.begin();
-      for (const Visit visit : runs) {
-        if (const NarrowRef successor = extend_run(visit)) *kept++ = after(visit, successor);
-        scan(visit);
+      size_t kept = 0;
+      for (Visit visit : runs) {
+        // While nothing else waits, the levels of one list follow each other without a break.
+        bool goes_on = advance(visit);
+        for (; goes_on && runs.size() == 1 && next == queue_.size(); goes_on = advance(visit))
+          depth_++;
+        if (goes_on) runs[kept++] = visit;
       }
-      runs.erase(kept, runs.end());
+      runs.resize(kept);
 
       for (; next < level_end && missing_ > 0; next++) {
         if (next + lookahead < queue_.size()) {
           __builtin_prefetch(decode(queue_[next + lookahead].object));
         }
         const Entry entry = queue_[next];
-        const Visit visit{entry.object, static_cast<uint32_t>(next), entry.place, 0};
-        if (may_start_run(entry)) {
-          if (const NarrowRef successor = extend_run(visit))
-            runs.push_back(after(visit, successor));
+        Visit visit{entry.object, static_cast<uint32_t>(next), entry.place, 0};
+        if (!may_start_run(entry)) {
+          scan(visit);
+        } else if (advance(visit)) {
+          runs.push_back(visit);
         }
-        scan(visit);
       }
     }
   }
 
   // Only in the middle of a chain, and only if the object was reached from another of its class.
   bool may_start_run(const Entry& entry) const {
-    return depth_ > end_length + 1 && decode(entry.object)->klass()->layout.is_instance() &&
-           decode(entry.object)->klass() == decode(queue_[entry.parent].object)->klass();
+    if (depth_ <= end_length + 1) return false;
+    const Klass* klass = decode(entry.object)->klass();
+    return klass->layout.is_instance() && klass->reference_kind == ReferenceKind::None &&
+           klass == decode(queue_[entry.parent].object)->klass();
   }
 
-  // Marks the next object of the list, and returns it, if it can do without an entry of its own.
-  NarrowRef extend_run(const Visit& visit) {
-    const Object* object = decode(visit.object);
-    const NarrowRef successor = reference_at(object, visit.place);
+  // Scans a node of a list. If the next can do without an entry, it goes on to that, and says so.
+  bool advance(Visit& visit) {
+    const Object* node = decode(visit.object);
+    const Klass* klass = node->klass();
+    const NarrowRef successor = reference_at(node, visit.place);
     if (visit.step == Entry::longest_run || successor == 0 || marks_.of(successor) != 0 ||
-        decode(successor)->klass() != object->klass()) {
-      return 0;
+        decode(successor)->klass() != klass) {
+      scan(visit);
+      return false;
     }
     marks_.set(successor, Marks::reached);
-    return successor;
-  }
-
-  static Visit after(const Visit& visit, NarrowRef successor) {
-    return {successor, visit.index, visit.place, static_cast<uint8_t>(visit.step + 1)};
+    for (const uint32_t offset : klass->reference_offsets) {
+      const uint32_t place = offset / sizeof(NarrowRef);
+      const NarrowRef other = reference_at(node, place);
+      if (other != 0 && other != successor) reach({other, visit.index, place, visit.step});
+    }
+    visit.object = successor;
+    visit.step++;
+    return true;
   }
 
   void scan(const Visit& visit) {

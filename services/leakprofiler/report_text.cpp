@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "services/common/text.hpp"
 #include "vm/base/format.hpp"
-#include "vm/base/units.hpp"
 #include "vm/base/utf8.hpp"
 
 namespace cortado::leaks {
@@ -16,12 +16,6 @@ std::string with_commas(int64_t number) {
 
 std::string counted(int64_t count, std::string_view noun) {
   return format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-}
-
-std::string size_text(uint64_t size) {
-  if (size < kilobyte) return format("{} bytes", size);
-  if (size < megabyte) return format("{} KB", size / kilobyte);
-  return format("{:.1f} MB", static_cast<double>(size) / megabyte);
 }
 
 std::string suspect_text(size_t rank, const Suspect& suspect, const Report& report) {

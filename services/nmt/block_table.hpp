@@ -39,10 +39,17 @@ class BlockTable {
   }
 
  private:
+  // Enough for the blocks of a boot, so that no short run pays for growing.
+  static constexpr size_t least_capacity = 4096;
+
   size_t home_of(uintptr_t address) const;
   size_t index_of(uintptr_t address) const;
-  size_t wrap(size_t index) const { return index & (entries_.size() - 1); }
-  void grow();
+  // The table is a ring.
+  size_t after(size_t index) const { return index + 1 == entries_.size() ? 0 : index + 1; }
+  size_t distance(size_t from, size_t to) const {
+    return to - from + (to < from ? entries_.size() : 0);
+  }
+  void resize(size_t capacity);
 
   std::vector<Block> entries_;
   size_t size_ = 0;

@@ -97,6 +97,7 @@ void write_crash_section() {
 void end_tracking(ShutdownReason reason) {
   Tracker& tracker = tracking->tracker;
   if (tracking->prints_at_end) {
+    write_text(stdout, overview_text(tracker.report(Level::Summary)));
     // In bytes, as HotSpot prints it at exit.
     write_text(stdout,
                run_command(tracker.level() == Level::Detail ? "detail scale=B" : "scale=B"));

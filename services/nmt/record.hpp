@@ -14,12 +14,12 @@ inline constexpr SiteId unknown_site = 0;
 inline constexpr int site_id_bits = 14;
 
 struct Record {
-  uint64_t sequence;
+  uint64_t sequence;  // see recorders.hpp
   uintptr_t address;
   size_t size;
   MemoryAction action;
+  SiteId site;  // between the two bytes, for the reason that BlockUsage gives
   MemoryTag tag;
-  SiteId site;
 };
 
 }  // namespace cortado::nmt

@@ -12,6 +12,10 @@ namespace {
 void push(Recorder*& list, Recorder* recorder) { recorder->next = std::exchange(list, recorder); }
 Recorder* pop(Recorder*& list) { return std::exchange(list, list->next); }
 
+constexpr auto comes_later = [](const Recorder* a, const Recorder* b) {
+  return a->next_to_drain() > b->next_to_drain();
+};
+
 }  // namespace
 
 Recorders::Slot::Slot(Recorders& owner) : owner_(owner) {
@@ -28,22 +32,27 @@ Recorders::Slot::~Slot() {
   if (next_ != nullptr) next_->link_ = link_;
 }
 
-Recorder* Recorders::take_empty_recorder() {
+bool Recorders::give_empty_recorder(Slot& slot) {
+  slot.sequence_ = ++latest_sequence_;
   {
     const std::lock_guard lock(lists_lock_);
-    if (pool_ != nullptr) return pop(pool_);
+    if (pool_ != nullptr) {
+      slot.recorder_ = pop(pool_);
+      return true;
+    }
     statistics_.recorders++;
   }
   // `new` would come back here to be recorded. Instead, a recorder's first record is of itself.
   void* memory = std::malloc(sizeof(Recorder));
-  if (memory == nullptr) return nullptr;
-  auto* recorder = new (memory) Recorder;
-  append(*recorder, {MemoryAction::Malloc, MemoryTag::NMT, memory, sizeof(Recorder)}, unknown_site);
-  return recorder;
+  if (memory == nullptr) return false;
+  slot.recorder_ = new (memory) Recorder;
+  append(slot, {MemoryAction::Malloc, MemoryTag::NMT, memory, sizeof(Recorder)}, unknown_site);
+  return true;
 }
 
 void Recorders::enqueue(Slot& slot) {
   const std::lock_guard lock(lists_lock_);
+  statistics_.records += slot.recorder_->count;
   push(queue_, std::exchange(slot.recorder_, nullptr));
   queued_.store(queued() + 1, std::memory_order_relaxed);
   statistics_.most_queued = std::max(statistics_.most_queued, queued());
@@ -51,7 +60,7 @@ void Recorders::enqueue(Slot& slot) {
 
 SyncResult Recorders::sync() {
   const std::lock_guard slots(slots_lock_);
-  const uint64_t end = next_sequence_;
+  const uint64_t end = ++latest_sequence_;
   SyncResult gathered;
   for (Slot* slot = slots_; slot != nullptr; slot = slot->next_) {
     const std::lock_guard lock(slot->lock_);
@@ -69,37 +78,39 @@ SyncResult Recorders::sync() {
 void Recorders::drain(FunctionRef<void(std::span<const Record>)> consume) {
   std::unique_lock lock(lists_lock_);
   const uint64_t end = generation_end_;
-  Recorder* const taken = std::exchange(queue_, nullptr);
+  Recorder* taken = std::exchange(queue_, nullptr);
   queued_ = 0;
   lock.unlock();
 
-  Recorder* last = nullptr;
-  for (Recorder* recorder = taken; recorder != nullptr; recorder = recorder->next) {
-    put_in_order(*recorder);
-    recorder->count = 0;
-    last = recorder;
-  }
-  lock.lock();
-  if (last != nullptr) last->next = std::exchange(pool_, taken);
-  lock.unlock();
-
-  const std::span ended = std::span(in_order_).first(end - drained_);
-  consume(ended);
+  while (taken != nullptr) draining_.push_back(pop(taken));
+  std::ranges::make_heap(draining_, comes_later);
   // Later records wait for their generation, since earlier ones may still be in some slot.
-  if (!ended.empty()) std::copy_n(ended.end(), placed_end_ - end, in_order_.begin());
-  drained_ = end;
+  while (!draining_.empty() && draining_.front()->next_to_drain() < end) {
+    std::ranges::pop_heap(draining_, comes_later);
+    Recorder& first = *draining_.back();
+    const uint64_t limit =
+        draining_.size() == 1 ? end : std::min(end, draining_.front()->next_to_drain());
+    const size_t start = first.drained;
+    while (first.drained < first.count && first.next_to_drain() < limit) first.drained++;
+    consume(std::span(first.records).subspan(start, first.drained - start));
+
+    if (first.drained < first.count) {
+      std::ranges::push_heap(draining_, comes_later);
+    } else {
+      draining_.pop_back();
+      put_in_pool(&first);
+    }
+  }
 }
 
-void Recorders::put_in_order(const Recorder& recorder) {
-  placed_end_ = std::max(placed_end_, recorder.records[recorder.count - 1].sequence + 1);
-  if (in_order_.size() < placed_end_ - drained_) in_order_.resize(placed_end_ - drained_);
-  for (const Record& record : std::span(recorder.records).first(recorder.count)) {
-    in_order_[record.sequence - drained_] = record;
-  }
+void Recorders::put_in_pool(Recorder* recorder) {
+  recorder->count = recorder->drained = 0;
+  const std::lock_guard lock(lists_lock_);
+  push(pool_, recorder);
 }
 
 void Recorders::discard() {
-  in_order_ = std::vector<Record>();
+  for (Recorder* recorder : std::exchange(draining_, {})) std::free(recorder);
   const std::lock_guard lock(lists_lock_);
   while (queue_ != nullptr) std::free(pop(queue_));
   while (pool_ != nullptr) std::free(pop(pool_));
@@ -108,7 +119,6 @@ void Recorders::discard() {
 
 RecorderStatistics Recorders::statistics() {
   const std::lock_guard lock(lists_lock_);
-  statistics_.records = next_sequence_;
   statistics_.queued = queued();
   return statistics_;
 }

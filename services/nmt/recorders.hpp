@@ -6,16 +6,19 @@
 //   thread A   #7 malloc 0x5a0, 64 bytes                    #9 malloc 0x5a0, 48 bytes
 //   thread B                                #8 free 0x5a0
 //
-// Read thread by thread, B would free the wrong block. So every record takes the next number of one
-// global sequence, and records are put back in that order before anyone looks at them.
+// Read thread by thread, B would free the wrong block. So records have numbers from one global
+// sequence, and are put back in that order before anyone looks at them. Taking a number is an
+// atomic addition, which costs as much as the rest of a record. So a thread goes on using its
+// number until it sees that another has taken one. Records with the same number are in order
+// already.
 //
 //   pool --> a thread's slot --full, or sync--> queue --drain--> records in order
 //     ^-----------------------------------------------------'
 //
 // A sync ends a generation. Threads in native code go on recording during a safepoint, so a
 // generation ends at a sequence number and not at the stop. The invariant: when a sync is over,
-// every record numbered below that end has been queued. It holds because a thread takes its number
-// and appends under its slot's lock, and the sync reads the end first and then takes every lock.
+// every record numbered below that end has been queued. It holds because a thread finds its number
+// and appends under its slot's lock, and the sync first takes the end, and then every lock.
 //
 // This is the design of JDK 7. Since JDK 8, HotSpot puts a header before each block and updates
 // shared counters.
@@ -35,11 +38,14 @@
 namespace cortado::nmt {
 
 struct Recorder {
-  static constexpr size_t capacity = 127;  // with the two words below, just under 4 KB
+  static constexpr size_t capacity = 127;  // with the three words below, 4 KB
 
   Recorder* next = nullptr;  // in the queue or the pool
   size_t count = 0;
+  size_t drained = 0;
   std::array<Record, capacity> records;
+
+  uint64_t next_to_drain() const { return records[drained].sequence; }
 };
 
 struct RecorderStatistics {
@@ -72,6 +78,7 @@ class Recorders {
     Recorders& owner_;
     SpinLock lock_;
     Recorder* recorder_ = nullptr;
+    uint64_t sequence_ = 0;  // no two recorders have records with the same number
     Slot* next_ = nullptr;
     Slot** link_ = nullptr;  // the pointer to this slot
   };
@@ -87,7 +94,8 @@ class Recorders {
   // Ends a generation. Any thread, in any state; it neither allocates nor waits for a drain.
   SyncResult sync();
 
-  // Hands over the records of all generations that have ended, in order. One thread at a time.
+  // Hands over the records of all generations that have ended, in order, in any number of calls.
+  // One thread at a time.
   void drain(FunctionRef<void(std::span<const Record>)> consume);
 
   // Frees the queue and the pool. Nothing can be drained afterwards.
@@ -97,10 +105,10 @@ class Recorders {
   RecorderStatistics statistics();
 
  private:
-  void append(Recorder& recorder, const MemoryChange& change, SiteId site);
-  Recorder* take_empty_recorder();
+  void append(Slot& slot, const MemoryChange& change, SiteId site);
+  bool give_empty_recorder(Slot& slot);
   void enqueue(Slot& slot);
-  void put_in_order(const Recorder& recorder);
+  void put_in_pool(Recorder* recorder);
 
   // Locks are taken in this order: slots_lock_, a slot's own, lists_lock_.
   SpinLock slots_lock_;
@@ -113,13 +121,11 @@ class Recorders {
   std::atomic<size_t> queued_ = 0;
   RecorderStatistics statistics_;
 
-  // The drain's own. Numbers have no gaps, so sorting is placing: record n is at n - drained_.
-  std::vector<Record> in_order_;
-  uint64_t drained_ = 0;
-  uint64_t placed_end_ = 0;
+  // The drain's own: a heap of recorders, with the lowest number that is not yet drained on top.
+  std::vector<Recorder*> draining_;
 
   // In a cache line of its own, since every thread writes it.
-  alignas(64) std::atomic<uint64_t> next_sequence_ = 0;
+  alignas(64) std::atomic<uint64_t> latest_sequence_ = 0;
 };
 
 // These two run for every allocation.
@@ -129,26 +135,27 @@ inline Recorders::Outcome Recorders::record(Slot& slot, const MemoryChange& chan
   // queue is worth a look whenever a slot needs a new one.
   Outcome outcome = Outcome::Recorded;
   if (slot.recorder_ == nullptr) [[unlikely]] {
-    slot.recorder_ = take_empty_recorder();
-    if (slot.recorder_ == nullptr) return Outcome::OutOfMemory;
+    if (!give_empty_recorder(slot)) return Outcome::OutOfMemory;
     outcome = Outcome::TookRecorder;
   }
-  append(*slot.recorder_, change, site);
+  append(slot, change, site);
   if (slot.recorder_->count == Recorder::capacity) enqueue(slot);
   return outcome;
 }
 
-inline void Recorders::append(Recorder& recorder, const MemoryChange& change, SiteId site) {
+inline void Recorders::append(Slot& slot, const MemoryChange& change, SiteId site) {
+  if (slot.sequence_ != latest_sequence_) slot.sequence_ = ++latest_sequence_;
+  Recorder& recorder = *slot.recorder_;
   // The worker read this memory last, and taking a lock waits for earlier stores to reach it.
   constexpr size_t records_ahead = 8;
   __builtin_prefetch(
       &recorder.records[std::min(recorder.count + records_ahead, Recorder::capacity - 1)], 1);
-  recorder.records[recorder.count++] = {.sequence = next_sequence_++,
+  recorder.records[recorder.count++] = {.sequence = slot.sequence_,
                                         .address = reinterpret_cast<uintptr_t>(change.address),
                                         .size = change.size,
                                         .action = change.action,
-                                        .tag = change.tag,
-                                        .site = site};
+                                        .site = site,
+                                        .tag = change.tag};
 }
 
 }  // namespace cortado::nmt

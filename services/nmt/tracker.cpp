@@ -93,7 +93,7 @@ size_t Tracker::merge() {
   try {
     recorders_.drain([&](std::span<const Record> records) {
       snapshot_.merge(records);
-      merged = records.size();
+      merged += records.size();
     });
     // Some records are lost now, so later figures would be wrong. It is better to stop.
   } catch (const std::bad_alloc&) {

@@ -21,10 +21,12 @@ inline constexpr size_t category_count = std::size(category_names);
 
 inline std::string_view name_of(MemoryTag tag) { return category_names[static_cast<size_t>(tag)]; }
 
+// `bytes` and `count` stand apart. Side by side, the compiler would read both as one vector just
+// after it had written them singly, and the processor would stall on that for each record.
 struct BlockUsage {
   size_t bytes = 0;
-  size_t count = 0;
   size_t peak_bytes = 0;
+  size_t count = 0;
   size_t count_at_peak = 0;
 
   void add(size_t size) {

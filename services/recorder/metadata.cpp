@@ -56,6 +56,8 @@ std::string label_of(std::string_view name) {
       {"jvmName", "JVM Name"},
       {"jvmStartTime", "JVM Start Time"},
       {"jvmVersion", "JVM Version"},
+      {"osrBytesCompiled", "OSR Bytes Compiled"},
+      {"osrCompileCount", "OSR Compilations"},
       {"pid", "Process Identifier"},
       {"succeded", "Succeeded"},
   };

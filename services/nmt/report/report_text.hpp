@@ -30,6 +30,9 @@ std::string compare_counts(size_t now, size_t before);
 // With a baseline, each figure is followed by its change since then.
 std::string summary_text(const MemoryReport& report, const MemoryReport* baseline, Scale scale);
 
+// A few lines to read first: the largest categories, and those that grew since main.
+std::string overview_text(const MemoryReport& report);
+
 // The map of virtual memory and every call site or, with a baseline, the sites that have changed.
 std::string detail_text(const MemoryReport& report, const MemoryReport* baseline, Scale scale,
                         const CallSites& sites);

@@ -50,8 +50,8 @@ class SummaryWriter {
     const Usage& now = now_.totals.all;
     const Usage& before = before_.totals.all;
     const auto with_arenas = [](const Usage& usage) {
-      return BlockUsage{usage.malloc.bytes + usage.arena.bytes,
-                        usage.malloc.count + usage.arena.count};
+      return BlockUsage{.bytes = usage.malloc.bytes + usage.arena.bytes,
+                        .count = usage.malloc.count + usage.arena.count};
     };
     text_ += format("Total: {}\n", whole(now, before));
     text_ += format("       malloc: {}\n", blocks(with_arenas(now), with_arenas(before)));

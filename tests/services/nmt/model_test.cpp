@@ -133,7 +133,7 @@ RC_GTEST_PROP(SnapshotModel, PartialRangesGiveTheModelsTotalsAndPeaks, (unsigned
     const auto tag = static_cast<MemoryTag>(random() % tag_count);
     const size_t first = random() % ModelSpace::page_count;
     const size_t count = random() % (ModelSpace::page_count - first + 1);
-    const Record record{0, (first + 1) * page_size, count * page_size, action, tag};
+    const Record record{0, (first + 1) * page_size, count * page_size, action, unknown_site, tag};
     snapshot.merge({&record, 1});
     model.apply(action, tag, first, count);
     for (size_t i = 0; i < tag_count; i++) {

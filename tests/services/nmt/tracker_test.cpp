@@ -97,6 +97,28 @@ TEST_F(TrackerTest, TheQueueStaysBoundedWithNoSafepointAndNoWorker) {
   EXPECT_EQ(usage(MemoryTag::Other).peak, 8U);
 }
 
+TEST_F(TrackerTest, ABurstOfBlocksLeavesNoLargeTableBehind) {
+  const size_t before = usage(MemoryTag::NMT).committed();
+  {
+    std::vector<OwnedBlock> blocks;
+    blocks.reserve(100'000);
+    while (blocks.size() < blocks.capacity()) blocks.push_back(allocate_buffer(8));
+    EXPECT_GT(usage(MemoryTag::NMT).committed(), before + 2 * megabyte);
+  }
+  EXPECT_LT(usage(MemoryTag::NMT).committed(), before + megabyte / 2);
+}
+
+TEST_F(TrackerTest, TheOverviewNamesWhatIsLargeAndWhatGrew) {
+  const OwnedBlock early(allocate_native(8 * megabyte, MemoryTag::Symbol), free_native);
+  std::memset(early.get(), 1, 8 * megabyte);
+  report_memory(MemoryAction::StartOfMain, nullptr);
+  const OwnedBlock untouched = allocate_buffer(48 * megabyte);
+  const std::string text = overview_text(report());
+  EXPECT_THAT(text, ContainsRegex("Largest[^\n]*Symbol 8.0 MB"));
+  EXPECT_THAT(text, ContainsRegex("since main[^\n]*: +Other \\+48.0 MB"));
+  EXPECT_THAT(text, Not(HasSubstr("Symbol +")));
+}
+
 #ifndef __SANITIZE_ADDRESS__  // which replaces glibc's malloc
 TEST_F(TrackerTest, FindsBlocksThatALibraryAllocatedAndFreed) {
   constexpr size_t block_size = 10'000;

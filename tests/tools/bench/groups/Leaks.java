@@ -31,16 +31,17 @@ public final class Leaks implements Group {
         Program list = settings.workloads("leaks").get(0);
         int runs = settings.runs().orElse(3);
         System.out.printf("%npath-to-gc-roots=true on one list, medians of %d runs%n", runs);
-        System.out.printf("%10s %-8s %9s %8s %8s %12s%n", "nodes", "", "pause ms", "ns/node", "samples", "with a root");
+        System.out.printf("%10s %-22s %9s %8s %8s %12s%n", "nodes", "", "pause ms", "ns/node", "samples", "with a root");
         for (String size : List.of("small", "medium", "large")) {
             long nodes = Long.parseLong(list.words(size).get(0));
-            for (String vm : List.of("cortado", "java")) {
+            // With its serial collector, HotSpot 17 may report no old object here, so G1 is shown too.
+            for (String vm : List.of("cortado", "java -XX:+UseSerialGC", "java -XX:+UseG1GC")) {
                 List<Search> searches = new ArrayList<>();
                 for (int run = 0; run < runs; run++) {
                     searches.add(search(vm, list, size));
                 }
                 double millis = median(searches, Search::millis);
-                System.out.printf("%,10d %-8s %9.1f %8.1f %8.0f %12.0f%n", nodes, vm, millis, millis * 1e6 / nodes,
+                System.out.printf("%,10d %-22s %9.1f %8.1f %8.0f %12.0f%n", nodes, vm, millis, millis * 1e6 / nodes,
                         median(searches, Search::samples), median(searches, Search::withRoot));
             }
         }
@@ -49,9 +50,7 @@ public final class Leaks implements Group {
     private static Search search(String vm, Program list, String size) throws Exception {
         Path file = Files.createTempFile("cortado-leaks", ".jfr");
         try {
-            // With its serial collector, HotSpot 17 reports no old object here.
-            String collector = vm.equals("java") ? " -XX:+UseG1GC" : "";
-            Measurement result = Measurement.take(vm + collector + " -Xms1g -Xmx1g -Xlog:safepoint"
+            Measurement result = Measurement.take(vm + " -Xms1g -Xmx1g -Xlog:safepoint"
                     + " -XX:StartFlightRecording:path-to-gc-roots=true,filename=" + file, list, size);
             // HotSpot starts and stops its profiler in operations of the same name.
             long nanos = PAUSE.matcher(result.stdout()).results().mapToLong(match -> Long.parseLong(match.group(1)))
