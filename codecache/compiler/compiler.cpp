@@ -6,8 +6,10 @@
 #include "codecache/compiler/compilation.hpp"
 #include "codecache/compiler/ir/graph_verifier.hpp"
 #include "codecache/compiler/pass_table.hpp"
+#include "vm/base/events.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/os/clock.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
 
@@ -38,13 +40,23 @@ void end_stage(ir::Compilation& compilation, const ir::Pass* pass) {
   JavaThread::current().allow_safepoint();
 }
 
+// In a seeded run a pass takes no time, and there is nothing to tell.
+void run_pass(const ir::Pass& pass, ir::Compilation& compilation) {
+  const int64_t start = clock::now();
+  pass.run(compilation);
+  if (const int64_t duration = clock::now() - start; duration > 0) {
+    CORTADO_POST(CompilerPass, .compile_id = compilation.request.compile_id, .pass = pass.name,
+                 .duration = duration);
+  }
+}
+
 // The whole compiler. Any stage may give up by throwing BailOut.
 CompiledCode run_stages(ir::Compilation& compilation) {
   ir::parse(compilation);
   end_stage(compilation, nullptr);
   for (const ir::Pass* pass : ir::passes_without(vm().flags.DisablePass)) {
     if (pass->is_wanted != nullptr && !pass->is_wanted(compilation)) continue;
-    pass->run(compilation);
+    run_pass(*pass, compilation);
     end_stage(compilation, pass);
   }
   CompiledCode code = ir::generate_code(compilation);

@@ -68,7 +68,8 @@ std::vector<ThreadLoad> thread_loads() {
   vm().threads->for_each([&](const JavaThread& thread) {
     if (thread.thread_object == nullptr || thread.os_id == 0) return;
     const ThreadIdentity identity = identity_of(&thread);
-    const Reading before = earlier.try_emplace(identity.java_id, thread.start_time).first->second;
+    const Reading before =
+        earlier.try_emplace(identity.java_id, Reading{thread.start_time}).first->second;
     const int64_t user = os_thread::user_time(thread.os_id);
     const Reading now{clock::now(), user, os_thread::cpu_time(thread.os_id) - user};
     readings[identity.java_id] = now;
