@@ -105,7 +105,7 @@ Object* Collection::reach_slowly(const void* slot, Object* object, Tracer& trace
     HeapObserver::tell(&HeapObserver::visited, slot, object, result);
     return result;
   }
-  // The collector cannot scan a grey boot object, so none may be left when we return to it. Only
+  // The collector does not know the boot space, so its grey objects must all be scanned here. Only
   // the outermost call loops; otherwise a long list in the boot space would overflow the stack.
   boot_->mark(object);
   if (std::exchange(is_scanning_boot_space_, true)) return object;
@@ -115,8 +115,9 @@ Object* Collection::reach_slowly(const void* slot, Object* object, Tracer& trace
 }
 
 void Collection::finish(Tracer& tracer) {
-  // While the program ran, the compiler may have taken a class from a profile, and a thread may
-  // have entered code that mentions one. Those are weak references that no barrier sees.
+  // A concurrent cycle visits the roots again. While the program ran, the compiler may have taken a
+  // class from a profile, and a thread may have entered code that mentions one. No barrier sees
+  // that, yet the class must now stay alive.
   if (request.kind == CollectionKind::MarkStart) {
     visit_roots(tracer);
     tracer.scan_reached();
@@ -127,7 +128,7 @@ void Collection::finish(Tracer& tracer) {
     if (!is_in_boot_space(object)) return tracer.survivor_of(object);
     return boot_->is_marked(object) ? object : nullptr;
   };
-  // References come first, since a finalizer brings objects back to life.
+  // java.lang.ref.Reference objects come first, since a finalizer brings objects back to life.
   references.process({survivor_of, [&](NarrowRef* field) {
                         visit_field(field, tracer);
                         tracer.scan_reached();
@@ -151,8 +152,8 @@ void Collection::finish(Tracer& tracer) {
   is_finished = true;
 }
 
-// The mark says that the object has moved, and the Klass's half of the header says where to. The
-// original's fields stay readable, but it has no class or size any more.
+// The mark word says that the object has moved, and the Klass's half of the header says where to.
+// The original's fields stay readable, but it has no class or size any more.
 void Collection::set_forwarding(Object* original, const Object* copy) {
   copied_bytes += original->size();
   *original = {original->mark().with_lock_state(LockState::Forwarded).bits, encode(copy)};

@@ -29,7 +29,7 @@
 //   ...                                now their memory is free
 //
 // A collector never sees null, nor the objects that the class library made before main. Those lie
-// in the boot space, which the VM traces itself.
+// in the boot space, which the VM traces itself (but see `traces_boot_space`).
 //
 // Read collectors/semispace.cpp next. A collector is one such file, which registers itself.
 #pragma once
@@ -66,9 +66,9 @@ class Collector {
   // zero. If there is none, the VM collects and asks again, and at last throws OutOfMemoryError.
   virtual Block allocate(const AllocationRequest& request) = 0;
   // Frees all the garbage. The world is stopped, and every block that was given out is a row of
-  // objects: the VM has plugged what was left of each TLAB with filler.
+  // objects with no gaps: the VM has put a dummy object (filler) in the unused end of each TLAB.
   virtual void collect(Collection& collection) = 0;
-  // The one where new objects go comes first. Always the same names, in the same order.
+  // Describes each space, with the one for new objects first. The names and order never change.
   virtual std::vector<SpaceReport> spaces() const = 0;
 
   // The rest is optional.
@@ -86,10 +86,12 @@ class Collector {
   virtual YoungGeneration* young_generation() { return nullptr; }
   virtual ConcurrentMarking* concurrent_marking() { return nullptr; }
 
-  // A subclass hides this if its spaces need more than -Xmx and a little for their alignment.
+  // How many bytes of addresses to reserve: -Xmx, and a little for alignment. A subclass that needs
+  // more defines its own. It cannot be virtual, since it is called before the collector exists.
   static size_t address_space_for(size_t max_heap_size);
 };
 
+// How one collector colours objects. The VM finds the references, and calls this for each.
 class Tracer {
  public:
   // A root or a field refers to this object. If it is white, it turns grey. Returns its address
@@ -104,6 +106,8 @@ class Tracer {
  protected:
   ~Tracer() = default;
 };
+
+// ---- Choosing a collector by its name. Skip this on a first reading. ----
 
 struct CollectorTraits {
   std::string_view name;            // for -XX:Collector=
@@ -186,8 +190,8 @@ class Collection {
   void set_forwarding(Object* original, const Object* copy);
   // Null if the object has not been copied.
   static Object* forwarding_of(const Object* original);
-  // For one that chooses new addresses only after `finish`: rewrites every reference to its objects
-  // from outside its spaces. Those inside are its own job (see for_each_field).
+  // For a collector that chooses new addresses only after `finish`: rewrites every reference to its
+  // objects from outside its spaces. Those inside are its own job (see for_each_field).
   void update_roots(FunctionRef<Object*(Object*)> new_address_of);
 
   const int64_t id;
@@ -209,7 +213,7 @@ class Collection {
 
   BootSpace* const boot_;
   const std::byte* const boot_limit_;  // the collector's spaces lie above it
-  const bool is_observed_;
+  const bool is_observed_;             // a tool, such as the referee, watches each visit
   bool has_visited_roots_ = false;
   bool is_scanning_boot_space_ = false;
 };

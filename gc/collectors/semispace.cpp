@@ -1,7 +1,8 @@
 // A semispace collector, with Cheney's algorithm (1970).
 //
-// The heap has two halves. The program fills one, `from`, by bumping a pointer. A collection copies
-// the live objects to the other, `to`, and the two swap their names. The dead are never looked at.
+// The heap has two halves. The program fills one, `from`, by moving its `top` pointer forward. A
+// collection copies the live objects to the other, `to`, and the two swap their names. The dead
+// are never looked at.
 //
 //            from                          to
 //   before   [ a . . b . c . . d . ]       [                     ]
@@ -55,12 +56,12 @@ class Semispace final : public Collector, public Tracer {
   }
 
   // The first visit copies the object, and leaves the copy's address in the original. Without that,
-  // an object with two references to it would become two objects, and a cycle would never end.
+  // an object with two references to it would become two, and a circular list be copied for ever.
   Object* visit(Object* object) override {
     if (Object* copy = Collection::forwarding_of(object)) return copy;
     const size_t size = object->size();
-    Object* copy = object_at(to_->try_allocate(size));
-    // The header goes along, with the identity hash and the lock. Only then may it be overwritten.
+    Object* copy = object_at(to_->try_allocate(size));  // cannot fail: `collect` made room
+    // The header holds the class, the identity hash and the lock, so copy before overwriting it.
     std::memcpy(copy, object, size);
     collection_->set_forwarding(object, copy);
     return copy;

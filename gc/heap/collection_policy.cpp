@@ -6,7 +6,7 @@
 namespace cortado {
 namespace {
 
-// A collection is futile if it leaves less than this part of the heap to allocate from.
+// A collection is futile (useless) if it leaves less than 1/100 of the heap to allocate from.
 constexpr size_t futile_fraction = 100;
 constexpr int max_futile_collections = 16;
 
@@ -72,8 +72,8 @@ void CollectionPolicy::run_full_collection(const Collection::Request& request) {
   }
 }
 
-// In a heap that is all but full, each collection makes room for a few objects and the next one
-// follows at once. The program would crawl for hours, so it is better told that memory has run out.
+// In a heap that is almost full, each collection makes room for a few objects and the next one
+// follows at once. The program would barely advance for hours, so OutOfMemoryError is better.
 bool CollectionPolicy::is_thrashing() const {
   return vm().flags.UseGCOverheadLimit && futile_collections_ > max_futile_collections;
 }

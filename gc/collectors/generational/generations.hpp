@@ -44,6 +44,7 @@ class Generations {
   size_t young_used() { return eden.used() + from().used() + to().used(); }
 
   size_t young_size() const { return young_size_; }
+  // False if the OS has no memory.
   bool resize_young(size_t size);
 
   // The VM allocates in the boot space without telling the collector. This tells the card table.

@@ -9,7 +9,8 @@
 namespace cortado {
 namespace {
 
-// Most objects are a few words long, and a call to memcpy would cost more than copying them.
+// Most objects are a few words long, and a call to memcpy would cost more than copying them. A
+// memcpy of a constant size compiles to plain moves, and two that may overlap cover 16 to 32 bytes.
 void copy_words(std::byte* to, const std::byte* from, size_t size) {
   constexpr size_t pair = 2 * object_alignment;
   if (size >= pair && size <= 2 * pair) {
@@ -60,7 +61,8 @@ class YoungCollection {
     outcome_.dirty_cards += static_cast<int64_t>(count);
   }
 
-  // An old Reference may itself be dead, so its referent is simply kept until a full collection.
+  // Visits the fields that lie on the dirty cards. The referent of an old Reference is treated as
+  // a strong field: the Reference may itself be dead, and only a full collection can tell.
   void scan_part(const Object* object, NarrowRef* begin, NarrowRef* end) {
     if (object->klass()->kind == KlassKind::ReferenceArray) {
       const std::span<NarrowRef> elements = object->as_array()->elements<NarrowRef>();
@@ -73,8 +75,8 @@ class YoungCollection {
     });
   }
 
-  // Every class counts as alive here. A slot of a RootTable never changes, so only one that was
-  // added lately can refer to a young object.
+  // Every class counts as alive here. The program never stores to a slot of a RootTable, so only
+  // one that was added lately can refer to a young object.
   void scan_roots() {
     const auto visit_root = [&](Object** root) {
       outcome_.roots++;
@@ -88,6 +90,7 @@ class YoungCollection {
     unvisited_.drain([&](NarrowRef* field) { visit(field); });
   }
 
+  // Young objects have the highest addresses, so one comparison skips both null and old objects.
   void remember(NarrowRef* field) {
     if (*field >= first_young_) unvisited_.push(field);
   }
@@ -142,6 +145,7 @@ class YoungCollection {
     if (!generations_.is_young(field) && is_young(moved)) cards::mark(field);
   }
 
+  // The address of the copy; the object itself if it had to stay in place; null if it is white.
   static Object* forwardee_of(Object* object) {
     const MarkWord mark{object->mark_bits};
     if (mark.lock_state() == LockState::Forwarded) return decode(object->narrow_klass);

@@ -1,8 +1,9 @@
 // Class unloading: garbage collection for classes.
 //
 // A class can go when nothing can ever use it again. Its loader could hand it out by name at any
-// time, so a loader and its classes die together. They are one Cohort (cohort.hpp). A hidden class
-// has no name to ask for and, unless it was defined as strong, is a cohort by itself.
+// time, so a loader and its classes die together. They are one Cohort (see
+// vm/runtime/roots/cohort.hpp). A hidden class has no name to ask for and, unless it was defined as
+// strong, is a cohort by itself.
 //
 // Metadata is not in the heap, but marking treats each cohort as one more node of the graph:
 //
@@ -14,8 +15,8 @@
 // The boot, platform and application loaders never die, so what they keep are ordinary roots. A
 // young collection follows no such edge. It takes every cohort to be alive.
 //
-// Every other pointer to a Klass or a Method is weak. It must not keep a class alive, or a host
-// that once called a plug-in could never be rid of it. So when marking ends, and while the dead
+// Every other pointer to a Klass or a Method is weak. It must not keep a class alive, or a program
+// that once called a plug-in could never unload it. So when marking ends, and while the dead
 // cohorts can still be read, each holder of such pointers forgets them:
 //
 //   the list of classes, modules and packages, loader constraints      unloading.cpp
@@ -41,7 +42,8 @@ using LivenessTest = FunctionRef<bool(const Object*)>;
 
 // These four are for Collection (gc/collector.hpp), and come in this order.
 
-// Takes every mortal cohort to be dead. One that is made while marking goes on counts as alive.
+// A cohort is *mortal* if it can be unloaded. Each of those now counts as dead until it is reached.
+// One that is made while marking goes on counts as alive.
 void unmark_cohorts();
 void visit_pinned_cohorts(CohortVisitor reach);
 
