@@ -1,7 +1,7 @@
 // -XX:CodeCacheFlushPolicy: which working code to give up when the code cache is full.
 //
-// Like a page-replacement policy, it has to guess the future. To try a guess of your own, change
-// `choose_victims`, and compare the recompiles that -XX:+PrintMethodFlushingStatistics reports.
+// Like a page-replacement policy, it has to guess the future. To try a guess of your own, run
+// `cortado-lab start flush-policy`.
 #pragma once
 
 #include <cstdint>
@@ -14,10 +14,11 @@ class Nmethod;
 struct Flags;
 
 enum class FlushPolicy : uint8_t {
-  None,     // keep everything; the compiler stays off until invalid code has made room
-  All,      // give up everything, with no second chance
-  Oldest,   // disconnect the half that was compiled first, as JDK 7 does
-  Coldest,  // disconnect the half that has gone longest without a sign of use
+  None,      // keep everything; the compiler stays off until invalid code has made room
+  All,       // give up everything, with no second chance
+  Oldest,    // disconnect the half that was compiled first, as JDK 7 does
+  Coldest,   // disconnect the half that has gone longest without a sign of use
+  Learning,  // as Oldest, but spare the methods that it was a mistake to give up before
 };
 
 std::string_view name_of(FlushPolicy policy);

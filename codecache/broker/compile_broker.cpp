@@ -62,6 +62,7 @@ struct CompileBroker::Outcome {
   bool may_succeed_later = false;
   size_t code_size = 0;
   size_t inlined_bytes = 0;
+  int64_t nodes = 0;
 };
 
 CompileBroker::CompileBroker(CodeCache& cache)
@@ -265,6 +266,7 @@ CompileBroker::Outcome CompileBroker::compile_and_install(const CompileTask& tas
   Outcome outcome =
       install(std::make_unique<Nmethod>(*task.method, compile_id, task.osr_bci, *result.code));
   outcome.code_size = result.code->bytes.size();
+  outcome.nodes = result.nodes;
   outcome.inlined_bytes = result.code->inlined_bytes;
   return outcome;
 }
@@ -305,6 +307,7 @@ void CompileBroker::count(const CompileTask& task, const Outcome& outcome, int64
     return;
   }
   statistics_.compilations++;
+  statistics_.nodes += outcome.nodes;
   if (is_osr) statistics_.osr_compilations++;
   const size_t bytecode_size = task.method->code.size() + outcome.inlined_bytes;
   statistics_.bytecode_bytes += bytecode_size;

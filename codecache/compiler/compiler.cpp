@@ -79,6 +79,7 @@ CompileResult compile(const CompileRequest& request) {
   CompileResult result;
   try {
     result.code = run_stages(compilation);
+    compilation.graph.for_each_node([&](const ir::Node* /*node*/) { result.nodes++; });
   } catch (const ir::BailOut& bail_out) {
     result.bail_out = bail_out.reason;
   } catch (const std::bad_alloc&) {

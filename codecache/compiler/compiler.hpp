@@ -32,6 +32,7 @@ struct CompileResult {
   std::optional<CompiledCode> code;
   // Without code: why the compiler gave up, as one of a few fixed phrases.
   std::string_view bail_out;
+  int64_t nodes = 0;    // in the graph, after all passes
   std::string listing;  // what the print_ options asked for
 };
 

@@ -43,14 +43,18 @@ class Concurrent final : public MarkSweep, public ConcurrentMarking {
 
   // ---- The barrier ----
 
-  // The stored object needs nothing: the program had it, so it is new or in the snapshot.
   void before_store(BarrierBuffer& buffer, Object* overwritten, Object* /*stored*/) override {
+    // BEGIN PROJECT before_store
+    // The stored object needs nothing: the program had it, so it is new or in the snapshot.
     if (overwritten != nullptr && is_white(overwritten)) buffer.push(overwritten);
+    // END PROJECT
   }
 
   // This object may not be in the snapshot, but the program can now store it in a black one.
   void after_weak_read(BarrierBuffer& buffer, Object* object) override {
+    // BEGIN PROJECT after_weak_read
     if (is_white(object)) buffer.push(object);
+    // END PROJECT
   }
 
   // ---- Marking ----
@@ -88,12 +92,14 @@ class Concurrent final : public MarkSweep, public ConcurrentMarking {
   // The marker has run out of grey objects, but each thread may still have some in its buffer. Only
   // while they are all stopped can both be seen to be empty at once.
   bool finish_marking(Collection& collection, BarrierBuffers& buffers, bool may_decline) override {
+    // BEGIN PROJECT finish_marking
     collection.phase("Empty the barrier's buffers", [&] {
       buffers.take_all([&](Object* object) { collection.visit_object(object, *marker_); });
       // One entry may be the only way to a million objects, which would make this a long pause.
       work_done_ += marker_->scan(may_decline ? most_work_in_pause : SIZE_MAX);
     });
     if (marker_->has_grey()) return false;
+    // END PROJECT
     collection.phase("Process references", [&] { collection.finish(*marker_); });
     turn_to_sweeping();
     return true;

@@ -27,23 +27,29 @@ class StackMarker final : public Tracer {
 
   // An object is marked as it is pushed, so it is pushed only once, and a cycle ends.
   Object* visit(Object* object) override {
+    // BEGIN PROJECT visit
     if (marks_.is_marked(object)) return object;
     marks_.mark_all_words(object, object->size());
     live_bytes += object->size();
     grey_.push_back(object);
     return object;
+    // END PROJECT
   }
 
   void scan_reached() override {
+    // BEGIN PROJECT scan_reached
     while (!grey_.empty()) {
       Object* object = grey_.back();
       grey_.pop_back();
       collection_.visit_fields(object, *this);
     }
+    // END PROJECT
   }
 
   Object* survivor_of(Object* object) override {
+    // BEGIN PROJECT survivor_of
     return marks_.is_marked(object) ? object : nullptr;
+    // END PROJECT
   }
 
   size_t live_bytes = 0;
@@ -89,6 +95,7 @@ size_t MarkSweep::sweep(size_t budget) {
   std::byte* const start = unswept_;
   std::byte* const stop =
       start + align_up(std::min<size_t>(budget, unswept_end_ - start), object_alignment);
+  // BEGIN PROJECT sweep
   while (unswept_ < stop) {
     // A step may stop among live objects, but not in a hole: that would cut the hole in two.
     std::byte* dead = marks_.next_dead(unswept_, stop);
@@ -97,6 +104,7 @@ size_t MarkSweep::sweep(size_t budget) {
     if (dead < live) free_range(dead, live);
     unswept_ = live;
   }
+  // END PROJECT
   swept_bytes_ += unswept_ - start;
   if (start < unswept_ && unswept_ == unswept_end_) report_sweep();
   return unswept_ - start;
@@ -115,24 +123,29 @@ void MarkSweep::free_range(std::byte* begin, std::byte* end) {
 
 // Up to 128 bytes, each size is a class of its own. From there, each doubling has eight classes.
 size_t FreeLists::class_of(size_t size) {
+  // BEGIN PROJECT class_of
   const size_t words = size / object_alignment;
   const size_t doublings = std::bit_width(words / 16);
   return 8 * doublings + (words >> doublings);
+  // END PROJECT
 }
 
 // A gap of one word has no room for a link. It is lost until a neighbour dies.
 void FreeLists::add(std::byte* start, size_t size) {
   fill(start, size);
+  // BEGIN PROJECT add
   if (size < sizeof(Hole)) return;
   const NarrowRef link = encode(object_at(start));
   NarrowRef& list = lists_[class_of(hole_at(link)->header.size())];
   hole_at(link)->next = list;
   list = link;
+  // END PROJECT
 }
 
 // Returns the link that leads to a hole that fits, or null. Small holes go first, which saves the
 // large ones for the objects that need them.
 NarrowRef* FreeLists::find(const AllocationRequest& request) {
+  // BEGIN PROJECT find
   // In the object's own class some holes are too small. The list may be long, so all of it is
   // searched only as a last resort.
   const size_t own_class = class_of(request.least);
@@ -146,9 +159,11 @@ NarrowRef* FreeLists::find(const AllocationRequest& request) {
     if (list != 0) return &list;
   }
   return nullptr;
+  // END PROJECT
 }
 
 Block FreeLists::take(const AllocationRequest& request) {
+  // BEGIN PROJECT take
   NarrowRef* link = find(request);
   if (link == nullptr) return {};
   Hole* hole = hole_at(*link);
@@ -159,6 +174,7 @@ Block FreeLists::take(const AllocationRequest& request) {
   const size_t size = std::min(request.wanted, hole_size);
   add(start + size, hole_size - size);
   return {start, size};
+  // END PROJECT
 }
 
 void FreeLists::for_each(FunctionRef<void(std::span<std::byte>)> action) const {

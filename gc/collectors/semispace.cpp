@@ -58,6 +58,7 @@ class Semispace final : public Collector, public Tracer {
   // The first visit copies the object, and leaves the copy's address in the original. Without that,
   // an object with two references to it would become two, and a circular list be copied for ever.
   Object* visit(Object* object) override {
+    // BEGIN PROJECT visit
     if (Object* copy = Collection::forwarding_of(object)) return copy;
     const size_t size = object->size();
     Object* copy = object_at(to_->try_allocate(size));  // cannot fail: `collect` made room
@@ -65,24 +66,33 @@ class Semispace final : public Collector, public Tracer {
     std::memcpy(copy, object, size);
     collection_->set_forwarding(object, copy);
     return copy;
+    // END PROJECT
   }
 
   // Scanning an object may copy others, which moves `top` on. The trace ends when scan catches up.
   void scan_reached() override {
+    // BEGIN PROJECT scan_reached
     while (scan_ < to_->top()) {
       Object* grey = object_at(scan_);
       scan_ += grey->size();
       collection_->visit_fields(grey, *this);
     }
+    // END PROJECT
   }
 
-  Object* survivor_of(Object* object) override { return Collection::forwarding_of(object); }
+  Object* survivor_of(Object* object) override {
+    // BEGIN PROJECT survivor_of
+    return Collection::forwarding_of(object);
+    // END PROJECT
+  }
 
  private:
   // Nothing refers to `from` any more, so all of it is freed by moving one pointer.
   void swap_spaces() {
+    // BEGIN PROJECT swap_spaces
     from_->clear();
     std::swap(from_, to_);
+    // END PROJECT
     const size_t capacity = std::max(least_capacity_, capacity_for(from_->used()));
     from_->resize(capacity);
     to_->resize(capacity);

@@ -11,7 +11,7 @@ if(NOT LAB_CLI11_INCLUDE_DIR OR NOT LAB_EDIT_LIBRARY OR NOT LAB_MARKDOWN_LIBRARY
 endif()
 
 # An OBJECT library, because an archive would drop the files that only register themselves.
-file(GLOB_RECURSE lab_sources CONFIGURE_DEPENDS common/*.cpp classroom/*.cpp debugger/*.cpp)
+file(GLOB_RECURSE lab_sources CONFIGURE_DEPENDS common/*.cpp classroom/*.cpp projects/*.cpp debugger/*.cpp)
 add_library(cortado-lab-objects OBJECT ${lab_sources})
 target_link_libraries(cortado-lab-objects PUBLIC cortado-settings ${LAB_EDIT_LIBRARY} ${LAB_MARKDOWN_LIBRARY}
   ${LAB_SECCOMP_LIBRARY} ${LAB_ARCHIVE_LIBRARY})

@@ -55,7 +55,7 @@ class SweeperEndToEnd : public testing::Test {
 };
 
 TEST_F(SweeperEndToEnd, DisconnectingPoliciesKeepTheCompilerGoing) {
-  for (const std::string policy : {"oldest", "coldest"}) {
+  for (const std::string policy : {"oldest", "coldest", "learning"}) {
     nlohmann::json all = statistics_with("-Xbatch -XX:CodeCacheFlushPolicy=" + policy);
     EXPECT_GT(all["sweeper"]["compiler_restarts"], 1) << policy;
     EXPECT_GT(all["sweeper"]["reconnects"], 0) << policy;

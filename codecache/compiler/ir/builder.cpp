@@ -106,7 +106,7 @@ Vector<Node*> Builder::join(Vector<OpenPath> paths) {
                            [&](const OpenPath& path) { return path.values[slot]; });
     if (std::ranges::count(inputs, inputs[0]) == std::ssize(inputs)) continue;
     const bool is_usable = std::ranges::all_of(inputs, [&](const Node* input) {
-      return input != nullptr && input->type == inputs[0]->type;
+      return input != nullptr && input->type == inputs[0]->type && input->type != Type::Void;
     });
     values[slot] = nullptr;
     if (!is_usable) continue;

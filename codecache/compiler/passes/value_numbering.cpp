@@ -21,18 +21,22 @@ namespace cortado::ir {
 namespace {
 
 size_t hash_of(const Node& node) {
+  // BEGIN PROJECT hash_of
   auto hash = static_cast<size_t>(node.kind) + static_cast<size_t>(node.offset) * 67;
   for (Node* input : node.inputs) hash = hash * 1021 + original(input)->id;
   return hash;
+  // END PROJECT
 }
 
 // The inputs are compared without their checks: x is the same number before and after a NonZero.
 bool compute_the_same(const Node& a, const Node& b) {
+  // BEGIN PROJECT compute_the_same
   return a.kind == b.kind && a.type == b.type && a.condition == b.condition &&
          a.storage == b.storage && a.offset == b.offset && a.klass == b.klass &&
          a.is_exact == b.is_exact && a.rounding == b.rounding &&
          a.result_for_nan == b.result_for_nan && a.holds_for_nan == b.holds_for_nan &&
          std::ranges::equal(a.inputs, b.inputs, {}, original, original);
+  // END PROJECT
 }
 
 class ValueNumbering {
@@ -60,8 +64,10 @@ class ValueNumbering {
       } else if (node->has(Pure) || (node->is(Kind::Load) && node->memory == Memory::Immutable)) {
         // Only what depends on its inputs alone. Between two loads of a field, a store may have
         // changed it; those are left to load_elimination.cpp.
+        // BEGIN PROJECT visit_pure
         node->replacement = find(*node);
         if (node->replacement == nullptr) remember(node);
+        // END PROJECT
       }
     }
   }
@@ -80,11 +86,13 @@ class ValueNumbering {
   // An equal node is of use only if it dominates the current block. One on the other side of a
   // branch has not run when we get here, so its result does not exist.
   Node* find(const Node& wanted) const {
+    // BEGIN PROJECT find
     for (const Entry* entry = bucket_of(wanted); entry != nullptr; entry = entry->next) {
       if (compute_the_same(*entry->node, wanted) && entry->node->block->dominates(block_))
         return entry->node;
     }
     return nullptr;
+    // END PROJECT
   }
 
   void remember(Node* node) {
@@ -101,6 +109,7 @@ class ValueNumbering {
   // Notes that `a condition b` holds in this block and in all that it dominates, and what follows
   // from that.
   void learn(Condition condition, Node* a, Node* b) {
+    // BEGIN PROJECT learn
     // With NaN, `a < b` and `a >= b` are both false, so a failed test proves nothing.
     if (is_floating(a->type)) return;
     assume({.kind = Kind::Guard, .condition = condition}, {a, b});
@@ -112,6 +121,7 @@ class ValueNumbering {
              {test->inputs[0]});
       learn(Condition::NotEqual, test->inputs[0], graph_.null());
     }
+    // END PROJECT
   }
 
   void visit_check(Node* check) {
@@ -143,6 +153,7 @@ class ValueNumbering {
 
   // A branch whose outcome is known becomes `0 == 0` or `0 != 0`, which `simplify` then removes.
   void decide_branch(Node* branch) {
+    // BEGIN PROJECT decide_branch
     if (is_floating(branch->inputs[0]->type)) return;
     const auto is_known = [&](Condition condition) {
       return find({.kind = Kind::Guard, .condition = condition, .inputs = branch->inputs}) !=
@@ -152,6 +163,7 @@ class ValueNumbering {
     if (!holds && !is_known(opposite(branch->condition))) return;
     branch->condition = holds ? Condition::Equal : Condition::NotEqual;
     std::ranges::fill(branch->inputs, graph_.int_constant(0));
+    // END PROJECT
   }
 
   Graph& graph_;

@@ -138,6 +138,8 @@ size_t size_in_cache(const fs::path& path) {
   return seal ? std::strtoull(seal->c_str(), nullptr, 10) : size_of_tree(path);
 }
 
+}  // namespace
+
 // The rename comes first, so that an interrupted removal leaves no half of an entry to be found.
 void remove_unless_in_use(const fs::path& path) {
   const int lock = try_lock(path, LOCK_EX);
@@ -148,8 +150,6 @@ void remove_unless_in_use(const fs::path& path) {
   fs::remove_all(doomed, ignored);
   close(lock);
 }
-
-}  // namespace
 
 std::optional<ProgramFolder> ProgramFolder::open(const fs::path& path) {
   const int lock = try_lock(path, LOCK_SH);

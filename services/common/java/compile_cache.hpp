@@ -52,6 +52,9 @@ class ProgramFolder {
   bool is_temporary_ = false;
 };
 
+// Removes a file or a folder, unless some process has it as a ProgramFolder.
+void remove_unless_in_use(const std::filesystem::path& path);
+
 class CompileCache {
  public:
   struct Limits {

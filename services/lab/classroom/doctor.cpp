@@ -1,4 +1,6 @@
 // `cortado-lab doctor`: says whether this machine can run the labs, and if not, what to do.
+#include "services/lab/classroom/doctor.hpp"
+
 #include "services/common/text.hpp"
 #include "services/common/wording.hpp"
 #include "services/lab/classroom/confinement.hpp"
@@ -49,15 +51,37 @@ std::string examine_labs() {
                 (samples_folder() / "labs").native());
 }
 
-// A student can do without it, so it is no failure.
-void report_confinement() {
-  try {
-    require_confinement();
-    print(stdout, "  ok    {:12} grade and serve can run other people's code\n", "confinement");
-  } catch (const Error& error) {
-    print(stdout, "  no    {:12} Only grade and serve need it. {}\n", "confinement",
-          replaced(printable(error.what()), "\n", "\n" + std::string(21, ' ')));
+std::string examine_confinement() {
+  require_confinement();
+  return "grade and serve can run other people's code";
+}
+
+struct Optional {
+  const char* who_needs_it;
+  std::string (*examine)();
+};
+
+std::map<std::string, Optional>& optional_examinations() {
+  static std::map<std::string, Optional> by_name;
+  return by_name;
+}
+
+const OptionalExamination confinement("confinement", "Only grade and serve need it.",
+                                      examine_confinement);
+
+// Returns whether all is there.
+bool report_optional() {
+  bool has_all = true;
+  for (const auto& [name, optional] : optional_examinations()) {
+    try {
+      print(stdout, "  ok    {:12} {}\n", name, printable(optional.examine()));
+    } catch (const Error& error) {
+      print(stdout, "  no    {:12} {} {}\n", name, optional.who_needs_it,
+            replaced(printable(error.what()), "\n", "\n" + std::string(21, ' ')));
+      has_all = false;
+    }
   }
+  return has_all;
 }
 
 // Each builds on those before it, so the first failure is the one to mend.
@@ -76,8 +100,9 @@ int doctor(const Invocation& /*invocation*/) {
       return 1;
     }
   }
-  report_confinement();
-  write_text(stdout, "\nAll is well. cortado-lab list shows the labs.\n");
+  const bool has_all = report_optional();
+  print(stdout, "\nAll is well{}. cortado-lab list shows the labs.\n",
+        has_all ? "" : " for the labs");
   return 0;
 }
 
@@ -86,4 +111,10 @@ const Registration registration({.name = "doctor",
                                  .run = doctor});
 
 }  // namespace
+
+OptionalExamination::OptionalExamination(const char* name, const char* who_needs_it,
+                                         std::string (*examine)()) {
+  optional_examinations()[name] = {who_needs_it, examine};
+}
+
 }  // namespace cortado::lab

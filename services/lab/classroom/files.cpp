@@ -37,6 +37,34 @@ void write_files(const fs::path& folder, const Files& files) {
   }
 }
 
+void hand_out(const Files& files, const fs::path& folder) {
+  for (const auto& file : files) {
+    if (!exists(symlink_status(folder / file.first))) continue;
+    throw Error(
+        format("{} is there already, so nothing was written. Go on working in that folder, "
+               "or name a new one after the lab.",
+               (folder / file.first).native()));
+  }
+  std::error_code error;
+  create_directories(folder, error);
+  if (error)
+    throw Error(format("Cannot make the folder {}: {}.", folder.native(), error.message()));
+  write_files(folder, files);
+}
+
+void replace_keeping_copy(const fs::path& file, const std::string& text) {
+  if (read_whole_file(file) == text) return;
+  std::string kept;
+  if (exists(file)) {
+    fs::path copy = file.native() + ".bak";
+    for (int i = 2; exists(symlink_status(copy)); i++) copy = format("{}.bak{}", file.native(), i);
+    copy_file(file, copy);
+    kept = format(" What it held is now in {}.", copy.filename().native());
+  }
+  write_file(file, text);
+  print(stdout, "Wrote {}.{}\n", file.filename().native(), kept);
+}
+
 std::string read_start_of(const fs::path& path, int64_t most_bytes) {
   std::error_code error;
   const uintmax_t size = file_size(path, error);

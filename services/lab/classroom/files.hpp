@@ -16,6 +16,10 @@ std::string read_small_file(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, std::string_view text);
 // Makes the folders that the names need.
 void write_files(const std::filesystem::path& folder, const Files& files);
+// Writes all of the files or, if that would replace one, none.
+void hand_out(const Files& files, const std::filesystem::path& folder);
+// Says on stdout what it did.
+void replace_keeping_copy(const std::filesystem::path& file, const std::string& text);
 // At most that many bytes. Empty if the file cannot be read.
 std::string read_start_of(const std::filesystem::path& path, int64_t most_bytes);
 // Everything under `folder`, by its path from there, with `prefix` in front.

@@ -37,22 +37,6 @@ Assignment choose_assignment(const Invocation& invocation) {
   return assignment;
 }
 
-// Writes all of the files or, if that would replace one, none.
-void hand_out(const Files& files, const fs::path& folder) {
-  for (const auto& file : files) {
-    if (!exists(symlink_status(folder / file.first))) continue;
-    throw Error(
-        format("{} is there already, so nothing was written. Go on working in that folder, "
-               "or name a new one after the lab.",
-               (folder / file.first).native()));
-  }
-  std::error_code error;
-  create_directories(folder, error);
-  if (error)
-    throw Error(format("Cannot make the folder {}: {}.", folder.native(), error.message()));
-  write_files(folder, files);
-}
-
 int start(const Invocation& invocation) {
   const Assignment assignment = choose_assignment(invocation);
   const Lab lab(assignment.lab);

@@ -15,6 +15,17 @@ std::map<std::string, Subcommand>& table() {
   return by_name;
 }
 
+struct Addition {
+  std::string name;
+  Extension::Run run;
+  std::vector<Option> options;
+};
+
+std::vector<Addition>& additions() {
+  static std::vector<Addition> all;
+  return all;
+}
+
 }  // namespace
 
 std::optional<std::string> Invocation::text(const std::string& option) const {
@@ -37,6 +48,21 @@ Registration::Registration(Subcommand subcommand) {
   table()[name] = std::move(subcommand);
 }
 
-const std::map<std::string, Subcommand>& subcommands() { return table(); }
+Extension::Extension(const std::string& name, Run run, std::vector<Option> more_options) {
+  additions().push_back({name, run, std::move(more_options)});
+}
+
+// An Extension may have been made before its subcommand's Registration, so it is applied only now.
+const std::map<std::string, Subcommand>& subcommands() {
+  for (const Addition& addition : std::exchange(additions(), {})) {
+    Subcommand& extended = table().at(addition.name);
+    extended.run = [run = addition.run, original = extended.run](const Invocation& invocation) {
+      return run(invocation, original);
+    };
+    extended.options.insert(extended.options.end(), addition.options.begin(),
+                            addition.options.end());
+  }
+  return table();
+}
 
 }  // namespace cortado::lab

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -41,16 +42,24 @@ struct Invocation {
 };
 
 struct Subcommand {
+  // Returns the exit status. An Error is printed, and gives status 1.
+  using Run = std::function<int(const Invocation&)>;
+
   std::string name;
   std::string help;
   std::vector<Option> options;
   bool takes_program = false;  // it has `vm_arguments`
-  // Returns the exit status. An Error is printed, and gives status 1.
-  int (*run)(const Invocation&) = nullptr;
+  Run run;
 };
 
 struct Registration {
   explicit Registration(Subcommand subcommand);
+};
+
+// Adds to a subcommand of a lower folder. `run` takes its place, and may go on to the original.
+struct Extension {
+  using Run = int (*)(const Invocation&, const Subcommand::Run& original);
+  Extension(const std::string& name, Run run, std::vector<Option> more_options = {});
 };
 
 // By name.

@@ -14,6 +14,7 @@
 #include "services/lab/common/parallel.hpp"
 #include "services/lab/common/words.hpp"
 #include "services/lab/debugger/vm_process.hpp"
+#include "services/lab/projects/project_run.hpp"
 
 namespace cortado::lab {
 namespace {
@@ -201,6 +202,7 @@ const Registration registration({
                 {"--jobs", "N", "Runs at a time; one for each processor unless given"},
                 {"--timeout", "SECONDS", "Give up on a run after this long; 10 unless given"},
                 {"--input", "FILE", "The program's standard input"},
+                test_option(),
                 {"--all", "", "List every different output"},
                 {"--json", "", "Print the outcomes as JSON"}},
     .takes_program = true,

@@ -9,6 +9,7 @@
 #include "services/lab/classroom/marking/marking.hpp"
 #include "services/lab/common/error.hpp"
 #include "services/lab/common/words.hpp"
+#include "services/lab/projects/project_run.hpp"
 #include "vm/base/format.hpp"
 
 namespace cortado::lab {
@@ -54,6 +55,14 @@ bool is_lab_meant(const Invocation& invocation) {
 }  // namespace
 
 std::optional<RunOptions> lab_run_options(const Invocation& invocation) {
+  if (const std::optional<ProjectRun> run = project_run(invocation)) {
+    return RunOptions{.seed = invocation.number("--seed", 0, INT64_MAX).value_or(1),
+                      .executable = run->executable,
+                      .vm_arguments = run->vm_arguments,
+                      .handout = markdown_to_html(run->handout),
+                      .classes = run->files,
+                      .title = run->title};
+  }
   if (!is_lab_meant(invocation)) return std::nullopt;
   const Assignment assignment = read_assignment(".");
   const Lab lab(assignment, ".");

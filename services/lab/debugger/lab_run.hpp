@@ -1,4 +1,5 @@
 // Inside a lab's folder, `step`, `view` and `export` need no program: the run is the lab's.
+// Inside a project's, they use the student's VM.
 #pragma once
 
 #include <optional>

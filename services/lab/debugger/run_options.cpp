@@ -4,6 +4,7 @@
 
 #include "services/lab/common/error.hpp"
 #include "services/lab/debugger/lab_run.hpp"
+#include "services/lab/projects/project_run.hpp"
 #include "vm/base/format.hpp"
 
 namespace cortado::lab {
@@ -12,6 +13,7 @@ std::vector<Option> with_run_options(std::vector<Option> own) {
   own.push_back({"--seed", "N", "The number that decides the schedule; 1 unless given"});
   own.push_back({"--input", "FILE", "The program's standard input"});
   own.push_back({"--variant", "NAME", "In a lab's folder: the run with one thing changed"});
+  own.push_back(test_option());
   return own;
 }
 

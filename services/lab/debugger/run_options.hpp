@@ -22,6 +22,7 @@ struct Launcher {
 
 struct RunOptions {
   int64_t seed = 1;
+  std::filesystem::path executable;       // empty for the installed VM
   std::vector<std::string> vm_arguments;  // [VM flags] PROGRAM [args]
   std::filesystem::path input;            // the program's standard input; empty for none
   std::string handout;                    // as HTML, if the run is a lab's

@@ -57,8 +57,9 @@ bool is_readable(const FileDescriptor& source) {
 
 // In a process group of its own, so that Ctrl-C reaches only this process.
 pid_t spawn(const RunOptions& options, const std::vector<int>& inherited) {
-  std::vector<std::string> arguments = {vm_executable(), format("-XX:Seed={}", options.seed),
-                                        "-XX:NativeMemoryTracking=summary"};
+  std::vector<std::string> arguments = {
+      options.executable.empty() ? vm_executable() : options.executable,
+      format("-XX:Seed={}", options.seed), "-XX:NativeMemoryTracking=summary"};
   arguments.insert(arguments.end(), options.vm_arguments.begin(), options.vm_arguments.end());
   std::vector<std::string> environment = environment_without({stepper::descriptor_variable});
   environment.push_back(format("{}={}", stepper::descriptor_variable, channel_number));

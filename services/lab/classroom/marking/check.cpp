@@ -104,19 +104,6 @@ void print_change(const std::string& name, const std::string& before, const std:
   for (; new_line != ends.second.base(); ++new_line) print(stdout, "+ {}\n", *new_line);
 }
 
-void replace_keeping_copy(const fs::path& file, const std::string& text) {
-  if (read_whole_file(file) == text) return;
-  std::string kept;
-  if (exists(file)) {
-    fs::path copy = file.native() + ".bak";
-    for (int i = 2; exists(symlink_status(copy)); i++) copy = format("{}.bak{}", file.native(), i);
-    copy_file(file, copy);
-    kept = format(" What it held is now in {}.", copy.filename().native());
-  }
-  write_file(file, text);
-  print(stdout, "Wrote {}.{}\n", file.filename().native(), kept);
-}
-
 // The student's explanations have no key, so they stay. So does an answer that may have been right
 // when the folder was set.
 void apply(const Lab& lab, const SetProblem& set, const Assignment& assignment,
