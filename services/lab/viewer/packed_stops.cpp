@@ -1,6 +1,7 @@
 #include "services/lab/viewer/packed_stops.hpp"
 
 #include <nlohmann/json.hpp>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -11,8 +12,16 @@ using lab::Json;
 using Path = std::vector<std::string>;
 
 const std::vector<Path> shared_lists = {
-    {"threads"},       {"heap", "spaces"},       {"heap", "objects"},
-    {"heap", "tlabs"}, {"code_cache", "blocks"}, {"nmt", "categories"}};
+    {"threads"},
+    {"heap", "spaces"},
+    {"heap", "objects"},
+    {"heap", "tlabs"},
+    {"code_cache", "blocks"},
+    {"nmt", "categories"},
+    {"heap", "statics"},
+    {"heap", "cards", "dirty"},
+    {"locks"},
+    {"answers", "*", "data", "passes", "*", "blocks", "*", "nodes"}};
 
 void append_element(std::string& elements, const std::string& json) {
   if (!elements.empty()) elements += ',';
@@ -32,13 +41,15 @@ class Packer {
   }
 
  private:
-  void share_list(Json& stop, const Path& path) {
-    Json* list = &stop;
-    for (const std::string& key : path) {
-      if (!list->contains(key)) return;
-      list = &list->at(key);
-    }
-    for (Json& item : *list) {
+  void share_list(Json& part, std::span<const std::string> path) {
+    if (path.empty()) return share_items(part);
+    if (part.contains(path[0])) return share_list(part.at(path[0]), path.subspan(1));
+    if (path[0] != "*") return;
+    for (Json& member : part) share_list(member, path.subspan(1));
+  }
+
+  void share_items(Json& list) {
+    for (Json& item : list) {
       const auto [entry, is_new] = indexes_.try_emplace(lab::to_text(item), indexes_.size());
       if (is_new) append_element(items_, entry->first);
       item = entry->second;

@@ -2,6 +2,8 @@
 // to the next, so each is written once, and a stop's lists hold indexes into `items`:
 //
 //   {"lists": [["heap", "objects"], ...], "items": [{...}, ...], "stops": [{...}, ...]}
+//
+// Each of `lists` is a path from a stop, in which "*" stands for every member.
 #pragma once
 
 #include <cstddef>

@@ -20,12 +20,13 @@ export function countBefore(items, isBefore) {
 
 /** The reverse of pack_stops. @param {PackedStops} packed */
 export function unpack({ lists, items, stops }) {
-  for (const stop of stops) {
-    for (const path of lists) {
-      const list = path.reduce((/** @type {any} */ value, key) => value?.[key], stop) ?? [];
-      for (let i = 0; i < list.length; i++) list[i] = items[list[i]];
-    }
-  }
+  /** @param {any} part @param {string[]} path */
+  const restore = (part, [key, ...rest]) => {
+    if (!part) return;
+    if (key === undefined) for (let i = 0; i < part.length; i++) part[i] = items[part[i]];
+    else for (const member of key === "*" ? Object.values(part) : [part[key]]) restore(member, rest);
+  };
+  for (const stop of stops) for (const path of lists) restore(stop, path);
   return stops;
 }
 

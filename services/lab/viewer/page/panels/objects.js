@@ -103,9 +103,11 @@ function columnsFor(boxes) {
     widths[column] = Math.max(widths[column] ?? 0, letters * LETTER + 1);
   }
   let left = 0;
-  return Array.from(widths, (width = 0) => {
-    left += width + GUTTER;
-    return { left: left - width - GUTTER, width };
+  return Array.from(widths, (width = 0, i) => {
+    const column = { left, width };
+    // Most arrows start at the roots.
+    left += width + (i === 0 ? 1.8 : 1) * GUTTER;
+    return column;
   });
 }
 
@@ -211,6 +213,6 @@ function arrow(from, y, to, endY) {
   const x = leaves > 0 ? from.left + from.width : from.left;
   const tip = enters > 0 ? to.left : to.left + to.width;
   const end = tip - enters * 0.5;
-  const bend = from === to ? Math.min(GUTTER - 0.6, 1 + Math.abs(endY - y) / 14) : GUTTER / 2;
+  const bend = from === to ? Math.min(GUTTER - 0.6, 1 + Math.abs(endY - y) / 14) : Math.min(Math.abs(end - x) / 1.6, GUTTER);
   return [`M${x} ${y}C${x + leaves * bend} ${y} ${end - enters * bend} ${endY} ${end} ${endY}`, `M${tip} ${endY}l${-enters * 0.65} -0.3v0.6z`];
 }
