@@ -76,7 +76,7 @@ try {
   try {
     const settle = () => page.waitForSelector("body[aria-busy=false]", { timeout: 0 });
     await page.goto(url.href).then(settle);
-    for (const commands of [["break Busy.round", "continue"], ["delete", "next 1800"]]) {
+    for (const commands of [["break Busy.round", "continue"], ["delete", "next 600"]]) {
       for (const command of commands) await page.fill("#command", command).then(() => page.keyboard.press("Enter")).then(settle);
       print(await page.evaluate(measureSteps, PRESSES));
     }

@@ -51,8 +51,10 @@ export const consolePanel = {
   isAvailable: (view) => view.commands !== null,
   draw(box, { replies }) {
     if (!isOutdated(box, replies)) return;
+    // A sentence wraps, and a table keeps its columns.
+    const paragraphs = (/** @type {string} */ text) => text.split(/(?<=\n)/).map((line) => (line.includes("  ") ? line : span("sentence", line)));
     const entries = replies.map(({ command, ok, text }) =>
-      html("pre", { class: !ok && "error" }, html("b", {}, `(lab) ${command}\n`), text),
+      html("pre", { class: !ok && "error" }, html("b", {}, `(lab) ${command}\n`), paragraphs(text)),
     );
     fill(box, entries.length > 0 ? entries : note("Replies to commands appear here. Type help below."));
     box.scrollTop = entries.at(-1)?.offsetTop ?? 0;
