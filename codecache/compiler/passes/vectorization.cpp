@@ -18,7 +18,6 @@
 // No check may be left in the loop, so a strip cannot throw. If the loop as a whole would, a guard
 // before it has failed already (counted_loops.cpp).
 #include <algorithm>
-#include <ranges>
 
 #include "codecache/compiler/compilation.hpp"
 #include "codecache/compiler/passes/main_loop.hpp"
@@ -236,7 +235,8 @@ void vectorize_loops(Compilation& compilation) {
   const size_t blocks_before = graph.block_count();
   const bool reports = vm().flags.PrintVectorization;
   // Backwards, for the order of the source.
-  for (Loop& loop : graph.loops | std::views::reverse) {
+  for (size_t index = graph.loops.size(); index-- > 0;) {
+    Loop& loop = graph.loops[index];
     // A refusal is an exception, which is too slow to throw for every loop that is compiled.
     if (!reports && (!counter_of_simple(loop) || may_end_early(loop))) continue;
     const State& entry = *loop.header->loop_entry_state;
