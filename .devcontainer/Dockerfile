@@ -6,7 +6,7 @@ RUN /source/dev package
 FROM --platform=linux/amd64 debian:12
 COPY --from=build /source/build/cortado_*.deb /tmp/
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends /tmp/cortado_*.deb libdw1 less nano \
+    && apt-get install -y --no-install-recommends /tmp/cortado_*.deb libdw1 g++ less nano \
     && rm -rf /tmp/cortado_*.deb /var/lib/apt/lists/* \
     && useradd --create-home --shell /bin/bash student
 ENV LANG=C.UTF-8

@@ -20,8 +20,9 @@ import java.util.stream.IntStream;
 /** Times cortado-lab grade on a class in which everybody has a seed of their own, and full marks. */
 public final class Grading implements Group {
     private static final int STUDENTS = 80;
-    /** A usual lab, and the one in which each student's code has to be compiled. */
-    private static final Map<String, Integer> AIM_SECONDS = new TreeMap<>(Map.of("bump", 10, "find-the-leak", 40));
+    /** A usual lab, one in which each student's Java has to be compiled, and a project. */
+    private static final Map<String, Integer> AIM_SECONDS =
+            new TreeMap<>(Map.of("bump", 10, "find-the-leak", 40, "mark-sweep", 600));
 
     @Override
     public String description() {
@@ -52,7 +53,7 @@ public final class Grading implements Group {
         words.addAll(ids.parallelStream().map(id -> handIn(lab, id, work)).toList());
 
         Command.Outcome outcome = cortadoLab(work.resolve("instructor-cache"), words);
-        if (outcome.stdout().lines().filter(line -> line.matches(".* (\\d+)/\\1 +ok")).count() != STUDENTS) {
+        if (outcome.stdout().lines().filter(line -> line.matches(".* (\\d+)/\\1 +(ok|like-shipped).*")).count() != STUDENTS) {
             throw new ToolError("not everybody got full marks:\n" + outcome.stdout());
         }
         return outcome.seconds();
@@ -66,7 +67,7 @@ public final class Grading implements Group {
         cortadoLab(cache, List.of("reveal", "--apply", folder.toString()));
         try {
             for (Path file : Folders.filesBelow(folder)) {
-                if (file.toString().endsWith(".java")) {
+                if (file.toString().endsWith(".java") || file.toString().endsWith(".cpp")) {
                     Files.writeString(file, "// " + id + "\n", StandardOpenOption.APPEND);
                 }
             }
