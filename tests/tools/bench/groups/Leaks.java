@@ -34,7 +34,6 @@ public final class Leaks implements Group {
         System.out.printf("%10s %-22s %9s %8s %8s %12s%n", "nodes", "", "pause ms", "ns/node", "samples", "with a root");
         for (String size : List.of("small", "medium", "large")) {
             long nodes = Long.parseLong(list.words(size).get(0));
-            // With its serial collector, HotSpot 17 may report no old object here, so G1 is shown too.
             for (String vm : List.of("cortado", "java -XX:+UseSerialGC", "java -XX:+UseG1GC")) {
                 List<Search> searches = new ArrayList<>();
                 for (int run = 0; run < runs; run++) {
@@ -50,7 +49,8 @@ public final class Leaks implements Group {
     private static Search search(String vm, Program list, String size) throws Exception {
         Path file = Files.createTempFile("cortado-leaks", ".jfr");
         try {
-            Measurement result = Measurement.take(vm + " -Xms1g -Xmx1g -Xlog:safepoint"
+            // With a large -Xms and its serial collector, HotSpot 17 reports no old object here.
+            Measurement result = Measurement.take(vm + " -Xmx1g -Xlog:safepoint"
                     + " -XX:StartFlightRecording:path-to-gc-roots=true,filename=" + file, list, size);
             // HotSpot starts and stops its profiler in operations of the same name.
             long nanos = PAUSE.matcher(result.stdout()).results().mapToLong(match -> Long.parseLong(match.group(1)))
