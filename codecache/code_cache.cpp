@@ -72,7 +72,8 @@ CodeCache::Installation CodeCache::install(std::unique_ptr<Nmethod> owned) {
   const MemoryTagScope tag(MemoryTag::Code);
   const MutexLock lock(mutex_);
   Nmethod& code = *owned;
-  if (!claim_dependencies(code)) return Installation::DependencyBroken;
+  if (!claim_dependencies(code) || code.has_outdated_call_site())
+    return Installation::DependencyBroken;
   code.start_ = heap_.allocate(code.size(), &code);
   if (code.start_ == nullptr) {
     return heap_.largest_hole() < code.size() ? Installation::NoRoom : Installation::NoMemory;
@@ -80,6 +81,7 @@ CodeCache::Installation CodeCache::install(std::unique_ptr<Nmethod> owned) {
   std::ranges::copy(std::exchange(code.code_.bytes, {}), writable(code.start_));
   nmethods_[heap_.offset_of(code.start_)] = std::move(owned);
   for (Object** reference : code.references()) vm().strong_roots->make_conditional(reference);
+  if (!code.code_.call_sites.empty()) users_of_call_sites_.push_back(&code);
   totals_.compiled_methods++;
   totals_.compiled_bytes += code.size();
   totals_.peak_used = std::max(totals_.peak_used, heap_.used());
@@ -121,16 +123,36 @@ bool CodeCache::invalidate(const Method& method, std::string_view reason) {
 void CodeCache::invalidate_dependents(Method& method) {
   const auto is_dependent = [&](const Nmethod& code) { return code.depends_on(method); };
   vm().vm_thread->execute("Deoptimize", [&] {
-    const std::string reason = format("a class now overrides {}", compiled_name(method));
-    {
-      const MutexLock lock(mutex_);
-      for_each([&](Nmethod& code) {
-        if (code.is_entrant() && is_dependent(code)) invalidate(code, reason);
-      });
-    }
-    deoptimize_frames(is_dependent);
+    invalidate_with_frames(is_dependent, format("a class now overrides {}", compiled_name(method)));
     method.has_dependents = false;
   });
+}
+
+// The new target is stored before this takes the lock, and `install` looks at it under the lock.
+void CodeCache::check_call_sites() {
+  {
+    const MutexLock lock(mutex_);
+    if (std::ranges::none_of(users_of_call_sites_, &Nmethod::has_outdated_call_site)) return;
+  }
+  vm().vm_thread->execute("Deoptimize", [&] {
+    invalidate_with_frames([](const Nmethod& code) { return code.has_outdated_call_site(); },
+                           "a call site has a new target");
+    const MutexLock lock(mutex_);
+    std::erase_if(users_of_call_sites_,
+                  [](const Nmethod* code) { return code->has_outdated_call_site(); });
+  });
+}
+
+// At a safepoint.
+void CodeCache::invalidate_with_frames(FunctionRef<bool(const Nmethod&)> is_wrong,
+                                       std::string_view reason) {
+  {
+    const MutexLock lock(mutex_);
+    for_each([&](Nmethod& code) {
+      if (code.is_entrant() && is_wrong(code)) invalidate(code, reason);
+    });
+  }
+  deoptimize_frames(is_wrong);
 }
 
 CodeCacheStatistics CodeCache::statistics() {
@@ -246,6 +268,7 @@ void CodeCache::announce(const Nmethod& code, NmethodState next, std::string_vie
 }
 
 void CodeCache::flush(Nmethod& code) {
+  std::erase(users_of_call_sites_, &code);
   totals_.flushed_methods++;
   totals_.flushed_bytes += code.size();
   std::memset(writable(code.code_start()), x86_breakpoint, code.size());

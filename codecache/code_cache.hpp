@@ -56,6 +56,8 @@ class CodeCache {
   // A class now overrides `method`. Gives up all code that relied on the opposite, and deoptimizes
   // its frames. Stops for a safepoint.
   void invalidate_dependents(Method& method);
+  // The same, after a call site has got a new target. It stops only if some code has the old one.
+  void check_call_sites();
   CodeCacheStatistics statistics();
 
   // The rest needs the lock held.
@@ -82,6 +84,7 @@ class CodeCache {
   static Nmethod* entrant_code(const Method& method, int osr_bci);
   static bool claim_dependencies(const Nmethod& code);
   static void attach(Nmethod& code);
+  void invalidate_with_frames(FunctionRef<bool(const Nmethod&)> is_wrong, std::string_view reason);
   void detach(Nmethod& code);
   void announce(const Nmethod& code, NmethodState next, std::string_view reason) const;
   void flush(Nmethod& code);
@@ -92,6 +95,7 @@ class CodeCache {
   CodeHeap heap_;
   std::map<size_t, std::unique_ptr<Nmethod>> nmethods_;  // by offset
   std::array<std::atomic<int64_t>, nmethod_state_count> counts_{};
+  std::vector<Nmethod*> users_of_call_sites_;
   int64_t reconnects_ = 0;
   CodeCacheStatistics totals_;
 };

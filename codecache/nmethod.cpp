@@ -7,7 +7,7 @@
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/units.hpp"
-#include "vm/oops/klass.hpp"
+#include "vm/oops/object.hpp"
 #include "vm/runtime/roots/roots.hpp"
 #include "vm/runtime/vm.hpp"
 
@@ -55,6 +55,12 @@ Nmethod::~Nmethod() {
 std::span<const InlineCache> Nmethod::inline_caches() const {
   return {reinterpret_cast<const InlineCache*>(start_ + code_.inline_caches_offset),
           inline_cache_count_};
+}
+
+bool Nmethod::has_outdated_call_site() const {
+  return std::ranges::any_of(code_.call_sites, [](const CallSiteTarget& call) {
+    return (*call.site)->get<Object*>(call.offset) != *call.target;
+  });
 }
 
 bool Nmethod::depends_on(const Method& method) const {

@@ -70,6 +70,7 @@ class Nmethod {
   std::span<const InlineCache> inline_caches() const;
   const DebugInfo& debug_info() const { return code_.debug_info; }
   bool depends_on(const Method& method) const;
+  bool has_outdated_call_site() const;
   // What the code has built in. It keeps them alive only while it is on a stack.
   std::span<Object** const> references() const { return code_.references; }
   std::span<Cohort* const> cohorts() const { return code_.cohorts; }

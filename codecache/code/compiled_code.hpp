@@ -43,6 +43,13 @@ struct InlineCache {
   void forget_class();
 };
 
+// Code has built in the target that a java.lang.invoke.CallSite had. Both are roots of that code.
+struct CallSiteTarget {
+  Object** site;
+  Object** target;
+  uint32_t offset;  // of the site's field
+};
+
 struct CompiledCode {
   static constexpr size_t alignment = 16;
   static constexpr size_t entry_offset = 16;
@@ -52,6 +59,7 @@ struct CompiledCode {
   DebugInfo debug_info;
   // The code is valid only as long as no class overrides any of these.
   std::vector<Method*> dependencies;
+  std::vector<CallSiteTarget> call_sites;  // and as long as each of these keeps its target
   // The objects that the code embeds: slots of the strong RootTable, which the code's owner
   // removes.
   std::vector<Object**> references;

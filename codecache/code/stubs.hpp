@@ -75,6 +75,8 @@ struct Stubs {
   const void* vtable_lookup;
   const void* itable_lookup;
   const void* before_store;  // the barrier, for the field in r11 and the value in rax
+  // From the address in rax to that in r11, as many bytes as the bottom of the caller's frame says.
+  const void* copy_elements;
 };
 
 extern const Stubs stubs;
@@ -90,6 +92,7 @@ bool cortado_call_runtime(CompiledExit* exit) noexcept;
 bool cortado_resume_interpreter(CompiledExit* exit) noexcept;
 bool cortado_bind_inline_cache(CompiledExit* exit) noexcept;
 void cortado_before_store(CompiledExit* exit) noexcept;
+void cortado_copy_elements(CompiledExit* exit) noexcept;
 Transfer cortado_forward_exception(CompiledExit* exit) noexcept;
 Transfer cortado_uncommon_trap(CompiledExit* exit) noexcept;
 Transfer cortado_deoptimize_on_return(CompiledExit* exit) noexcept;

@@ -3,13 +3,15 @@
 #include "codecache/code/compiled_code.hpp"
 #include "codecache/code/stubs.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/memory/whole_elements.hpp"
 #include "vm/oops/object.hpp"
 
 extern "C" {
 using Stub = void();
 Stub cortado_c2i_stub, cortado_stack_overflow_stub, cortado_runtime_stub, cortado_exception_stub,
     cortado_trap_stub, cortado_return_stub, cortado_resume_stub, cortado_subtype_stub,
-    cortado_bind_stub, cortado_vtable_stub, cortado_itable_stub, cortado_barrier_stub;
+    cortado_bind_stub, cortado_vtable_stub, cortado_itable_stub, cortado_barrier_stub,
+    cortado_copy_stub;
 using Adapter = uint64_t(const void* entry, void* method, const uint64_t* locals, void* thread,
                          int slots);
 Adapter cortado_i2c_stub, cortado_long_i2c_stub;
@@ -96,6 +98,59 @@ constexpr int long_i2c_stack_slots = 248;
 
   stub cortado_barrier_stub
     call_saving_all cortado_before_store
+    restore_all
+    ret
+
+  # Two pieces that overlap cover any size from one piece to two. Both are read before either is
+  # written, so the arrays may overlap too. No piece splits an element.
+  .macro copy_if_at_least size, first, last
+    cmp rcx, \size
+    jb 1f
+    mov \first, [rax]
+    mov \last, [rax + rcx - \size]
+    mov [r11], \first
+    mov [r11 + rcx - \size], \last
+    jmp .Lcopied
+  1:
+  .endm
+
+  # Most copies are of a few characters, and saving the registers would take longer than those.
+  stub cortado_copy_stub
+    push rcx
+    push rdx
+    mov rcx, [rsp + 24]
+    cmp rcx, 16
+    ja .Lcopy_more
+    copy_if_at_least 8, rdx, rax
+    copy_if_at_least 4, edx, eax
+    copy_if_at_least 2, dx, ax
+    copy_if_at_least 1, dl, al
+  .Lcopied:
+    pop rdx
+    pop rcx
+    ret
+  .Lcopy_more:
+    cmp rcx, 256
+    ja .Lcopy_in_the_vm
+    # They overlap if the distance between them is from 1 - size to size - 1.
+    lea rdx, [r11 + rcx - 1]
+    sub rdx, rax
+    shr rdx, 1
+    cmp rdx, rcx
+    jb .Lcopy_in_the_vm
+  2:
+    movups xmm15, [rax + rcx - 16]
+    movups [r11 + rcx - 16], xmm15
+    sub rcx, 16
+    cmp rcx, 16
+    ja 2b
+    movups xmm15, [rax]
+    movups [r11], xmm15
+    jmp .Lcopied
+  .Lcopy_in_the_vm:
+    pop rdx
+    pop rcx
+    call_saving_all cortado_copy_elements
     restore_all
     ret
 
@@ -248,11 +303,17 @@ const Stubs stubs{
     .vtable_lookup = reinterpret_cast<const void*>(cortado_vtable_stub),
     .itable_lookup = reinterpret_cast<const void*>(cortado_itable_stub),
     .before_store = reinterpret_cast<const void*>(cortado_barrier_stub),
+    .copy_elements = reinterpret_cast<const void*>(cortado_copy_stub),
 };
 
 void cortado_before_store(CompiledExit* exit) noexcept {
   barriers::before_store(reinterpret_cast<NarrowRef*>(exit->registers[second_scratch_register]),
                          from_slot<Object*>(exit->registers[result_register]));
+}
+
+void cortado_copy_elements(CompiledExit* exit) noexcept {
+  move_whole_elements(from_slot<std::byte*>(exit->registers[second_scratch_register]),
+                      from_slot<std::byte*>(exit->registers[result_register]), *exit->caller_sp());
 }
 
 Slot enter_compiled(const void* entry, Method* method, const Slot* locals, JavaThread* thread) {

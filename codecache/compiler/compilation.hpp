@@ -25,6 +25,7 @@ struct Compilation {
   const CompileRequest& request;
   Graph graph;
   std::vector<Method*> dependencies;
+  std::vector<CallSiteTarget> call_sites;
   PinnedClasses profiled;  // the receivers that the parser has read, and may yet use
   uint32_t inlined_bytes = 0;
   bool has_removed_objects = false;
@@ -42,6 +43,7 @@ void simplify(Graph& graph);
 void number_values(Graph& graph);
 void eliminate_loads(Graph& graph);
 void analyze_escapes(Compilation& compilation);
+void use_value_ranges(Graph& graph);
 void hoist_loop_invariants(Graph& graph);
 void optimize_counted_loops(Graph& graph);
 void thread_jumps(Graph& graph);

@@ -18,7 +18,11 @@ void on_graph(Compilation& compilation) {
   Run(compilation.graph);
 }
 
-bool analyzes_escapes(const Compilation& /*compilation*/) { return vm().flags.DoEscapeAnalysis; }
+template <bool Flags::*Flag>
+bool is_on(const Compilation& /*compilation*/) {
+  return vm().flags.*Flag;
+}
+
 bool has_removed_objects(const Compilation& compilation) { return compilation.has_removed_objects; }
 
 // Some come twice, because others leave them more to do.
@@ -27,11 +31,12 @@ constexpr Pass passes[] = {
     {"value_numbering", "value numbering", on_graph<number_values>},
     {"load_elimination", "load elimination", on_graph<eliminate_loads>},
     {"simplify", "simplifying", on_graph<simplify>},
-    {"escape_analysis", "escape analysis", analyze_escapes, analyzes_escapes},
+    {"escape_analysis", "escape analysis", analyze_escapes, is_on<&Flags::DoEscapeAnalysis>},
     {"simplify", "simplifying", on_graph<simplify>, has_removed_objects},
     {"value_numbering", "value numbering", on_graph<number_values>, has_removed_objects},
     {"load_elimination", "load elimination", on_graph<eliminate_loads>, has_removed_objects},
     {"simplify", "simplifying", on_graph<simplify>, has_removed_objects},
+    {"value_ranges", "value ranges", on_graph<use_value_ranges>, is_on<&Flags::UseValueRanges>},
     {"loop_invariants", "hoisting loop invariants", on_graph<hoist_loop_invariants>},
     {"counted_loops", "counted loops", on_graph<optimize_counted_loops>},
     {"strength_reduction", "strength reduction", on_graph<reduce_strength>},

@@ -5,6 +5,7 @@
 #include "interpreter/loop/slow_paths.hpp"
 #include "interpreter/operations/calls.hpp"
 #include "vm/base/flags.hpp"
+#include "vm/jdk/invoke/method_handles.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
@@ -33,7 +34,9 @@ class Tier final : public CompiledTier {
   Tier() {
     calls_per_report = broker_.calls_per_report();
     back_edges_per_report = broker_.back_edges_per_report();
+    after_new_call_site_target = [] { CodeCache::current().check_call_sites(); };
   }
+  ~Tier() override { after_new_call_site_target = nullptr; }
 
   void prepare(Method& method) override {
     method.compiled_entry.store(stubs.c2i, std::memory_order_relaxed);

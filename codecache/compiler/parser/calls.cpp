@@ -72,7 +72,7 @@ Node* Parser::call_direct(CallSite& site, Method* target) {
   if (target->linker != Linker::None) return call_linker(site, target);
   if (const std::optional<Node*> result = try_intrinsic(*this, *target, site)) return *result;
   if (has_shortcut(*target)) return call_shortcut(site, target);
-  if (!decide_to_inline(*target))
+  if (!decide_to_inline(*target, site))
     return emit_call(site, {.kind = Kind::Call, .call = CallKind::Direct, .method = target});
   return Parser(context_, *target, this, state_after(site.popped_slots, site.result_type))
       .parse_call(site.arguments);
@@ -169,7 +169,7 @@ Node* Parser::call_profiled(CallSite& site, Method* resolved) {
             ? target_for(row)
             : nullptr;
     if (target == nullptr || build_.block == nullptr ||
-        (target->builtin == nullptr && !reason_not_to_inline(*target).empty()))
+        (target->builtin == nullptr && !reason_not_to_inline(*target, site).empty()))
       continue;
     const double others = std::clamp(1 - row.count / remaining, 0.001, 0.9);
     remaining -= row.count;
@@ -244,6 +244,7 @@ Node* Parser::emit_call(const CallSite& site, Node prototype, Node* callee) {
   if (callee != nullptr) inputs.push_back(callee);
   add_checkpoint(bytecode_->bci);
   Node* call = build_.add(prototype, inputs);
+  for (Node* argument : inputs) context_.fresh.note_escape(argument);
   if (!expects_exception()) return call;
 
   Block* returned = build_.new_successor(0.9);

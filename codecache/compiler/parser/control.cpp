@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "codecache/compiler/parser/parser.hpp"
+#include "interpreter/quickening.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
@@ -194,6 +195,10 @@ void Parser::branch(Test test) {
   // Both sides are compiled. The probability guides inlining and the layout of the blocks.
   double probability =
       site.count < enough_samples ? 0.5 : std::clamp(1.0 * site.taken / site.count, 0.001, 0.999);
+  if (site.count < enough_samples && vm().flags.AggressiveInlining) {
+    const bool was_taken = !has_never_run(bytecode_->target);
+    if (was_taken == has_never_run(bytecode_->next_bci)) probability = was_taken ? 0.999 : 0.001;
+  }
   if (target_leaves != next_leaves) {
     const double leaving =
         std::clamp(target_leaves ? probability : 1 - probability, 1 / assumed_trip_count, 0.4);
@@ -204,6 +209,18 @@ void Parser::branch(Test test) {
   Block* not_taken = std::exchange(build_.block, taken);
   go_to(bytecode_->target);
   build_.block = not_taken;
+}
+
+// Without a profile there is still this sign: running an instruction quickens it.
+bool Parser::has_never_run(int bci) const {
+  const BytecodeBlock& block = shape_.blocks[shape_.block_at(bci)];
+  for (int i = block.first; i < block.end; i++) {
+    const Bytecode& bytecode = shape_.bytecodes[i];
+    if (!bytecode.is_between(Opcode::getstatic, Opcode::new_)) continue;
+    const Instruction instruction = snapshot_of(*decoded_.at(bytecode.bci));
+    return instruction.op == Op::Resolve && instruction.a == 0;
+  }
+  return false;
 }
 
 // Cases with the same target share one successor. The rows are sorted by key, for a binary search

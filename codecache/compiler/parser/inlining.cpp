@@ -1,5 +1,7 @@
 // Which calls to inline. It saves the call, and above all lets the callee be optimized with what
 // the caller knows. The price is code size, so it goes to small methods and to hot call sites.
+#include <algorithm>
+
 #include "codecache/compiler/parser/parser.hpp"
 #include "codecache/inlining_observer.hpp"
 #include "vm/base/flags.hpp"
@@ -10,6 +12,8 @@ namespace cortado::ir {
 namespace {
 
 constexpr size_t trivial_size = 8;
+constexpr size_t modest_size = 140;
+constexpr uint32_t small_code_size = 600;
 constexpr double hot_frequency = 0.2;
 // In nodes: past the first only small methods are inlined, and past the second only trivial ones.
 constexpr int budget_for_large_methods = 1500;
@@ -26,7 +30,7 @@ bool is_big(uint32_t code_size, double frequency) {
 }  // namespace
 
 // Empty if there is none. The words are HotSpot's where it has some.
-std::string_view Parser::reason_not_to_inline(const Method& target) const {
+std::string_view Parser::reason_not_to_inline(const Method& target, const CallSite& site) const {
   const Flags& flags = vm().flags;
   if (target.access.is_native() || target.builtin != nullptr) return "native method";
   const DecodedMethod* decoded = target.decoded;
@@ -45,8 +49,37 @@ std::string_view Parser::reason_not_to_inline(const Method& target) const {
     levels += scope->method_.is_force_inline ? 0 : 1;
     activations += &scope->method_ == &target ? 1 : 0;
   }
-  if (depth_ >= max_inline_depth || levels > flags.MaxInlineLevel || frame_slots > max_frame_slots)
-    return "inlining too deep";
+  if (depth_ >= max_inline_depth || frame_slots > max_frame_slots) return "inlining too deep";
+  if (flags.AggressiveInlining && is_worth_more(target, site, activations)) return "";
+  return levels > flags.MaxInlineLevel ? "inlining too deep" : weigh_size(target, activations);
+}
+
+// The calls that gain more from inlining than the size of their bytecode suggests.
+bool Parser::is_worth_more(const Method& target, const CallSite& site, int activations) const {
+  const size_t size = target.code.size();
+  const int nodes = graph_.node_count();
+  const bool is_hot = build_.block->frequency >= hot_frequency && !build_.block->is_cold;
+  if (size > std::min(modest_size, static_cast<size_t>(vm().flags.FreqInlineSize)) ||
+      nodes > budget_for_small_methods || depth_ > vm().flags.MaxInlineLevel * 3 / 2)
+    return false;
+  // With a lambda of its own, the callee is not the code that was compiled for all the others.
+  const bool gets_a_lambda = std::ranges::any_of(site.arguments, [](const Node* argument) {
+    return argument != nullptr && argument->facts.is_exact && argument->facts.klass->is_hidden;
+  });
+  if (activations > 0) return activations == 1 && is_hot && gets_a_lambda;
+  const uint32_t code_size = context_.compilation.request.code_size_of(target);
+  if (size <= trivial_size ||
+      (is_hot && (gets_a_lambda || (code_size != 0 && code_size <= small_code_size))))
+    return true;
+  // Even a rare call would make the object escape, and then it is allocated on every path.
+  return !is_big(code_size, build_.block->frequency) &&
+         std::ranges::any_of(site.arguments, [&](Node* argument) {
+           return context_.fresh.may_be_removable(argument);
+         });
+}
+
+std::string_view Parser::weigh_size(const Method& target, int activations) const {
+  const Flags& flags = vm().flags;
   const size_t size = target.code.size();
   const int nodes = graph_.node_count();
   if (size <= trivial_size && activations == 0) return "";
@@ -62,9 +95,9 @@ std::string_view Parser::reason_not_to_inline(const Method& target) const {
   return nodes > budget_for_large_methods ? "size > DesiredMethodLimit" : "";
 }
 
-bool Parser::decide_to_inline(const Method& target) {
+bool Parser::decide_to_inline(const Method& target, const CallSite& site) {
   Compilation& compilation = context_.compilation;
-  const std::string_view reason = reason_not_to_inline(target);
+  const std::string_view reason = reason_not_to_inline(target, site);
   if (compilation.request.print_inlining) {
     compilation.listing +=
         format("{:{}}@ {:<3} {}::{} ({} bytes)   {}\n", "", 30 + 2 * depth_, bytecode_->bci,

@@ -136,12 +136,11 @@ class Intrinsics {
     const Klass* klass = arguments_[0]->facts.klass;
     if (klass != nullptr && klass->kind == KlassKind::PrimitiveArray &&
         klass == arguments_[2]->facts.klass) {
-      copy_primitives(klass->element_size());
-    } else {
-      Node* copied =
-          parser_.call_leaf(leaf_functions::try_copy_array, BasicType::Boolean, arguments_);
-      parser_.guard(build_.is_not_zero(copied), Bet::Intrinsic);
+      return copy_primitives(klass->element->type);
     }
+    Node* copied =
+        parser_.call_leaf(leaf_functions::try_copy_array, BasicType::Boolean, arguments_);
+    parser_.guard(build_.is_not_zero(copied), Bet::Intrinsic);
     return build_.add({Kind::Fence}, {});
   }
 
@@ -200,7 +199,7 @@ class Intrinsics {
                                                               : nullptr;
   }
 
-  void copy_primitives(size_t element_size);
+  Node* copy_primitives(BasicType element);
   Result call_strict_math();
   Result access_through_unsafe();
 
@@ -294,7 +293,8 @@ constexpr Intrinsic intrinsics[] = {
 }  // namespace
 
 // Strings copy a few bytes at a time, so the checks would otherwise cost more than the copying.
-void Intrinsics::copy_primitives(size_t element_size) {
+Node* Intrinsics::copy_primitives(BasicType element) {
+  const size_t element_size = info(element).size;
   Node* length = arguments_[4];
   Node* signs = length;
   for (const size_t side : {0, 2}) {
@@ -309,8 +309,18 @@ void Intrinsics::copy_primitives(size_t element_size) {
     signs = build_.compute(Kind::Or, signs, index);
   }
   parser_.guard({Condition::GreaterOrEqual, signs, graph_.int_constant(0)}, Bet::Intrinsic);
+  if (vm().flags.UseArrayCopyStub) {
+    parser_.add_checkpoint(parser_.bytecode_->bci);
+    return build_.add(
+        {.kind = Kind::CopyElements,
+         .scale = static_cast<uint8_t>(std::countr_zero(element_size)),
+         .offset = object_offsets::array_elements(element_size),
+         .location = &info(element == BasicType::Boolean ? BasicType::Byte : element)},
+        arguments_);
+  }
   arguments_.push_back(graph_.int_constant(static_cast<int32_t>(element_size)));
   parser_.call_leaf(leaf_functions::copy_primitives, BasicType::Void, arguments_);
+  return build_.add({Kind::Fence}, {});
 }
 
 // In JDK 17 most of StrictMath is native, and getting there through JNI takes longer than the work.

@@ -1,6 +1,7 @@
 // Parsing the bytecodes for fields, arrays, allocation, types and monitors.
 #include <bit>
 
+#include "codecache/compilation_policy.hpp"
 #include "codecache/compiler/parser/field_changes.hpp"
 #include "codecache/compiler/parser/parser.hpp"
 #include "interpreter/quickening.hpp"
@@ -49,18 +50,19 @@ void Parser::parse_linked() {
 }
 
 Node* Parser::allocate(Klass* klass, State* state, std::initializer_list<Node*> length) {
-  context_.has_allocated = true;
-  return build_.add({.kind = klass->is_array() ? Kind::NewArray : Kind::New,
-                     .type = Type::Reference,
-                     .klass = klass,
-                     .state = state,
-                     .facts = {klass, true, true}},
-                    length);
+  Node* object = build_.add({.kind = klass->is_array() ? Kind::NewArray : Kind::New,
+                             .type = Type::Reference,
+                             .klass = klass,
+                             .state = state,
+                             .facts = {klass, true, true}},
+                            length);
+  context_.fresh.note_allocation(object);
+  return object;
 }
 
 // Marks a place just before an object may escape: a call, a store, or the end of a path.
 void Parser::add_checkpoint(int bci) {
-  if (!context_.has_allocated || !vm().flags.DoEscapeAnalysis) return;
+  if (context_.fresh.is_empty() || !vm().flags.DoEscapeAnalysis) return;
   build_.add({.kind = Kind::Checkpoint, .state = state_at(bci, slots_.size())}, {});
 }
 
@@ -104,18 +106,46 @@ void Parser::parse_field_access() {
               .location = &field};
   if (writes) {
     Node* value = field.type == BasicType::Boolean ? build_.compute(Kind::And, peek(), 1) : peek();
-    if (field.type == BasicType::Reference) add_checkpoint(bytecode_->bci);
+    if (field.type == BasicType::Reference) {
+      add_checkpoint(bytecode_->bci);
+      context_.fresh.note_store(object, field, value);
+    }
     build_.add(access, {object, graph_.int_constant(0), value});
     drop(popped);
   } else {
-    access.kind = Kind::Load;
-    access.type = value_type(field.type);
-    access.facts = declared_facts(field.holder, field.descriptor->view());
-    if (is_stable(field))
-      access.facts.stable_rank = field.descriptor->view().find_first_not_of('[');
-    replace_top(popped, build_.add(access, {object, graph_.int_constant(0)}));
+    replace_top(popped, load_field(object, field, access));
   }
   if (field.access.is_volatile()) build_.add({.kind = Kind::Fence, .is_full_fence = writes}, {});
+}
+
+Node* Parser::load_field(Node* object, const Field& field, Node access) {
+  access.kind = Kind::Load;
+  access.type = value_type(field.type);
+  access.facts = declared_facts(field.holder, field.descriptor->view());
+  if (is_stable(field)) access.facts.stable_rank = field.descriptor->view().find_first_not_of('[');
+  const bool may_guess = vm().flags.AggressiveInlining && field.type == BasicType::Reference;
+  if (Node* target = may_guess ? assume_call_site_target(object, field) : nullptr) return target;
+  Node* load = build_.add(access, {object, graph_.int_constant(0)});
+  const Node* expected = may_guess ? context_.fresh.note_load(object, field, load) : nullptr;
+  if (expected == nullptr || !expected->facts.is_exact || has_lost(Bet::SameReceiver)) return load;
+  return cast_exactly(load, expected->facts.klass);
+}
+
+// A call site's target seldom changes, so it is a constant, and setTarget throws the code away. A
+// method that has been thrown away several times stops counting on that.
+Node* Parser::assume_call_site_target(Node* site, const Field& field) {
+  constexpr int most_invalidations = 4;
+  if (!site->is_constant() || field.name->view() != "target" ||
+      field.holder->name->view() != "java/lang/invoke/CallSite")
+    return nullptr;
+  const CompileRequest& request = context_.compilation.request;
+  const Slot bits = site->root() == nullptr ? 0 : site->object()->get(field.offset, field.type);
+  if (bits == 0 || CompilationRecord::of(*request.method).target(request.osr_bci).invalidations >
+                       most_invalidations)
+    return nullptr;
+  Node* target = graph_.constant(Type::Reference, bits);
+  context_.compilation.call_sites.push_back({site->root(), target->root(), field.offset});
+  return target;
 }
 
 void Parser::parse_element_access() {
@@ -133,6 +163,7 @@ void Parser::parse_element_access() {
   if (writes) {
     if (type == BasicType::Reference) {
       add_checkpoint(bytecode_->bci);
+      if (!context_.fresh.may_be_removable(array)) context_.fresh.note_escape(peek());
       check_store(peek(), array);
     }
     build_.add(access, {array, index,

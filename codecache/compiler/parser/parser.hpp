@@ -24,6 +24,7 @@
 #include "codecache/compiler/compilation.hpp"
 #include "codecache/compiler/ir/builder.hpp"
 #include "codecache/compiler/parser/bytecode_blocks.hpp"
+#include "codecache/compiler/parser/fresh_objects.hpp"
 
 namespace cortado::ir {
 
@@ -32,7 +33,7 @@ struct ParseContext {
   Compilation& compilation;
   Builder builder;
   HashMap<const Method*, BytecodeBlocks> shapes;
-  bool has_allocated = false;
+  FreshObjects fresh;
 };
 
 // A call that is being parsed. Its arguments stay on the operand stack, so that after a failed
@@ -64,6 +65,7 @@ class Parser {
   void go_to(int bci);
   void parse_branch();
   void branch(Test test);
+  bool has_never_run(int bci) const;
   void parse_switch();
   void parse_return();
   void count_tick();
@@ -78,6 +80,8 @@ class Parser {
   void parse_linked();
   void link_during_initialization();
   void parse_field_access();
+  Node* load_field(Node* object, const Field& field, Node access);
+  Node* assume_call_site_target(Node* site, const Field& field);
   void parse_element_access();
   void parse_new_multi_array();
   void parse_type_test();
@@ -122,8 +126,10 @@ class Parser {
   static bool is_monomorphic(const SiteProfile& profile);
 
   // inlining.cpp
-  std::string_view reason_not_to_inline(const Method& target) const;
-  bool decide_to_inline(const Method& target);
+  std::string_view reason_not_to_inline(const Method& target, const CallSite& site) const;
+  std::string_view weigh_size(const Method& target, int activations) const;
+  bool is_worth_more(const Method& target, const CallSite& site, int activations) const;
+  bool decide_to_inline(const Method& target, const CallSite& site);
 
   // The operand stack and the states. A long's node is in the second of its slots.
   Node* peek(int depth = 0) const { return slots_[slots_.size() - 1 - depth]; }

@@ -73,6 +73,8 @@ Known known_at_start(const Block& block, const Vector<Known>& known_at_end) {
 void visit(Node* node, Known& known) {
   if (node->has(Barrier))
     std::erase_if(known, [](const Node* access) { return access->memory != Memory::Final; });
+  if (node->is(Kind::CopyElements))
+    std::erase_if(known, [&](const Node* access) { return access->location == node->location; });
   if (node->is(Kind::Store)) {
     std::erase_if(known, [&](const Node* access) { return may_overlap(access, node); });
     if (node->storage != node->inputs[2]->type) return;  // memory holds only a part of the value

@@ -13,7 +13,8 @@ class MemoryEffects {
     for (const Block* block : loop.blocks) {
       for (const Node* node : block->nodes) {
         has_barrier_ |= node->has(Barrier);
-        if (node->is(Kind::Store)) stored_.push_back(node->location);
+        if (node->is(Kind::Store) || node->is(Kind::CopyElements))
+          stored_.push_back(node->location);
       }
     }
   }

@@ -100,6 +100,10 @@ CompiledCode CodeGenerator::generate() {
     info.records[index].landing_pad = holder_.labelOffset(label_of(pad));
   info.frame_size = frame_size_;
   used_roots_.insert(info.constants.begin(), info.constants.end());
+  code.call_sites = compilation_.call_sites;
+  for (const CallSiteTarget& call : code.call_sites)
+    used_roots_.insert(
+        {reinterpret_cast<int64_t>(call.site), reinterpret_cast<int64_t>(call.target)});
   code.references = graph_.take_roots(
       [&](Object** root) { return used_roots_.contains(reinterpret_cast<int64_t>(root)); });
   const MemoryTagScope tag(MemoryTag::Code);
@@ -208,6 +212,7 @@ void CodeGenerator::emit_node(const Node& node) {
     case Kind::StoreCheck: return emit_store_check(node);
     case Kind::Load: return emit_load(node);
     case Kind::Store: return emit_store(node);
+    case Kind::CopyElements: return emit_copy(node);
     case Kind::CompareAndSwap:
     case Kind::FetchAndAdd:
     case Kind::Swap: return emit_atomic(node);

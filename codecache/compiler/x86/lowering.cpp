@@ -37,6 +37,7 @@ bool takes_immediate(const Node& node, size_t index) {
     case Kind::Select:
     case Kind::Guard:
     case Kind::If: return index == 1;
+    case Kind::CopyElements: return (index == 1 || index == 3) && constant.value == 0;
     case Kind::RangeCheck: return index == 1 || !node.inputs[1]->is_constant();
     default: return node.is_memory_access() && index == 1 && constant.value == 0;
   }

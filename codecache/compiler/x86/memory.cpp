@@ -78,6 +78,22 @@ void CodeGenerator::emit_barrier_after(const x86::Mem& field) {
   as_.mov(x86::byte_ptr(x86::r11), static_cast<int>(cards::State::Dirty));
 }
 
+void CodeGenerator::emit_copy(const Node& node) {
+  const auto element = [&](size_t array) {
+    const x86::Gpq base = gp_input(node, array).r64();
+    const auto offset = static_cast<int32_t>(node.offset);
+    return node.inputs[array + 1]->is_constant()
+               ? x86::ptr(base, offset)
+               : x86::ptr(base, gp_input(node, array + 1).r64(), node.scale, offset);
+  };
+  as_.mov(x86::eax, gp_input(node, 4));
+  if (node.scale != 0) as_.shl(x86::rax, node.scale);
+  as_.mov(x86::qword_ptr(x86::rsp), x86::rax);
+  as_.lea(x86::rax, element(0));
+  as_.lea(x86::r11, element(2));
+  as_.call(absolute(&stubs.copy_elements));
+}
+
 void CodeGenerator::emit_atomic(const Node& node) {
   const x86::Mem field = address_of(node);
   const bool is_reference = node.type == Type::Reference;

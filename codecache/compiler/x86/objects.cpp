@@ -6,8 +6,10 @@
 #include <bit>
 
 #include "codecache/compiler/x86/code_generator.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/runtime/library/known_members.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado::ir {
 namespace {
@@ -72,6 +74,9 @@ void CodeGenerator::emit_allocation(const Node& node) {
   as_.mov(thread_field(thread_offsets::tlab_top), x86::r11);
   as_.mov(klass_field(x86::rax), operand(node.klass));
   if (is_array) as_.mov(x86::dword_ptr(x86::rax, object_offsets::array_length), gp_input(node, 0));
+  // The next stretch of the TLAB is zeroed all at once, which would wait for memory line by line.
+  if (const auto distance = static_cast<int32_t>(vm().flags.AllocatePrefetchDistance))
+    as_.prefetcht0(x86::ptr(x86::r11, distance));
   as_.bind(done);
   as_.mov(gp_result(node), x86::rax);
 }

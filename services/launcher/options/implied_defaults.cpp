@@ -20,6 +20,10 @@ constexpr FlagDefault seeded_defaults[] = {
     {"GrowYoungInLeaps", "false"},
     {"SampleAllocationsDensely", "true"},
     // Compiled code stays small and close to its bytecode, and is the same on every processor.
+    {"AggressiveInlining", "false"},
+    {"UseValueRanges", "false"},
+    {"UseArrayCopyStub", "false"},
+    {"AllocatePrefetchDistance", "0"},
     {"UseLinearPredicates", "false"},
     {"OptimizeUnsafe", "false"},
     {"LoopMaxUnroll", "1"},

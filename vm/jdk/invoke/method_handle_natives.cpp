@@ -49,11 +49,11 @@ Object* static_field_base(Object* member_name) {
   return field_of_member_name(member_name)->holder->mirror();
 }
 
-void set_target(Object* call_site, Object* target) { call_site_target.set(call_site, target); }
-
-void set_target_volatile(Object* call_site, Object* target) {
-  set_target(call_site, target);
+// The fence makes it serve for the volatile kind too.
+void set_target(Object* call_site, Object* target) {
+  call_site_target.set(call_site, target);
   std::atomic_thread_fence(std::memory_order_seq_cst);
+  if (after_new_call_site_target != nullptr) after_new_call_site_target();
 }
 
 // For the library's assertions: a field's offset and class, or a method's table index and itself.
@@ -108,10 +108,10 @@ const BuiltinTable natives{
         builtin<named_constant>("getNamedCon", "(I[Ljava/lang/Object;)I"),
         builtin<set_target>("setCallSiteTargetNormal",
                             "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V"),
-        builtin<set_target_volatile>(
-            "setCallSiteTargetVolatile",
-            "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V"),
-        // A context lists the compiled code that assumes a site's target, and there is none.
+        builtin<set_target>("setCallSiteTargetVolatile",
+                            "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V"),
+        // In HotSpot a context lists the code that assumes a site's target. Here the code cache
+        // does.
         builtin<do_nothing>("clearCallSiteContext",
                             "(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V"),
     }};

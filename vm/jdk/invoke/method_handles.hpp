@@ -48,6 +48,9 @@ Object* link_constant(Klass* caller, int pool_index);
 // or null if it is not a linker. Calls that differ only in their reference types share one.
 Method* linker_method(const Method* declared, const Symbol* descriptor);
 
+// If it is set, setTarget calls it afterwards, for compiled code that has the old target built in.
+inline void (*after_new_call_site_target)() = nullptr;
+
 namespace jdk {
 inline const JdkField<Object*> handle_form{"java/lang/invoke/MethodHandle", "form"};
 inline const JdkField<Object*> form_entry{"java/lang/invoke/LambdaForm", "vmentry"};
