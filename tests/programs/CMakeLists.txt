@@ -69,6 +69,12 @@ add_tool_test(recorder "${CORTADO_JAVA_HOME}/bin/java" ${check_recorder})
 add_tool_test(random-methods "${tools}/random-methods" --count ${method_count} --mode batch --mode comp --mode java)
 add_tool_test(random-methods.vectors "${tools}/random-methods" --first 1000000 --count ${method_count}
   --mode sse --mode avx2 --mode batch)
+if(long)
+  foreach(collector generational semispace mark-sweep concurrent)
+    add_tool_test(random-methods.${collector} "${tools}/random-methods" --count 50000 --mode batch
+      --flags "-XX:+DeoptimizeALot -XX:Collector=${collector}")
+  endforeach()
+endif()
 add_tool_test(mutants "${tools}/mutate-classes" --count ${mutant_count})
 add_tool_test(mutants.inferred "${tools}/mutate-classes" --count ${mutant_count} --version 49)
 add_tool_test(mutants.reflected "${tools}/mutate-classes" --count ${mutant_count}

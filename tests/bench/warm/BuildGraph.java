@@ -1,5 +1,5 @@
 // Graph code on small collections and lambdas: a build's tasks are ordered, searched and scheduled.
-// large: 60
+// large: 200
 import java.util.*;
 import java.util.function.*;
 

@@ -1,5 +1,5 @@
 // A recursive-descent JSON parser that builds maps, lists, strings and numbers, and a walk over the result.
-// large: 60
+// large: 200
 import java.util.*;
 
 public class JsonParser {

@@ -1,5 +1,5 @@
 // Geometry with value objects: convex hulls, bounding boxes, and a grid of cells that finds the polygons which overlap.
-// large: 60
+// large: 200
 import java.util.*;
 import java.util.function.*;
 
