@@ -52,3 +52,4 @@ add_custom_target(cortado-kit DEPENDS ${PROJECT_BINARY_DIR}/lib/cortado-kit/obje
 add_dependencies(cortado-lab cortado-kit)
 
 add_subdirectory(viewer)
+add_subdirectory(server)

@@ -7,7 +7,7 @@ import { promisify } from "node:util";
 import playwright from "playwright-core";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
-const lab = path.resolve(root, process.env.CORTADO_BUILD ?? "build", "bin/cortado-lab");
+export const lab = path.resolve(root, process.env.CORTADO_BUILD ?? "build", "bin/cortado-lab");
 
 /** A first argument that is an object holds options for the process, such as `cwd`. */
 function split(args) {

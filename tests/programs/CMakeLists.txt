@@ -166,3 +166,5 @@ if(NOT BROWSER_TEST_NODE OR NOT BROWSER_TEST_CHROMIUM OR NOT BROWSER_TEST_FIREFO
   set(without_browser "it needs Node, Chromium, Firefox ESR and npm ci in tests/browser")
 endif()
 add_tool_test(browser NEEDS browser "${BROWSER_TEST_NODE}" --test "${browser_tests}/viewer.test.js")
+add_tool_test(server.routes NEEDS browser "${BROWSER_TEST_NODE}" --test "${browser_tests}/class_routes.js")
+add_tool_test(server.pages NEEDS browser "${BROWSER_TEST_NODE}" --test "${browser_tests}/class_pages.js")

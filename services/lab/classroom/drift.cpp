@@ -77,6 +77,7 @@ bool is_in_doubt(const Lab& lab, const Problem& problem, Version set) {
 
 Problem generate_as_set(const Lab& lab, const Assignment& assignment) {
   Problem problem = lab.generate(assignment.seed);
+  problem.vm_seed = assignment.vm_seed;
   std::erase_if(problem.questions, [&](const Question& question) {
     return is_listed_since(assignment.release, lab.manifest().added, question);
   });

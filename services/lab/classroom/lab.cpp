@@ -94,11 +94,12 @@ std::string Lab::own_file(const std::string& name) const {
   throw Error(format("{} is damaged: its kit has no {}.", assignment_file_name, name));
 }
 
-Files Lab::kit(int64_t seed) const {
-  if (folder_.parent_path() == labs_folder()) return {};
+bool Lab::is_stock() const { return folder_.parent_path() == labs_folder(); }
+
+Files Lab::kit(int64_t seed, int64_t shown_seed) const {
   Files files = {{"lab.json", without_explanations(own_file("lab.json"))},
                  {"handout.md", own_file("handout.md")},
-                 {"problem", run_tool({"Generator", std::to_string(seed)})}};
+                 {"problem", with_seed(run_tool({"Generator", std::to_string(seed)}), shown_seed)}};
   for (const auto& [name, text] : program_sources_) files["program/" + name] = text;
   return files;
 }
@@ -155,8 +156,9 @@ Solution Lab::solve(const Problem& problem, const Files& edited, const Limits& l
   const ProgramFolder results = scratch_folder();
   std::string student_trouble;
   for (const LabRun& run : problem.runs) {
-    const Ending ending = perform(run, problem.seed, compile_for(run, edited, limits),
-                                  results.path(), run.uses_student_files ? limits : generous);
+    const Ending ending =
+        perform(run, problem.vm_seed.value_or(problem.seed), compile_for(run, edited, limits),
+                results.path(), run.uses_student_files ? limits : generous);
     if (run.uses_student_files) {
       if (ending.status != 0) student_trouble = ending.explanation();
     } else if (!ending.passed_limit.empty()) {

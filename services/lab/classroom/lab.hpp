@@ -28,8 +28,9 @@ class Lab {
   Lab(const Assignment& assignment, const std::filesystem::path& folder);
 
   // What a folder needs to stand alone: the manifest, the program, the handout and this seed's
-  // problem, but neither the generator nor the solver. Empty for a stock lab.
-  Files kit(int64_t seed) const;
+  // problem, but neither the generator nor the solver. The problem claims to be of `shown_seed`.
+  Files kit(int64_t seed, int64_t shown_seed) const;
+  bool is_stock() const;
   // A lab from a kit has only its one problem, and a solution with no answers.
   bool has_solver() const { return kit_.empty(); }
 

@@ -53,30 +53,6 @@ Kind kind_named(const std::string& name) {
   throw Error(format("there is no kind of question called '{}'.", name));
 }
 
-Question read_question(const Json& json) {
-  Question question{.name = checked_name(json.at("name")),
-                    .kind = kind_named(json.at("kind")),
-                    .points = number_at(json, "points"),
-                    .prompt = json.at("prompt"),
-                    .hint = text_at(json, "hint")};
-  for (const Json& choice : json.value("choices", Json::array())) {
-    question.choices.push_back({choice.at("letter"), choice.at("text")});
-  }
-  return question;
-}
-
-Json question_json(const Question& question) {
-  Json json = {{"name", question.name},
-               {"kind", kind_names.at(static_cast<size_t>(question.kind))},
-               {"points", question.points},
-               {"prompt", question.prompt},
-               {"hint", question.hint}};
-  for (const Question::Choice& choice : question.choices) {
-    json["choices"].push_back({{"letter", choice.letter}, {"text", choice.text}});
-  }
-  return json;
-}
-
 QuestionsByRelease read_questions_by_release(const Json& manifest, const char* key) {
   QuestionsByRelease result;
   for (const auto& [release, names] : manifest.value(key, std::map<std::string, Words>())) {
@@ -125,6 +101,30 @@ void require_answer(const Solution& solution, const Question& question) {
 
 }  // namespace
 
+Question read_question(const Json& json) {
+  Question question{.name = checked_name(json.at("name")),
+                    .kind = kind_named(json.at("kind")),
+                    .points = number_at(json, "points"),
+                    .prompt = json.at("prompt"),
+                    .hint = text_at(json, "hint")};
+  for (const Json& choice : json.value("choices", Json::array())) {
+    question.choices.push_back({choice.at("letter"), choice.at("text")});
+  }
+  return question;
+}
+
+Json question_json(const Question& question) {
+  Json json = {{"name", question.name},
+               {"kind", kind_names.at(static_cast<size_t>(question.kind))},
+               {"points", question.points},
+               {"prompt", question.prompt},
+               {"hint", question.hint}};
+  for (const Question::Choice& choice : question.choices) {
+    json["choices"].push_back({{"letter", choice.letter}, {"text", choice.text}});
+  }
+  return json;
+}
+
 Manifest parse_manifest(const std::string& text, const std::string& source) {
   return parse(text, source, [](const Json& json) {
     read_format(json, manifest_format);
@@ -144,6 +144,12 @@ Manifest parse_manifest(const std::string& text, const std::string& source) {
 std::string without_explanations(const std::string& manifest) {
   Json json = from_text(manifest);
   json.erase("explanations");
+  return to_text(json);
+}
+
+std::string with_seed(const std::string& problem, int64_t seed) {
+  Json json = from_text(problem);
+  json["seed"] = seed;
   return to_text(json);
 }
 
@@ -183,6 +189,7 @@ Assignment parse_assignment(const std::string& text, const std::string& source) 
     if (assignment.seed < 0) throw Error("its seed is negative.");
     if (found == 1) return assignment;
     assignment.release = require_version(json.at("release").get<std::string>());
+    if (json.contains("vm_seed")) assignment.vm_seed = json.at("vm_seed").get<int64_t>();
     assignment.kit = json.value("kit", Files());
     for (const Json& each : json.at("questions")) {
       assignment.key.questions.push_back(read_question(each));
@@ -202,6 +209,7 @@ std::string write_assignment(const Assignment& assignment) {
   Json json = {{"format", folder_format},       {"release", assignment.release.text()},
                {"lab", assignment.lab},         {"seed", assignment.seed},
                {"student", assignment.student}, {"questions", questions}};
+  if (assignment.vm_seed) json["vm_seed"] = *assignment.vm_seed;
   if (!assignment.kit.empty()) json["kit"] = assignment.kit;
   return to_text(json) + "\n";
 }

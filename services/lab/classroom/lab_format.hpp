@@ -6,12 +6,19 @@
 #include <string>
 
 #include "services/lab/classroom/problem.hpp"
+#include "services/lab/common/json.hpp"
 
 namespace cortado::lab {
+
+// These two throw what nlohmann-json throws.
+Question read_question(const Json& json);
+Json question_json(const Question& question);
 
 Manifest parse_manifest(const std::string& text, const std::string& source);
 // The text of a lab.json, less the model answers, so that a student may have it.
 std::string without_explanations(const std::string& manifest);
+// A generator's output, under another seed than its own.
+std::string with_seed(const std::string& problem, int64_t seed);
 Problem parse_problem(const std::string& text, const std::string& source);
 Solution parse_solution(const std::string& text, const Problem& problem, const std::string& source);
 

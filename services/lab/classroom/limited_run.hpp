@@ -34,6 +34,7 @@ struct Job {
   std::vector<std::string> command;  // its first word is a path, or a program on PATH such as g++
   Files files;                       // by path in the folder
   std::vector<std::string> wanted;   // the files and subfolders to take out
+  std::string input;                 // for run_limited
   // Confined, it sees these too, read-only and at the same paths. The user "nobody" must be able to
   // read them, but need not be able to reach them.
   std::vector<std::filesystem::path> readable;
@@ -57,7 +58,7 @@ struct Ending {
   std::string explanation() const;
 };
 
-// Runs the job to its end, with no input. What it wrote before it passed a limit is kept.
+// Runs the job to its end. What it wrote before it passed a limit is kept.
 // Any thread may call this. Throws Error if the job cannot be started.
 Ending run_limited(const Job& job, const Limits& limits);
 
@@ -71,6 +72,8 @@ class LimitedProcess {
   void signal(int number) const;
   // Waits for the end. It has no output or errors, which went to the descriptors.
   const Ending& ending() const { return ending_.get(); }
+  // The same, but kills it if it has not ended by then.
+  const Ending& ending_within(std::chrono::seconds patience) const;
 
  private:
   FileDescriptor program_;  // a pidfd, which unlike an id can never come to mean another process

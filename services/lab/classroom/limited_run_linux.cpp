@@ -352,12 +352,18 @@ LimitedProcess::~LimitedProcess() {
   ending_.wait();
 }
 
+const Ending& LimitedProcess::ending_within(std::chrono::seconds patience) const {
+  if (ending_.wait_for(patience) == std::future_status::timeout) signal(SIGKILL);
+  return ending();
+}
+
 void LimitedProcess::signal(int number) const {
   syscall(SYS_pidfd_send_signal, program_.get(), number, nullptr, 0);
 }
 
 Ending run_limited(const Job& job, const Limits& limits) {
-  const FileDescriptor in(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  const FileDescriptor in(memfd_create("input", MFD_CLOEXEC));
+  write_file(path_of(in.get()), job.input);
   const FileDescriptor out(memfd_create("output", MFD_CLOEXEC));
   const FileDescriptor err(memfd_create("errors", MFD_CLOEXEC));
   Supervisor supervisor(job, limits);

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -66,6 +67,7 @@ struct Problem {
   std::vector<std::string> facts;
   std::vector<LabRun> runs;  // the base run, then the variants
   std::vector<Question> questions;
+  std::optional<int64_t> vm_seed;  // as in Assignment
 };
 
 struct Solution {
@@ -94,6 +96,8 @@ struct Assignment {
   Version release = first_release;
   Key key;
   Files kit;  // what runs an instructor's own lab where that is not installed: see Lab::kit
+  // The runs' seed, if it is not the problem's. So it is in marked work on the class server.
+  std::optional<int64_t> vm_seed;
 };
 
 }  // namespace cortado::lab

@@ -9,7 +9,7 @@ namespace cortado::lab {
 
 using Json = nlohmann::json;
 
-// Throws what nlohmann-json throws.
+// Throws what nlohmann-json throws, or Error.
 Json from_text(const std::string& text);
 // On one line. Bytes that are not UTF-8, which a program may well print, become U+FFFD.
 std::string to_text(const Json& value);

@@ -78,7 +78,7 @@ std::optional<RunOptions> lab_run_options(const Invocation& invocation) {
 
   const bool is_test = invocation.has("--questions");
   return RunOptions{
-      .seed = problem.seed,
+      .seed = invocation.has("--seed") ? problem.seed : assignment.vm_seed.value_or(problem.seed),
       .vm_arguments = lab.vm_arguments(run, program),
       .handout = markdown_to_html(is_test ? exam_instructions(lab, run) : lab.handout(problem),
                                   lab.pictures()),

@@ -1,24 +1,17 @@
 // What to run: the part of the command line that `step`, `view` and `export` share.
 #pragma once
 
-#include <csignal>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "services/common/child_process.hpp"
+#include "services/lab/classroom/limited_run.hpp"
 #include "services/lab/common/subcommand.hpp"
 
 namespace cortado::lab {
-
-// How a VM's process is started and signalled. Replace both to put a wrapper around the VM.
-struct Launcher {
-  std::function<pid_t(ChildProcess)> start = start_process;
-  std::function<int(pid_t, int)> signal = ::kill;
-};
 
 struct RunOptions {
   int64_t seed = 1;
@@ -32,7 +25,10 @@ struct RunOptions {
   std::string title;                      // the lab and its variant, if the run is a lab's
   std::string answer_sheet;               // the answers.txt to fill in, if the run is an exam
   size_t most_recorded_bytes = size_t{1} << 30;
-  Launcher launcher;
+  // For other people's code: the VM runs in this job's folder and under these limits, and the
+  // sources are those in its src/. The command is filled in.
+  std::optional<Job> job;
+  Limits limits;
 };
 
 // `own`, then the options that read_run_options reads.

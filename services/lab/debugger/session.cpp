@@ -226,7 +226,7 @@ std::optional<std::string> Session::State::await_stop() {
 }
 
 void Session::State::record(const std::string& request, const std::optional<std::string>& line) {
-  const auto last = [&] { return from_text(stops.back().text); };
+  const auto last = [&] { return from_text(stops.at(stops.size() - 1).text); };
   Json stop = line ? from_text(*line) : stop_after_crash(last());
   if (!stop.contains("threads")) {
     Json before = last();
@@ -269,7 +269,7 @@ void Session::State::add_sources(Json& stop) {
   for (const Json& method : stop.at("methods")) {
     const Json& file = method.at("file");
     if (method.at("is_jdk") || file.is_null() || sources.contains(file)) continue;
-    if (const auto text = find_source(options.vm_arguments, method.at("class"), file)) {
+    if (const auto text = find_source(options, method.at("class"), file)) {
       news[file.get<std::string>()] = sources[file.get<std::string>()] = *text;
     }
   }

@@ -30,14 +30,17 @@ std::optional<std::string> read_source(const fs::path& path) {
 
 }  // namespace
 
-std::optional<std::string> find_source(const std::vector<std::string>& vm_arguments,
-                                       const std::string& class_name,
+std::optional<std::string> find_source(const RunOptions& options, const std::string& class_name,
                                        const std::string& file_name) {
   // The name comes from the class file, and the text may end up in an exported page.
   const fs::path file = fs::path(file_name).filename();
   if (file.extension() != ".java" && file.extension() != ".j") return std::nullopt;
+  if (options.job) {
+    const auto source = options.job->files.find("src" / file);
+    return source == options.job->files.end() ? std::nullopt : std::optional(source->second);
+  }
   const fs::path package = fs::path(class_name).parent_path();
-  for (const fs::path& folder : source_folders(vm_arguments)) {
+  for (const fs::path& folder : source_folders(options.vm_arguments)) {
     for (const fs::path& path : {folder / package / file, folder / file}) {
       if (std::optional<std::string> text = read_source(path)) return text;
     }

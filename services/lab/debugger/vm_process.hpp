@@ -68,6 +68,7 @@ class VmProcess {
   bool waits_for_input() const;
 
  private:
+  void spawn(const RunOptions& options, std::vector<int> inherited);
   FileDescriptor open_input(const std::filesystem::path& path);
   FileDescriptor open_relay();
   std::optional<std::string> take_line();
@@ -76,8 +77,8 @@ class VmProcess {
   void read_input();
   void write_input();
 
-  const Launcher& launcher_;
-  pid_t pid_ = 0;
+  std::unique_ptr<LimitedProcess> job_;  // if the options have a job
+  pid_t pid_ = 0;                        // otherwise
   FileDescriptor channel_;
   FileDescriptor lifeline_;
   FileDescriptor out_;

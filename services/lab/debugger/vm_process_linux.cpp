@@ -55,23 +55,6 @@ bool is_readable(const FileDescriptor& source) {
   return TEMP_FAILURE_RETRY(poll(&wanted, 1, 0)) > 0;
 }
 
-// In a process group of its own, so that Ctrl-C reaches only this process.
-pid_t spawn(const RunOptions& options, const std::vector<int>& inherited) {
-  std::vector<std::string> arguments = {
-      options.executable.empty() ? vm_executable() : options.executable,
-      format("-XX:Seed={}", options.seed), "-XX:NativeMemoryTracking=summary"};
-  arguments.insert(arguments.end(), options.vm_arguments.begin(), options.vm_arguments.end());
-  std::vector<std::string> environment = environment_without({stepper::descriptor_variable});
-  environment.push_back(format("{}={}", stepper::descriptor_variable, channel_number));
-
-  const pid_t pid = options.launcher.start({.command = arguments,
-                                            .environment = environment,
-                                            .descriptors = inherited,
-                                            .has_own_group = true});
-  if (pid < 0) fail(format("start {}, which belongs beside cortado-lab", arguments[0]));
-  return pid;
-}
-
 // The kernel signals a pipe's reader when the last writer goes, and any signal will do.
 void kill_when_closed(const FileDescriptor& reading, pid_t group) {
   fcntl(reading.get(), F_SETOWN, -group);
@@ -113,21 +96,44 @@ std::string Output::text() const {
   return whole;
 }
 
-VmProcess::VmProcess(const RunOptions& options, RelayedInput& input)
-    : launcher_(options.launcher), input_(input) {
+VmProcess::VmProcess(const RunOptions& options, RelayedInput& input) : input_(input) {
   const FileDescriptor in = options.takes_typed_input
                                 ? open_relay()
                                 : open_input(options.input.empty() ? "/dev/null" : options.input);
   Ends out = make_pipe();
   Ends err = make_pipe();
   Ends channel = make_socket_pair();
-  Ends lifeline = make_pipe();
-  pid_ = spawn(options, {in.get(), out.writing.get(), err.writing.get(), channel.reading.get(),
-                         lifeline.reading.get()});
-  kill_when_closed(lifeline.reading, pid_);
+  spawn(options, {in.get(), out.writing.get(), err.writing.get(), channel.reading.get()});
   out_ = std::move(out.reading);
   err_ = std::move(err.reading);
   channel_ = std::move(channel.writing);
+}
+
+// In a process group of its own, so that Ctrl-C reaches only this process.
+void VmProcess::spawn(const RunOptions& options, std::vector<int> inherited) {
+  std::vector<std::string> arguments = {
+      options.executable.empty() ? vm_executable() : options.executable,
+      format("-XX:Seed={}", options.seed), "-XX:NativeMemoryTracking=summary"};
+  arguments.insert(arguments.end(), options.vm_arguments.begin(), options.vm_arguments.end());
+  const std::string channel = format("{}={}", stepper::descriptor_variable, channel_number);
+  if (options.job) {
+    Job job = *options.job;
+    job.command = arguments;
+    job.environment.push_back(channel);
+    job.may_wait = true;
+    job_ = std::make_unique<LimitedProcess>(job, options.limits, inherited);
+    return;
+  }
+  std::vector<std::string> environment = environment_without({stepper::descriptor_variable});
+  environment.push_back(channel);
+  Ends lifeline = make_pipe();
+  inherited.push_back(lifeline.reading.get());
+  pid_ = start_process({.command = arguments,
+                        .environment = environment,
+                        .descriptors = inherited,
+                        .has_own_group = true});
+  if (pid_ < 0) fail(format("start {}, which belongs beside cortado-lab", arguments[0]));
+  kill_when_closed(lifeline.reading, pid_);
   lifeline_ = std::move(lifeline.writing);
 }
 
@@ -208,7 +214,9 @@ void VmProcess::exchange_data() {
   if (sources[3].revents == 0) return;
   const std::string text = read_some(channel_);
   received_ += text;
-  if (text.empty()) channel_ = FileDescriptor();
+  // Other people's code can write to the channel, and no stop is this long.
+  constexpr size_t longest_line = size_t{16} << 20;
+  if (text.empty() || (job_ && received_.size() > longest_line)) channel_ = FileDescriptor();
 }
 
 void VmProcess::read_output(FileDescriptor& stream) {
@@ -270,14 +278,27 @@ void VmProcess::write_input() {
   input_sent_ += std::max<ssize_t>(sent, 0);
 }
 
-void VmProcess::ask_to_pause() const { launcher_.signal(pid_, stepper::pause_signal); }
+void VmProcess::ask_to_pause() const {
+  if (job_) return job_->signal(stepper::pause_signal);
+  ::kill(pid_, stepper::pause_signal);
+}
 
-void VmProcess::kill() const { ::kill(-pid_, SIGKILL); }
+void VmProcess::kill() const {
+  if (job_) return job_->signal(SIGKILL);
+  ::kill(-pid_, SIGKILL);
+}
 
 int VmProcess::exit_status() {
   output_.add({false, half_characters_[0]});
   output_.add({true, half_characters_[1]});
-  return wait_for_status(std::exchange(pid_, 0));
+  if (!job_) return wait_for_status(std::exchange(pid_, 0));
+  // It has closed its channel, but may mean to stay.
+  constexpr std::chrono::seconds grace(5);
+  const Ending& ending = job_->ending_within(grace);
+  if (!ending.passed_limit.empty()) {
+    output_.add({true, format("The program was stopped, because it {}.\n", ending.passed_limit)});
+  }
+  return ending.status;
 }
 
 }  // namespace cortado::lab

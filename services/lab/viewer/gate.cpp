@@ -10,6 +10,11 @@
 namespace cortado::viewer {
 namespace {
 
+std::optional<std::string> find(const Strings& strings, const std::string& name) {
+  const auto found = strings.find(name);
+  return found == strings.end() ? std::nullopt : std::optional(found->second);
+}
+
 // Takes as long for a near miss as for a wild one.
 bool is_same_secret(const std::string& given, const std::string& secret) {
   if (given.size() != secret.size()) return false;
@@ -44,13 +49,19 @@ void Gate::admit(const std::string& url) {
   base_ = url.ends_with('/') ? url : url + '/';
 }
 
-std::optional<std::string> Gate::refusal(const std::string& host,
-                                         const std::optional<std::string>& origin,
-                                         const std::string& token) const {
-  const std::string remedy = " For a forwarded port, give cortado-lab view its --public-url.";
-  if (!hosts_.contains(lower_case(host))) return "The Host is not this server." + remedy;
+std::optional<std::string> Gate::refusal_of_site(const Request& request) const {
+  const std::string remedy = " For a proxy or a forwarded port, give cortado-lab its --public-url.";
+  if (!hosts_.contains(lower_case(find(request.headers, "host").value_or("")))) {
+    return "The Host is not this server." + remedy;
+  }
+  const std::optional<std::string> origin = find(request.headers, "origin");
   if (origin && !origins_.contains(*origin)) return "The Origin is another site." + remedy;
-  if (!is_same_secret(token, token_)) {
+  return std::nullopt;
+}
+
+std::optional<std::string> Gate::refusal(const Request& request) const {
+  if (std::optional<std::string> reason = refusal_of_site(request)) return reason;
+  if (!is_same_secret(find(request.parameters, "token").value_or(""), token_)) {
     return "The token is missing or wrong. Open the address that cortado-lab view printed.";
   }
   return std::nullopt;

@@ -10,6 +10,8 @@
 #include <set>
 #include <string>
 
+#include "services/lab/viewer/http.hpp"
+
 namespace cortado::viewer {
 
 class Gate {
@@ -19,14 +21,16 @@ class Gate {
 
   // What to open, with the token.
   std::string address() const { return base_ + "?token=" + token_; }
-  // Why the request is refused, if it is.
-  std::optional<std::string> refusal(const std::string& host,
-                                     const std::optional<std::string>& origin,
-                                     const std::string& token) const;
-
- private:
+  const std::string& base() const { return base_; }
+  // One more address at which the server may be reached. Throws Error as the constructor does.
   void admit(const std::string& url);
 
+  // Why the request is refused, if it is.
+  std::optional<std::string> refusal(const Request& request) const;
+  // The first two checks alone, for a server that has tokens of its own.
+  std::optional<std::string> refusal_of_site(const Request& request) const;
+
+ private:
   std::string token_;
   std::string base_;
   std::set<std::string> hosts_;

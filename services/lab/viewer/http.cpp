@@ -75,9 +75,12 @@ Routing screen(const httplib::Request& request, httplib::Response& response) {
 
 }  // namespace
 
-HttpServer::HttpServer(const std::string& address, int port, size_t longest_body)
+HttpServer::HttpServer(const std::string& address, int port, size_t longest_body, size_t threads)
     : server_(std::make_unique<httplib::Server>()), port_(port), longest_body_(longest_body) {
-  server_->set_socket_options([](socket_t socket) {
+  server_->new_task_queue = [threads] { return new httplib::ThreadPool(threads); };
+  const auto listening = std::make_shared<socket_t>();
+  server_->set_socket_options([listening](socket_t socket) {
+    *listening = socket;
     const int on = 1;
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
     fcntl(socket, F_SETFD, FD_CLOEXEC);
@@ -93,6 +96,8 @@ HttpServer::HttpServer(const std::string& address, int port, size_t longest_body
   if (port_ < 0 || (port != 0 && !server_->bind_to_port(address, port))) {
     throw lab::Error(format("Port {} is in use or not allowed. Choose another with --port.", port));
   }
+  // The library lets only five connections wait, and a sixth would try again a second later.
+  listen(*listening, SOMAXCONN);
 }
 
 HttpServer::~HttpServer() = default;

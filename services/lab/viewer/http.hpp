@@ -39,7 +39,7 @@ struct Reply {
 class HttpServer {
  public:
   // Port 0 is any that is free. Throws Error.
-  HttpServer(const std::string& address, int port, size_t longest_body);
+  HttpServer(const std::string& address, int port, size_t longest_body, size_t threads = 8);
   ~HttpServer();
 
   int port() const { return port_; }

@@ -65,7 +65,6 @@ class LiveSession::State {
  private:
   friend LiveSession;
 
-  // The VM is started from this thread alone, so a launcher may tie the VM's life to it.
   void work(const std::stop_token& ending) {
     start(ending);
     Lock lock(mutex_);

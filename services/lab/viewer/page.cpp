@@ -82,6 +82,8 @@ std::string render(const Page& page) {
                                           {"run", run_json(page)}});
 }
 
+const std::map<std::string, std::string_view>& page_files() { return files; }
+
 std::string random_token() {
   std::random_device random;
   return format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());

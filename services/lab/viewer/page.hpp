@@ -2,7 +2,9 @@
 // executable, and an import map hands the browser each module as a data: URL.
 #pragma once
 
+#include <map>
 #include <string>
+#include <string_view>
 
 #include "services/lab/debugger/run_options.hpp"
 
@@ -15,6 +17,8 @@ struct Page {
 };
 
 std::string render(const Page& page);
+// By their paths in page/. The class server's pages use some of them too.
+const std::map<std::string, std::string_view>& page_files();
 
 // 128 bits that cannot be guessed, in hexadecimal.
 std::string random_token();

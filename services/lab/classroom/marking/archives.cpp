@@ -190,4 +190,29 @@ FoundFiles read_all_under(const fs::path& root, const std::string& name) {
   return found;
 }
 
+std::string make_zip(const std::string& folder, const Files& files) {
+  std::string zip;
+  const auto append = [](archive*, void* target, const void* data, size_t size) {
+    static_cast<std::string*>(target)->append(static_cast<const char*>(data), size);
+    return static_cast<la_ssize_t>(size);
+  };
+  const std::unique_ptr<archive, decltype(&archive_write_free)> writer(archive_write_new(),
+                                                                       archive_write_free);
+  archive_write_set_format_zip(writer.get());
+  archive_write_set_bytes_in_last_block(writer.get(), 1);
+  archive_write_open(writer.get(), &zip, nullptr, append, nullptr);
+  for (const auto& [name, content] : files) {
+    const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(),
+                                                                              archive_entry_free);
+    archive_entry_set_pathname(entry.get(), format("{}/{}", folder, name).c_str());
+    archive_entry_set_mode(entry.get(), AE_IFREG | S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH);
+    archive_entry_set_size(entry.get(), std::ssize(content));
+    archive_entry_set_mtime(entry.get(), std::time(nullptr), 0);
+    archive_write_header(writer.get(), entry.get());
+    archive_write_data(writer.get(), content.data(), content.size());
+  }
+  if (archive_write_close(writer.get()) != ARCHIVE_OK) throw Error("Could not make the zip.");
+  return zip;
+}
+
 }  // namespace cortado::lab

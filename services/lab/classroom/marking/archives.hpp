@@ -1,4 +1,4 @@
-// Reading the texts in a tree of folders and archives, which strangers have made.
+// Reading the texts in a tree of folders and archives, which strangers have made; and making one.
 #pragma once
 
 #include <filesystem>
@@ -21,5 +21,8 @@ bool is_work_name(const std::string& name);
 
 // Every path begins with `name`, which stands for `root`. Links in the tree are not followed.
 FoundFiles read_all_under(const std::filesystem::path& root, const std::string& name);
+
+// It unpacks to one folder of that name.
+std::string make_zip(const std::string& folder, const std::map<std::string, std::string>& files);
 
 }  // namespace cortado::lab

@@ -66,7 +66,8 @@ class Grading {
       const Assignment assignment{.lab = entry.lab,
                                   .seed = entry.seed.value(),
                                   .release = entry.release.value(),
-                                  .key = course_.key.value_or(entry.key)};
+                                  .key = course_.key.value_or(entry.key),
+                                  .vm_seed = entry.vm_seed};
       const KeyTrust trust = course_.key ? KeyTrust::Trusted : KeyTrust::Claimed;
       entry.take(mark_work(labs_.at(entry.lab), assignment, trust, entry.work, limits_));
     } catch (const std::exception& error) {

@@ -18,6 +18,7 @@ struct Entry {
   Files work;
   std::string lab;  // empty if there is nothing to mark
   std::optional<int64_t> seed;
+  std::optional<int64_t> vm_seed;
   std::optional<Version> release;  // the one that set it
   Key key;
   std::optional<Marks> marks;

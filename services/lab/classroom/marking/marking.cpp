@@ -1,5 +1,7 @@
 #include "services/lab/classroom/marking/marking.hpp"
 
+#include <utility>
+
 #include "services/common/text.hpp"
 #include "services/common/wording.hpp"
 #include "services/lab/classroom/drift.hpp"
@@ -55,6 +57,17 @@ std::string advice_for(const Mark& mark, const SetProblem& set) {
   return advice;
 }
 
+Files folder_for(const Lab& lab, const Problem& problem, const Assignment& assignment) {
+  Files files = lab.program();
+  files.merge(lab.pictures());
+  files["handout.md"] = lab.handout(problem);
+  files[answers_file_name] =
+      write_answers(lab.manifest(), problem, assignment.release, {}, assignment.student);
+  files[assignment_file_name] = write_assignment(assignment);
+  files["cortado.jar"] = read_small_file(cortado_jar());
+  return files;
+}
+
 }  // namespace
 
 int64_t Marks::points() const {
@@ -108,17 +121,20 @@ Assignment read_assignment(const std::filesystem::path& folder) {
 }
 
 Files files_to_hand_out(const Lab& lab, Assignment assignment) {
-  const Problem problem = lab.generate(assignment.seed);
+  Problem problem = lab.generate(assignment.seed);
+  problem.vm_seed = assignment.vm_seed;
   assignment.key = make_key(problem, lab.solve(problem, {}, Limits()));
-  assignment.kit = lab.kit(assignment.seed);
-  Files files = lab.program();
-  files.merge(lab.pictures());
-  files["handout.md"] = lab.handout(problem);
-  files[answers_file_name] =
-      write_answers(lab.manifest(), problem, assignment.release, {}, assignment.student);
-  files[assignment_file_name] = write_assignment(assignment);
-  files["cortado.jar"] = read_small_file(cortado_jar());
-  return files;
+  if (!lab.is_stock()) assignment.kit = lab.kit(assignment.seed, assignment.seed);
+  return folder_for(lab, problem, assignment);
+}
+
+// The folder knows only the seed of its runs, and goes by a name under which no solver is found.
+Files files_without_answers(const Lab& lab, Assignment assignment) {
+  const Problem problem = lab.generate(assignment.seed);
+  assignment.seed = std::exchange(assignment.vm_seed, std::nullopt).value();
+  assignment.kit = lab.kit(problem.seed, assignment.seed);
+  assignment.lab = lab.manifest().name + " (marked on the class server)";
+  return folder_for(lab, problem, assignment);
 }
 
 Marks mark_work(const Lab& lab, const Assignment& assignment, KeyTrust trust, const Files& work,

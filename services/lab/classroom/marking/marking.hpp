@@ -23,12 +23,13 @@ struct Mark {
   Question question;
   std::string given;  // empty if it was not answered
   Verdict verdict = Verdict::Wrong;
-  std::string advice;     // for the student, unless it is right; it never holds the answer
-  std::string near_miss;  // how a wrong answer is nearly right, if it is
+  std::string advice;              // for the student, unless it is right; it never holds the answer
+  std::string near_miss;           // how a wrong answer is nearly right, if it is
+  std::optional<int64_t> awarded;  // by the instructor, in place of all or nothing
 
   bool is_right() const { return verdict == Verdict::Right; }
   bool is_marked() const { return is_right() || verdict == Verdict::Wrong; }
-  int64_t points() const { return is_right() ? question.points : 0; }
+  int64_t points() const { return awarded.value_or(is_right() ? question.points : 0); }
   int64_t possible_points() const {
     return is_marked() || verdict == Verdict::Disputed ? question.points : 0;
   }
@@ -57,6 +58,9 @@ Limits read_limits(const Invocation& invocation);
 Assignment read_assignment(const std::filesystem::path& folder);
 // All that a new folder holds.
 Files files_to_hand_out(const Lab& lab, Assignment assignment);
+// The same with neither the problem's seed nor a key, so it can be stepped through but not checked.
+// The assignment must have a seed for the VM.
+Files files_without_answers(const Lab& lab, Assignment assignment);
 // `work` has answers.txt and the files that the student has edited.
 Marks mark_work(const Lab& lab, const Assignment& assignment, KeyTrust trust, const Files& work,
                 const Limits& limits);

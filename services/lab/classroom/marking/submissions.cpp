@@ -30,8 +30,7 @@ Claim read_claim(const Files& work) {
     return {parse_assignment(work.at(assignment_file_name), assignment_file_name), true};
   }
   if (work.contains(project_file_name)) {
-    return {
-        {.student = text_at(Json::parse(work.at(project_file_name), nullptr, false), "student")}};
+    return {{.student = text_at(from_text(work.at(project_file_name)), "student")}};
   }
   if (!work.contains(answers_file_name)) return {};
   const AnswersHeading heading = read_heading(work.at(answers_file_name));
@@ -84,6 +83,7 @@ void take_seed(Entry& entry, const Claim& claim, const Course& course) {
   const bool is_believed =
       !has_roster || (claim.has_seed() && own != nullptr && !course.roster.has_chosen_column);
   entry.seed = course.seed.value_or(is_believed ? stated.seed : seed_of_student(entry.student.id));
+  if (!has_roster && !course.seed) entry.vm_seed = stated.vm_seed;
   if (!claim.has_seed() || entry.seed == stated.seed) return;
 
   std::string remedy;
