@@ -1,18 +1,24 @@
-// Keeps replacing arrays of very different sizes, and now and then needs a large one.
+// Most of its memory goes to large buffers that soon die. In between it replaces a few small objects,
+// which live long. If those are put into the large holes, no large hole is left.
 import java.util.Random;
 
 public class Fragments {
     public static void main(String[] args) {
         Random random = new Random(1);
-        int[][] slots = new int[2000][];
-        for (int step = 0; step < 30_000; step++) {
-            int slot = random.nextInt(slots.length);
-            int[] old = slots[slot];
-            Check.that(old == null || old[0] == slot && old[old.length - 1] == slot, "an array is damaged");
-            int[] array = new int[slot % 50 == 0 ? 500 + random.nextInt(5000) : 1 + random.nextInt(100)];
-            array[0] = array[array.length - 1] = slot;
-            slots[slot] = array;
-            if (step % 3000 == 0) Garbage.latest = new byte[40_000];
+        int[][] small = new int[6000][];
+        byte[][] buffers = new byte[4][];
+        for (int slot = 0; slot < small.length; slot++) {
+            small[slot] = new int[] {slot, 0, 0, 0, 0};
+            Garbage.latest = new int[12];  // it leaves a small hole
+        }
+        System.gc();
+        for (int step = 0; step < 1500; step++) {
+            buffers[step % buffers.length] = new byte[40_000 + random.nextInt(20_000)];
+            for (int i = 0; i < 8; i++) {
+                int slot = random.nextInt(small.length);
+                Check.that(small[slot][0] == slot, "an array is damaged");
+                small[slot] = new int[] {slot, 0, 0, 0, 0};
+            }
         }
     }
 }
