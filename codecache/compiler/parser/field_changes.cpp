@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <atomic>
 
+#include "vm/base/flags.hpp"
 #include "vm/classfile/bytecode/bytecode.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
 #include "vm/classfile/verifier/verifier.hpp"
 #include "vm/oops/class_versions.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado::ir {
 namespace {
@@ -70,6 +72,9 @@ void find_writers_of_statics(const Klass& klass) {
 bool may_be_reassigned(const Field& final_field) {
   const Klass& holder = *final_field.holder;
   if (holder.major_version >= class_version::java_9) return false;
+  // The library makes the classes of bound method handles in an old format, but with true finals.
+  if (vm().flags.AggressiveInlining && holder.name->view().starts_with("java/lang/invoke/"))
+    return false;
   if (!final_field.is_static() || is_unverified_on_request(holder)) return true;
   const std::atomic_ref writers(final_field.writers);
   if (writers == Writers::Unknown) find_writers_of_statics(holder);

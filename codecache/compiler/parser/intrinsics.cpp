@@ -173,6 +173,12 @@ class Intrinsics {
     return std::nullopt;
   }
 
+  // A method handle that is a constant need not count its calls, to get code of its own.
+  Result is_compile_constant() {
+    if (!arguments_[0]->is_constant() || !vm().flags.AggressiveInlining) return std::nullopt;
+    return graph_.int_constant(1);
+  }
+
   Result allocate_instance() {
     Klass* klass = constant_class(1);
     if (klass == nullptr || !klass->is_initialized() || !klass->layout.is_instance() ||
@@ -267,6 +273,7 @@ constexpr Intrinsic intrinsics[] = {
     {"java/lang/Object", "hashCode", &I::identity_hash},
     {"java/lang/Thread", "currentThread", &I::current_thread},
     {"java/lang/Thread", "onSpinWait", &I::spin_wait},
+    {"java/lang/invoke/MethodHandleImpl", "isCompileConstant", &I::is_compile_constant},
     {"java/lang/ref/Reference", "get", &I::get_referent},
     {"java/lang/ref/Reference", "refersTo0", &I::leaf},
     {system, "arraycopy", &I::copy_array},

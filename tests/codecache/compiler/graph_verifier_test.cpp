@@ -43,7 +43,7 @@ TEST_F(GraphVerifier, FindsAValueFromTheOtherSideOfABranch) {
   right->replacement = left;
   expect_fault("Call Graph::apply_replacements");
   graph.apply_replacements();
-  expect_fault("uses `v5:I = Add v0, 1`, but that is in B1, and a path reaches B2 without passing");
+  expect_fault("uses `v6:I = Add v0, 1`, but that is in B1, and a path reaches B2 without passing");
 }
 
 TEST_F(GraphVerifier, FindsARemovedValue) {
@@ -61,7 +61,7 @@ TEST_F(GraphVerifier, LooksIntoStates) {
   product->block->insert_before_last(check);
   expect_fault("has no state");
   check->state = graph.arena.make<State>(State{&method, nullptr, {&left, 1}});
-  expect_fault("has in its state `v5:I");
+  expect_fault("has in its state `v6:I");
 }
 
 TEST_F(GraphVerifier, FindsAWrongType) {
