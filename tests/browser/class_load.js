@@ -1,6 +1,7 @@
 // For `./dev bench server`: a class at work, and then all of it handing in at once. The students are
 // simulated, on loopback, and make the requests that the page makes.
 //   node class_load.js [STUDENTS [SECONDS]]
+import { setMaxListeners } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -74,6 +75,7 @@ try {
     serials.push((await student.stopped("playground")).serials[0]);
   }
   const stopRunning = new AbortController();
+  setMaxListeners(2 * students, stopRunning.signal);
   const working = Promise.all(everybody.flatMap((student, i) => [keepStepping(student, serials[i]), keepRunning(student, stopRunning.signal)]));
   const watching = setInterval(async () => (peak = Math.max(peak, await memory())), 10_000);
   await Promise.race([working, sleep(1000 * seconds)]);

@@ -124,12 +124,11 @@ test("a student does a project, and the instructor shares a run and downloads th
   await ada.write(`${skeleton}\nint broken = missing;\n`);
   await ada.press("Check");
   await ada.shows(".line-error", "missing");
-  await ada.write(skeleton);
-  await ada.press("Check");
-  await ada.shows(".test[open] pre", /\w/);
   await ada.picture("project");
   await ada.press("Reveal");
   await ada.write(await ada.page.locator(".answer pre").textContent());
+  await ada.press("Check");
+  await ada.shows("#standing", /^(\d\d) of \1 points/);
   await ada.press("Step");
   await ada.viewerShows("moment", /Stopped at/);
 
@@ -148,7 +147,7 @@ test("a student does a project, and the instructor shares a run and downloads th
 
   await teacher.page.goto(`${school.instructor.link}#results/semispace`);
   const [download] = await Promise.all([teacher.page.waitForEvent("download"), teacher.press("Download the marks")]);
-  assert.match(fs.readFileSync(await download.path(), "utf8"), /^ada,Ada <img.*,ok,\d+,[1-9]\d*,semispace/m);
+  assert.match(fs.readFileSync(await download.path(), "utf8"), /^ada,Ada <img.*,ok,(\d\d),\1,semispace/m);
 });
 
 test("typing survives a reload, a cut network, a restart and a second tab", async (context) => {

@@ -12,7 +12,8 @@ using lab::is_set;
 using lab::number_at;
 using lab::text_at;
 
-constexpr int lowest_priority = 19;
+// Below a run, but not so far that a few endless loops could starve a check into its time limit.
+constexpr int niceness = 12;
 
 lab::Marks marks_from(const Json& row) {
   const Json result = lab::from_text(row.at("result"));
@@ -24,11 +25,11 @@ lab::Marks marks_from(const Json& row) {
   return marks;
 }
 
-void require_in_time(const Json& task) {
+void require_in_time(const Json& task, int64_t arrival) {
   if (!is_set(task, "is_marked")) return;
   if (is_set(task, "is_released"))
     throw Refusal(403, "The answers are out, so a check no longer counts.");
-  if (number_at(task, "deadline") != 0 && time_now() > number_at(task, "deadline")) {
+  if (number_at(task, "deadline") != 0 && arrival > number_at(task, "deadline")) {
     throw Refusal(403, "The deadline has passed. Your instructor can give you more time.");
   }
 }
@@ -67,11 +68,12 @@ Json Checks::line(bool of_projects) {
 }
 
 void Checks::hand_in(const Person& person, const std::string& task_id) {
+  const int64_t arrival = time_now();  // before the wait for everybody else's writing
   const std::lock_guard lock(mutex_);
   database_.transaction([&] {
     const Json task = course_.task_for(person, task_id);
     if (task_id == playground_id) throw Refusal(400, "There is nothing to check here.");
-    require_in_time(task);
+    require_in_time(task, arrival);
     const Json work = course_.work(person.id, task_id);
     // One that has not begun takes the newer work, and keeps its place.
     for (const Json& waiting : line(is_set(task, "is_project"))) {
@@ -79,7 +81,7 @@ void Checks::hand_in(const Person& person, const std::string& task_id) {
           under_way_.contains(waiting.at("id")))
         continue;
       database_.rows("UPDATE checks SET work = ?, at = ? WHERE id = ?",
-                     {work, time_now(), waiting.at("id")});
+                     {work, arrival, waiting.at("id")});
       return;
     }
     const int64_t allowed = number_at(task, "attempts");
@@ -87,7 +89,7 @@ void Checks::hand_in(const Person& person, const std::string& task_id) {
       throw Refusal(403, "You have used all your attempts.");
     }
     database_.rows("INSERT INTO checks (person, task, at, work) VALUES (?, ?, ?, ?)",
-                   {person.id, task_id, time_now(), work});
+                   {person.id, task_id, arrival, work});
     // Checks can be had without end, so only the best and the latest keep their texts.
     database_.rows(R"(
       WITH own AS (SELECT id, points FROM checks WHERE person = ?1 AND task = ?2 AND points IS NOT NULL)
@@ -130,7 +132,7 @@ void Checks::perform(const Json& check) {
   Json result;
   try {
     Attempt attempt = course_.attempt(check.at("person"), task, lab::from_text(work));
-    attempt.limits.niceness = lowest_priority;
+    attempt.limits.niceness = niceness;
     attempt.limits.memory_megabytes = lab::Limits().memory_megabytes;  // as `grade` has it
     result = to_json(course_.activity(task).mark(attempt));
   } catch (const std::exception& error) {

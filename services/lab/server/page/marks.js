@@ -67,6 +67,8 @@ export class Marks {
     const { place, result, points, possible } = standing;
     this.#terms.textContent = termsOf(standing);
     this.#revealButton.hidden = standing.is_marked && !standing.is_released && !this.bench.home.is_instructor;
+    // The last result is still there to read, but must not pass for the new one.
+    this.element.classList.toggle("waiting", place !== null);
     if (place !== null) {
       this.#status.textContent = place === 0 ? "Handed in. Checking…" : `Handed in. It is number ${place} in the queue.`;
       return this.#pollSoon(isOwn);
