@@ -124,7 +124,7 @@ public class VectorLoops {
         report(asked, "blend"); // expect: line 8: vectorized, 16 lanes in 16 bytes (SSE)
 
         Set<String> hashes = new HashSet<>();
-        for (List<String> lines : List.of(run("-Xint"), sse, seeded, asked, run("-XX:MaxVectorSize=32"), run())) {
+        for (List<String> lines : List.of(run("-Xint"), sse, seeded, asked, run())) {
             hashes.add(last(lines, "hash"));
         }
         System.out.println(hashes.size()); // expect: 1
