@@ -7,6 +7,7 @@
 #include "interpreter/compiled_tier.hpp"
 #include "interpreter/dispatch.hpp"
 #include "vm/base/check.hpp"
+#include "vm/base/memory/scratch.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
 #include "vm/seeded/ticks.hpp"
 
@@ -47,7 +48,7 @@ class Decoder {
       : method_(method),
         arena_(cohort_of(method.holder).arena),
         is_observed_(is_observed),
-        index_at_(method.code.size()) {
+        index_at_(method.code.size(), &scratch_) {
     constexpr size_t longest_prologue = 2;
     code_.reserve(longest_prologue + method.code.size());
   }
@@ -208,9 +209,10 @@ class Decoder {
   DecodedMethod* result_ = arena_.make<DecodedMethod>();
   bool takes_locks_ = false;
   int bci_ = 0;
-  std::vector<int32_t> index_at_;  // by bci
-  std::vector<Instruction> code_;
-  std::vector<Instruction> back_edges_;
+  Scratch scratch_;
+  std::pmr::vector<int32_t> index_at_;  // by bci
+  std::pmr::vector<Instruction> code_{&scratch_};
+  std::pmr::vector<Instruction> back_edges_{&scratch_};
 };
 
 }  // namespace

@@ -86,6 +86,8 @@ void* operator new(size_t size) {
 void* operator new(size_t size, std::align_val_t alignment) {
   using namespace cortado;
   const auto boundary = static_cast<size_t>(alignment);
+  // std::pmr asks in this way for every block, and those may use the reserve too.
+  if (boundary <= alignof(std::max_align_t)) return operator new(size);
   void* block = std::aligned_alloc(boundary, align_up(size, boundary));
   if (block == nullptr) throw std::bad_alloc();
   report_memory(MemoryAction::Malloc, block, size, MemoryTagScope::current());

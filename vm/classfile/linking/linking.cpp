@@ -35,8 +35,9 @@ bool overrides_entry(const Method& method, size_t index) {
 // at the end.
 void build_vtable(Klass& klass) {
   std::vector<Method*> vtable;
+  const size_t inherited = klass.super == nullptr ? 0 : klass.super->vtable.size();
+  vtable.reserve(inherited + klass.methods.size());
   if (klass.super != nullptr) vtable.assign(klass.super->vtable.begin(), klass.super->vtable.end());
-  const size_t inherited = vtable.size();
   for (Method& method : klass.methods) {
     if (!is_virtual(method)) continue;
     // Package-private methods of different packages may share a name, so there can be several.

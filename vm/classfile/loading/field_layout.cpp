@@ -1,8 +1,10 @@
 #include "vm/classfile/loading/field_layout.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
+#include "vm/base/memory/scratch.hpp"
 #include "vm/oops/object.hpp"
 
 namespace cortado {
@@ -11,10 +13,11 @@ namespace {
 uint32_t size_of(const Field* field) { return info(field->type).size; }
 
 // Always takes the largest field that is aligned where the last one ended. Returns the end.
-uint32_t pack(std::vector<Field*> fields, uint32_t offset) {
+uint32_t pack(std::pmr::vector<Field*> fields, uint32_t offset) {
   // Largest last, and of those the one declared first, so that most are taken off the end.
-  std::ranges::reverse(fields);
-  std::ranges::stable_sort(fields, {}, size_of);
+  std::ranges::sort(fields, [](const Field* a, const Field* b) {
+    return std::pair(size_of(a), b) < std::pair(size_of(b), a);
+  });
   while (!fields.empty()) {
     const auto next = std::find_if(fields.rbegin(), fields.rend(), [&](const Field* field) {
       return offset % size_of(field) == 0;
@@ -38,7 +41,8 @@ bool is_referent(const Field& field) {
 }  // namespace
 
 void lay_out_instance_fields(Klass& klass, MetadataArena& arena) {
-  std::vector<Field*> fields;
+  Scratch scratch;
+  std::pmr::vector<Field*> fields(&scratch);
   fields.reserve(klass.fields.size());
   for (Field& field : klass.fields) {
     if (!field.is_static()) fields.push_back(&field);
@@ -46,11 +50,11 @@ void lay_out_instance_fields(Klass& klass, MetadataArena& arena) {
   const bool is_mirror = klass.name->view() == "java/lang/Class";
   uint32_t start = klass.super == nullptr ? object_offsets::header_size : klass.super->fields_end;
   if (is_mirror) start = object_offsets::mirror_fields;
-  klass.fields_end = pack(fields, start);
+  klass.fields_end = pack({fields, &scratch}, start);
   if (!is_mirror)
     klass.layout = LayoutHelper::of_instance(align_up(klass.fields_end, object_alignment));
 
-  std::vector<uint32_t> references;
+  std::pmr::vector<uint32_t> references(&scratch);
   if (klass.super != nullptr) {
     references.assign(klass.super->reference_offsets.begin(), klass.super->reference_offsets.end());
   }
@@ -63,8 +67,9 @@ void lay_out_instance_fields(Klass& klass, MetadataArena& arena) {
 }
 
 void lay_out_static_fields(Klass& klass, uint32_t start) {
-  std::vector<Field*> references;
-  std::vector<Field*> primitives;
+  Scratch scratch;
+  std::pmr::vector<Field*> references(&scratch);
+  std::pmr::vector<Field*> primitives(&scratch);
   references.reserve(klass.fields.size());
   primitives.reserve(klass.fields.size());
   for (Field& field : klass.fields) {
@@ -72,7 +77,8 @@ void lay_out_static_fields(Klass& klass, uint32_t start) {
       (field.type == BasicType::Reference ? references : primitives).push_back(&field);
   }
   klass.static_reference_count = references.size();
-  klass.static_fields_size = pack(primitives, pack(references, start)) - start;
+  klass.static_fields_size =
+      pack(std::move(primitives), pack(std::move(references), start)) - start;
 }
 
 }  // namespace cortado
