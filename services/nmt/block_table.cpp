@@ -6,7 +6,6 @@
 namespace cortado::nmt {
 
 size_t BlockTable::home_of(uintptr_t address) const {
-  constexpr uint64_t golden_ratio = 0x9e3779b97f4a7c15;
   const uint64_t fraction = (address >> 4) * golden_ratio >> 32;  // of 2^32
   return fraction * entries_.size() >> 32;
 }

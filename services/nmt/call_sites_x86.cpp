@@ -7,7 +7,6 @@
 namespace cortado::nmt {
 namespace {
 
-constexpr uint64_t golden_ratio = 0x9e3779b97f4a7c15;
 constexpr int size_bits = 16;
 constexpr uint64_t frame_pointer_flag = 1 << (size_bits - 1);
 constexpr uint64_t size_mask = frame_pointer_flag - 1;

@@ -2,7 +2,7 @@
 //
 //   malloc, new, Reservation      vm/base/memory/memory_observer.hpp
 //        | a record for each change
-//   per-thread recorders          recorders.hpp
+//   per-thread recorders          recorders.hpp    an early free cancels its malloc: recorder.hpp
 //        | synced at safepoints, merged by a worker: tracker.hpp
 //   the snapshot                  snapshot.hpp     what is reserved and committed
 //        | the kernel is asked about each page

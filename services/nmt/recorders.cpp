@@ -51,6 +51,7 @@ bool Recorders::give_empty_recorder(Slot& slot) {
 }
 
 void Recorders::enqueue(Slot& slot) {
+  slot.recorder_->end_streak();
   const std::lock_guard lock(lists_lock_);
   statistics_.records += slot.recorder_->count;
   push(queue_, std::exchange(slot.recorder_, nullptr));
@@ -65,6 +66,7 @@ SyncResult Recorders::sync() {
   for (Slot* slot = slots_; slot != nullptr; slot = slot->next_) {
     const std::lock_guard lock(slot->lock_);
     if (slot->recorder_ == nullptr) continue;
+    slot->recorder_->end_streak();
     gathered.recorders++;
     gathered.records += slot->recorder_->count;
     enqueue(*slot);
@@ -104,7 +106,7 @@ void Recorders::drain(FunctionRef<void(std::span<const Record>)> consume) {
 }
 
 void Recorders::put_in_pool(Recorder* recorder) {
-  recorder->count = recorder->drained = 0;
+  recorder->clear();
   const std::lock_guard lock(lists_lock_);
   push(pool_, recorder);
 }

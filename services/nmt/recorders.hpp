@@ -24,29 +24,16 @@
 // shared counters.
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <atomic>
 #include <mutex>
 #include <span>
 #include <vector>
 
-#include "services/nmt/record.hpp"
+#include "services/nmt/recorder.hpp"
 #include "vm/base/function_ref.hpp"
 #include "vm/base/sync/spin_lock.hpp"
 
 namespace cortado::nmt {
-
-struct Recorder {
-  static constexpr size_t capacity = 127;  // with the three words below, 4 KB
-
-  Recorder* next = nullptr;  // in the queue or the pool
-  size_t count = 0;
-  size_t drained = 0;
-  std::array<Record, capacity> records;
-
-  uint64_t next_to_drain() const { return records[drained].sequence; }
-};
 
 struct RecorderStatistics {
   uint64_t records = 0;
@@ -139,23 +126,13 @@ inline Recorders::Outcome Recorders::record(Slot& slot, const MemoryChange& chan
     outcome = Outcome::TookRecorder;
   }
   append(slot, change, site);
-  if (slot.recorder_->count == Recorder::capacity) enqueue(slot);
+  if (slot.recorder_->is_full()) enqueue(slot);
   return outcome;
 }
 
 inline void Recorders::append(Slot& slot, const MemoryChange& change, SiteId site) {
   if (slot.sequence_ != latest_sequence_) slot.sequence_ = ++latest_sequence_;
-  Recorder& recorder = *slot.recorder_;
-  // The worker read this memory last, and taking a lock waits for earlier stores to reach it.
-  constexpr size_t records_ahead = 8;
-  __builtin_prefetch(
-      &recorder.records[std::min(recorder.count + records_ahead, Recorder::capacity - 1)], 1);
-  recorder.records[recorder.count++] = {.sequence = slot.sequence_,
-                                        .address = reinterpret_cast<uintptr_t>(change.address),
-                                        .size = change.size,
-                                        .action = change.action,
-                                        .site = site,
-                                        .tag = change.tag};
+  slot.recorder_->add(slot.sequence_, change, site);
 }
 
 }  // namespace cortado::nmt

@@ -18,6 +18,8 @@ void Snapshot::merge(std::span<const Record> records) {
       case MemoryAction::MallocArenaChunk: add_block(record); break;
       case MemoryAction::Free: remove_block(record.address); break;
       case MemoryAction::StartOfMain: mark_start_of_main(); break;
+      case MemoryAction::Cancelled: break;
+      case MemoryAction::Peak: note_peak(record); break;
       default: address_map_.apply(record);
     }
   }
@@ -29,7 +31,8 @@ void Snapshot::add_block(const Record& record) {
                     .tag = record.tag,
                     .is_arena_chunk = record.action == MemoryAction::MallocArenaChunk,
                     .site = record.site};
-  // JNI code may give a block of Unsafe's to free() itself. That shows when the address is reused.
+  // JNI code may give a block of Unsafe's to free() itself. That shows when a block that
+  // lasts gets the address.
   if (const Block stale = blocks_.insert(block); !stale.is_empty()) uncount(stale);
   totals_.update(record.tag, [&](Usage& usage) {
     part_for(block, usage).add(record.size);
@@ -47,6 +50,13 @@ void Snapshot::remove_block(uintptr_t address) {
 
 void Snapshot::uncount(Block block) {
   totals_.update(block.tag, [&](Usage& usage) { part_for(block, usage).remove(block.size); });
+}
+
+void Snapshot::note_peak(const Record& record) {
+  totals_.update(record.tag, [&](Usage& usage) {
+    usage.malloc.note_peak(record.size, record.blocks);
+    usage.note_peak(record.size);
+  });
 }
 
 void Snapshot::mark_start_of_main() {

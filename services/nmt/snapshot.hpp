@@ -28,6 +28,7 @@ class Snapshot {
   void add_block(const Record& record);
   void remove_block(uintptr_t address);
   void uncount(Block block);
+  void note_peak(const Record& record);
   void mark_start_of_main();
 
   Totals totals_;

@@ -32,9 +32,12 @@ struct BlockUsage {
   void add(size_t size) {
     bytes += size;
     count++;
-    if (bytes < peak_bytes) return;
-    peak_bytes = bytes;
-    count_at_peak = count;
+    note_peak();
+  }
+  void note_peak(size_t more_bytes = 0, int more_blocks = 0) {
+    if (bytes + more_bytes < peak_bytes) return;
+    peak_bytes = bytes + more_bytes;
+    count_at_peak = count + more_blocks;
   }
   void remove(size_t size) {
     bytes -= size;
@@ -57,7 +60,7 @@ struct Usage {
   // As in HotSpot, a block from malloc counts as both reserved and committed.
   size_t reserved() const { return malloc.bytes + arena.bytes + mmap.reserved; }
   size_t committed() const { return malloc.bytes + arena.bytes + mmap.committed; }
-  void note_peak() { peak = std::max(peak, committed()); }
+  void note_peak(size_t more_bytes = 0) { peak = std::max(peak, committed() + more_bytes); }
 };
 
 template <typename T>

@@ -87,6 +87,47 @@ RC_GTEST_PROP(TrackerModel, ManyThreadsGiveTheModelsTotals, (unsigned seed, bool
   }
 }
 
+// One thread plays two, so the true order is known. Streaks end seldom or often, for every reason.
+RC_GTEST_PROP(TrackerModel, CancellingKeepsEveryFigureAndPeak, (unsigned seed)) {
+  const unsigned calm = *rc::gen::element(3U, 30U, 1000U);
+  std::vector<MemoryChange> cells(*rc::gen::element(2, 10, 100, 400));
+  std::mt19937 random(seed);
+  Tracker tracker;
+  tracker.start(Level::Summary);
+  Recorders::Slot slots[] = {Recorders::Slot(tracker.recorders()),
+                             Recorders::Slot(tracker.recorders())};
+  std::array<BlockUsage, tag_count> model;
+  size_t slot = 0;
+  size_t tag = 0;
+  for (int step = 0; step < 2000; step++) {
+    if (random() % calm == 0) slot = 1 - slot;
+    if (random() % calm == 0) tag = random() % tag_count;
+    if (random() % calm == 0) tracker.sync_at_safepoint();
+    const size_t index = random() % cells.size();
+    MemoryChange& cell = cells[index];
+    if (cell.address == nullptr) {
+      // The addresses are scattered, so that some share a chain.
+      cell = {MemoryAction::Malloc, static_cast<MemoryTag>(tag),
+              as_pointer(16 * (1 + index + cells.size() * (random() % 8))), random() % 20};
+      tracker.record(slots[slot], cell, nullptr);
+      model[tag].add(cell.size);
+    } else {
+      tracker.record(slots[slot], {MemoryAction::Free, {}, cell.address, 0}, nullptr);
+      model[static_cast<size_t>(cell.tag)].remove(cell.size);
+      cell = {};
+    }
+  }
+  RC_ASSERT(tracker.statistics().unmatched_frees == 0U);
+  for (size_t i = 0; i < tag_count; i++) {
+    const Usage& usage = tracker.latest_totals().categories[i];
+    RC_ASSERT(usage.malloc.bytes == model[i].bytes);
+    RC_ASSERT(usage.malloc.count == model[i].count);
+    RC_ASSERT(usage.malloc.peak_bytes == model[i].peak_bytes);
+    RC_ASSERT(usage.malloc.count_at_peak == model[i].count_at_peak);
+    RC_ASSERT(usage.peak == model[i].peak_bytes);
+  }
+}
+
 // Knows the state of every page.
 class ModelSpace {
  public:

@@ -90,11 +90,23 @@ TEST_F(TrackerTest, OnlyWrittenPagesAreResident) {
 }
 
 TEST_F(TrackerTest, TheQueueStaysBoundedWithNoSafepointAndNoWorker) {
-  for (int i = 0; i < 100'000; i++) allocate_buffer(8);
+  for (int i = 0; i < 100'000; i++) free_native(allocate_arena_chunk(8, MemoryTag::Other));
   const TrackerStatistics statistics = tracker.statistics();
   EXPECT_GE(statistics.records, 200'000U);
   EXPECT_LE(statistics.most_queued, Tracker::queue_limit + 2);
   EXPECT_EQ(usage(MemoryTag::Other).peak, 8U);
+}
+
+TEST_F(TrackerTest, BlocksThatDieYoungLeaveOnlyTheirPeak) {
+  for (int i = 0; i < 100'000; i++) {
+    const OwnedBlock outer = allocate_buffer(8);
+    allocate_buffer(i % 100);
+  }
+  EXPECT_LT(tracker.statistics().records, 100U);
+  const Usage other = usage(MemoryTag::Other);
+  EXPECT_EQ(other.committed(), 0U);
+  EXPECT_EQ(other.peak, 8U + 99);
+  EXPECT_EQ(other.malloc.count_at_peak, 2U);
 }
 
 TEST_F(TrackerTest, ABurstOfBlocksLeavesNoLargeTableBehind) {

@@ -29,6 +29,9 @@ enum class MemoryAction : uint8_t {
   Release,
   // Not a change: the moment from which reports measure growth.
   StartOfMain,
+  // What a tracker keeps of blocks that were freed soon (services/nmt/recorder.hpp).
+  Cancelled,
+  Peak,
 };
 
 struct MemoryChange {
