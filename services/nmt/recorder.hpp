@@ -11,7 +11,9 @@
 // streak: a record of any other thread would have ended it, by taking a new number.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 #include "services/nmt/record.hpp"
 #include "services/nmt/usage.hpp"
@@ -27,7 +29,6 @@ class Recorder {
   void end_streak();
   // One more change may need a record for itself, and a peak before and after it.
   bool is_full() const { return count + 3 > capacity; }
-  void clear() { count = drained = streak_.start = 0; }
 
   uint64_t next_to_drain() const { return records[drained].sequence; }
 
@@ -38,13 +39,14 @@ class Recorder {
 
  private:
   struct Streak {
-    size_t start = 0;  // the index of its first record
-    uint64_t sequence = 0;
+    uint64_t sequence = 0;  // 0 once it has ended
+    size_t start = 0;       // the index of its first record
     MemoryTag tag{};
     bool has_cancelled = false;
     BlockUsage usage;
   };
 
+  void join_streak(Record& latest);
   bool cancel_malloc(uintptr_t address);
   uint8_t& chain_for(uintptr_t address) { return chains_[address * golden_ratio >> 56]; }
 
@@ -56,24 +58,25 @@ class Recorder {
 
 inline void Recorder::add(uint64_t sequence, const MemoryChange& change, SiteId site) {
   const auto address = reinterpret_cast<uintptr_t>(change.address);
+  const bool is_malloc = change.action == MemoryAction::Malloc;
   const bool is_unbroken = sequence == streak_.sequence;
   if (change.action == MemoryAction::Free && is_unbroken && cancel_malloc(address)) return;
 
-  const bool is_malloc = change.action == MemoryAction::Malloc;
   if (!is_malloc || !is_unbroken || change.tag != streak_.tag) {
     end_streak();
-    streak_.sequence = sequence;
-    streak_.tag = change.tag;
+    if (is_malloc) streak_ = {.sequence = sequence, .start = count, .tag = change.tag};
   }
-  Record& record = records[count++];
-  record = {sequence, address, change.size, change.action, site, change.tag};
-  if (!is_malloc) {
-    streak_.start = count;
-    return;
-  }
-  streak_.usage.add(change.size);
-  uint8_t& chain = chain_for(address);
-  if (chain < count) record.earlier = chain;  // links lead backward, so every chain ends
+  // The worker read this memory last, and taking a lock waits for earlier stores to reach it.
+  constexpr size_t records_ahead = 8;
+  __builtin_prefetch(&records[std::min(count + records_ahead, capacity - 1)], 1);
+  records[count++] = {sequence, address, change.size, change.action, site, change.tag};
+  if (is_malloc) join_streak(records[count - 1]);
+}
+
+inline void Recorder::join_streak(Record& latest) {
+  streak_.usage.add(latest.size);
+  uint8_t& chain = chain_for(latest.address);
+  latest.earlier = chain < count ? chain : 0;  // links lead backward, so every chain ends
   chain = static_cast<uint8_t>(count);
 }
 
@@ -95,15 +98,14 @@ inline bool Recorder::cancel_malloc(uintptr_t address) {
 }
 
 inline void Recorder::end_streak() {
-  if (streak_.has_cancelled) {
-    const BlockUsage& usage = streak_.usage;
-    records[count++] = {.sequence = streak_.sequence,
-                        .size = usage.peak_bytes - usage.bytes,
-                        .action = MemoryAction::Peak,
-                        .tag = streak_.tag,
-                        .blocks = static_cast<int8_t>(usage.count_at_peak - usage.count)};
-  }
-  streak_ = {.start = count};
+  const uint64_t sequence = std::exchange(streak_.sequence, 0);
+  if (!std::exchange(streak_.has_cancelled, false)) return;
+  const BlockUsage& usage = streak_.usage;
+  records[count++] = {.sequence = sequence,
+                      .size = usage.peak_bytes - usage.bytes,
+                      .action = MemoryAction::Peak,
+                      .tag = streak_.tag,
+                      .blocks = static_cast<int8_t>(usage.count_at_peak - usage.count)};
 }
 
 }  // namespace cortado::nmt

@@ -106,7 +106,7 @@ void Recorders::drain(FunctionRef<void(std::span<const Record>)> consume) {
 }
 
 void Recorders::put_in_pool(Recorder* recorder) {
-  recorder->clear();
+  recorder->count = recorder->drained = 0;
   const std::lock_guard lock(lists_lock_);
   push(pool_, recorder);
 }
