@@ -24,6 +24,6 @@ void watch_processor_time(int millis_per_tick, bool (*is_stuck)());
 
 // For `report`, which does all its work through this. Returns false if `step` faulted, threw or
 // took too long, and was abandoned. Calls do not nest.
-bool attempt(FunctionRef<void()> step);
+bool attempt(FunctionRef<void()> step, unsigned seconds = 3);
 
 }  // namespace cortado

@@ -20,7 +20,6 @@ namespace cortado {
 namespace {
 
 constexpr int fatal_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
-constexpr unsigned seconds_per_step = 3;
 
 void (*report_crash)(const Crash&);
 bool (*is_thread_stuck)();
@@ -136,11 +135,11 @@ void watch_processor_time(int millis_per_tick, bool (*is_stuck)()) {
   setitimer(ITIMER_PROF, &timer, nullptr);
 }
 
-bool attempt(FunctionRef<void()> step) {
+bool attempt(FunctionRef<void()> step, unsigned seconds) {
   volatile bool has_succeeded = false;
   if (sigsetjmp(abandon_step, 1) == 0) {
     is_in_step = 1;
-    alarm(seconds_per_step);
+    alarm(seconds);
     has_succeeded = run_catching(step);
   }
   is_in_step = 0;

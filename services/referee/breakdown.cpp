@@ -19,6 +19,8 @@ namespace cortado::referee {
 namespace {
 
 constexpr int millis_per_tick = 50;
+// By the clock. On a machine that is marking a class, reading the line tables can take this long.
+constexpr unsigned seconds_for_lines = 15;
 constexpr size_t most_lines = 4;
 
 std::string (*examine_wreck)();
@@ -91,12 +93,14 @@ void explain(const Crash& crash) {
   attempt([] { report_noted(); });
   std::vector<std::string> all_lines;
   std::vector<std::string> own_lines;
-  attempt([&] {
-    for (const SourceLine& line : lines_of(crash)) {
-      all_lines.push_back(text_of(line));
-      if (is_collectors(line)) own_lines.push_back(text_of(line));
-    }
-  });
+  attempt(
+      [&] {
+        for (const SourceLine& line : lines_of(crash)) {
+          all_lines.push_back(text_of(line));
+          if (is_collectors(line)) own_lines.push_back(text_of(line));
+        }
+      },
+      seconds_for_lines);
   if (CollectorCall::current() == nullptr) {
     attempt(
         [&] { write_other_verdict(crash.signal == SIGXCPU ? "out-of-time" : "crash", all_lines); });

@@ -22,6 +22,15 @@ namespace {
 thread_local const Object* last_object = nullptr;
 std::atomic<int64_t> checked_count = 0;
 
+// A collector that recurses would overflow the stack wherever that is deepest, which is often
+// inside malloc. Then its lock stays held, and no line can be looked up. So the overflow is brought
+// on here.
+[[gnu::no_sanitize_address]] void probe_stack() {
+  constexpr size_t ahead = 16 * kilobyte;
+  [[maybe_unused]] const char byte =
+      *(static_cast<volatile char*>(__builtin_frame_address(0)) - ahead);
+}
+
 class Referee final : public HeapObserver {
  public:
   void before_collection(const Collection& collection) override {
@@ -48,7 +57,9 @@ class Referee final : public HeapObserver {
 
   void scanning(const Object* object) override {
     last_object = object;
-    if (trace_) trace_->scanning(object);
+    if (!trace_) return;
+    probe_stack();
+    trace_->scanning(object);
   }
 
   void before_store(const NarrowRef* field, const Object* value) override {
