@@ -77,6 +77,13 @@ uint32_t handler_after_tick(Instruction& instruction);
 // Chooses the handler for the first of these instructions: the longest superinstruction that fits.
 void select_handler(std::span<Instruction> from);
 
+// For the stepper, in a seeded run. A breakpoint is a handler that asks for the slow path
+// OutOfTicks however many are left, so all other instructions run at full speed.
+void set_breakpoint(const Method& method, int bci, bool is_set);
+bool has_breakpoint(const Instruction& instruction);
+// If it is set, it hears of each method as soon as that has instructions.
+inline void (*see_decoded)(const Method& method) = nullptr;
+
 inline constexpr size_t longest_superinstruction = 5;
 
 }  // namespace cortado

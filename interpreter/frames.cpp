@@ -97,7 +97,7 @@ void visit_references(const Registers& r, RootVisitor visit) {
   if (is_at_stub(r)) {
     // No bytecode has run, and there may be none. The descriptor says what the arguments are.
     visit_slots(r, reference_slots(FrameState::initial(method)), visit);
-  } else if (method.decoded.load()->has_subroutines) {
+  } else if (method.decoded.load()->has_subroutines || !keeps_reference_maps) {
     // Two frames at one bci may differ, so nothing is kept.
     visit_slots(r, reference_slots(slot_states(r, TypeFlow(method))), visit);
   } else {

@@ -24,6 +24,9 @@ inline bool is_at_stub(const Registers& r) { return kind_of(r.ip->op) == OpKind:
 // What the frame's slots hold before its current instruction. The stack may go on beyond `r.sp`.
 FrameState slot_states(const Registers& r, const TypeFlow& flow);
 
+// A map takes metaspace, so the stepper clears this while it looks for roots.
+inline bool keeps_reference_maps = true;
+
 // Visits the references of one frame. At a safepoint.
 void visit_references(const Registers& r, RootVisitor visit);
 

@@ -2,7 +2,7 @@
 //
 // There is one before each line and each throw, in inlined methods too:
 //
-//       cmp  byte [wanted_stops.lines], 0
+//       cmp  byte [wanted_stops.line(method, 21)], 0
 //       jne  slow      --->   call the ScheduleObserver (vm/seeded/scheduler.hpp), and go on
 //
 // Each has a PcRecord (debug_info.hpp), so the observer can walk the frame. With
@@ -13,12 +13,23 @@
 // deoptimizes a method that has a breakpoint, and so changes what is being looked at.
 #pragma once
 
+#include <array>
+#include <cstdint>
+
 namespace cortado {
+
+struct Method;
 
 // Only a ScheduleObserver sets these, while it has the turn.
 struct WantedStops {
-  bool lines = false;   // at_compiled_line
+  // For at_compiled_line. A line finds its flag by hashing, so a breakpoint slows down hardly any
+  // other. Where two share a flag, the observer is called in vain.
+  std::array<bool, 4093> lines{};
   bool throws = false;  // throwing
+
+  bool& line(const Method& method, int number) {
+    return lines[(reinterpret_cast<uintptr_t>(&method) + number) % lines.size()];
+  }
 };
 
 inline WantedStops wanted_stops;

@@ -4,6 +4,7 @@
 #include <new>
 
 #include "codecache/compiler/compilation.hpp"
+#include "codecache/compiler/compilation_observer.hpp"
 #include "codecache/compiler/ir/graph_verifier.hpp"
 #include "codecache/compiler/pass_table.hpp"
 #include "vm/base/events.hpp"
@@ -29,7 +30,7 @@ void verify(const ir::Compilation& compilation, std::string_view stage) {
 void end_stage(ir::Compilation& compilation, const ir::Pass* pass) {
   const std::string_view stage = pass == nullptr ? "parsing" : pass->title;
   if (vm().flags.VerifyIR) verify(compilation, stage);
-  if (ir::see_graph != nullptr) ir::see_graph(compilation, pass);
+  if (auto* observer = observer_of(compilation)) observer->after_stage(compilation, pass);
   if (compilation.request.print_ir) {
     compilation.listing +=
         format("--- {} after {}\n{}", compilation.request.method->qualified_name(), stage,
@@ -74,8 +75,7 @@ CompiledCode run_stages(ir::Compilation& compilation) {
 CompileResult compile(const CompileRequest& request) {
   const MemoryTagScope tag(MemoryTag::Compiler);
   ir::Compilation compilation{request};
-  compilation.wants_origins =
-      request.print_assembly || vm().flags.PrintEscapeAnalysis || ir::see_graph != nullptr;
+  compilation.wants_origins = request.print_assembly || vm().flags.PrintEscapeAnalysis;
   CompileResult result;
   try {
     result.code = run_stages(compilation);

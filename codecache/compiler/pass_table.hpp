@@ -26,9 +26,4 @@ std::span<const Pass> all_passes();
 // Those that run under -XX:DisablePass=`disabled`. Throws StartupError for a wrong name.
 std::vector<const Pass*> passes_without(std::string_view disabled);
 
-// If it is set, the compiling thread calls it after each pass that runs, and first after parsing,
-// with no pass. `describe(compilation.graph)` gives the text of -XX:+PrintIR, and each node that
-// was made for a bytecode has its `origin`. The graph must not be changed or kept.
-inline void (*see_graph)(const Compilation& compilation, const Pass* after) = nullptr;
-
 }  // namespace cortado::ir

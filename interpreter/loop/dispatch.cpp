@@ -85,6 +85,7 @@ constexpr uint8_t length_of = sizeof...(Operations);
 
 // The rows of handlers.def, and last the handler for profiling.
 std::span<const Handler> handlers;
+uint32_t breakpoint_handler;
 
 // A label is named after its operations: LABEL(free_, Load, Return) is free_LoadReturn. The commas
 // supply empty names where there are fewer than five.
@@ -112,6 +113,7 @@ std::span<const Handler> handlers;
   };
   if (saved == nullptr) {
     handlers = table;
+    breakpoint_handler = narrow_pointer(&&breakpoint);
     return SlowPath::None;
   }
 
@@ -139,6 +141,8 @@ free_profile:
   record_profile(r.ip, r.sp, r.fp);
   goto* table[static_cast<size_t>(r.ip->op)].free;
 
+breakpoint:
+  path = SlowPath::OutOfTicks;
 leave:
   r.thread->ticks_left = ticks_left;
   saved->ip = r.ip;
@@ -172,6 +176,7 @@ class Superinstructions {
       // A superinstruction skips the handlers of its parts, so none of them may be watched. And it
       // pays a tick for all of them or for none.
       if (node == 0 || instruction.watch != Watch::None || instruction.costs_tick != pays) break;
+      if (has_breakpoint(instruction)) break;
       if (nodes_[node].handler != nullptr) longest = nodes_[node].handler;
     }
     return longest;
@@ -231,12 +236,25 @@ uint32_t handler_after_tick(Instruction& instruction) {
 // The caller holds rewriting_mutex (quickening.hpp), unless no other thread can see the code yet.
 void select_handler(std::span<Instruction> from) {
   Instruction& first = from.front();
+  if (has_breakpoint(first)) return;
   const Handler* handler =
       vm().flags.UseSuperinstructions ? superinstructions.longest_match(from) : nullptr;
   if (handler == nullptr) handler = &single_handler(first);
   // Release: a thread that jumps to the new handler must find the operands that it needs.
   std::atomic_ref(first.handler)
       .store(handler->address(first.costs_tick), std::memory_order_release);
+}
+
+// A superinstruction that begins earlier may span this one, so the handlers are all chosen again.
+void set_breakpoint(const Method& method, int bci, bool is_set) {
+  const DecodedMethod& decoded = *method.decoded;
+  decoded.at(bci)->handler = is_set ? breakpoint_handler : 0;
+  for (size_t i = 0; i < decoded.instructions.size(); i++)
+    select_handler(decoded.instructions.subspan(i));
+}
+
+bool has_breakpoint(const Instruction& instruction) {
+  return instruction.handler == breakpoint_handler;
 }
 
 }  // namespace cortado

@@ -94,6 +94,7 @@ Instruction* decode_on_first_call(Method& method) {
       DecodedMethod* none = nullptr;
       const bool is_observed = is_traced(method) || omitted_root::is_in(method);
       method.decoded.compare_exchange_strong(none, decode(method, is_observed));
+      if (see_decoded != nullptr) see_decoded(method);
     } catch (const InvalidBytecode& invalid) {
       throw_new(errors::verify, "In {} at bytecode {}: {}", method.declaration(), invalid.bci,
                 invalid.problem);
@@ -148,7 +149,11 @@ Continuation take_slow_path(SlowPath path, Registers& r) {
     case SlowPath::Exit: return {Continuation::Exit};
     case SlowPath::Poll: r.thread->answer_poll(); return run_from(r);
     case SlowPath::OutOfTicks:
-      take_tick_for_bytecode(r);
+      if (r.ip->costs_tick) {
+        take_tick_for_bytecode(r, [&] { return has_breakpoint(*r.ip); });
+      } else {
+        announce_free_bytecode(r);
+      }
       return {Continuation::Run, handler_after_tick(*r.ip)};
 
     case SlowPath::NullPointer: return raise(r, new_throwable(errors::null_pointer));

@@ -41,6 +41,8 @@ class AddressMap {
   // It keeps the mmap figures of `totals` up to date.
   explicit AddressMap(Totals& totals) : totals_(totals) {}
 
+  void copy_segments_of(const AddressMap& other) { segments_ = other.segments_; }
+
   // A change to addresses that are not reserved has no effect.
   void apply(const Record& record);
 

@@ -154,7 +154,10 @@ std::string run_command(std::string_view arguments) {
       "Native memory tracking is not enabled. Start with -XX:NativeMemoryTracking=summary."};
 }
 
-const Totals* latest_totals() { return is_on() ? &tracking->tracker.latest_totals() : nullptr; }
+std::optional<Totals> present_totals() {
+  if (!is_on() || !tracking->tracker.can_merge()) return std::nullopt;
+  return tracking->tracker.present_totals();
+}
 
 std::optional<MemoryReport> summary_report() {
   if (!is_on()) return std::nullopt;

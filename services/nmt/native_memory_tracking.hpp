@@ -36,7 +36,8 @@ std::string run_command(std::string_view arguments);
 
 // Nothing if tracking is off.
 std::optional<MemoryReport> summary_report();
-// As of the latest merge, or null. Unlike a report it causes none, so it changes nothing.
-const Totals* latest_totals();
+// For the stepper, while no other thread runs. Unlike a report it causes no merge, so it changes
+// nothing. Nothing if tracking is off, or if the user has shut it down.
+std::optional<Totals> present_totals();
 
 }  // namespace cortado::nmt

@@ -111,6 +111,24 @@ void Recorders::put_in_pool(Recorder* recorder) {
   push(pool_, recorder);
 }
 
+std::vector<Record> Recorders::peek() {
+  std::vector<Record> records;
+  const auto add = [&](const Recorder* recorder) {
+    if (recorder != nullptr)
+      records.insert(records.end(), recorder->records.data() + recorder->drained,
+                     recorder->records.data() + recorder->count);
+  };
+  std::ranges::for_each(draining_, add);
+  const std::lock_guard slots(slots_lock_);
+  for (const Slot* slot = slots_; slot != nullptr; slot = slot->next_) add(slot->recorder_);
+  const std::lock_guard lists(lists_lock_);
+  for (const Recorder* recorder = queue_; recorder != nullptr; recorder = recorder->next)
+    add(recorder);
+  // Records of one recorder may share a number.
+  std::ranges::stable_sort(records, {}, [](const Record& record) { return record.sequence; });
+  return records;
+}
+
 void Recorders::discard() {
   for (Recorder* recorder : std::exchange(draining_, {})) std::free(recorder);
   const std::lock_guard lock(lists_lock_);

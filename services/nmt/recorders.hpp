@@ -85,6 +85,10 @@ class Recorders {
   // One thread at a time.
   void drain(FunctionRef<void(std::span<const Record>)> consume);
 
+  // A copy of the records that no drain has had, in order. Only while no other thread records or
+  // drains, and while the caller's own allocations are not recorded.
+  std::vector<Record> peek();
+
   // Frees the queue and the pool. Nothing can be drained afterwards.
   void discard();
 

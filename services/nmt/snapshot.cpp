@@ -25,6 +25,18 @@ void Snapshot::merge(std::span<const Record> records) {
   }
 }
 
+// The records are merged into a copy, which needs only the blocks that they mention.
+Totals Snapshot::totals_after(std::span<const Record> records) const {
+  Snapshot trial;
+  trial.totals_ = totals_;
+  trial.address_map_.copy_segments_of(address_map_);
+  for (const Record& record : records) {
+    if (const Block* block = blocks_.find(record.address)) trial.blocks_.insert(*block);
+  }
+  trial.merge(records);
+  return trial.totals_;
+}
+
 void Snapshot::add_block(const Record& record) {
   const Block block{.address = record.address,
                     .size = record.size,

@@ -14,6 +14,8 @@ namespace cortado::nmt {
 class Snapshot {
  public:
   void merge(std::span<const Record> records);
+  // What the totals would be after that, which changes nothing.
+  Totals totals_after(std::span<const Record> records) const;
 
   // Frees the largest table. The totals stay as they are.
   void forget_blocks() { blocks_ = {}; }

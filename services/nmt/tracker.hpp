@@ -65,7 +65,10 @@ class Tracker {
   void merge_everything();
   // As of the latest merge, and without a lock: for the crash report.
   const Totals& latest_totals() const { return snapshot_.totals(); }
+  // As a merge would leave them, under the rules of Recorders::peek: for the stepper.
+  Totals present_totals() { return snapshot_.totals_after(recorders_.peek()); }
 
+  bool can_merge() const { return can_merge_; }
   State state() const { return state_; }
   Level level() const { return level_; }
   // "summary", or "shut down by the user".

@@ -1,18 +1,20 @@
 #include "services/stepper/breakpoints.hpp"
 
 #include <algorithm>
-#include <climits>
-#include <cstdlib>
+#include <utility>
 
 #include "codecache/broker/compile_broker.hpp"
+#include "codecache/code/stop_points.hpp"
 #include "gc/collector.hpp"
 #include "gc/heap/java_heap.hpp"
+#include "interpreter/dispatch.hpp"
 #include "services/common/text.hpp"
 #include "services/stepper/stacks.hpp"
 #include "vm/base/format.hpp"
 #include "vm/classfile/bytecode/bytecode.hpp"
 #include "vm/classfile/loading/class_loading.hpp"
 #include "vm/oops/klass.hpp"
+#include "vm/runtime/roots/cohort.hpp"
 
 namespace cortado::stepper {
 namespace {
@@ -29,6 +31,10 @@ constexpr Advice advice_for_unhit[] = {
     {"exception", "the program threw none."},
     {"thread", "the program started no thread."},
     {"mark", "the program never marked a start."},
+    {"monitor", "the program never had to queue for a monitor, and did not wait or notify."},
+    {"class", "no such class was loaded, linked or initialized after you set it."},
+    {"nmethod", "nothing happened to that nmethod after you set it. codecache has their numbers."},
+    {"watch", "the value did not change after you set it."},
 };
 
 // For a breakpoint on "safepoint", "gc" or "tlab". Only a collector with generations takes -Xmn.
@@ -51,18 +57,6 @@ std::string advice_on_heap(std::string_view kind) {
                 has_eden ? name_of_allocation_space() : "heap", flag);
 }
 
-// A bare name means one of the program's methods. With its class, it may be the JDK's.
-bool has_name(const Method& method, std::string_view name) {
-  const std::string_view own = method.name->view();
-  if (!name.ends_with(own)) return false;
-  if (name == own) return is_program_method(method);
-  std::string qualified = "." + method.qualified_name();
-  const std::string suffix = format(".{}", name);
-  if (qualified.ends_with(suffix)) return true;
-  std::ranges::replace(qualified, '$', '.');
-  return qualified.ends_with(suffix);
-}
-
 std::vector<int> starts_of_line(const Method& method, int line) {
   std::vector<int> starts;
   int previous = -1;
@@ -74,13 +68,6 @@ std::vector<int> starts_of_line(const Method& method, int line) {
   return starts;
 }
 
-// Whether all the code from `start` to `place` belongs to one line.
-bool is_on_line_from(const Method& method, int start, int place) {
-  const int line = method.line_at(start);
-  while (place > start && method.line_at(place) == line) place--;
-  return place == start;
-}
-
 int number_in(std::string_view word) { return static_cast<int>(parse_number(word).value_or(0)); }
 
 bool starts_instruction(const Method& method, int bci) {
@@ -89,25 +76,12 @@ bool starts_instruction(const Method& method, int bci) {
   return starts;
 }
 
-// Whether each way round the loop that starts at `start` leads through `place`.
-bool is_in_every_round(const Method& method, int start, int place) {
-  int end = -1;
-  int nearest_skip = INT_MAX;  // where a jump over the place lands; `start` for a `continue`
-  for_each_bytecode(method.code, [&](const Bytecode& bytecode) {
-    bytecode.for_each_target([&](int target) {
-      if (bytecode.bci < start) return;
-      if (target == start) end = bytecode.bci;
-      if (bytecode.bci < place && (target > place || target == start)) {
-        nearest_skip = std::min(nearest_skip, target);
-      }
-    });
-  });
-  return place == start || (start < place && place <= end && nearest_skip > end);
-}
-
-std::string remedy_for_compiled(const Method& method) {
-  return format("start with -Xint, or with {}",
-                shell_word(format("-XX:CompileCommand=exclude,{}", method.qualified_name())));
+// The user may give more of the path than the package, or less.
+bool is_in_file(const Klass* klass, const std::string& path) {
+  const Symbol* file = klass->source_file();
+  if (file == nullptr || !path.ends_with(file->view())) return false;
+  const std::string own = "/" + *source_of(klass);
+  return own.ends_with("/" + path) || ("/" + path).ends_with(own);
 }
 
 }  // namespace
@@ -116,19 +90,28 @@ std::vector<int> Breakpoints::Breakpoint::bcis_in(const Method& method) const {
   if (kind == "method" && has_name(method, name) && starts_instruction(method, number)) {
     return {number};
   }
-  const Symbol* file = kind == "line" ? method.holder->source_file() : nullptr;
-  if (file != nullptr && file->view() == name) return starts_of_line(method, number);
+  if (kind == "line" && is_in_file(method.holder, name)) return starts_of_line(method, number);
   return {};
+}
+
+bool Breakpoints::Breakpoint::matches(const Moment& moment) const {
+  if (kind == "nmethod") return moment.compile_id == number;
+  if (kind != moment.breakpoint_kind()) return false;
+  if (name.empty()) return !moment.is_routine;
+  return name == "all" || ends_with_name(moment.class_name, name);
 }
 
 Breakpoints::Breakpoint Breakpoints::parse(const std::string& text) {
   const size_t kind_start = text.find(' ') + 1;
   const size_t kind_end = std::min(text.find(' ', kind_start), text.size());
-  Breakpoint breakpoint{number_in(text.substr(0, kind_start - 1)),
-                        text.substr(kind_start, kind_end - kind_start),
-                        text.substr(std::min(kind_end + 1, text.size()))};
+  const std::vector<std::string> head = split_text(text.substr(0, kind_start - 1), '*');
+  Breakpoint breakpoint{.id = head.empty() ? 0 : number_in(head[0]),
+                        .stops_at = head.size() > 1 ? parse_number(head[1]).value_or(1) : 1,
+                        .kind = text.substr(kind_start, kind_end - kind_start),
+                        .name = text.substr(std::min(kind_end + 1, text.size()))};
+  if (breakpoint.kind == "nmethod") breakpoint.number = number_in(breakpoint.name);
   const size_t mark = breakpoint.name.rfind(breakpoint.kind == "line" ? ':' : '@');
-  if (mark != std::string::npos) {
+  if (breakpoint.is_place() && mark != std::string::npos) {
     breakpoint.number = number_in(breakpoint.name.substr(mark + 1));
     breakpoint.name.resize(mark);
   }
@@ -136,43 +119,99 @@ Breakpoints::Breakpoint Breakpoints::parse(const std::string& text) {
 }
 
 void Breakpoints::replace(std::span<const std::string> texts) {
-  breakpoints_.clear();
+  present_probe_ = passed_probe_ = std::nullopt;
+  for (Breakpoint& breakpoint : breakpoints_) breakpoint.hits = 0;
+  if (std::ranges::equal(texts, texts_)) return;
+
+  for (const auto& entry : places_) plant(*entry.first, false);
   places_.clear();
-  newest_examined_ = 0;
+  texts_.assign(texts.begin(), texts.end());
+  breakpoints_.clear();
   for (const std::string& text : texts) breakpoints_.push_back(parse(text));
+  for_each_class([&](const Klass* klass) { note_loaded(*klass); });
+  flag_lines();
 }
 
-bool Breakpoints::has_places() const {
-  return std::ranges::any_of(breakpoints_, &Breakpoint::is_place);
-}
-
-std::optional<int> Breakpoints::hit_event(std::string_view kind, bool is_routine) {
-  (is_routine ? routine_kinds_seen_ : kinds_seen_).emplace(kind);
+std::vector<std::string> Breakpoints::watched() const {
+  std::vector<std::string> wheres;
   for (const Breakpoint& breakpoint : breakpoints_) {
-    if (breakpoint.kind != kind || (is_routine && breakpoint.name != "all")) continue;
-    hit_.insert(breakpoint.id);
-    return breakpoint.id;
+    if (breakpoint.kind == "watch") wheres.push_back(breakpoint.name);
   }
-  return std::nullopt;
+  return wheres;
 }
 
-const std::vector<Breakpoints::Place>& Breakpoints::places_in(const Method& method) {
-  const auto [entry, is_new] = places_.try_emplace(&method);
-  if (!is_new) return entry->second;
+void Breakpoints::note_loaded(const Klass& klass) {
   for (const Breakpoint& breakpoint : breakpoints_) {
-    for (const int bci : breakpoint.bcis_in(method)) entry->second.push_back({bci, breakpoint.id});
+    if (breakpoint.kind == "line" ? !is_in_file(&klass, breakpoint.name) : !breakpoint.is_place())
+      continue;
+    for (const Method& method : klass.methods) {
+      for (const int bci : breakpoint.bcis_in(method)) {
+        places_[&method].push_back({bci, &breakpoint});
+        wanted_stops.line(method, method.line_at(bci)) = true;
+        plant(method, true);
+      }
+    }
   }
-  return entry->second;
+}
+
+void Breakpoints::note_decoded(const Method& method) const {
+  if (places_.contains(&method)) plant(method, true);
+}
+
+void Breakpoints::forget_dying_classes() {
+  std::erase_if(places_, [](const auto& entry) { return is_dying(entry.first->holder); });
+}
+
+void Breakpoints::plant(const Method& method, bool is_set) const {
+  if (method.decoded == nullptr) return;
+  for (const Place& place : places_.at(&method)) set_breakpoint(method, place.bci, is_set);
+}
+
+void Breakpoints::want_every_line(bool is_wanted) {
+  if (std::exchange(wants_every_line_, is_wanted) != is_wanted) flag_lines();
+}
+
+void Breakpoints::flag_lines() const {
+  wanted_stops.lines.fill(wants_every_line_);
+  for (const auto& [method, places] : places_) {
+    for (const Place& place : places) wanted_stops.line(*method, method->line_at(place.bci)) = true;
+  }
+}
+
+std::optional<int> Breakpoints::hit_those(FunctionRef<bool(const Breakpoint&)> is_hit) {
+  std::optional<int> first;
+  for (Breakpoint& breakpoint : breakpoints_) {
+    if (!is_hit(breakpoint)) continue;
+    breakpoint.hits++;
+    if (breakpoint.stops_at == 0) {
+      present_probe_ = {breakpoint.id, breakpoint.hits};
+    } else if (breakpoint.hits >= breakpoint.stops_at) {
+      hit_.insert(breakpoint.id);
+      if (!first) first = breakpoint.id;
+    }
+  }
+  return first;
+}
+
+std::optional<int> Breakpoints::hit_event(const Moment& moment) {
+  (moment.is_routine ? routine_kinds_seen_ : kinds_seen_).emplace(moment.breakpoint_kind());
+  return hit_those([&](const Breakpoint& breakpoint) { return breakpoint.matches(moment); });
+}
+
+std::optional<int> Breakpoints::hit_watch(std::string_view where) {
+  return hit_those([&](const Breakpoint& breakpoint) {
+    return breakpoint.kind == "watch" && breakpoint.name == where;
+  });
 }
 
 std::optional<int> Breakpoints::hit_where(const Method& method, FunctionRef<bool(int)> is_passed) {
-  std::optional<int> first;
-  for (const Place& place : places_in(method)) {
-    if (!is_passed(place.bci)) continue;
-    hit_.insert(place.id);
-    if (!first) first = place.id;
-  }
-  return first;
+  const auto found = places_.find(&method);
+  if (found == places_.end()) return std::nullopt;
+  return hit_those([&](const Breakpoint& breakpoint) {
+    return std::ranges::any_of(found->second, [&](const Place& place) {
+      return place.breakpoint == &breakpoint && is_passed(place.bci);
+    });
+  });
 }
 
 std::optional<int> Breakpoints::hit_place(const Method& method, int bci) {
@@ -183,42 +222,30 @@ std::optional<int> Breakpoints::hit_line(const Method& method, int bci) {
   return hit_where(method, [&](int place) { return is_on_line_from(method, bci, place); });
 }
 
-std::optional<int> Breakpoints::hit_loop(const Method& method, int bci) {
-  return hit_where(method, [&](int place) { return is_in_every_round(method, bci, place); });
+bool Breakpoints::has_place_on_line(const Method& method, int bci) const {
+  const auto found = places_.find(&method);
+  return found != places_.end() && std::ranges::any_of(found->second, [&](const Place& place) {
+           return is_on_line_from(method, bci, place.bci);
+         });
 }
 
-std::string Breakpoints::announce_compiled_places() {
-  CompileBroker* broker = CompileBroker::current();
-  if (broker == nullptr || !has_places()) return "";
-  const int examined = newest_examined_;
-  std::string text;
-  broker->code_cache().for_each([&](const Nmethod& code) {
-    newest_examined_ = std::max(newest_examined_, code.compile_id());
-    if (code.compile_id() > examined && code.is_entrant()) text += announce_places_in(code);
+void Breakpoints::pass() {
+  if (present_probe_) passed_probe_ = std::exchange(present_probe_, std::nullopt);
+}
+
+void Breakpoints::write_probes(JsonWriter& json) const {
+  if (present_probe_) json.field("is_probe_hit", true);
+  if (!passed_probe_) return;
+  json.object("passed_probe", [&] {
+    json.field("id", passed_probe_->id);
+    json.field("hits", passed_probe_->count);
   });
-  return text;
-}
-
-std::string Breakpoints::announce_places_in(const Nmethod& code) {
-  std::vector<const Method*> methods = inlined_[code.compile_id()];
-  methods.push_back(&code.method());
-  std::string text;
-  for (const Method* method : methods) {
-    for (const Place& place : places_in(*method)) {
-      if (!compiled_.insert(place.id).second) continue;
-      text += format(
-          "\nBreakpoint {} is in compiled code (nmethod {}, {}), which can pass it without a stop. "
-          "To stop every time, {}.",
-          place.id, code.compile_id(), short_name(code.method()), remedy_for_compiled(*method));
-    }
-  }
-  return text;
 }
 
 std::string Breakpoints::explain_unhit() const {
   std::string text;
   for (const Breakpoint& breakpoint : breakpoints_) {
-    if (hit_.contains(breakpoint.id)) continue;
+    if (hit_.contains(breakpoint.id) || breakpoint.stops_at != 1) continue;
     text += format(
         "\nBreakpoint {} was never hit: {}", breakpoint.id,
         breakpoint.is_place() ? explain_unhit_place(breakpoint) : explain_unhit_event(breakpoint));
@@ -227,8 +254,6 @@ std::string Breakpoints::explain_unhit() const {
 }
 
 std::string Breakpoints::explain_unhit_place(const Breakpoint& breakpoint) const {
-  if (compiled_.contains(breakpoint.id))
-    return "it was in compiled code, which may have passed it.";
   const Method* match = nullptr;
   for_each_class([&](Klass* klass) {
     for (const Method& method : klass->methods) {
@@ -254,8 +279,10 @@ std::string Breakpoints::explain_unhit_place(const Breakpoint& breakpoint) const
 
 std::string Breakpoints::explain_unhit_event(const Breakpoint& breakpoint) const {
   const std::string& kind = breakpoint.kind;
-  if (kinds_seen_.contains(kind)) return "it was set too late. Try goto 0, then continue.";
-  if (routine_kinds_seen_.contains(kind)) {
+  const bool is_of_one = !breakpoint.name.empty() && breakpoint.name != "all";
+  if (!is_of_one && kinds_seen_.contains(kind))
+    return "it was set too late. Try goto 0, then continue.";
+  if (!is_of_one && routine_kinds_seen_.contains(kind)) {
     return format("there was only the VM's and the JDK's own business. Try break {} all.", kind);
   }
   const bool needs_compiler = kind == "compile" || kind == "deopt" || kind == "sweep";

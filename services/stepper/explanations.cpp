@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "services/common/wording.hpp"
+#include "services/stepper/pictures/lock_picture.hpp"
 #include "services/stepper/pictures/object_catalog.hpp"
-#include "services/stepper/pictures/thread_picture.hpp"
 #include "vm/classfile/bytecode/bytecode.hpp"
 #include "vm/runtime/library/known_members.hpp"
 #include "vm/runtime/library/thread_fields.hpp"
@@ -52,16 +52,14 @@ std::string explain_throw(const ScheduledThread& thread, const Object* exception
   return format("{} {} will catch it.", thrown, describe_place(*fate.catcher));
 }
 
-std::string explain_position(const ScheduledThread& thread) {
+std::string explain_position(const ScheduledThread& thread, bool is_at_line) {
   const std::optional<Frame> top = top_frame(*thread.java);
   const std::string name = thread_name(thread);
   if (!top) return name + " is in the VM.";
-  if (top->is_compiled()) {
-    return format(
-        "{} is at a back edge in the compiled code of {}, the only place where that can "
-        "be stopped.",
-        name, describe_place(*top));
-  }
+  if (top->is_compiled() && is_at_line)
+    return format("{} is about to run the compiled code of {}.", name, describe_place(*top));
+  if (top->is_compiled())
+    return format("{} is at a poll in the compiled code of {}.", name, describe_place(*top));
   return format("{} is about to run {} in {}.", name,
                 Bytecode(top->method->code, top->bci).to_string(top->method->holder->pool),
                 describe_place(*top));

@@ -19,7 +19,7 @@ std::string explain_changed_words(const std::map<std::string, int>& count_by_thr
 std::string explain_throw(const ScheduledThread& thread, const Object* exception,
                           const ExceptionFate& fate);
 // "main is about to run iload_1 at Race.count (Race.java:21)."
-std::string explain_position(const ScheduledThread& thread);
+std::string explain_position(const ScheduledThread& thread, bool is_at_line);
 // Why `previous` no longer has the turn.
 std::string explain_switch(int previous);
 std::string explain_deadlock();

@@ -10,6 +10,9 @@
 
 namespace cortado::stepper {
 
+// Where the running thread can come by.
+enum class Point : uint8_t { Bytecode, CompiledLine, CompiledBackEdge };
+
 class Goal {
  public:
   enum class Verb : uint8_t {
@@ -27,19 +30,20 @@ class Goal {
   };
 
   Goal() = default;
-  // `number` is a thread's id or, for "until", a tick.
-  Goal(std::string_view verb, int64_t number, bool is_in_safepoint);
+  // `number` is a thread's id or, for "until", a tick. Line, Next and Finish are about that
+  // thread's frame with the index `frame`, or the next older one of the program's.
+  Goal(std::string_view verb, int64_t number, size_t frame, bool is_in_safepoint);
 
   Verb verb() const { return verb_; }
   // Whether the scheduler has to tell of every bytecode from this tick on.
   bool needs_bytecodes(int64_t tick) const;
-  // For the running thread, which is before a bytecode or at a compiled back edge.
-  bool is_met_at(const JavaFrame& top, int64_t tick);
-  bool is_met_by(const Moment& moment);
+  bool is_met_at(const JavaFrame& top, Point point, int64_t tick);
+  bool is_met_by(const Moment& moment, bool is_in_safepoint);
   bool is_met_while_idle(int64_t tick) const { return verb_ == Verb::Until && tick >= number_; }
 
  private:
   bool follows_a_thread() const { return verb_ >= Verb::Run && verb_ <= Verb::Finish; }
+  void start_from(const JavaThread& thread, size_t frame);
   bool has_left_line(const JavaFrame& top);
   bool is_worth_recording(const Moment& moment);
 
@@ -54,6 +58,7 @@ class Goal {
   size_t latest_depth_ = 0;
 
   static inline int tlab_stops_since_collection_ = 0;
+  static inline int trace_stops_ = 0;
 };
 
 }  // namespace cortado::stepper

@@ -153,7 +153,8 @@ std::optional<Moment> HeapNarrator::hear(const PostedEvent& event) {
     sweep_.reset();
     has_promotion_failed_ = false;
     if (start->pause == CollectionKind::MarkStart) is_cut_short_ = false;
-    return Moment{"operation", explain_start(*start)};
+    return Moment{
+        .kind = "operation", .explanation = explain_start(*start), .starts_collection = true};
   }
   if (const auto* phase = event.as<event::YoungPhaseEnd>()) return phase_moment(phase->phase);
   if (const auto* phase = event.as<event::FullPhaseEnd>()) return phase_moment(phase->phase);

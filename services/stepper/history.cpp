@@ -53,7 +53,9 @@ void History::note(int64_t tick, const ScheduledThread& thread) {
   const std::string_view state = lane_state(thread);
   if (std::exchange(states_[thread.id], state) == state) return;
   if (thread.state == RunState::Ended) states_.erase(thread.id);
-  names_[thread.id] = thread_name(thread);
+  // After main, its OS thread waits for the end under another name. The lane is still main's.
+  const std::string name = thread_name(thread);
+  names_[thread.id] = name == "DestroyJavaVM" ? "main" : name;
   changes_.add({tick, thread.id, state});
 }
 

@@ -5,9 +5,13 @@
 
 #include "gc/heap/java_heap.hpp"
 #include "services/common/wording.hpp"
+#include "services/stepper/pictures/compiler_picture.hpp"
+#include "services/stepper/pictures/lock_picture.hpp"
 #include "services/stepper/stacks.hpp"
 #include "vm/base/format.hpp"
+#include "vm/classfile/loading/class_loading.hpp"
 #include "vm/oops/klass.hpp"
+#include "vm/seeded/scheduler.hpp"
 
 namespace cortado::stepper {
 namespace {
@@ -56,13 +60,13 @@ std::optional<Moment> hear_sweeper(const PostedEvent& event) {
     return Moment{"sweep",
                   format("nmethod {} ({}) goes from {} to {}, because {}.", change->compile_id,
                          dotted(change->method), change->previous, change->state, change->reason),
-                  is_jdks(change->method)};
+                  is_jdks(change->method), change->compile_id};
   }
   if (const auto* kept = event.as<event::NmethodSurvived>()) {
     return Moment{"sweep",
                   format("nmethod {} ({}) stays {} in sweep {}, because {}.", kept->compile_id,
                          dotted(kept->method), kept->state, kept->sweep_id, kept->reason),
-                  is_jdks(kept->method)};
+                  is_jdks(kept->method), kept->compile_id};
   }
   if (const auto* end = event.as<event::SweepCodeCache>()) {
     return Moment{"sweep",
@@ -101,6 +105,67 @@ std::optional<Moment> hear_threads(const PostedEvent& event) {
   return std::nullopt;
 }
 
+// `name` has slashes or dots, as the event has it.
+Moment class_moment(std::string_view name, bool is_programs, std::string_view what) {
+  const ScheduledThread& thread = Scheduler::get().running();
+  const std::string whose =
+      is_programs && thread.java != nullptr && top_frame(*thread.java)
+          ? format(" {} needs it in {}.", thread_name(thread), describe_whereabouts(*thread.java))
+          : "";
+  return {.kind = "class",
+          .explanation = format("{} {}.{}", name.substr(name.find_last_of("/.") + 1), what, whose),
+          .is_routine = !is_programs,
+          .class_name = std::string(name)};
+}
+
+std::optional<Moment> hear_classes(const PostedEvent& event) {
+  const auto is_programs = [](std::string_view name) {
+    return std::ranges::any_of(program_classes(),
+                               [&](const Klass* klass) { return klass->name->view() == name; });
+  };
+  if (const auto* load = event.as<event::ClassLoad>()) {
+    return class_moment(load->name, is_program_class(load->klass),
+                        "is loaded: its class file has been read, but none of it has run");
+  }
+  if (const auto* link = event.as<event::ClassLink>()) {
+    return class_moment(link->name, is_programs(link->name),
+                        "is linked: it is ready to be initialized, and has its tables of methods");
+  }
+  if (const auto* start = event.as<event::ClassInitialize>()) {
+    return class_moment(start->name, is_programs(start->name),
+                        "is being initialized: its static initializer, if it has one, runs next");
+  }
+  return std::nullopt;
+}
+
+Moment hear_monitor(const event::MonitorAction& done) {
+  const ScheduledThread& thread = Scheduler::get().running();
+  // It is the program's own business if its code came straight here, or through java.lang.Object.
+  std::optional<JavaFrame> caller;
+  for_each_frame(*thread.java, [&](const Frame& frame) {
+    caller = static_cast<const JavaFrame&>(frame);
+    return frame.method->holder->super == nullptr;
+  });
+  const std::string who = caller
+                              ? format("{}, in {},", thread_name(thread), describe_place(*caller))
+                              : thread_name(thread);
+  const std::string monitor = describe_monitor(done.monitor);
+  std::string text;
+  if (done.action == "contend") {
+    text =
+        format("{} must queue for {}, which {} holds.", who, monitor, name_of_holder(done.monitor));
+  } else if (done.action == "wait") {
+    text = format("{} is about to unlock {}, and to wait for a notify.", who, monitor);
+  } else if (done.woken == 0) {
+    text = format("{} called {} on {}. Nobody was waiting, so that has no effect.", who,
+                  done.action, monitor);
+  } else {
+    text = format("{} called {} on {}. That moved {} from its wait set to the queue for its lock.",
+                  who, done.action, monitor, counted(done.woken, "thread"));
+  }
+  return {"monitor", text, !caller || !is_program_method(*caller->method)};
+}
+
 }  // namespace
 
 std::optional<Moment> Narrator::hear(const PostedEvent& event, const SafepointProgress* safepoint) {
@@ -113,6 +178,8 @@ std::optional<Moment> Narrator::hear(const PostedEvent& event, const SafepointPr
   if (std::optional<Moment> moment = heap_.hear(event)) return moment;
   if (std::optional<Moment> moment = hear_compiler(event)) return moment;
   if (std::optional<Moment> moment = hear_sweeper(event)) return moment;
+  if (std::optional<Moment> moment = hear_classes(event)) return moment;
+  if (const auto* action = event.as<event::MonitorAction>()) return hear_monitor(*action);
   return hear_threads(event);
 }
 
@@ -162,15 +229,19 @@ std::string Narrator::explain_cleanup(std::string_view task) {
 std::optional<Moment> Narrator::hear_compiler(const PostedEvent& event) {
   if (const auto* start = event.as<event::CompilationStart>()) compile_cause_ = start->cause;
   if (const auto* done = event.as<event::Compilation>()) {
-    return Moment{"compile", explain_compilation(*done, compile_cause_), is_jdks(done->method)};
+    return Moment{"compile", explain_compilation(*done, compile_cause_), is_jdks(done->method),
+                  done->compile_id};
   }
   if (const auto* left = event.as<event::Deoptimization>()) {
     return Moment{
-        "deopt",
-        format("A frame of nmethod {} has gone back to the interpreter, at the {} in {} "
-               "(bytecode {}). The reason: {}.",
-               left->compile_id, left->instruction, dotted(left->method), left->bci, left->reason),
-        is_jdks(left->method)};
+        .kind = "deopt",
+        .explanation = format(
+            "A frame of nmethod {} has gone back to the interpreter, at the {} in {} "
+            "(bytecode {}). The reason: {}.",
+            left->compile_id, left->instruction, dotted(left->method), left->bci, left->reason),
+        .is_routine = is_jdks(left->method),
+        .compile_id = left->compile_id,
+        .deoptimization = describe_deoptimization(*left)};
   }
   return std::nullopt;
 }

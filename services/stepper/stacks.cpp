@@ -6,6 +6,7 @@
 #include "gc/heap/java_heap.hpp"
 #include "interpreter/frames.hpp"
 #include "vm/base/format.hpp"
+#include "vm/classfile/bytecode/bytecode.hpp"
 #include "vm/classfile/linking/access.hpp"
 #include "vm/classfile/loading/class_loading.hpp"
 #include "vm/oops/descriptor.hpp"
@@ -147,6 +148,34 @@ std::string short_name(const Method& method) {
   return format("{}.{}", short_name(method.holder), method.name->view());
 }
 
+std::optional<std::string> source_of(const Klass* klass) {
+  const Symbol* file = klass->source_file();
+  if (file == nullptr) return std::nullopt;
+  const std::string_view name = klass->name->view();
+  return format("{}{}", name.substr(0, name.rfind('/') + 1), file->view());
+}
+
+bool ends_with_name(std::string_view whole, std::string_view name) {
+  std::string dotted = format(".{}", whole);
+  std::ranges::replace(dotted, '/', '.');
+  const std::string suffix = format(".{}", name);
+  if (dotted.ends_with(suffix)) return true;
+  std::ranges::replace(dotted, '$', '.');
+  return dotted.ends_with(suffix);
+}
+
+bool has_name(const Method& method, std::string_view name) {
+  const std::string_view own = method.name->view();
+  if (!name.ends_with(own)) return false;
+  return name == own ? is_program_method(method) : ends_with_name(method.qualified_name(), name);
+}
+
+bool is_on_line_from(const Method& method, int start, int place) {
+  const int line = method.line_at(start);
+  while (place > start && method.line_at(place) == line) place--;
+  return place == start;
+}
+
 std::string describe_line(const Method& method, int bci) {
   if (!has_line(method, bci)) return format("{}@{}", short_name(method), bci);
   return format("{}:{}", method.holder->source_file()->view(), method.line_at(bci));
@@ -184,6 +213,24 @@ ExceptionFate predict_fate(const JavaThread& thread, const Object* exception) {
     return fate.is_uncaught;
   });
   return fate;
+}
+
+// javac's handler for any exception saves it in a local, and ends by loading and throwing that.
+bool is_passing_exception_on(const Frame& frame) {
+  const Method& method = *frame.method;
+  if (method.code.empty() || Bytecode(method.code, frame.bci).opcode != Opcode::athrow)
+    return false;
+  for (int i = 0; i < method.handler_count(); i++) {
+    const ExceptionHandler handler = method.handler(i);
+    const Bytecode save(method.code, handler.handler_bci);
+    if (handler.catch_type != 0 || save.opcode != Opcode::astore) continue;
+    for (Bytecode load = save; load.bci < frame.bci; load = Bytecode(method.code, load.next_bci)) {
+      if (load.opcode != Opcode::aload || load.index != save.index) continue;
+      if (load.next_bci == frame.bci) return true;
+      break;
+    }
+  }
+  return false;
 }
 
 }  // namespace cortado::stepper

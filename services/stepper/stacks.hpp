@@ -50,6 +50,14 @@ std::string thread_name(const ScheduledThread& thread);
 std::string short_name(const Klass* klass);
 // "Race.count"
 std::string short_name(const Method& method);
+// "a/Util.java". Nothing without debug tables.
+std::optional<std::string> source_of(const Klass* klass);
+// Whether the user can mean `whole`, such as "a.Outer$Inner", by `name`, such as "Outer.Inner".
+bool ends_with_name(std::string_view whole, std::string_view name);
+// A bare name means one of the program's methods. With its class, it may be the JDK's.
+bool has_name(const Method& method, std::string_view name);
+// Whether all the code from `start` to `place` belongs to one line.
+bool is_on_line_from(const Method& method, int start, int place);
 // "Race.java:21" or, without debug tables, "Race.count@5".
 std::string describe_line(const Method& method, int bci);
 // "Race.count (Race.java:21)" or "Race.count@5".
@@ -64,5 +72,7 @@ struct ExceptionFate {
   std::optional<JavaFrame> catcher;  // at its handler; unknown if the VM gets it first
 };
 ExceptionFate predict_fate(const JavaThread& thread, const Object* exception);
+// Whether the frame is at the end of a `finally` or a `synchronized`, and only passes one on.
+bool is_passing_exception_on(const Frame& frame);
 
 }  // namespace cortado::stepper

@@ -6,8 +6,9 @@
 #include <utility>
 
 #include "codecache/code/stop_points.hpp"
-#include "codecache/inlining_observer.hpp"
-#include "interpreter/instruction.hpp"
+#include "codecache/compiler/compilation_observer.hpp"
+#include "gc/collector.hpp"
+#include "interpreter/dispatch.hpp"
 #include "services/common/wire.hpp"
 #include "services/stepper/breakpoints.hpp"
 #include "services/stepper/channel.hpp"
@@ -27,13 +28,7 @@ namespace {
 
 const ScheduledThread& running() { return Scheduler::get().running(); }
 
-// What `break` calls this moment, if anything.
-std::string_view breakpoint_kind(const Moment& moment, const PostedEvent& event) {
-  if (event.as<event::CollectionStart>() != nullptr) return "gc";
-  return moment.kind == "request" ? "safepoint" : moment.kind;
-}
-
-class Stepper final : public ScheduleObserver, public EventSink {
+class Stepper final : public ScheduleObserver, public EventSink, public HeapObserver {
  public:
   explicit Stepper(Channel channel) : channel_(channel) {}
 
@@ -51,27 +46,21 @@ class Stepper final : public ScheduleObserver, public EventSink {
   }
 
   void before_bytecode(const Registers& r) override {
-    reach({{r.frame().method(), r.ip->bci, r.fp}, r});
+    reach({{r.frame().method(), r.ip->bci, r.fp}, r}, Point::Bytecode);
   }
 
   void at_back_edge() override {
-    if (const std::optional<Frame> top = top_frame(*running().java)) reach(*top);
+    if (const std::optional<Frame> top = top_frame(*running().java))
+      reach(*top, Point::CompiledBackEdge);
   }
 
-  // Only a breakpoint stops here. Several lines can share a tick, so a pause could not be repeated.
-  void at_compiled_line() override {
-    if (!is_active()) return;
-    const Untracked untracked;
-    const Frame top = *top_frame(*running().java);
-    compiled_hits_.erase(running().id);
-    const std::optional<int> hit = breakpoints_.hit_line(*top.method, top.bci);
-    if (!hit) return;
-    compiled_hits_[running().id] = position_of(top);
-    stop({"breakpoint", explain_position(running())}, &running(), hit);
-  }
+  void at_compiled_line() override { reach(*top_frame(*running().java), Point::CompiledLine); }
 
   void turn_ending() override {
-    if (has_begun_) update_watch();
+    if (!is_active()) return;
+    const Untracked untracked;
+    catch_up();
+    update_watch();
   }
 
   void thread_changed(const ScheduledThread& thread) override {
@@ -80,21 +69,23 @@ class Stepper final : public ScheduleObserver, public EventSink {
     report_reading(thread);
     // The thread is off the scheduler's list by now, and its stack is gone.
     if (thread.state == RunState::Ended) return witness_.note(thread);
+    // The next thread must not be blamed for what this one did before it blocked.
+    if (&thread == &running() && thread.state != RunState::Running) catch_up();
     const std::optional<Moment> arrival = witness_.take_arrival();
     witness_.note(thread);
-    if (arrival && goal_.is_met_by(*arrival)) stop(*arrival, &running());
+    if (arrival) consider(*arrival, &running());
     update_watch();
   }
 
   void throwing() override {
     if (!is_active()) return;
     const Untracked untracked;
+    catch_up();
     const Object* exception = running().java->pending_exception;
     const ExceptionFate fate = predict_fate(*running().java, exception);
     if (!fate.reaches_program || !witness_.is_news(exception, fate.is_uncaught)) return;
-    const Moment moment{"exception", explain_throw(running(), exception, fate)};
-    const std::optional<int> hit = breakpoints_.hit_event(moment.kind, false);
-    if (hit || fate.is_uncaught || goal_.is_met_by(moment)) stop(moment, &running(), hit);
+    consider({"exception", explain_throw(running(), exception, fate)}, &running(),
+             fate.is_uncaught);
   }
 
   void idling() override {
@@ -119,51 +110,71 @@ class Stepper final : public ScheduleObserver, public EventSink {
   void receive(const PostedEvent& event) override {
     if (!is_active() || Scheduler::caller() == nullptr) return;
     const Untracked untracked;
-    if (event.as<event::Compilation>() != nullptr) has_new_code_or_places_ = true;
-    if (event.as<event::ClassesUnloaded>() != nullptr) breakpoints_.forget_methods();
-    const std::optional<Moment> moment = witness_.note(event);
+    if (const auto* load = event.as<event::ClassLoad>()) breakpoints_.note_loaded(*load->klass);
+    if (event.as<event::ClassesUnloaded>() != nullptr) breakpoints_.forget_dying_classes();
+    std::optional<Moment> moment = witness_.note(event);
     if (!moment) return;
-    const std::optional<int> hit =
-        breakpoints_.hit_event(breakpoint_kind(*moment, event), moment->is_routine);
-    if (!hit && !goal_.is_met_by(*moment)) return;
     if (moment->kind == "deopt") {
       // Its frames are being rebuilt, and can be shown once the interpreter runs them.
-      postponed_ = {*moment, hit};
+      deoptimized_[running().id] = std::move(*moment);
       return update_watch();
     }
-    stop(*moment, witness_.subject_of(*moment), hit);
+    // Unless the user is going through the collection, there is no picture of it to show.
+    if (witness_.is_collecting() && !moment->is_phase()) return held_back_.push_back(*moment);
+    if (!witness_.is_collecting()) {
+      for (const Moment& held : std::exchange(held_back_, {}))
+        consider(held, witness_.subject_of(held));
+    }
+    consider(*moment, witness_.subject_of(*moment));
   }
 
-  void inlining(int compile_id, const Method& method) {
+  void before_collection(const Collection& collection) override {
     const Untracked untracked;
-    breakpoints_.note_inlining(compile_id, method);
+    if (is_active()) witness_.before_collection(collection.request.kind);
   }
 
+  void visited(const void* slot, const Object* object, const Object* result) override {
+    const Untracked untracked;
+    if (is_active()) trace(witness_.tracing().note_visit(slot, object, result));
+  }
+
+  void scanning(const Object* object) override {
+    const Untracked untracked;
+    if (is_active()) trace(witness_.tracing().note_scan(object));
+  }
+
+  void allocated(const AllocationRequest& /*request*/, const Block& block) override {
+    const Untracked untracked;
+    witness_.tracing().note_allocation({block.start, block.size});
+  }
+
+  void after_tracing(const Collection& /*collection*/, Tracer& /*tracer*/) override {
+    witness_.tracing().note_end_of_tracing();
+  }
+
+  void after_collection(const Collection& /*collection*/) override {
+    const Untracked untracked;
+    if (is_active()) witness_.after_collection();
+  }
+
+  void decoded(const Method& method) const { breakpoints_.note_decoded(method); }
+  CompilationLog& compilations() { return witness_.compilations(); }
+
+  // The VM can be asked about its last moment too. Any other request lets it end.
   void exiting() {
     if (!has_begun_ || Scheduler::caller() == nullptr) return;
     const Untracked untracked;
     is_ending_ = true;
-    channel_.send(
-        witness_.describe_stop({"exit", warnings_ + breakpoints_.explain_unhit()}, nullptr, {}));
+    present({"exit", breakpoints_.explain_unhit()}, nullptr, {});
   }
 
  private:
-  struct Postponed {
-    Moment moment;
-    std::optional<int> breakpoint;
-  };
-
   struct Position {
     const Method* method;
-    int bci;
+    int line;
+    int bci;  // the first that the thread has not passed
     size_t depth;
-
-    bool operator==(const Position&) const = default;
   };
-
-  static Position position_of(const Frame& top) {
-    return {top.method, top.bci, program_depth(*running().java)};
-  }
 
   bool is_active() const { return has_begun_ && !is_ending_; }
 
@@ -177,56 +188,115 @@ class Stepper final : public ScheduleObserver, public EventSink {
     }
   }
 
+  // Decides whether the running thread has to come by at every bytecode and compiled line.
   void update_watch() {
-    const bool is_needed = goal_.needs_bytecodes(witness_.tick()) || breakpoints_.has_places() ||
-                           postponed_ || !requested_operation_.empty() ||
+    const bool follows_steps = witness_.decide_to_follow_steps();
+    const bool is_needed = follows_steps || goal_.needs_bytecodes(witness_.tick()) ||
+                           deoptimized_.contains(running().id) ||
+                           compiled_hits_.contains(running().id) || !requested_operation_.empty() ||
                            Channel::is_pause_wanted();
-    wanted_stops.lines = breakpoints_.has_places();
+    breakpoints_.want_every_line(is_needed);
     Scheduler& scheduler = Scheduler::get();
     if (is_needed != scheduler.is_watching_bytecodes()) scheduler.watch_bytecodes(is_needed);
   }
 
-  // The running thread is before a bytecode, or at a back edge in compiled code.
-  void reach(const Frame& top) {
+  // Stops if a breakpoint or the goal asks for it. Says whether it did.
+  bool consider(const Moment& moment, const ScheduledThread* subject, bool must_stop = false) {
+    const std::optional<int> hit = breakpoints_.hit_event(moment);
+    const bool stops = must_stop || hit || goal_.is_met_by(moment, witness_.is_in_safepoint());
+    if (stops) stop(moment, subject, hit);
+    breakpoints_.pass();
+    return stops;
+  }
+
+  void trace(const std::optional<Moment>& moment) {
+    if (moment) consider(*moment, witness_.subject_of(*moment));
+  }
+
+  // Deals with what the running thread's last step has done. Says whether that caused a stop.
+  bool catch_up() {
+    if (running().java == nullptr || witness_.is_collecting()) return false;
+    bool has_stopped = false;
+    witness_.look_for_stores();
+    while (const std::optional<Watchpoints::Change> change = witness_.watchpoints().take_change()) {
+      const std::optional<int> hit = breakpoints_.hit_watch(change->where);
+      if (hit) stop({"watch", change->explanation}, &running(), hit);
+      breakpoints_.pass();
+      has_stopped |= hit.has_value();
+    }
+    if (deoptimized_.empty() || !deoptimized_.contains(running().id)) return has_stopped;
+    // The thread may block while the compiled frame is still there.
+    const std::optional<Frame> top = top_frame(*running().java);
+    if (!top || top->is_compiled()) return has_stopped;
+    has_stopped |= consider(deoptimized_.extract(running().id).mapped(), &running());
+    update_watch();
+    return has_stopped;
+  }
+
+  void reach(const Frame& top, Point point) {
     if (!is_active()) return;
-    stop_if_due(top);
-    start_requested_operation();
+    stop_if_due(top, point);
+    if (point != Point::CompiledLine) start_requested_operation();
   }
 
-  void stop_if_due(const Frame& top) {
+  // A stop that ends the turn comes before the bytecode, so the thread will come here again.
+  bool will_come_again(const Frame& top) const {
+    return (!requested_operation_.empty() || has_chosen_another_) && !top.is_compiled() &&
+           top.registers->ip->costs_tick;
+  }
+
+  void stop_if_due(const Frame& top, Point point) {
     const Untracked untracked;
-    if (postponed_) {
-      const Postponed postponed = *std::exchange(postponed_, std::nullopt);
-      return stop(postponed.moment, &running(), postponed.breakpoint);
+    const bool has_stopped = catch_up();
+    if (has_stopped && will_come_again(top)) return;
+    if (point != Point::CompiledBackEdge) witness_.note_step(top);
+    const std::optional<int> hit = hit_at(top, point);
+    const bool is_met = !has_stopped && goal_.is_met_at(top, point, witness_.tick());
+    const bool pauses = point != Point::CompiledLine && Channel::is_pause_wanted();
+    if (hit || is_met || pauses) {
+      stop(moment_at(top, point, hit.has_value(), is_met), &running(), hit);
+      if (will_come_again(top)) left_at_stop_.insert(running().id);
     }
-    const std::optional<int> hit = hit_at(top);
-    const bool is_met = goal_.is_met_at(top, witness_.tick());
-    if (std::exchange(has_new_code_or_places_, false) && !vm().flags.CompiledStopPoints)
-      warnings_ += breakpoints_.announce_compiled_places();
-    if (!hit && !is_met && !Channel::is_pause_wanted()) return;
-    stop(moment_at(top, hit.has_value(), is_met), &running(), hit);
-    const bool loses_turn = !requested_operation_.empty() || has_chosen_another_;
-    if (loses_turn && !top.is_compiled()) left_at_stop_.insert(running().id);
+    breakpoints_.pass();
   }
 
-  std::optional<int> hit_at(const Frame& top) {
-    // A thread that lost its turn at a stop comes to the same bytecode again.
+  std::optional<int> hit_at(const Frame& top, Point point) {
+    if (point == Point::CompiledBackEdge) return std::nullopt;
     if (!left_at_stop_.empty() && left_at_stop_.erase(running().id) > 0) return std::nullopt;
-    const auto earlier = compiled_hits_.extract(running().id);
-    if (top.is_compiled()) {
-      if (vm().flags.CompiledStopPoints) return std::nullopt;
-      return breakpoints_.hit_loop(*top.method, top.bci);
-    }
-    // So does one whose frame was deoptimized right after a stop point.
-    if (earlier && earlier.mapped() == position_of(top)) return std::nullopt;
-    return breakpoints_.hit_place(*top.method, top.bci);
+    if (!compiled_hits_.empty() && is_rest_of_compiled_line(top)) return std::nullopt;
+    if (point == Point::Bytecode) return breakpoints_.hit_place(*top.method, top.bci);
+    if (!breakpoints_.has_place_on_line(*top.method, top.bci)) return std::nullopt;
+    compiled_hits_[running().id] = {top.method, top.method->line_at(top.bci), top.bci,
+                                    program_depth(*running().java)};
+    update_watch();
+    return breakpoints_.hit_line(*top.method, top.bci);
   }
 
-  Moment moment_at(const Frame& top, bool is_breakpoint, bool is_goal) const {
-    if (goal_.verb() == Goal::Verb::Main && is_goal) {
-      return {"main", format("Stopped at {}, before its first bytecode.", describe_place(top))};
+  // A frame that is deoptimized just after a stop point must not hit the line's breakpoints again.
+  bool is_rest_of_compiled_line(const Frame& top) {
+    const auto found = compiled_hits_.find(running().id);
+    if (found == compiled_hits_.end()) return false;
+    Position& line = found->second;
+    if (!top.is_compiled() && top.method == line.method && top.bci >= line.bci &&
+        top.method->line_at(top.bci) == line.line && program_depth(*running().java) == line.depth) {
+      line.bci = top.bci + 1;
+      return true;
     }
-    const std::string position = explain_position(running());
+    compiled_hits_.erase(found);
+    update_watch();
+    return false;
+  }
+
+  Moment moment_at(const Frame& top, Point point, bool is_breakpoint, bool is_goal) const {
+    if (goal_.verb() == Goal::Verb::Main && is_goal) {
+      const bool may_miss = vm().flags.UseCompiler && !vm().flags.CompiledStopPoints;
+      return {
+          "main",
+          format("Stopped at {}, before its first bytecode.{}", describe_place(top),
+                 may_miss ? " With -XX:-CompiledStopPoints, no breakpoint works in compiled code."
+                          : "")};
+    }
+    const std::string position = explain_position(running(), point == Point::CompiledLine);
     if (is_breakpoint) return {"breakpoint", position};
     if (!is_goal || goal_.verb() == Goal::Verb::Until) return {"pause", "Paused. " + position};
     const bool has_switched =
@@ -234,27 +304,39 @@ class Stepper final : public ScheduleObserver, public EventSink {
     return {"step", has_switched ? explain_switch(last_stepped_) + " " + position : position};
   }
 
-  // Returns when the run is to go on.
-  void stop(Moment moment, const ScheduledThread* subject, std::optional<int> hit = {}) {
-    moment.explanation += std::exchange(warnings_, "");
-    last_stepped_ = subject == &running() ? subject->id : 0;
-    channel_.send(witness_.describe_stop(moment, subject, hit));
-    std::vector<std::string> request = channel_.receive();
-    for (; Witness::is_question(request[0]); request = channel_.receive()) {
-      channel_.send(witness_.answer(request[0], request[1]));
+  // Sends the stop, and answers questions about it. Returns the first request that is none.
+  std::vector<std::string> present(const Moment& moment, const ScheduledThread* subject,
+                                   std::optional<int> hit) {
+    channel_.send(witness_.describe_stop(moment, subject, [&](JsonWriter& json) {
+      if (hit) json.field("breakpoint", hit);
+      breakpoints_.write_probes(json);
+    }));
+    for (;;) {
+      std::vector<std::string> request = channel_.receive();
+      const std::optional<std::string> answer = witness_.answer(request[0], request[1]);
+      if (!answer) return request;
+      channel_.send(*answer);
     }
+  }
+
+  // Returns when the run is to go on.
+  void stop(const Moment& moment, const ScheduledThread* subject, std::optional<int> hit = {}) {
+    last_stepped_ = subject == &running() && moment.kind != "trace" ? subject->id : 0;
+    const std::vector<std::string> request = present(moment, subject, hit);
     witness_.resume(moment);
     obey(request);
   }
 
   void obey(const std::vector<std::string>& request) {
     const std::string& verb = request[0];
-    const int64_t number = std::atoll(request[1].c_str());
+    char* rest = nullptr;
+    const int64_t number = std::strtoll(request[1].c_str(), &rest, 10);
+    const size_t frame = std::strtoull(rest, nullptr, 10);
     // Stacks cannot be read halfway through a collection.
-    goal_ = Goal(verb, witness_.is_collecting() ? 0 : number, witness_.is_in_safepoint());
-    if (verb == "until") goal_ = Goal(verb, number, false);
+    goal_ = Goal(verb, witness_.is_collecting() ? 0 : number, frame, witness_.is_in_safepoint());
+    if (verb == "until") goal_ = Goal(verb, number, 0, false);
     breakpoints_.replace(std::span(request).subspan(2));
-    has_new_code_or_places_ = true;
+    witness_.watchpoints().replace(breakpoints_.watched(), !witness_.is_collecting());
     Channel::forget_pause();
     if (verb == "request") requested_operation_ = request[1];
     ScheduledThread* chosen = verb == "run" ? find_thread(number) : nullptr;
@@ -278,9 +360,8 @@ class Stepper final : public ScheduleObserver, public EventSink {
   bool has_begun_ = false;
   bool is_ending_ = false;
 
-  bool has_new_code_or_places_ = false;
-  std::string warnings_;  // for the next stop
-  std::optional<Postponed> postponed_;
+  std::map<int, Moment> deoptimized_;  // by thread, until its frames are rebuilt
+  std::vector<Moment> held_back_;      // until the collection is over
   std::string requested_operation_;
   bool has_chosen_another_ = false;
   std::set<int> left_at_stop_;
@@ -301,8 +382,9 @@ void join_vm() {
   // Never destroyed: threads call it until the process ends.
   static auto* const stepper = new Stepper(*inherited_channel);
   Scheduler::get().set_observer(stepper);
-  see_inlining = [](int compile_id, const Method& method) {
-    stepper->inlining(compile_id, method);
+  see_decoded = [](const Method& method) { stepper->decoded(method); };
+  ir::find_observer = [](const CompileRequest& request) {
+    return stepper->compilations().observer_for(request);
   };
   at_vm_exit([] { stepper->exiting(); });
 }

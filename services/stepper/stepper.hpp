@@ -12,7 +12,8 @@
 //
 //   goal.hpp, breakpoints.hpp       where to stop
 //   narrator.hpp, explanations.hpp  what to say there; heap_narrator.hpp for the collectors
-//   witness.hpp                     what to show
+//   witness.hpp, pictures/          what to show
+//   following/                      who wrote what, for watchpoints and cards
 #pragma once
 
 namespace cortado::stepper {

@@ -1,5 +1,7 @@
+// Scopes in which the stepper's own work leaves no trace in the run.
 #pragma once
 
+#include "interpreter/frames.hpp"
 #include "vm/base/memory/memory_observer.hpp"
 
 namespace cortado::stepper {
@@ -14,6 +16,14 @@ class Untracked {
 
  private:
   MemoryObserver* observer_;
+};
+
+// For a search from the roots, which would otherwise keep what it learns of frames in metaspace.
+struct WithoutReferenceMaps {
+  WithoutReferenceMaps() { keeps_reference_maps = false; }
+  ~WithoutReferenceMaps() { keeps_reference_maps = true; }
+  WithoutReferenceMaps(const WithoutReferenceMaps&) = delete;
+  WithoutReferenceMaps& operator=(const WithoutReferenceMaps&) = delete;
 };
 
 }  // namespace cortado::stepper

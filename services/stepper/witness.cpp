@@ -1,11 +1,13 @@
 #include "services/stepper/witness.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
+#include "gc/observe/allocation_sampler.hpp"
 #include "services/stepper/explanations.hpp"
+#include "services/stepper/pictures/lock_picture.hpp"
 #include "services/stepper/pictures/space_picture.hpp"
+#include "services/stepper/untracked.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/seeded/scheduler.hpp"
 
@@ -56,6 +58,15 @@ int64_t Witness::tick() const { return ticks_before_mark_ + Scheduler::get().tic
 void Witness::count_allocations_afresh() {
   memory_.restart();
   leaks_.restart();
+  if (births_.count() == 0) cards_.start_afresh(0, "it was dirty before main began");
+  AllocationSampler::see_every_object = [this](const Object* object) {
+    const Untracked untracked;
+    leaks_.count(object);
+    births_.add(object);
+  };
+  for (const ScheduledThread* thread : Scheduler::get().threads()) {
+    if (thread->java != nullptr) thread->java->tlab.end = thread->java->tlab.top;
+  }
 }
 
 std::optional<Moment> Witness::note(const PostedEvent& event) {
@@ -63,7 +74,9 @@ std::optional<Moment> Witness::note(const PostedEvent& event) {
   history_.note(last_tick_, event);
   memory_.note(event);
   leaks_.note(event);
+  compilations_.note(event);
   follow_safepoint(event);
+  follow_memory(event);
   return narrator_.hear(event, safepoint());
 }
 
@@ -86,7 +99,6 @@ void Witness::follow_safepoint(const PostedEvent& event) {
     case EventId::CollectionEnd:
       is_collecting_ = false;
       has_just_collected_ = true;
-      last_exception_ = nullptr;
       break;
     case EventId::SafepointEnd:
       safepoint_->phase = "release";
@@ -95,6 +107,46 @@ void Witness::follow_safepoint(const PostedEvent& event) {
       break;
     default: break;
   }
+}
+
+void Witness::follow_memory(const PostedEvent& event) {
+  if (const auto* load = event.as<event::ClassLoad>()) watchpoints_.note_loaded(*load->klass);
+  if (event.as<event::ClassesUnloaded>() != nullptr) footsteps_.clear();
+  if (event.as<event::SlowAllocation>() != nullptr) cards_.note_slow_allocation();
+  // The hook cannot remove itself while it runs.
+  if (event.as<event::AllocationSample>() != nullptr && !leaks_.is_counting() &&
+      !births_.is_counting())
+    AllocationSampler::see_every_object = nullptr;
+}
+
+void Witness::before_collection(CollectionKind kind) {
+  is_collecting_ = true;
+  tracing_.begin(kind);
+}
+
+void Witness::after_collection() {
+  tracing_.end();
+  births_.forget_dead();
+  watchpoints_.after_collection();
+  cards_.start_afresh(tick(), "the last collection left it dirty");
+}
+
+void Witness::look_for_stores() {
+  if (!follows_steps_ || is_collecting_ || !footsteps_.may_have_stored()) return;
+  watchpoints_.compare();
+  if (cards_.is_following()) cards_.compare(tick());
+}
+
+void Witness::note_step(const Frame& top) {
+  if (follows_steps_) footsteps_.add(top);
+}
+
+bool Witness::decide_to_follow_steps() {
+  const bool follows_cards =
+      is_collecting_ ? cards_.is_following() : cards_.decide_to_follow(tick());
+  const bool should = follows_cards || !watchpoints_.is_empty();
+  if (std::exchange(follows_steps_, should) != should) footsteps_.clear();
+  return should;
 }
 
 void Witness::begin_safepoint(const event::SafepointBegin& begin) {
@@ -118,9 +170,13 @@ std::optional<Moment> Witness::take_arrival() {
 }
 
 bool Witness::is_news(const Object* exception, bool is_uncaught) {
-  const bool is_same = std::exchange(last_exception_, exception) == exception;
-  // A collection on the way out would make the same exception look new.
-  return is_uncaught ? doomed_threads_.insert(Scheduler::get().running().id).second : !is_same;
+  const ScheduledThread& thread = Scheduler::get().running();
+  if (is_uncaught) return doomed_threads_.insert(thread.id).second;
+  // Its address is no help: one object can be thrown many times, and can move on its way out. But
+  // a thread that has run no bytecode since the last throw is still unwinding for that one.
+  const Throw now{Scheduler::get().ticks_used_by(thread), exception->klass()};
+  const bool is_same = std::exchange(last_throws_[thread.id], now) == now;
+  return !is_same && !is_passing_exception_on(*top_frame(*thread.java));
 }
 
 const ScheduledThread* Witness::subject_of(const Moment& moment) const {
@@ -132,19 +188,22 @@ const ScheduledThread* Witness::subject_of(const Moment& moment) const {
 }
 
 std::string Witness::describe_stop(const Moment& moment, const ScheduledThread* subject,
-                                   std::optional<int> breakpoint) {
+                                   FunctionRef<void(JsonWriter&)> write_cause) {
   if (moment.kind != "release" && !is_in_safepoint()) safepoint_.reset();
   JsonWriter json;
   json.object("", [&] {
     json.field("tick", tick());
     json.field("kind", moment.kind);
     subject != nullptr ? json.field("thread", subject->id) : json.null("thread");
-    if (breakpoint) json.field("breakpoint", breakpoint);
+    write_cause(json);
+    if (moment.compile_id) json.field("compile_id", moment.compile_id);
+    if (!moment.deoptimization.empty()) json.raw("deoptimization", moment.deoptimization);
     safepoint_ ? json.object("safepoint", [&] { safepoint_->write(json); })
                : json.null("safepoint");
     if (is_collecting_) json.field("is_stale", true);
     const std::string changes = is_collecting_ ? "" : write_threads_and_heap(json, subject);
     json.field("explanation", moment.explanation + changes);
+    tracing_.write(json, moment);
     memory_.write_code_cache(json, limits_of_a_stop.code_blocks);
     MemoryPicture::write_nmt(json);
     history_.write_and_clear(json);
@@ -157,41 +216,26 @@ std::string Witness::describe_stop(const Moment& moment, const ScheduledThread* 
 std::string Witness::write_threads_and_heap(JsonWriter& json, const ScheduledThread* subject) {
   const ThreadPicture threads(limits_of_a_stop, subject);
   objects_.choose(threads.roots());
+  std::vector<ShownObject> shown = objects_.shown();
+  std::vector<const Object*> chosen;
+  for (const ShownObject& object : shown) chosen.push_back(object.original);
+  tracing_.show(std::move(shown));
+  // What main starts with, such as its arguments, was made before any birth was counted.
+  for (const Object* object : chosen) {
+    if (!has_stopped_ && !births_.number_of(object)) births_.add(object);
+  }
   threads.write(json, safepoint(), objects_, methods_);
+  write_locks(json, chosen, objects_);
   json.object("heap", [&] {
     write_spaces(json);
     memory_.write_cycle_and_tlabs(json);
     objects_.write_chosen(json);
     write_statics(json, objects_);
+    cards_.write(json, cards_of_a_stop, objects_);
+    write_barrier_buffers(json, objects_);
   });
   const bool is_result = has_just_collected_ && is_in_safepoint();
   return is_result ? explain_changed_words(threads.changed_words(objects_), *safepoint_) : "";
-}
-
-std::string Witness::answer(std::string_view question, const std::string& argument) {
-  constexpr size_t most_fields = 1000;
-  const size_t offset = std::strtoull(argument.c_str(), nullptr, 0);
-  JsonWriter json;
-  json.object("", [&] {
-    if (is_collecting_) {
-      json.field("error", "The collection is half done, so that cannot be read. Try phase.");
-    } else if (question == "look") {
-      // Its own catalog, so that the stops to come do not depend on what was asked.
-      MethodCatalog methods;
-      ThreadPicture(limits_on_request, nullptr).write(json, safepoint(), objects_, methods);
-      methods.write_news(json);
-      memory_.write_code_cache(json, limits_on_request.code_blocks);
-    } else if (question == "sites") {
-      leaks_.write_sites(json);
-    } else if (question == "leaks") {
-      LeakPicture::write_leaks(json);
-    } else if (question == "why" && objects_.written_at(offset) != nullptr) {
-      LeakPicture::write_why(json, const_cast<Object*>(objects_.written_at(offset)));
-    } else if (!objects_.write_at(json, offset, most_fields)) {
-      json.field("error", "No object is known at that address. Take one from frame or heap.");
-    }
-  });
-  return json.text();
 }
 
 void Witness::resume(const Moment& moment) {

@@ -49,7 +49,8 @@ void fuzz(std::string_view input) {
   const std::vector<std::string> fields = receive(input);
   stepper::Breakpoints breakpoints;
   breakpoints.replace(std::span(fields).subspan(2));
-  breakpoints.hit_event(fields[1], false);
+  breakpoints.note_loaded(klass);
+  breakpoints.hit_event({.kind = fields[1], .class_name = fields[0]});
   breakpoints.hit_place(klass.methods[0], 0);
   breakpoints.explain_unhit();
 }

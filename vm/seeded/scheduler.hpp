@@ -85,8 +85,8 @@ struct ScheduledThread {
 // events, hash an object, or allocate memory that NMT counts. It may block in system calls.
 class ScheduleObserver {
  public:
-  // Only while Scheduler::watch_bytecodes is on, and only for interpreted bytecodes that cost a
-  // tick. `registers` are those of the running thread's anchor.
+  // At a breakpoint (interpreter/dispatch.hpp) and, while Scheduler::watch_bytecodes is on, at each
+  // interpreted bytecode that costs a tick. `registers` are those of the running thread's anchor.
   virtual void before_bytecode(const Registers& /*registers*/) {}
   // The same for compiled code, which comes back only at its back edges.
   virtual void at_back_edge() {}

@@ -86,7 +86,7 @@ void end_of_turn() {
 
 void end_of_turn_without_poll() { switch_out_in_java_if_due(); }
 
-void take_tick_for_bytecode(const Registers& registers) {
+void take_tick_for_bytecode(const Registers& registers, FunctionRef<bool()> is_at_breakpoint) {
   JavaThread& thread = JavaThread::current();
   Scheduler& scheduler = Scheduler::get();
   thread.set_running_state(ThreadState::InJava);
@@ -94,12 +94,17 @@ void take_tick_for_bytecode(const Registers& registers) {
   pause_mapping_fault();
   scheduler.end_turn_if_over();
   // The observer may end the turn, and then hears of the same bytecode again.
-  while (scheduler.is_watching_bytecodes()) {
+  while (scheduler.is_watching_bytecodes() || is_at_breakpoint()) {
     scheduler.observer()->before_bytecode(registers);
     if (!scheduler.end_turn_if_over()) break;
   }
   // Last, so that the bytecode is paid for by the turn in which it runs.
   thread.ticks_left--;
+}
+
+void announce_free_bytecode(const Registers& registers) {
+  JavaThread::current().set_running_state(ThreadState::InJava);
+  Scheduler::get().observer()->before_bytecode(registers);
 }
 
 void announce_throw() {

@@ -12,6 +12,7 @@
 #include <functional>
 #include <string>
 
+#include "vm/base/function_ref.hpp"
 #include "vm/base/seeded.hpp"
 #include "vm/seeded/seeded_host.hpp"
 
@@ -29,7 +30,10 @@ void end_of_turn();
 // At one that has none. Others may run, but no safepoint's operation can have begun.
 void end_of_turn_without_poll();
 // For the interpreter, which has found no tick left for the bytecode at `registers`. Takes one.
-void take_tick_for_bytecode(const Registers& registers);
+// A breakpoint comes this way too. It may be set while the thread waits for its turn.
+void take_tick_for_bytecode(const Registers& registers, FunctionRef<bool()> is_at_breakpoint);
+// For a breakpoint in code that costs no ticks. The turn goes on.
+void announce_free_bytecode(const Registers& registers);
 
 // In a seeded run: tells the stepper, if there is one, of the thread's pending exception.
 void announce_throw();

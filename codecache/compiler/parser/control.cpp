@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "codecache/compiler/compilation_observer.hpp"
 #include "codecache/compiler/parser/parser.hpp"
 #include "interpreter/quickening.hpp"
 #include "vm/base/flags.hpp"
@@ -91,6 +92,8 @@ void Parser::parse_block(int index) {
     if (shares_state) state_before();
     if (context_.compilation.wants_origins)
       build_.origin = graph_.arena.make<Origin>(Origin{&method_, bytecode_->bci});
+    if (auto* observer = observer_of(context_.compilation))
+      build_.origin = observer->origin_at(method_, bytecode_->bci);
     count_tick();
     if (shape_.has_stop_point(i)) add_stop_point({});
     parse_bytecode();

@@ -2,8 +2,8 @@
 // the caller knows. The price is code size, so it goes to small methods and to hot call sites.
 #include <algorithm>
 
+#include "codecache/compiler/compilation_observer.hpp"
 #include "codecache/compiler/parser/parser.hpp"
-#include "codecache/inlining_observer.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/runtime/vm.hpp"
@@ -104,9 +104,10 @@ bool Parser::decide_to_inline(const Method& target, const CallSite& site) {
                target.holder->external_name(), target.name->view(), target.code.size(),
                reason.empty() ? "inline" : reason);
   }
+  if (auto* observer = observer_of(compilation))
+    observer->decided_on(method_, bytecode_->bci, target, depth_, reason);
   if (!reason.empty()) return false;
   compilation.inlined_bytes += target.code.size();
-  if (see_inlining != nullptr) see_inlining(compilation.request.compile_id, target);
   return true;
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "codecache/compiler/compilation_observer.hpp"
 #include "vm/base/check.hpp"
 #include "vm/base/format.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
@@ -50,6 +51,26 @@ struct FatalErrors final : asmjit::ErrorHandler {
   }
 } fatal_errors;
 
+// Gives an observer each line that the assembler logs, and the listing too if there is one.
+class LineRelay final : public asmjit::Logger {
+ public:
+  LineRelay(const asmjit::BaseAssembler& assembler, CompilationObserver* observer)
+      : assembler_(assembler), observer_(observer), listing_(assembler.logger()) {
+    if (listing_ != nullptr) setOptions(listing_->options());
+  }
+
+  // NOLINTNEXTLINE(readability-identifier-naming)
+  asmjit::Error _log(const char* data, size_t size) noexcept override {
+    observer_->emitted(assembler_.offset(), size == SIZE_MAX ? data : std::string_view(data, size));
+    return listing_ != nullptr ? listing_->log(data, size) : asmjit::kErrorOk;
+  }
+
+ private:
+  const asmjit::BaseAssembler& assembler_;
+  CompilationObserver* const observer_;
+  asmjit::Logger* const listing_;
+};
+
 }  // namespace
 
 CodeGenerator::CodeGenerator(Compilation& compilation)
@@ -75,6 +96,9 @@ CodeGenerator::CodeGenerator(Compilation& compilation)
 
 // The code is the prologue, the blocks in their order, the slow paths, and then the inline caches.
 CompiledCode CodeGenerator::generate() {
+  CompilationObserver* observer = observer_of(compilation_);
+  LineRelay relay(as_, observer);
+  if (observer != nullptr) holder_.setLogger(&relay);
   plan_blocks();
   emit_prologue();
   Vector<Block*> emitted = graph_.blocks;
@@ -85,10 +109,12 @@ CompiledCode CodeGenerator::generate() {
   }
   // A slow path may add more of them.
   for (size_t i = 0; i < slow_paths_.size(); i++) {
+    if (observer != nullptr) observer->emitting_deferred(i);
     as_.bind(slow_paths_[i].first);
     const std::function<void()> body = std::move(slow_paths_[i].second);
     body();
   }
+  if (observer != nullptr) observer->emitting(nullptr);
   as_.int3();  // so that the last return address is still inside the code
 
   CompiledCode code;
@@ -171,14 +197,17 @@ void CodeGenerator::emit_block(const Block& block) {
 }
 
 void CodeGenerator::emit_nodes(const Block& block) {
+  CompilationObserver* observer = observer_of(compilation_);
   for (const Node* phi : block.phis) store_to_slot(*phi, position_of(*phi));
   for (const Node* node : block.nodes) {
+    if (observer != nullptr) observer->emitting(node);
     emit_moves(allocation_.moves_before(node));
     if (node == block.last()) emit_moves(blocks_[block.id].exit_moves);
-    if (as_.logger() != nullptr) annotate(*node);
+    if (compilation_.request.print_assembly) annotate(*node);
     emit_node(*node);
     if (node->type != Type::Void) store_to_slot(*node, position_of(*node) + 1);
   }
+  if (observer != nullptr) observer->emitting(nullptr);
 }
 
 void CodeGenerator::emit_goto(const Block& from) {
@@ -255,7 +284,7 @@ void CodeGenerator::emit_inline_caches(CompiledCode& code) {
   as_.align(asmjit::AlignMode::kZero, alignof(InlineCache));
   code.inline_caches_offset = as_.offset();
   for (const auto& [label, resolved] : inline_caches_) {
-    if (as_.logger() != nullptr)
+    if (compilation_.request.print_assembly)
       as_.comment(format("; inline cache for {}", resolved->qualified_name()).c_str());
     as_.bind(label);
     const InlineCache clean{0, narrow_pointer(resolved), stubs.bind_inline_cache,
@@ -265,6 +294,7 @@ void CodeGenerator::emit_inline_caches(CompiledCode& code) {
 }
 
 Label CodeGenerator::slow_path(std::function<void()> body) {
+  if (auto* observer = observer_of(compilation_)) observer->deferring();
   return slow_paths_.emplace_back(as_.newLabel(), std::move(body)).first;
 }
 
@@ -282,7 +312,7 @@ Label CodeGenerator::label_of(const Block* block) const {
 
 void CodeGenerator::record(const Node& node) {
   const size_t index = recorder_.record(node, as_.offset());
-  if (as_.logger() == nullptr) return;
+  if (!compilation_.request.print_assembly) return;
   if (node.has(Stops)) {
     annotate(recorder_.info.records[index]);
   } else {

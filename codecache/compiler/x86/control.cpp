@@ -165,7 +165,10 @@ void CodeGenerator::emit_stop_point(const Node& node) {
                  is_throw ? runtime_functions::stop_at_throw : runtime_functions::stop_at_line);
     as_.jmp(done);
   });
-  x86::Mem is_wanted = absolute(is_throw ? &wanted_stops.throws : &wanted_stops.lines);
+  const Method& method = *node.state->method;
+  x86::Mem is_wanted =
+      absolute(is_throw ? &wanted_stops.throws
+                        : &wanted_stops.line(method, method.line_at(node.state->bci)));
   is_wanted.setSize(sizeof(bool));
   as_.cmp(is_wanted, 0);
   as_.jne(slow);

@@ -20,7 +20,8 @@ int64_t number_within(const std::string& word, int64_t least, std::string_view w
 
 std::string line_breakpoint(const std::string& file, const std::string& line) {
   if (file.empty()) throw Error("This code has no line numbers. Use break METHOD@BCI.");
-  std::filesystem::path name = std::filesystem::path(file).filename();
+  // Its folders tell a/Util.java from b/Util.java. The child compares them with the package.
+  std::filesystem::path name = std::filesystem::path(file).lexically_normal();
   if (!name.has_extension()) name += ".java";
   return format("line {}:{}", name.native(), number_within(line, 1, "a line number"));
 }
@@ -40,6 +41,14 @@ std::string method_breakpoint(std::string text) {
 
 std::string parse(const std::vector<std::string>& words, const std::string& current_file) {
   const std::string text = join_text(words, " ");
+  if (words[0] == "class" && words.size() == 2) return text;
+  if (words[0] == "nmethod") {
+    if (words.size() == 2 && parse_number(words[1]) > 0 && parse_number(words[1]) <= INT32_MAX)
+      return text;
+    throw Error("Give the nmethod's number, as in break nmethod 3. Type codecache.");
+  }
+  if (words[0] == "class" && words.size() > 2)
+    throw Error("Name one class, as in break class Shape.");
   if (std::ranges::count(Breakpoints::event_kinds(), words[0]) > 0) {
     if (words.size() == 1 || text == words[0] + " all") return text;
     throw Error(format("Only the word all can follow break {}.", words[0]));
@@ -57,8 +66,9 @@ std::string parse(const std::vector<std::string>& words, const std::string& curr
 }  // namespace
 
 const std::vector<std::string>& Breakpoints::event_kinds() {
-  static const std::vector<std::string> kinds = {
-      "safepoint", "gc", "tlab", "compile", "deopt", "sweep", "exception", "thread", "mark"};
+  static const std::vector<std::string> kinds = {"safepoint", "gc",    "tlab",      "compile",
+                                                 "deopt",     "sweep", "exception", "thread",
+                                                 "mark",      "class", "monitor",   "nmethod"};
   return kinds;
 }
 
@@ -75,15 +85,38 @@ int Breakpoints::add(const std::vector<std::string>& words, const std::string& c
   return last_id_;
 }
 
+int Breakpoints::add_watch(const std::string& name, const std::string& where) {
+  for (const auto& entry : by_id_) {
+    if (for_child(entry.first) == "watch " + where) return entry.first;
+  }
+  by_id_[++last_id_] = "watch " + name;
+  watches_[last_id_] = "watch " + where;
+  return last_id_;
+}
+
 void Breakpoints::remove(int id) {
   if (by_id_.erase(id) == 0) throw Error(format("There is no breakpoint {}. Type breaks.", id));
 }
 
 std::string Breakpoints::for_request() const {
   std::string fields;
-  for (const auto& [id, text] : by_id_)
-    fields += format("{}{} {}", stepper::field_separator, id, text);
+  for (const auto& entry : by_id_)
+    fields += format("{}{} {}", stepper::field_separator, entry.first, for_child(entry.first));
   return fields;
+}
+
+std::string Breakpoints::as_probes() const {
+  std::string fields;
+  for (const auto& entry : by_id_) fields += for_hit(entry.first, 0);
+  return fields;
+}
+
+std::string Breakpoints::for_hit(int id, int64_t hit) const {
+  return format("{}{}*{} {}", stepper::field_separator, id, hit, for_child(id));
+}
+
+const std::string& Breakpoints::for_child(int id) const {
+  return watches_.contains(id) ? watches_.at(id) : by_id_.at(id);
 }
 
 }  // namespace cortado::lab

@@ -42,7 +42,10 @@ const Command& find_command(const std::string& word) {
     if (command.name == word || command.alias == word) return command;
     if (command.name.starts_with(word)) candidates.push_back(command.name);
   }
-  if (candidates.size() == 1) return *std::ranges::find(commands(), candidates[0], &Command::name);
+  // "obj" is object, and not objects.
+  std::ranges::sort(candidates);
+  if (!candidates.empty() && candidates.back().starts_with(candidates[0]))
+    return *std::ranges::find(commands(), candidates[0], &Command::name);
   if (candidates.empty())
     throw Error(format("There is no command '{}'. {}", word, advice_for_unknown(word)));
   throw Error(format("'{}' could be {}. Type more of it.", word, join_text(candidates, " or ")));

@@ -25,13 +25,12 @@ std::string caveat(const Json& stop) {
                 stop.at("heap").at("cycle").is_null() ? "collection" : "pause");
 }
 
-// With all that a stop leaves out, if the VM is still there to be asked.
-Json stop_in_detail(Session& session, bool wants_detail) {
+// With all that a stop leaves out. A thread gets at least `frames` of its frames.
+Json stop_in_detail(Session& session, size_t frames = 0) {
   Json stop = current_stop(session);
-  if (wants_detail && session.is_live() && !is_set(stop, "is_stale")) {
-    stop.update(session.ask("look"));
-    stop["is_detailed"] = true;
-  }
+  if (is_set(stop, "is_stale")) return stop;
+  stop.update(session.ask("look", format("{}", frames)));
+  stop["is_detailed"] = true;
   return stop;
 }
 
@@ -59,37 +58,63 @@ ChosenFrame choose_frame_in(const Json& stop, std::vector<std::string> words) {
   return {stop, thread, number ? static_cast<size_t>(*number) : frame_in_focus(stop, thread)};
 }
 
+size_t frame_count(const Json& thread) {
+  return thread.at("frames").size() + number_at(thread, "frames_omitted");
+}
+
 ChosenFrame choose_frame(Session& session, const Arguments& arguments) {
   ChosenFrame chosen = choose_frame_in(current_stop(session), arguments.words);
   const auto exists = [&] { return chosen.index < chosen.thread.at("frames").size(); };
-  if (!exists() || !chosen.frame().contains("words")) {
-    chosen = choose_frame_in(stop_in_detail(session, true), arguments.words);
+  if (exists() ? !chosen.frame().contains("words") : chosen.index < frame_count(chosen.thread)) {
+    chosen = choose_frame_in(
+        stop_in_detail(session, std::min(chosen.index + 1, frame_count(chosen.thread))),
+        arguments.words);
   }
   if (!exists()) {
     throw Error(format("{} has no such frame here. Type stack {}.", text_at(chosen.thread, "name"),
                        text_at(chosen.thread, "name")));
   }
   if (!chosen.frame().contains("words")) {
-    throw Error("That frame was not recorded in full. It can be shown only at the latest stop.");
+    throw Error(
+        "That frame was not recorded in full. It cannot be read halfway through a collection.");
   }
   return chosen;
 }
 
 void threads(Session& session, const Arguments& arguments, Json& reply) {
-  const Json stop = stop_in_detail(session, arguments.wants_all);
+  Json stop = current_stop(session);
+  if (arguments.wants_all && number_at(stop, "threads_omitted") > 0) stop = stop_in_detail(session);
   show(reply, stop.at("threads"), threads_view(stop, arguments.wants_all));
 }
 
 void stack(Session& session, const Arguments& arguments, Json& reply) {
-  const Json stop = stop_in_detail(session, arguments.wants_all);
-  require_frames(stop);
-  const Json& thread =
-      arguments.words.empty() ? thread_in_focus(stop) : find_thread(stop, arguments.joined());
+  const auto thread_in = [&](const Json& stop) -> Json {
+    require_frames(stop);
+    return arguments.words.empty() ? thread_in_focus(stop) : find_thread(stop, arguments.joined());
+  };
+  Json thread = thread_in(current_stop(session));
+  if (arguments.wants_all && number_at(thread, "frames_omitted") > 0)
+    thread = thread_in(stop_in_detail(session, frame_count(thread)));
   show(reply, thread, stack_view(thread, arguments.wants_all));
 }
 
+ChosenFrame select_frame(Session& session, const Arguments& arguments) {
+  ChosenFrame chosen = choose_frame(session, arguments);
+  if (arguments.words.empty()) return chosen;
+  chosen.stop["selected"] = {{"thread", chosen.thread.at("id")}, {"frame", chosen.index}};
+  session.select(chosen.stop);
+  return chosen;
+}
+
+void select(Session& session, const Arguments& arguments, Json& reply) {
+  const ChosenFrame chosen = select_frame(session, arguments);
+  show(reply, {{"thread", chosen.thread.at("id")}, {"frame", chosen.index}},
+       format("{}, frame #{}: {}.\n", text_at(chosen.thread, "name"), chosen.index,
+              text_at(chosen.frame(), "name")));
+}
+
 void frame(Session& session, const Arguments& arguments, Json& reply) {
-  const ChosenFrame chosen = choose_frame(session, arguments);
+  const ChosenFrame chosen = select_frame(session, arguments);
   show(reply, chosen.frame(),
        caveat(chosen.stop) + frame_view(chosen.thread, chosen.index, arguments.wants_all));
 }
@@ -100,17 +125,22 @@ void code(Session& session, const Arguments& arguments, Json& reply) {
   const std::string id = text_at(frame, "method");
   const Json method =
       is_set(chosen.stop, "is_detailed") ? chosen.stop.at("methods").at(id) : session.method(id);
-  const Json source = is_set(frame, "is_jdk") ? Json() : session.source(text_at(frame, "file"));
+  const Json source = is_set(frame, "is_jdk") ? Json() : session.source(text_at(frame, "source"));
   show(reply, method, code_view(frame, method, source, arguments.wants_all));
 }
 
 void object(Session& session, const Arguments& arguments, Json& reply) {
-  if (arguments.words.size() != 1) throw Error("Name one object, as in object this or object #2.");
+  const int64_t first =
+      arguments.words.size() == 2 ? parse_number(arguments.words[1]).value_or(-1) : 0;
+  if (arguments.words.empty() || arguments.words.size() > 2 || first < 0)
+    throw Error(
+        "Name one object, as in object this or object #2. An array's may be followed by an index.");
   const Json stop = current_stop(session);
   Json found = find_object(session, stop, arguments.words[0]);
   constexpr size_t most_elements = 16;
-  if (arguments.wants_all || !found.contains("length")) {
-    found = with_all_fields(session, found);
+  if (arguments.wants_all || first > 0 ||
+      (!found.contains("length") && !is_set(stop, "is_stale"))) {
+    found = with_all_fields(session, found, first);
   } else if (Json& elements = found["fields"]; elements.size() > most_elements) {
     elements.erase(elements.begin() + most_elements, elements.end());
     found["fields_omitted"] = number_at(found, "length") - most_elements;
@@ -120,7 +150,7 @@ void object(Session& session, const Arguments& arguments, Json& reply) {
 
 void heap(Session& session, const Arguments& arguments, Json& reply) {
   const Json stop = current_stop(session);
-  show(reply, stop.at("heap"), caveat(stop) + heap_view(stop.at("heap"), arguments.wants_all));
+  show(reply, stop.at("heap"), caveat(stop) + heap_view(stop, arguments.wants_all));
 }
 
 void statics(Session& session, const Arguments& /*arguments*/, Json& reply) {
@@ -136,7 +166,9 @@ void tlabs(Session& session, const Arguments& arguments, Json& reply) {
 }
 
 void code_cache(Session& session, const Arguments& arguments, Json& reply) {
-  const Json cache = stop_in_detail(session, arguments.wants_all).at("code_cache");
+  Json cache = current_stop(session).at("code_cache");
+  if (arguments.wants_all && !cache.is_null() && number_at(cache, "blocks_omitted") > 0)
+    cache = stop_in_detail(session).at("code_cache");
   show(reply, cache, code_cache_view(cache, arguments.wants_all));
 }
 
@@ -164,7 +196,7 @@ std::string list_of_commands() {
     text += format("{}:\n", title);
     for (const Command& command : commands()) {
       if (command.group == group)
-        text += format("  {:<21}{}\n", usage_of(command), command.summary);
+        text += format("  {:<23}{}\n", usage_of(command), command.summary);
     }
   }
   return text +
@@ -198,11 +230,15 @@ const CommandRegistration registration({
     {"frame", "f", "[THREAD] [N]", Group::Looking, "Every word of a frame",
      "N is the frame's number in stack. An arrow shows a reference that a collection has changed.",
      frame, thread_names},
+    {"select", "", "[THREAD] [N]", Group::Looking, "Choose the frame that other commands are about",
+     "frame, code, object, line, next and finish obey it until the run moves. frame THREAD N "
+     "selects too.",
+     select, thread_names},
     {"code", "", "[THREAD] [N]", Group::Looking, "A frame's source and bytecode, with the polls",
      "A branch polls for a safepoint only when it goes backward.", code, thread_names},
-    {"object", "o", "OBJECT", Group::Looking, "An object's header and fields",
+    {"object", "o", "OBJECT [FIRST]", Group::Looking, "An object's header and fields",
      "Name it by a local or a static field (this, list.first, table[3]), its number (#2) or its "
-     "address (0x1040).",
+     "address (0x1040). FIRST is the index at which to start in a long array.",
      object},
     {"statics", "", "", Group::Looking, "The static fields of the program's classes", "", statics},
     {"heap", "", "", Group::Looking, "The spaces, and the program's objects in them", "", heap},

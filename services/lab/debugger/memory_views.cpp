@@ -28,7 +28,7 @@ std::string whereabouts(const Json& object) {
 std::string holder_of(const Json& object) {
   if (object.contains("holder")) return "held by #" + text_at(object, "holder");
   if (object.value("is_reachable", true)) return text_at(object, "root");
-  return "out of reach of the program's frames and statics";
+  return "garbage: no root leads to it";
 }
 
 // Objects have an age only under a collector with generations.
@@ -173,7 +173,31 @@ std::string object_view(const Json& object) {
                 holder.empty() ? "" : "; " + holder, table.text());
 }
 
-std::string heap_view(const Json& heap, bool all) {
+std::string colour_view(const Json& stop, const Json& object) {
+  if (stop.at("tracing").is_null() || !object.contains("id")) return "";
+  for (const Json& traced : stop.at("tracing").at("objects")) {
+    if (traced.at("id") != object.at("id")) continue;
+    return text_at(traced, "colour") + (traced.contains("forwarded_to")
+                                            ? ", forwarded to " + address_at(traced, "forwarded_to")
+                                            : "");
+  }
+  return "";
+}
+
+std::string tracing_view(const Json& tracing) {
+  Table table;
+  for (const char* colour : {"white", "grey", "black"}) {
+    std::string ids;
+    for (const Json& object : tracing.at("objects")) {
+      if (object.at("colour") == colour) ids += (ids.empty() ? "#" : " #") + text_at(object, "id");
+    }
+    table.add({colour, ids.empty() ? "none" : ids});
+  }
+  return table.text();
+}
+
+std::string heap_view(const Json& stop, bool all) {
+  const Json& heap = stop.at("heap");
   constexpr int most_objects = 15;
   Table table;
   int shown = 0;
@@ -187,10 +211,11 @@ std::string heap_view(const Json& heap, bool all) {
                                     whereabouts(object),         text_at(object, "space"),
                                     age_of(object.at("mark")),   holder_of(object)};
     if (!object.at("mark").contains("age")) row.erase(row.end() - 2);
+    if (!stop.at("tracing").is_null()) row.insert(row.end() - 1, colour_view(stop, object));
     table.add(row);
   }
   if (folded > 0) table.add({format("... and {} (heap --all)", counted(folded, "more object"))});
-  if (all && is_set(heap, "has_more_objects")) table.add({"... and more, which object can follow"});
+  if (all && is_set(heap, "has_more_objects")) table.add({"... and more (objects 1000)"});
   return spaces_view(heap, all) +
          (table.is_empty() ? "" : "The program's objects:\n" + table.text());
 }
@@ -248,8 +273,7 @@ std::string nmt_view(const Json& nmt) {
         {text_at(category, "name"), size_at(category, "reserved"), size_at(category, "committed")});
   }
   table.add({"Total", size_at(nmt, "reserved"), size_at(nmt, "committed")});
-  return table.text() +
-         "That is as of the last merge of the threads' records. For a fresh report: request nmt.\n";
+  return table.text();
 }
 
 }  // namespace cortado::lab

@@ -18,7 +18,7 @@ namespace {
 void say(Json& reply, const std::string& text) { reply["text"].get_ref<std::string&>() += text; }
 
 void show_stop(const Session& session, Json& reply, bool with_output) {
-  reply["stop"] = current_stop(session);
+  reply["stop"] = session.stop(session.position());
   say(reply, (with_output ? output_view(reply["stop"]) : "") + stop_view(session, reply["stop"]));
 }
 
@@ -48,7 +48,11 @@ bool interrupts_repetition(const Json& stop) {
 }
 
 void repeat(Session& session, const Arguments& arguments, Json& reply, const std::string& verb) {
-  const auto thread_of = [](const Json& stop) { return text_at(thread_in_focus(stop), "id"); };
+  // Without a choice of the user's, the child starts from the program's newest frame.
+  const auto thread_of = [](const Json& stop) {
+    const std::string id = text_at(thread_in_focus(stop), "id");
+    return stop.contains("selected") ? id + " " + text_at(stop.at("selected"), "frame") : id;
+  };
   std::string thread = thread_of(current_stop(session));
   for (int64_t left = count_in(arguments); left > 0 && !session.is_paused(); left--) {
     move(session, reply, verb, thread);
@@ -85,6 +89,18 @@ void back(Session& session, const Arguments& arguments, Json& reply) {
   const auto count = static_cast<size_t>(count_in(arguments));
   if (session.position() == 0) throw Error("This is the first stop.");
   session.go_to(session.position() - std::min(count, session.position()));
+  show_stop(session, reply, false);
+}
+
+void go_backwards(Session& session, const Arguments& /*arguments*/, Json& reply) {
+  if (session.breakpoints().by_id().empty())
+    throw Error("Back to what? Set a breakpoint with break or watch first.");
+  if (session.position() == 0) throw Error("This is the first stop.");
+  const bool was_hit = session.go_to_earlier_hit();
+  say(reply,
+      "(The program was run again from its start. Side effects, such as writing a file, were "
+      "repeated.)\n");
+  if (!was_hit) say(reply, "No breakpoint was hit earlier, so this is the first stop.\n");
   show_stop(session, reply, false);
 }
 
@@ -145,7 +161,8 @@ void request(Session& session, const Arguments& arguments, Json& reply) {
 std::string doubt_about_line(const Session& session, const std::string& place) {
   const size_t colon = place.rfind(':');
   const std::string file = place.substr(0, colon);
-  const Json source = session.source(file);
+  Json source = session.source(file);
+  if (source.is_null()) source = session.source(std::filesystem::path(file).filename());
   if (!source.is_string()) return "";
   const std::vector<std::string> lines = split_lines(source.get<std::string>());
   const size_t number = std::stoul(place.substr(colon + 1));
@@ -188,7 +205,7 @@ void add_breakpoint(Session& session, const Arguments& arguments, Json& reply) {
   std::vector<std::string> words = arguments.words;
   if (arguments.wants_all) words.emplace_back("all");
   const int id = session.breakpoints().add(
-      words, frames.empty() ? "" : text_at(frames.at(frame_in_focus(stop, thread)), "file"));
+      words, frames.empty() ? "" : text_at(frames.at(frame_in_focus(stop, thread)), "source"));
   const std::string text = session.breakpoints().by_id().at(id);
   reply["data"] = {{"id", id}, {"on", text}};
   say(reply, format("Breakpoint {}: {}.\n{}", id, text, warning_about(session, text)));
@@ -228,8 +245,8 @@ std::vector<std::string> break_targets(const Session& session) {
 
 const CommandRegistration registration({
     {"step", "s", "[N]", Group::Moving, "Run one bytecode, in whichever thread has the turn",
-     "The JDK's code is run without stopping, unless you add --all. Compiled code can be stopped "
-     "only at the back edges of its loops.",
+     "The JDK's code is run without stopping, unless you add --all. Compiled code goes a line at a "
+     "time, and a collection one object at a time.",
      step},
     {"line", "l", "[N]", Group::Moving, "Run this thread to its next line, going into calls",
      "Other threads run meanwhile, as the schedule has it.", line},
@@ -247,6 +264,11 @@ const CommandRegistration registration({
      "Everything can be looked at there. Moving on differently runs the program again from its "
      "start, and replaces the later stops.",
      back},
+    {"reverse-continue", "rc", "", Group::Moving,
+     "Go back to the latest earlier hit of a breakpoint",
+     "After watch, that is the store that last changed the field. It runs the program again, and "
+     "may replace the later stops.",
+     go_backwards},
     {"goto", "", "N", Group::Moving, "Show stop N, the number in brackets", "", go_to},
     {"run", "", "THREAD", Group::Moving, "Give a thread the turn",
      "This changes the schedule. Use it to make two threads race, or to bring the late one to a "
@@ -258,6 +280,9 @@ const CommandRegistration registration({
     {"break", "b", "WHAT", Group::Breaking, "Stop at an event, a method or a line",
      "  break safepoint      also gc, tlab, compile, deopt, sweep, exception, thread, mark\n"
      "  break safepoint all  the VM's housekeeping and the JDK's own code too\n"
+     "  break class Shape    when it is loaded, linked or initialized; without a name, any\n"
+     "  break monitor        when a thread queues for a monitor, waits or notifies\n"
+     "  break nmethod 3      whatever happens to that nmethod\n"
      "  break Race.count     on entry; break count matches any of the program's classes\n"
      "  break Race.count@5   before the bytecode with that index\n"
      "  break Race.java:21   or break 21, in the current file\n"

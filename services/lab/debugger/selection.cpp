@@ -61,7 +61,9 @@ Json find_first_object(Session& session, const Json& stop, const std::string& na
 
 }  // namespace
 
-Json current_stop(const Session& session) { return session.stop(session.position()); }
+Json current_stop(const Session& session) {
+  return session.selected() != nullptr ? *session.selected() : session.stop(session.position());
+}
 
 void require_frames(const Json& stop) {
   if (text_at(stop, "kind") != "exit") return;
@@ -98,20 +100,27 @@ Json find_object(Session& session, const Json& stop, const std::string& name) {
   if (const Json* field = find_with(stop.at("heap").at("statics"), "name", name)) {
     return referent_of(session, stop, *field, name);
   }
-  const size_t last_step = name.find_last_of(".[");
-  if (last_step == std::string::npos) return find_first_object(session, stop, name);
-  const Json holder = find_object(session, stop, name.substr(0, last_step));
-  const std::string field_name = name.substr(name[last_step] == '.' ? last_step + 1 : last_step);
-  const Json whole = with_all_fields(session, holder);
-  const Json* field = find_with(whole.at("fields"), "name", field_name);
-  if (field == nullptr)
-    throw Error(format("{} shows no field {}.", text_at(holder, "class"), field_name));
-  return referent_of(session, stop, *field, name);
+  if (name.find_first_of(".[") == std::string::npos) return find_first_object(session, stop, name);
+  return referent_of(session, stop, find_field(session, stop, name).field, name);
 }
 
-Json with_all_fields(Session& session, const Json& object) {
-  const bool can_have_more = number_at(object, "fields_omitted") > 0 && session.is_live();
-  return can_have_more ? session.ask("object", text_at(object, "address")) : object;
+FieldOfObject find_field(Session& session, const Json& stop, const std::string& name) {
+  const size_t last_step = name.find_last_of(".[");
+  const Json holder = find_object(session, stop, name.substr(0, last_step));
+  const std::string field_name = name.substr(name[last_step] == '.' ? last_step + 1 : last_step);
+  if (const Json* field = find_with(holder.at("fields"), "name", field_name))
+    return {holder, *field};
+  const std::optional<int64_t> index =
+      parse_number(replaced(replaced(field_name, "[", ""), "]", ""));
+  const Json further = with_all_fields(session, holder, std::max<int64_t>(index.value_or(0), 0));
+  if (const Json* field = find_with(further.at("fields"), "name", field_name))
+    return {holder, *field};
+  throw Error(format("{} shows no field {}.", text_at(holder, "class"), field_name));
+}
+
+Json with_all_fields(Session& session, const Json& object, int64_t first) {
+  if (number_at(object, "fields_omitted") == 0 && first == 0) return object;
+  return session.ask("object", format("{} {}", text_at(object, "address"), first));
 }
 
 }  // namespace cortado::lab

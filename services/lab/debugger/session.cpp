@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 #include <mutex>
 #include <nlohmann/json.hpp>
 
@@ -65,7 +66,7 @@ Json stop_after_crash(Json last) {
       from_text(R"({"kind": "exit", "thread": null, "is_stale": true, "events": [], "methods": {},
     "events_omitted": 0, "explanation": " The VM did not shut down in the usual way.",
     "timeline": {"changes": [], "changes_omitted": 0, "names": {}, "safepoints": []}})"));
-  last.erase("breakpoint");
+  for (const char* key : {"breakpoint", "deoptimization", "compile_id"}) last.erase(key);
   return last;
 }
 
@@ -96,6 +97,9 @@ struct Session::State {
   Breakpoints breakpoints;
   bool may_replace = true;
   std::optional<size_t> replayed_from;
+  bool has_repeated_to_answer = false;
+  std::map<std::string, std::string> first_questions;
+  std::optional<Json> selected;
   std::function<void(const std::string&)> prompt_for_input;
 
   // Only a command changes these, so it may read them without the lock.
@@ -112,7 +116,9 @@ struct Session::State {
 
   void start();
   void bring_child_to(size_t number);
-  void repeat_next_request();
+  std::optional<std::string> repeat(size_t number, const std::string& more_breakpoints);
+  Json repeat_next_request(const std::string& probes = "");
+  Json ask(const std::string& question, const std::string& argument);
   std::optional<std::string> receive(FunctionRef<void()> meanwhile = [] {});
   void give_typed_line(size_t most_lines);
   std::optional<std::string> await_stop();
@@ -137,6 +143,7 @@ void Session::State::start() {
                 said.substr(0, said.find_last_not_of('\n') + 1));
   }
   if (stops.empty()) record("", line);
+  for (const auto& [question, argument] : first_questions) ask(question, argument);
   child->take_output();
 }
 
@@ -148,23 +155,30 @@ void Session::State::bring_child_to(size_t number) {
   activity = Progress::Activity::Running;
 }
 
-// A run that reads files or sockets may come out differently, and is then recorded anew from there.
-void Session::State::repeat_next_request() {
-  const size_t next = child_position + 1;
-  const std::string request = stops[next].request;
-  child->send(request);
-  const std::optional<std::string> line = receive([&] {
+// Sends the request that led to that stop once more.
+std::optional<std::string> Session::State::repeat(size_t number,
+                                                  const std::string& more_breakpoints) {
+  child->send(stops[number].request + more_breakpoints);
+  std::optional<std::string> line = receive([&] {
     if (wants_pause) child->kill();
-    give_typed_line(stops[next].lines_typed);
+    give_typed_line(stops[number].lines_typed);
   });
   if (wants_pause) {
     child.reset();
     throw Error("Paused while the run was being repeated. No stop has been replaced.");
   }
-  if (line && from_text(*line).at("tick") == stops[next].tick) {
+  return line;
+}
+
+// A run that reads files or sockets may come out differently, and is then recorded anew from there.
+Json Session::State::repeat_next_request(const std::string& probes) {
+  const size_t next = child_position + 1;
+  const std::string request = stops[next].request;
+  const std::optional<std::string> line = repeat(next, probes);
+  if (Json stop = line ? from_text(*line) : Json(); line && stop.at("tick") == stops[next].tick) {
     child->take_output();
     child_position = next;
-    return;
+    return stop;
   }
   if (!may_replace) {
     child.reset();
@@ -176,6 +190,15 @@ void Session::State::repeat_next_request() {
       format("The repeated run went differently at stop {}, so the program depends on "
              "more than its seed. You are now there.",
              next));
+}
+
+Json Session::State::ask(const std::string& question, const std::string& argument) {
+  child->send(question + stepper::field_separator + argument);
+  const std::optional<std::string> line = receive();
+  if (!line) throw Error("The VM has died. Type continue to see what it said.");
+  Json answer = from_text(*line);
+  if (answer.contains("error")) throw Error(answer.at("error").get<std::string>());
+  return answer;
 }
 
 void Session::State::truncate(size_t count) {
@@ -230,9 +253,10 @@ void Session::State::record(const std::string& request, const std::optional<std:
   Json stop = line ? from_text(*line) : stop_after_crash(last());
   if (!stop.contains("threads")) {
     Json before = last();
-    for (const char* key : {"threads", "threads_omitted", "heap"})
+    for (const char* key : {"threads", "threads_omitted", "heap", "locks", "locks_omitted"})
       stop[key] = std::move(before[key]);
   }
+  selected.reset();
   const bool has_ended = stop.at("kind") == "exit";
   if (has_ended) add_exit(stop);
   add_output(stop, child->take_output());
@@ -255,6 +279,7 @@ void Session::State::record(const std::string& request, const std::optional<std:
 }
 
 void Session::State::add_exit(Json& stop) {
+  child->send("continue");
   while (receive()) {
   }
   const int status = child->exit_status();
@@ -267,11 +292,16 @@ void Session::State::add_exit(Json& stop) {
 void Session::State::add_sources(Json& stop) {
   Json news = Json::object();
   for (const Json& method : stop.at("methods")) {
-    const Json& file = method.at("file");
-    if (method.at("is_jdk") || file.is_null() || sources.contains(file)) continue;
-    if (const auto text = find_source(options, method.at("class"), file)) {
-      news[file.get<std::string>()] = sources[file.get<std::string>()] = *text;
-    }
+    const Json& path = method.at("source");
+    if (method.at("is_jdk") || path.is_null() || sources.contains(path)) continue;
+    const std::optional<std::string> text =
+        find_source(options, method.at("class"), method.at("file"));
+    if (!text) continue;
+    news[path.get<std::string>()] = sources[path.get<std::string>()] = *text;
+    // The user seldom names the package, and mostly no other file has the name.
+    const std::string file = method.at("file");
+    if (!sources.contains(file) && !find_source(options, "", file))
+      news[file] = sources[file] = *text;
   }
   stop["sources"] = std::move(news);
 }
@@ -292,6 +322,7 @@ Json Session::attempt(std::string_view command_line, bool may_replace) {
   const std::lock_guard lock(state_->command_mutex);
   state_->may_replace = may_replace;
   state_->replayed_from.reset();
+  state_->has_repeated_to_answer = false;
   Json reply = {{"command", command_line}, {"ok", true}, {"text", ""}, {"seed", options().seed}};
   try {
     const std::vector<std::string> words = split_words(command_line);
@@ -306,6 +337,13 @@ Json Session::attempt(std::string_view command_line, bool may_replace) {
     reply["would_replace"] = refusal.count;
   }
   state_->activity = Progress::Activity::Running;
+  if (state_->has_repeated_to_answer) {
+    reply["was_repeated"] = true;
+    reply["text"] =
+        "(To find this out, the program was run again up to here. Side effects, such as writing a "
+        "file, were repeated.)\n" +
+        reply["text"].get<std::string>();
+  }
   reply["text"] = printable(reply["text"].get<std::string>());
   reply["position"] = position();
   reply["stop_count"] = stop_count();
@@ -385,20 +423,61 @@ bool Session::move(const std::string& verb, const std::string& argument) {
 void Session::go_to(size_t number) {
   stop_text(number);
   state_->position = number;
+  state_->selected.reset();
+}
+
+// The first replay has probes, which only count hits (services/stepper/breakpoints.hpp). The second
+// stops at the last of them.
+bool Session::go_to_earlier_hit() {
+  State& state = *state_;
+  const size_t here = position();
+  size_t last = 0;   // the stop that is the hit, or that came next after it
+  std::string trap;  // in the second case
+  state.activity = Progress::Activity::Replaying;
+  state.start();
+  for (size_t i = 1; i <= here; i++) {
+    const Json stop = state.repeat_next_request(state.breakpoints.as_probes());
+    if (i < here && stop.contains("is_probe_hit")) {
+      last = i;
+      trap.clear();
+    } else if (stop.contains("passed_probe")) {
+      last = i;
+      trap = state.breakpoints.for_hit(stop.at("passed_probe").at("id"),
+                                       stop.at("passed_probe").at("hits"));
+    }
+  }
+  if (trap.empty()) {
+    go_to(last);
+    return last > 0;
+  }
+  if (!state.may_replace) throw WouldReplace{stop_count() - last};
+  state.bring_child_to(last - 1);
+  const std::string request = state.stops[last].request + trap;
+  const std::optional<std::string> line = state.repeat(last, trap);
+  state.truncate(last);
+  state.record(request, line);
+  return true;
 }
 
 Json Session::ask(const std::string& question, const std::string& argument) {
-  if (state_->stops[position()].is_exit) {
-    throw Error("That was not recorded at this stop, and the program has ended. Type back first.");
+  if (const Json here = stop(position()); here.contains("is_stale")) {
+    throw Error(here.at("kind") == "exit"
+                    ? "That was not recorded at this stop, and the VM has died. Type back first."
+                    : "The collection is half done, so that cannot be read. Try phase.");
   }
+  state_->has_repeated_to_answer |= !state_->child || state_->child_position != position();
   state_->bring_child_to(position());
-  state_->child->send(question + stepper::field_separator + argument);
-  const std::optional<std::string> line = state_->receive();
-  if (!line) throw Error("The VM has died. Type continue to see what it said.");
-  Json answer = from_text(*line);
-  if (answer.contains("error")) throw Error(answer.at("error").get<std::string>());
-  return answer;
+  return state_->ask(question, argument);
 }
+
+void Session::ask_at_start(const std::string& question, const std::string& argument) {
+  state_->first_questions[question] = argument;
+  state_->child.reset();
+}
+
+void Session::select(Json stop) { state_->selected = std::move(stop); }
+
+const Json* Session::selected() const { return state_->selected ? &*state_->selected : nullptr; }
 
 bool Session::is_live() const {
   const std::lock_guard lock(state_->record_mutex);

@@ -97,9 +97,18 @@ class Session {
   // Whether `pause` has been called during this command.
   bool is_paused() const;
   void go_to(size_t number);
+  // Goes to the latest hit of a breakpoint before `position`, and says whether there was one. A hit
+  // that is no recorded stop replaces the later ones.
+  bool go_to_earlier_hit();
   // Asks the child about the stop at `position`, which takes a replay if it has passed that one.
-  // Throws Error after the program's end, or if the child refuses.
+  // Throws Error if the child refuses.
   Json ask(const std::string& question, const std::string& argument = "");
+  // From now on each child is asked this at stop 0, to make it follow the run more closely.
+  void ask_at_start(const std::string& question, const std::string& argument = "");
+  // The stop at `position`, with the thread and the frame that the user has chosen under
+  // "selected". It holds until the position changes.
+  void select(Json stop);
+  const Json* selected() const;
   // Whether `position` is the last stop, and the program has not ended.
   bool is_live() const;
   // An entry of the `methods` or the `sources` of any stop, or null.

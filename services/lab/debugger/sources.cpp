@@ -15,6 +15,11 @@ std::vector<fs::path> source_folders(const std::vector<std::string>& vm_argument
     for (const std::string& entry : split_text(argument, ':')) {
       const fs::path parent = fs::path(entry).parent_path();
       folders.insert(folders.end(), {entry, parent, parent / "src"});
+      // A source that is in a package lies below the root of the others.
+      if (!entry.ends_with(".java")) continue;
+      for (fs::path above = absolute(fs::path(entry)).parent_path(); above.has_relative_path();
+           above = above.parent_path())
+        folders.push_back(above.parent_path());
     }
   }
   folders.insert(folders.end(), {".", "src", "src/main/java"});
@@ -26,6 +31,17 @@ std::optional<std::string> read_source(const fs::path& path) {
   std::error_code missing;
   if (!is_regular_file(path, missing) || file_size(path, missing) > largest) return std::nullopt;
   return read_whole_file(path);
+}
+
+// With slashes. A file of the right name may be another package's.
+std::string package_of(const std::string& source) {
+  for (const std::string& line : split_lines(source)) {
+    std::string text = trimmed(line);
+    if (!text.starts_with("package") || text.find(';') == std::string::npos) continue;
+    text = trimmed(text.substr(0, text.find(';')).substr(std::string_view("package").size()));
+    if (split_words(text).size() == 1) return replaced(text, ".", "/");
+  }
+  return "";
 }
 
 }  // namespace
@@ -42,7 +58,8 @@ std::optional<std::string> find_source(const RunOptions& options, const std::str
   const fs::path package = fs::path(class_name).parent_path();
   for (const fs::path& folder : source_folders(options.vm_arguments)) {
     for (const fs::path& path : {folder / package / file, folder / file}) {
-      if (std::optional<std::string> text = read_source(path)) return text;
+      std::optional<std::string> text = read_source(path);
+      if (text && (file.extension() == ".j" || package_of(*text) == package)) return text;
     }
   }
   return std::nullopt;

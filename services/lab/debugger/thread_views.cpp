@@ -24,7 +24,7 @@ std::vector<std::string> lines_of(const Json& source) {
 }
 
 // Empty without source.
-std::string source_line(const std::vector<std::string>& lines, int64_t number) {
+std::string numbered_line(const std::vector<std::string>& lines, int64_t number) {
   if (number < 1 || number > std::ssize(lines)) return "";
   const std::string& line = lines[number - 1];
   return format("{:>5}  {}\n", number,
@@ -44,8 +44,8 @@ std::string position_view(const Session& session, const Json& stop) {
   const Json& thread = thread_in_focus(stop);
   if (thread.at("frames").empty() || thread.at("id") != stop.at("thread")) return "";
   const Json& frame = thread.at("frames").at(frame_in_focus(stop, thread));
-  const Json source = is_set(frame, "is_jdk") ? Json() : session.source(text_at(frame, "file"));
-  return source_line(lines_of(source), number_at(frame, "line")) +
+  const Json source = is_set(frame, "is_jdk") ? Json() : session.source(text_at(frame, "source"));
+  return source_line(source, number_at(frame, "line")) +
          (text_at(stop, "kind") == "step" ? operand_stack(frame) : "");
 }
 
@@ -70,9 +70,54 @@ std::string bytecode_line(const Json& bytecode, bool is_current) {
                 text_at(bytecode, "text"), is_set(bytecode, "is_poll") ? "    [poll]" : "");
 }
 
+// The interpreter's slot that a value of the compiled frame went to.
+std::string new_place_of(const Json& word, const Json& frame) {
+  const bool is_wide = word.at("type") == "long" || word.at("type") == "double";
+  for (const Json& slot : frame.value("words", Json::array())) {
+    if (slot.at("role") == word.at("role") &&
+        number_at(slot, "index") == number_at(word, "index") + (is_wide ? 1 : 0))
+      return text_at(slot, "place");
+  }
+  return "";
+}
+
+std::string deoptimization_view(const Json& stop) {
+  const Json& left = stop.at("deoptimization");
+  const Json& scopes = left.at("scopes");
+  const Json& frames = thread_in_focus(stop).at("frames");
+  Table table;
+  table.add({"", "compiled", "interpreter", ""});
+  for (size_t i = 0; i < std::min(scopes.size(), frames.size()); i++) {
+    table.add({format("#{} {}{}", i, place_of(frames[i]),
+                      i + 1 < scopes.size() ? ", which was inlined" : "")});
+    for (const Json& word : scopes[i].at("words")) {
+      const std::string name = word.at("name") != ""
+                                   ? text_at(word, "name")
+                                   : text_at(word, "role") + " " + text_at(word, "index");
+      table.add(
+          {"  " + name, text_at(word, "place"), new_place_of(word, frames[i]), value_view(word)});
+    }
+  }
+  return format("That is: {}. One compiled frame of {} became {}:\n{}", text_at(left, "why"),
+                describe_size(number_at(left, "frame_size")),
+                counted(std::ssize(scopes), "interpreted frame"), table.text());
+}
+
+bool is_unset_local(const Json& word) {
+  return word.at("role") == "local" && word.at("type") == "dead";
+}
+
 }  // namespace
 
+std::string source_line(const Json& source, int64_t number) {
+  return numbered_line(lines_of(source), number);
+}
+
 const Json& thread_in_focus(const Json& stop) {
+  for (const Json& thread : stop.at("threads")) {
+    if (stop.contains("selected") && thread.at("id") == stop.at("selected").at("thread"))
+      return thread;
+  }
   const Json* first = nullptr;
   for (const Json& thread : stop.at("threads")) {
     if (thread.at("frames").empty()) continue;
@@ -83,6 +128,8 @@ const Json& thread_in_focus(const Json& stop) {
 }
 
 size_t frame_in_focus(const Json& stop, const Json& thread) {
+  if (stop.contains("selected") && thread.at("id") == stop.at("selected").at("thread"))
+    return stop.at("selected").at("frame");
   const std::string kind = text_at(stop, "kind");
   if ((kind == "step" || kind == "breakpoint") && thread.at("id") == stop.at("thread")) return 0;
   const Json& frames = thread.at("frames");
@@ -109,11 +156,15 @@ std::string stop_view(const Session& session, const Json& stop) {
   const std::string kind = text_at(stop, "kind");
   const bool is_at_code = kind == "main" || kind == "step" || kind == "breakpoint" ||
                           kind == "pause" || kind == "exception" || kind == "tlab" ||
-                          kind == "arrival";
+                          kind == "arrival" || kind == "watch" || kind == "monitor" ||
+                          kind == "class";
   std::string text = format("[{}] ", text_at(stop, "number"));
-  if (kind == "breakpoint") text += format("Breakpoint {}. ", text_at(stop, "breakpoint"));
+  if (kind == "breakpoint" || kind == "watch")
+    text += format("Breakpoint {}. ", text_at(stop, "breakpoint"));
   text += text_at(stop, "explanation") + "\n";
   if (kind == "request") text += threads_view(stop, false);
+  if (kind == "trace") text += tracing_view(stop.at("tracing"));
+  if (stop.contains("deoptimization")) text += deoptimization_view(stop);
   if (is_at_code) text += position_view(session, stop);
   return text;
 }
@@ -164,8 +215,16 @@ std::string frame_view(const Json& thread, size_t index, bool all) {
   const Json& frame = thread.at("frames").at(index);
   Table table;
   bool has_folded = false;
-  for (const Json& word : frame.at("words")) {
-    if (all || text_at(word, "role") != "link") {
+  const Json& words = frame.at("words");
+  for (auto next = words.begin(); next != words.end(); ++next) {
+    const Json& word = *next;
+    if (const auto end = std::find_if_not(next, words.end(), is_unset_local);
+        !all && end - next > 1) {
+      next = end - 1;
+      table.add({text_at(word, "place"),
+                 format("locals {}-{}", text_at(word, "index"), text_at(*next, "index")), "",
+                 "dead", "(they hold nothing usable)"});
+    } else if (all || text_at(word, "role") != "link") {
       table.add(word_row(word));
     } else if (!std::exchange(has_folded, true)) {
       table.add({text_at(word, "place"), "links", "", "",
@@ -191,7 +250,7 @@ std::string code_view(const Json& frame, const Json& method, const Json& source,
   int64_t line = 0;
   for (auto bytecode = first; bytecode != last; ++bytecode) {
     if (const int64_t own = number_at(*bytecode, "line"); std::exchange(line, own) != own) {
-      text += lines.empty() ? format("  line {}\n", line) : source_line(lines, line);
+      text += lines.empty() ? format("  line {}\n", line) : numbered_line(lines, line);
     }
     text += bytecode_line(*bytecode, bytecode == current);
   }

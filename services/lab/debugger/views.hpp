@@ -21,11 +21,13 @@ std::string stack_view(const Json& thread, bool all);
 std::string frame_view(const Json& thread, size_t index, bool all);
 // `source` may be null.
 std::string code_view(const Json& frame, const Json& method, const Json& source, bool all);
+// Empty without source.
+std::string source_line(const Json& source, int64_t number);
 std::string events_view(const Json& stop);
 
-// The thread that a stop is about if it has frames, or else the program's first.
+// The selected thread, or the one that a stop is about if it has frames, or the program's first.
 const Json& thread_in_focus(const Json& stop);
-// The program's newest frame, unless the stop is in the JDK's code on purpose.
+// The selected frame, or the program's newest, unless the stop is in the JDK's code on purpose.
 size_t frame_in_focus(const Json& stop, const Json& thread);
 
 // memory_views.cpp
@@ -33,7 +35,11 @@ size_t frame_in_focus(const Json& stop, const Json& thread);
 // Of a word or a field: "0x1040 -> 0x9000  Race #2".
 std::string value_view(const Json& value);
 std::string object_view(const Json& object);
-std::string heap_view(const Json& heap, bool all);
+// "grey, forwarded to 0x9000". Empty unless a collector is tracing the object.
+std::string colour_view(const Json& stop, const Json& object);
+// One line for each colour.
+std::string tracing_view(const Json& tracing);
+std::string heap_view(const Json& stop, bool all);
 std::string statics_view(const Json& heap);
 std::string tlabs_view(const Json& heap, bool all);
 std::string code_cache_view(const Json& cache, bool all);

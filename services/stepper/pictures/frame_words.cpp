@@ -1,12 +1,17 @@
 #include "services/stepper/pictures/frame_words.hpp"
 
+#include <set>
+
 #include "codecache/code/stubs.hpp"
 #include "codecache/compiled_frames.hpp"
 #include "codecache/nmethod.hpp"
 #include "interpreter/debug/omitted_root.hpp"
 #include "interpreter/frames.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
+#include "vm/oops/descriptor.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado::stepper {
 namespace {
@@ -37,6 +42,53 @@ std::string local_name(const Method& method, int slot, int bci) {
   return slot == 0 && !method.is_static() ? "this" : "";
 }
 
+// A frame holds a char or a boolean as an int. Only the debug tables know better.
+Value as_declared(Value value, const Method& method, int slot, int bci, Slot bits) {
+  if (value.type != "int") return value;
+  method.for_each_named_local([&](const NamedLocal& named) {
+    const std::string_view type = named.descriptor->view();
+    if (named.slot == slot && named.covers(bci) && type.size() == 1 &&
+        std::string_view("ZCBS").find(type) != std::string_view::npos)
+      value = Value::of(type_of(type), bits);
+  });
+  return value;
+}
+
+Value optimized_away() { return {"dropped", "optimized away"}; }
+
+// The slots for which some deoptimization had no value. Never destroyed, like the stepper.
+std::set<std::pair<const Method*, int>>& dropped_slots() {
+  static auto& slots = *new std::set<std::pair<const Method*, int>>;
+  return slots;
+}
+
+// Whether some path from `start` reads the local before it writes it.
+bool is_read_later(const Method& method, int local, int start) {
+  std::set<int> seen;
+  for (std::vector<int> pending{start}; !pending.empty();) {
+    const int bci = pending.back();
+    pending.pop_back();
+    if (bci >= std::ssize(method.code) || !seen.insert(bci).second) continue;
+    const Bytecode bytecode(method.code, bci);
+    if (bytecode.index == local && (bytecode.is_load() || bytecode.opcode == Opcode::iinc))
+      return true;
+    for (int i = 0; i < method.handler_count(); i++) {
+      if (method.handler(i).covers(bci)) pending.push_back(method.handler(i).handler_bci);
+    }
+    if (bytecode.index == local && bytecode.is_store()) continue;
+    bytecode.for_each_target([&](int target) { pending.push_back(target); });
+    if (bytecode.falls_through()) pending.push_back(bytecode.next_bci);
+  }
+  return false;
+}
+
+// Deoptimization leaves zero in a local that compiled code had dropped. Nothing says whether the
+// program has stored a true zero there since, unless it is going to read it.
+bool may_be_made_up(const Method& method, int local, int slot, int bci) {
+  if (vm().flags.KeepNamedLocals && method.local_name(local, bci) != nullptr) return false;
+  return dropped_slots().contains({&method, slot}) && !is_read_later(method, local, bci);
+}
+
 class InterpretedWords {
  public:
   explicit InterpretedWords(const Registers& r)
@@ -59,11 +111,16 @@ class InterpretedWords {
   void add_local(int index) {
     const Slot* slot = r_.frame().local(index);
     const bool is_second = state_.locals[index].kind == SlotKind::SecondHalf;
-    const std::optional<size_t> stale = omitted_root::stale_address(r_.frame(), index);
+    const int local = is_second ? index - 1 : index;
+    const int bci = r_.ip->bci;
+    Value value = as_declared(slot_value(state_.locals, index, slot), method_, local, bci, *slot);
+    const bool has_value = !value.type.empty() && value.type != "dead";
+    if (has_value && *slot == 0 && !is_at_stub(r_) && may_be_made_up(method_, local, index, bci))
+      value = optimized_away();
+    if (const std::optional<size_t> stale = omitted_root::stale_address(r_.frame(), index))
+      value = {"stale", format("{:#x}", *stale)};
     words_.push_back(
-        {place("fp", slot - r_.fp), "local", index,
-         local_name(method_, is_second ? index - 1 : index, r_.ip->bci),
-         stale ? Value{"stale", format("{:#x}", *stale)} : slot_value(state_.locals, index, slot)});
+        {place("fp", slot - r_.fp), "local", index, local_name(method_, local, bci), value});
   }
 
   void add_link(int index, std::string name, std::string text) {
@@ -112,6 +169,14 @@ Value value_at(const CompiledFrame& frame, ValueLocation location) {
                             widen_pointer<Klass>(allocation.klass)->external_name())};
 }
 
+// For a dead slot: whether a named local begins there. That of a long is always dead.
+bool was_dropped(const ScopeRecord& scope, std::span<const ValueLocation> values, int slot) {
+  const bool is_first_half = slot + 1 < scope.method->max_locals &&
+                             values[slot + 1].kind != ValueLocation::Kind::Dead &&
+                             info(values[slot + 1].type).slots == 2;
+  return !is_first_half && scope.method->local_name(slot, scope.bci) != nullptr;
+}
+
 // Only what is still needed is kept, wherever the register allocator saw fit.
 std::vector<Word> compiled_words(const CompiledFrame& frame, const ScopeRecord& scope) {
   const std::span<const ValueLocation> values = frame.code().debug_info().values_of(scope);
@@ -119,12 +184,19 @@ std::vector<Word> compiled_words(const CompiledFrame& frame, const ScopeRecord& 
   std::vector<Word> words;
   for (int i = 0; i < std::ssize(values); i++) {
     const ValueLocation location = values[i];
-    if (location.kind == ValueLocation::Kind::Dead) continue;
+    if (location.kind == ValueLocation::Kind::Dead) {
+      if (i < locals && was_dropped(scope, values, i))
+        words.push_back(
+            {"", "local", i, local_name(*scope.method, i, scope.bci), optimized_away()});
+      continue;
+    }
     const int first_slot = i + 1 - info(location.type).slots;
     const Value value = value_at(frame, location);
     if (i < locals) {
       words.push_back({place_of(location), "local", first_slot,
-                       local_name(*scope.method, first_slot, scope.bci), value});
+                       local_name(*scope.method, first_slot, scope.bci),
+                       as_declared(value, *scope.method, first_slot, scope.bci,
+                                   value.type == "int" ? frame.read(location) : 0)});
     } else {
       words.push_back({place_of(location), "expr", first_slot - locals, "", value});
     }
@@ -161,6 +233,13 @@ std::vector<Word> words_of(const JavaThread& thread, const Frame& frame) {
     words.push_back({"lock stack", "monitor", {}, "", {"ref", "", lock.object}});
   }
   return words;
+}
+
+void note_dropped_locals(const Frame& frame) {
+  const auto values = frame.compiled->code().debug_info().values_of(*frame.scope);
+  for (int i = 0; i < frame.method->max_locals; i++) {
+    if (values[i].kind == ValueLocation::Kind::Dead) dropped_slots().emplace(frame.method, i);
+  }
 }
 
 std::vector<Word> static_fields() {

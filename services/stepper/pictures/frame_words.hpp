@@ -29,6 +29,9 @@ struct Word {
 
 // From high addresses to low, and then the locks that the frame holds.
 std::vector<Word> words_of(const JavaThread& thread, const Frame& frame);
+// A compiled frame is about to be deoptimized. Its dead locals will hold zeros that are not the
+// program's.
+void note_dropped_locals(const Frame& frame);
 // Those of the program's classes, which are roots just as its frames are.
 std::vector<Word> static_fields();
 

@@ -7,7 +7,7 @@
 #include "gc/observe/allocation_sampler.hpp"
 #include "services/leakprofiler/report_text.hpp"
 #include "services/stepper/untracked.hpp"
-#include "vm/seeded/scheduler.hpp"
+#include "vm/runtime/threads/java_thread.hpp"
 
 namespace cortado::stepper {
 namespace {
@@ -47,6 +47,7 @@ void write_suspect(JsonWriter& json, const leaks::Suspect& suspect, const leaks:
 
 void search_or_refuse(JsonWriter& json, FunctionRef<void()> search) {
   try {
+    const WithoutReferenceMaps without_maps;
     search();
   } catch (const std::bad_alloc&) {
     json.field("error", leaks::no_room_to_search);
@@ -55,16 +56,12 @@ void search_or_refuse(JsonWriter& json, FunctionRef<void()> search) {
 
 }  // namespace
 
-void LeakPicture::restart() {
-  *this = {};
-  AllocationSampler::see_every_object = [this](const Object* object) { count(object); };
-  for (const ScheduledThread* thread : Scheduler::get().threads()) {
-    if (thread->java != nullptr) thread->java->tlab.end = thread->java->tlab.top;
-  }
-}
+void LeakPicture::restart() { *this = {}; }
+
+bool LeakPicture::is_counting() const { return objects_ < most_objects; }
 
 void LeakPicture::count(const Object* object) {
-  const Untracked untracked;
+  if (!is_counting()) return;
   const JavaFrame frame = allocating_frame(JavaThread::current());
   exact_[{frame.method, frame.bci}] += object->size();
   objects_++;
@@ -78,9 +75,7 @@ void LeakPicture::note(const PostedEvent& event) {
     exact_.clear();
   }
   const auto* sample = event.as<event::AllocationSample>();
-  if (sample == nullptr || !AllocationSampler::see_every_object) return;
-  sampled_[std::string(sample->site)] += sample->weight;
-  if (objects_ >= most_objects) AllocationSampler::see_every_object = nullptr;
+  if (sample != nullptr && is_counting()) sampled_[std::string(sample->site)] += sample->weight;
 }
 
 std::map<std::string, uint64_t> LeakPicture::exact_by_site() const {
@@ -101,7 +96,7 @@ void LeakPicture::write_sites(JsonWriter& json) const {
   std::ranges::stable_sort(rows, std::greater<>(), &SiteRow::exact);
 
   json.field("objects", objects_);
-  json.field("is_counting", static_cast<bool>(AllocationSampler::see_every_object));
+  json.field("is_counting", is_counting());
   json.array("sites", [&] {
     for (const SiteRow& row : std::span(rows).first(std::min(rows.size(), most_rows))) {
       json.object("", [&] {

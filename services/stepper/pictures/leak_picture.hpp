@@ -19,6 +19,8 @@ class LeakPicture {
   // Counts from 0 again: `main` begins, or the program has marked a start.
   void restart();
   void note(const PostedEvent& event);
+  void count(const Object* object);
+  bool is_counting() const;
 
   // Members of an answer.
   void write_sites(JsonWriter& json) const;
@@ -28,7 +30,6 @@ class LeakPicture {
  private:
   using Place = std::pair<const Method*, int>;  // and a bytecode index; null without a Java frame
 
-  void count(const Object* object);
   std::map<std::string, uint64_t> exact_by_site() const;
 
   std::map<Place, uint64_t> exact_;

@@ -174,8 +174,8 @@ void MemoryPicture::write_blocks(JsonWriter& json, size_t most_blocks) const {
 }
 
 void MemoryPicture::write_nmt(JsonWriter& json) {
-  const nmt::Totals* totals = nmt::latest_totals();
-  if (totals == nullptr) return json.null("nmt");
+  const std::optional<nmt::Totals> totals = nmt::present_totals();
+  if (!totals) return json.null("nmt");
   json.object("nmt", [&] {
     write_usage(json, totals->all);
     json.array("categories", [&] {

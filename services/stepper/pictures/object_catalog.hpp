@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -19,25 +20,45 @@ struct ObjectRoot {
   std::string description;
 };
 
+struct NamedField {
+  size_t offset;
+  std::string name;  // "[3]" in an array
+  BasicType type;
+};
+
+// An object of the latest stop, for as long as no other stop has chosen its own.
+struct ShownObject {
+  int id;
+  std::string name;        // "Node #5"
+  const Object* original;  // where it was at that stop
+  Object* const* slot;     // where it is, once a collection has got to its weak roots
+};
+
 class ObjectCatalog {
  public:
   // Picks the objects of a stop: those nearest to the roots, then known ones that are out of reach.
   void choose(const std::vector<ObjectRoot>& roots);
+  std::vector<ShownObject> shown() const;
   // From now on an object has moved only if it leaves the address that it has now.
   void note_addresses();
   bool has_moved(const Object* object) const;
 
   // Members of the stop's "heap".
   void write_chosen(JsonWriter& json);
+  // The same members, for up to `most` objects. The further ones get no id, or the ids of later
+  // stops would depend on what the user has asked.
+  void write_nearest(JsonWriter& json, const std::vector<ObjectRoot>& roots, size_t most);
   // Members of a word or a field.
   void write_value(JsonWriter& json, const Value& value);
-  // Members that describe the object at an offset that has been written since `choose`. Says
-  // whether there is one.
-  bool write_at(JsonWriter& json, size_t offset, size_t most_fields);
-  // That object, or null.
+  // Members that describe an object.
+  void write_object(JsonWriter& json, const Object* object, size_t first_field, size_t most_fields);
+  // The object at an offset that has been written since `choose`, or null.
   const Object* written_at(size_t offset) const {
     return written_.contains(offset) ? written_.at(offset) : nullptr;
   }
+  std::optional<int> id_of(const Object* object) const;
+  // "static Bank.lock" or "local lock of Bank.main in main", if it is such a root or a part of one.
+  std::string name_of(const Object* object) const;
 
  private:
   struct Identity {
@@ -45,14 +66,15 @@ class ObjectCatalog {
     size_t noted_address;
     std::string root;
     int holder = 0;  // unless it is a root: the id of the object through which it was found
-    bool is_reachable = false;
+    bool is_in_sight = false;  // of the program's frames and statics
+    bool is_garbage = false;
   };
 
   void forget_collected();
   void reach(Object* object, const std::string& root, int holder = 0);
+  void explain_those_out_of_sight();
   const Identity* identity_of(const Object* object) const;
-  void write_object(JsonWriter& json, const Object* object, size_t most_fields);
-  void write_fields(JsonWriter& json, const Object* object, size_t most_fields);
+  void write_fields(JsonWriter& json, const Object* object, size_t first, size_t most);
 
   std::vector<Object*>
       slots_;  // the collector's view of it: see vm/runtime/roots/watched_objects.hpp
@@ -68,6 +90,11 @@ class ObjectCatalog {
 
 // With an array's length: "int[4]".
 std::string type_name(const Object* object);
+// "7", "null" or "a Node at 0x1040".
+std::string describe_value(const Value& value);
+// The instance field or the element that starts there.
+std::optional<NamedField> field_at(const Object* object, size_t offset);
+std::optional<NamedField> field_named(const Object* object, std::string_view name);
 // The start of a String's text.
 std::string text_of_string(const Object* string);
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "codecache/nmethod.hpp"
+#include "services/stepper/pictures/lock_picture.hpp"
 #include "vm/classfile/bytecode/bytecode.hpp"
 #include "vm/runtime/library/thread_fields.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
@@ -27,11 +29,6 @@ std::string_view kind_of(const JavaThread* thread, bool has_program_frame) {
   if (thread == nullptr || thread->thread_object == nullptr) return "vm";
   const bool is_daemon = jdk::thread_is_daemon.get(thread->thread_object);
   return has_program_frame || !is_daemon ? "program" : "jdk";
-}
-
-std::optional<int> line_of(const Method& method, int bci) {
-  const int line = method.line_at(bci);
-  return line >= 0 ? std::optional(line) : std::nullopt;
 }
 
 std::optional<std::string_view> file_of(const Method& method) {
@@ -65,6 +62,28 @@ std::string describe_word(const Word& word) {
 
 }  // namespace
 
+std::optional<int> line_of(const Method& method, int bci) {
+  const int line = method.line_at(bci);
+  return line >= 0 ? std::optional(line) : std::nullopt;
+}
+
+void write_method(JsonWriter& json, const Method& method, bool with_code) {
+  json.field("name", short_name(method));
+  json.field("class", method.holder->name->view());
+  json.field("descriptor", method.descriptor->view());
+  json.field("file", file_of(method));
+  json.field("source", source_of(method.holder));
+  json.field("is_jdk", !is_program_method(method));
+  if (with_code) write_code(json, method);
+}
+
+void write_word_name(JsonWriter& json, const Word& word) {
+  json.field("place", word.place);
+  json.field("role", word.role);
+  if (word.index) json.field("index", word.index);
+  json.field("name", word.name);
+}
+
 std::string MethodCatalog::id_of(const Method& method, bool needs_code) {
   Entry& entry = entries_[{&method, short_name(method)}];
   const bool is_new = entry.id.empty();
@@ -79,15 +98,7 @@ std::string MethodCatalog::id_of(const Method& method, bool needs_code) {
 void MethodCatalog::write_news(JsonWriter& json) {
   json.object("methods", [&] {
     for (const auto& news : news_) {
-      const Method& method = *news.second.first;
-      json.object(news.first, [&] {
-        json.field("name", short_name(method));
-        json.field("class", method.holder->name->view());
-        json.field("descriptor", method.descriptor->view());
-        json.field("file", file_of(method));
-        json.field("is_jdk", !is_program_method(method));
-        if (news.second.second) write_code(json, method);
-      });
+      json.object(news.first, [&] { write_method(json, *news.second.first, news.second.second); });
     }
   });
   news_.clear();
@@ -214,34 +225,18 @@ void ThreadPicture::write_frame(JsonWriter& json, const ShownFrame& shown, Objec
   json.field("is_jdk", !is_program_method(*frame.method));
   json.field("bci", frame.bci);
   json.field("file", file_of(*frame.method));
+  json.field("source", source_of(frame.method->holder));
   json.field("line", line_of(*frame.method, frame.bci));
+  if (frame.compiled) json.field("compile_id", frame.compiled->code().compile_id());
   if (!shown.is_detailed) return;
   json.array("words", [&] {
     for (const Word& word : shown.words) {
       json.object("", [&] {
-        json.field("place", word.place);
-        json.field("role", word.role);
-        if (word.index) json.field("index", word.index);
-        json.field("name", word.name);
+        write_word_name(json, word);
         objects.write_value(json, word.value);
       });
     }
   });
-}
-
-std::string describe_blocker(const ScheduledThread& thread) {
-  std::string wait = describe_wait(thread);
-  const JavaThread* java = thread.java;
-  if (wait.empty() || java == nullptr || java->status.current != ThreadStatus::BlockedOnMonitor) {
-    return wait;
-  }
-  for (const ScheduledThread* other : Scheduler::get().threads()) {
-    if (other->java != nullptr && other != &thread &&
-        other->java->locks.holds(java->awaited_monitor)) {
-      return format("{}, which {} holds", wait, thread_name(*other));
-    }
-  }
-  return wait;
 }
 
 }  // namespace cortado::stepper

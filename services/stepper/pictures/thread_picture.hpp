@@ -74,7 +74,10 @@ class ThreadPicture {
   size_t threads_omitted_ = 0;
 };
 
-// What the thread waits for, and who holds that if it is a lock. Empty if it does not wait.
-std::string describe_blocker(const ScheduledThread& thread);
+// Members that describe a method and, if that is wanted, its bytecode.
+void write_method(JsonWriter& json, const Method& method, bool with_code);
+// The members of a word, except for its value.
+void write_word_name(JsonWriter& json, const Word& word);
+std::optional<int> line_of(const Method& method, int bci);
 
 }  // namespace cortado::stepper

@@ -296,43 +296,19 @@ constexpr const char* hot = R"(public class Main {
   }
 })";
 
-TEST_F(StepperEndToEnd, StopsInEachRoundOfACompiledLoop) {
-  start({"-Xbatch", "-XX:-CompiledStopPoints", "-XX:CompileCommand=compileonly,Main.main",
-         source(hot)});
-  for (const char* command : {"break compile", "continue", "step 5", "break 10"}) run(command);
-  std::vector<int> rounds;
-  while (rounds.size() < 3) {
-    ASSERT_TRUE(stop_after("continue").contains("breakpoint"));
-    const Json frame = run("frame").at("data");
-    ASSERT_EQ(frame.at("tier"), "compiled");
-    rounds.push_back(std::stoi(text_at(with(frame.at("words"), "name", "i"), "value")));
-  }
-  EXPECT_THAT(rounds, ElementsAre(rounds[0], rounds[0] + 1, rounds[0] + 2));
-}
-
-TEST_F(StepperEndToEnd, SaysWhenCompiledCodeCanPassABreakpoint) {
-  start({"-Xbatch", "-XX:-CompiledStopPoints", source(hot)});
+TEST_F(StepperEndToEnd, GoesThroughCompiledCodeLineByLine) {
+  start({"-Xbatch", source(hot)});
   run("break compile");
   while (text("continue").find("Main.main was compiled") == std::string::npos) {
   }
-  for (const char* command : {"step 5", "delete", "break 9", "break next"}) run(command);
-  EXPECT_THAT(text("continue"),
-              AllOf(HasSubstr("Breakpoint 2 is in compiled code"), HasSubstr("exclude,Main.main"),
-                    HasSubstr("Breakpoint 3 is in compiled code"), HasSubstr("exclude,Main.next"),
-                    HasSubstr("Breakpoint 2 was never hit: it was in compiled code")));
-}
-
-TEST_F(StepperEndToEnd, SaysSoTooOfAMethodThatIsOnlyInlined) {
-  start({"-Xbatch", "-XX:-CompiledStopPoints", source(R"(public class Main {
-    static int next(int n) { return n + 1; }
-    public static void main(String[] args) {
-      for (int i = 0, sum = 0; i < 100000; i++) if (i % 100 == 0) sum = next(sum);
-    }
-  })")});
-  run("break compile");
-  EXPECT_THAT(text("continue"), HasSubstr("Main.main was compiled"));
-  run("break next");
-  EXPECT_THAT(text("continue"), HasSubstr("is in compiled code (nmethod 1, Main.main)"));
+  for (const char* command : {"delete", "break 10", "continue", "continue", "delete"}) run(command);
+  std::vector<std::string> places;
+  for (const char* command : {"line", "finish", "next", "step"}) {
+    run(command);
+    EXPECT_EQ(run("frame").at("data").at("tier"), "compiled") << command;
+    places.push_back(place());
+  }
+  EXPECT_THAT(places, ElementsAre("Main.next:3", "Main.main:7", "Main.main:7", "Main.main:8"));
 }
 
 TEST_F(StepperEndToEnd, RecordsEveryCollectionToTheEndOrToTheLimit) {

@@ -55,6 +55,32 @@ class Stepping : public testing::Test {
     throw std::runtime_error(format("no {} is {} in {}", key, to_text(value), to_text(list)));
   }
 
+  void run_all(std::initializer_list<const char*> commands) {
+    for (const char* command : commands) run(command);
+  }
+
+  // The value of a local in the frame in focus.
+  std::string local(const std::string& name) {
+    const Json frame = run("frame").at("data");
+    for (const Json& word : frame.at("words")) {
+      if (word.at("name") == name && word.at("type") != "")
+        return text_at(word, word.contains("text") ? "text" : "value");
+    }
+    return "(no such local)";
+  }
+
+  // A frame's place and its named locals.
+  static std::string describe(const Json& frame) {
+    std::string text = format("{}:{} ", text_at(frame, "name"), text_at(frame, "line"));
+    for (const Json& word : frame.value("words", Json::array())) {
+      if (word.at("role") != "local" || word.at("name") == "" || word.at("type") == "") continue;
+      // An address depends on what else has been allocated.
+      const char* key = word.contains("text") ? "text" : word.contains("class") ? "class" : "value";
+      text += format("{}={} ", text_at(word, "name"), text_at(word, key));
+    }
+    return text;
+  }
+
   std::unique_ptr<Session> session_;
 };
 

@@ -55,17 +55,6 @@ class StopPointsEndToEnd : public Stepping {
     return stops;
   }
 
-  static std::string describe(const Json& frame) {
-    std::string text = format("{}:{} ", text_at(frame, "name"), text_at(frame, "line"));
-    for (const Json& word : frame.at("words")) {
-      if (word.at("role") != "local" || word.at("name") == "" || word.at("type") == "") continue;
-      // An address depends on what else has been allocated.
-      const char* key = word.contains("text") ? "text" : word.contains("class") ? "class" : "value";
-      text += format("{}={} ", text_at(word, "name"), text_at(word, key));
-    }
-    return text;
-  }
-
   std::vector<std::string> expect_same_stops_as_interpreted(const std::string& breakpoint) {
     const std::vector<std::string> interpreted = stops_at(breakpoint, "-Xint");
     EXPECT_EQ(stops_at(breakpoint, "-XX:+Inline"), interpreted) << breakpoint;

@@ -2,6 +2,7 @@
 // callable. A class that fails stays unlinked, and fails again at its next use.
 #include <vector>
 
+#include "vm/base/events.hpp"
 #include "vm/classfile/linking/access.hpp"
 #include "vm/classfile/loading/class_loading.hpp"
 #include "vm/classfile/loading/class_registry.hpp"
@@ -160,6 +161,7 @@ void link_class(Klass* klass) {
   for (Method& method : klass->methods) vm().engine->prepare(method);
   // Last of all, because other threads read the state without the lock.
   klass->state = ClassState::Linked;
+  CORTADO_POST(ClassLink, .name = klass->name->view());
 }
 
 }  // namespace cortado

@@ -62,6 +62,11 @@ void mark_recursive_entries(std::span<HeldLock> entries, const Object* object) {
   }
 }
 
+void post_action(std::string_view action, const Object* monitor, size_t woken = 0) {
+  CORTADO_POST(MonitorAction, .action = action, .monitor_class = monitor->klass()->name->view(),
+               .woken = static_cast<int64_t>(woken), .monitor = monitor);
+}
+
 }  // namespace
 
 // A thread that cannot go on without a monitor. It changes place only under its bucket's Mutex.
@@ -115,6 +120,7 @@ void Monitors::enter(const Handle& object, const void* frame) {
 
   const StatusScope blocked(ThreadStatus::BlockedOnMonitor);
   Waiter self(object.get());
+  post_action("contend", object.get());
   contend(self);
   thread.locks.push({object.get(), frame, false});
   CORTADO_POST(MonitorContended, .thread = thread.name(),
@@ -203,6 +209,7 @@ void Monitors::wait(const Handle& object, int64_t millis) {
   if (millis < 0) throw_new(errors::illegal_argument, "timeout value is negative");
   require_owner(object.get());
   thread.throw_if_interrupted();
+  post_action("wait", object.get());
 
   bool was_notified = false;
   {
@@ -255,20 +262,21 @@ void Monitors::release_during(const Handle& object, FunctionRef<void()> block) {
   contend(self);
 }
 
-void Monitors::notify(Object* object) { notify_up_to(object, 1); }
+void Monitors::notify(Object* object) { post_action("notify", object, notify_up_to(object, 1)); }
 void Monitors::notify_all(Object* object) {
-  notify_up_to(object, std::numeric_limits<size_t>::max());
+  post_action("notifyAll", object, notify_up_to(object, std::numeric_limits<size_t>::max()));
 }
 
 // Nobody is woken yet: the caller has the lock, so they could only go back to sleep.
-void Monitors::notify_up_to(Object* object, size_t limit) {
+size_t Monitors::notify_up_to(Object* object, size_t limit) {
   require_owner(object);
-  if (object->mark().hash() == 0) return;  // waiting on it would have given it a hash
+  if (object->mark().hash() == 0) return 0;  // waiting on it would have given it a hash
   Bucket& bucket = bucket_of(object);
   const MutexLock lock(bucket.mutex);
-  for (Waiter* from = bucket.wait_set.first(); limit > 0; limit--) {
+  size_t count = 0;
+  for (Waiter* from = bucket.wait_set.first(); count < limit; count++) {
     Waiter* waiter = Bucket::find(from, object);
-    if (waiter == nullptr) return;
+    if (waiter == nullptr) break;
     from = waiter->next;
     bucket.wait_set.remove(*waiter);
     bucket.entry_queue.push_back(*waiter);
@@ -277,6 +285,7 @@ void Monitors::notify_up_to(Object* object, size_t limit) {
     // Keeps the invariant: a contender is queued now, so our own exit must wake it.
     inflate(object);
   }
+  return count;
 }
 
 void exit_monitor_of_frame(Object* object, const void* frame) {

@@ -61,7 +61,7 @@ class Monitors {
   void contend(Waiter& self);
   void release(Object* object);
   bool sleep_in_wait_set(Waiter& self, int64_t deadline);
-  void notify_up_to(Object* object, size_t limit);
+  size_t notify_up_to(Object* object, size_t limit);
 
   std::unique_ptr<Bucket[]> buckets_;
 };

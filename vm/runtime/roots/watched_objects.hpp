@@ -10,11 +10,14 @@
 
 namespace cortado {
 
-inline std::span<Object*> watched_objects;
+inline std::span<Object*> watched_objects;  // those that have been on show
+inline std::span<Object*> watched_births;   // those that a watchpoint could be set on
 
 inline void visit_watched_objects(RootVisitor visit) {
-  for (Object*& slot : watched_objects) {
-    if (slot != nullptr) visit(&slot);
+  for (const std::span<Object*> slots : {watched_objects, watched_births}) {
+    for (Object*& slot : slots) {
+      if (slot != nullptr) visit(&slot);
+    }
   }
 }
 

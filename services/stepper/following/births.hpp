@@ -1,0 +1,40 @@
+// Numbers objects in the order in which they are made.
+//
+// A watchpoint has to name its object in a way that holds when the run is repeated, even at stops
+// before the object exists. An address will not do, since objects move, and a stop's #2 depends on
+// where the user stopped. But the 5,000th object is the same one in every run of a seed.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace cortado {
+struct Object;
+}
+
+namespace cortado::stepper {
+
+class Births {
+ public:
+  // Seeing each object is slow, so counting ends after a million unless this is called.
+  void count_all() { limit_ = INT64_MAX; }
+  bool is_counting() const { return count_ < limit_; }
+  int64_t count() const { return count_; }
+
+  void add(const Object* object);
+  // After a collection.
+  void forget_dead();
+
+  std::optional<int64_t> number_of(const Object* object) const;
+  // Null before its birth and after its death.
+  Object* find(int64_t number) const;
+
+ private:
+  std::vector<Object*> slots_;    // weak: see vm/runtime/roots/watched_objects.hpp
+  std::vector<int64_t> numbers_;  // in step with the slots, and so ascending
+  int64_t count_ = 0;
+  int64_t limit_ = 1'000'000;
+};
+
+}  // namespace cortado::stepper

@@ -1,0 +1,333 @@
+// The commands that show collectors, barriers, locks and the compiler, and the ways to stop at
+// them.
+#include "tests/services/lab/stepping.hpp"
+
+namespace cortado::lab {
+namespace {
+
+using testing::AllOf;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+class MechanismsEndToEnd : public Stepping {
+ protected:
+  std::string explanation_after(const std::string& command) {
+    return stop_after(command).at("explanation");
+  }
+};
+
+class TracingEndToEnd : public Stepping, public testing::WithParamInterface<std::string> {};
+
+constexpr const char* chain = R"(public class Main {
+  static class Node { Node next; Node(Node next) { this.next = next; } }
+  public static void main(String[] args) {
+    Node chain = new Node(new Node(new Node(null))), lost = new Node(null);
+    lost = null;
+    if (args[0].equals("generational")) System.gc();
+    for (int i = 0; i < 100000; i++) { int[] waste = new int[20]; }
+  }
+})";
+
+// "gww" if the first of them is grey, and the others white.
+std::string colours_of(const Json& tracing, const std::vector<Json>& ids) {
+  std::string colours;
+  for (const Json& id : ids) {
+    for (const Json& object : tracing.at("objects")) {
+      if (object.at("id") == id) colours += text_at(object, "colour")[0];
+    }
+  }
+  return colours;
+}
+
+TEST_P(TracingEndToEnd, StepGoesOneObjectAtATime) {
+  const bool is_young = GetParam() == "young";
+  start({"-Xint", "-XX:Collector=" + (is_young ? "generational" : GetParam()),
+         is_young ? "-Xmn256k" : "-Xmx2m", source(chain), GetParam()});
+  run_all({"break 5", "continue"});
+  std::vector<Json> ids;
+  for (const std::string name : {"chain", "chain.next", "chain.next.next", "lost"})
+    ids.push_back(run("object " + name).at("data").at("id"));
+  run_all({"break gc", "continue", "delete"});
+
+  std::vector<std::string> seen;
+  Json last;
+  for (Json stop = stop_after("step"); !stop.at("tracing").is_null(); stop = stop_after("step")) {
+    last = stop.at("tracing");
+    if (seen.empty() || seen.back() != colours_of(last, ids)) seen.push_back(colours_of(last, ids));
+    // The program would take thousands of steps to the end of a concurrent cycle.
+    if (GetParam() == "concurrent" && stop.at("kind") == "step") run("run GC Marker");
+  }
+  std::erase(seen, "wwww");
+  if (is_young) {
+    EXPECT_THAT(seen, ElementsAre("gwww", "ggww", "bgbw", "bbbw"));
+  } else {
+    EXPECT_THAT(seen, ElementsAre("gwww", "ggww", "bgww", "bggw", "bbgw", "bbbw"));
+  }
+  const bool moves = GetParam() != "mark-sweep" && GetParam() != "concurrent";
+  const Json first = with(last.at("objects"), "id", ids[0]);
+  ASSERT_EQ(first.contains("forwarded_to"), moves);
+  if (moves) {
+    EXPECT_EQ(first.at("forwarded_to"), run("object #" + to_text(ids[0])).at("data").at("address"));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Collectors, TracingEndToEnd,
+                         testing::Values("young", "generational", "semispace", "mark-sweep",
+                                         "concurrent"));
+
+constexpr const char* stores = R"(public class Main {
+  static class Box { int count; Object item; }
+  static Box box; static long total;
+  static int next(int n) {
+    return n + 1;
+  }
+  public static void main(String[] args) {
+    box = new Box(); Box other = new Box();
+    for (int i = 0; i < 3000; i++) {
+      other.count++;
+      if (i % 1000 == 999)
+        box.count = next(i);
+      if (i == 1500) System.gc();
+    }
+    total = 7;
+    box.item = new int[3];
+    System.out.println();
+  }
+})";
+
+TEST_F(MechanismsEndToEnd, WatchStopsAtEachChangeOfThatObjectInEitherTier) {
+  for (const char* flag : {"-Xint", "-XX:CompileThreshold=200"}) {
+    start({"-Xbatch", flag, source(stores)});
+    run_all({"break 10", "continue", "delete", "watch box.count", "watch Main.total"});
+    for (const char* change : {"0 to 1000", "1000 to 2000", "2000 to 3000"}) {
+      EXPECT_THAT(explanation_after("continue"),
+                  HasSubstr(format("from {}, in Main.main (Main.java:12)", change)))
+          << flag;
+    }
+    EXPECT_THAT(explanation_after("continue"), HasSubstr("Main.total from 0 to 7"));
+    EXPECT_EQ(stop_after("continue").at("kind"), "exit");
+  }
+}
+
+TEST_F(MechanismsEndToEnd, ReverseContinueFindsWhoLastWroteAField) {
+  start({"-Xbatch", "-XX:CompileThreshold=200", source(stores)});
+  run_all({"break 17", "continue", "delete", "watch box.count"});
+  for (const char* change : {"2000 to 3000", "1000 to 2000", "0 to 1000"}) {
+    EXPECT_THAT(explanation_after("reverse-continue"), HasSubstr(change));
+  }
+  EXPECT_EQ(stop_after("reverse-continue").at("number"), 0);
+}
+
+TEST_F(MechanismsEndToEnd, ReverseContinueKeepsTheStopsIfTheHitIsOneAndAsksIfNot) {
+  start({"-Xbatch", "-XX:CompileThreshold=200", source(stores)});
+  run_all({"break 12", "continue", "continue"});
+  const Json reply = run("rc");
+  EXPECT_EQ(reply.at("position"), 1);
+  EXPECT_EQ(reply.at("stop_count"), 3);
+  run_all({"goto 2", "break 10"});
+  EXPECT_EQ(session_->attempt("rc", false).at("would_replace"), 1);
+  run_all({"rc", "rc"});
+  EXPECT_EQ(local("i"), "1998");
+}
+
+TEST_F(MechanismsEndToEnd, WatchAndCardsWorkLateInALongRun) {
+  start({"-Xbatch", source(R"(public class Main {
+    static Object[] old = new Object[1]; static Object waste;
+    public static void main(String[] args) {
+      for (int i = 0; i < 1100000; i++) waste = new Object();
+      System.gc();
+      int[] late = new int[2]; late[1] = 5;
+      old[0] = late;
+      System.out.println();
+    }
+  })")});
+  run_all({"break 8", "continue", "delete"});
+  EXPECT_THAT(text("cards"), AllOf(HasSubstr("aastore, by main in Main.main (Main.java:7)"),
+                                   HasSubstr("run again")));
+  run("watch late[1]");
+  EXPECT_THAT(explanation_after("rc"), HasSubstr("from 0 to 5, in Main.main (Main.java:6)"));
+}
+
+TEST_F(MechanismsEndToEnd, ACardNamesItsStoreAndItsYoungObject) {
+  start({"-Xbatch", "-XX:CompileThreshold=200", source(stores)});
+  run_all({"break 16", "break 17", "continue"});
+  EXPECT_THAT(text("cards"), Not(HasSubstr("item")));
+  run("continue");
+  const Json card = with(run("cards").at("data").at("cards").at("dirty"), "space", "old");
+  EXPECT_EQ(card.at("store").at("line"), 16);
+  EXPECT_EQ(with(card.at("references"), "name", "item").at("class"), "int[3]");
+}
+
+TEST_F(MechanismsEndToEnd, TheBarriersBufferHoldsWhatAStoreOverwrote) {
+  start({"-Xint", "-XX:Collector=concurrent", "-XX:+ConcurrentGCALot", source(R"(public class Main {
+    static class Node { Node next; }
+    public static void main(String[] args) {
+      Node list = null;
+      for (int i = 0; i < 3000; i++) { Node node = new Node(); node.next = list; list = node; }
+      for (Node node = list; node != null; node = node.next) {
+        Node next = node.next;
+        node.next = null;
+        node.next = next;
+        int[] waste = new int[200];
+      }
+    }
+  })")});
+  run("break 9");
+  std::string shown;
+  while (shown.find("Main$Node") == std::string::npos &&
+         stop_after("continue").at("kind") != "exit")
+    shown = text("cards");
+  EXPECT_THAT(shown, AllOf(HasSubstr("The barrier is on"), HasSubstr("main has")));
+}
+
+TEST_F(MechanismsEndToEnd, AClassStopsThreeTimesInOrder) {
+  start({source(R"(public class Main {
+    static class Shape { static int made = 1; }
+    static class Other {}
+    public static void main(String[] args) { new Other(); new Shape(); }
+  })")});
+  run("break class Shape");
+  for (const char* step : {"is loaded", "is linked", "is being initialized"}) {
+    EXPECT_THAT(explanation_after("continue"), HasSubstr(format("Main$Shape {}", step)));
+  }
+  EXPECT_EQ(stop_after("continue").at("kind"), "exit");
+}
+
+TEST_F(MechanismsEndToEnd, AMonitorStopsAtContentionWaitAndNotify) {
+  start({source(R"(public class Main {
+    static final Object lock = new Object();
+    public static void main(String[] args) throws Exception {
+      synchronized (lock) {
+        lock.notify();
+        Thread other = new Thread(() -> { synchronized (lock) { lock.notifyAll(); } }, "other");
+        other.start();
+        Thread.sleep(10);
+        lock.wait();
+      }
+    }
+  })")});
+  run("break monitor");
+  EXPECT_THAT(explanation_after("continue"), HasSubstr("Nobody was waiting"));
+  EXPECT_THAT(explanation_after("continue"), HasSubstr("which main holds"));
+  EXPECT_THAT(text("locks"), AllOf(HasSubstr("static Main.lock"), HasSubstr("main holds it"),
+                                   HasSubstr("other waits to lock it")));
+  EXPECT_THAT(explanation_after("continue"), HasSubstr("wait for a notify"));
+  EXPECT_THAT(explanation_after("continue"), HasSubstr("moved 1 thread"));
+  EXPECT_THAT(text("locks"),
+              AllOf(HasSubstr("other holds it"), HasSubstr("main waits to lock it")));
+}
+
+TEST_F(MechanismsEndToEnd, AReentrantLockHasAHolder) {
+  start({source(R"(import java.util.concurrent.locks.*;
+  public class Main {
+    static final ReentrantLock wanted = new ReentrantLock(), quiet = new ReentrantLock();
+    public static void main(String[] args) throws Exception {
+      wanted.lock(); wanted.lock(); quiet.lock();
+      Thread other = new Thread(() -> wanted.lock(), "other");
+      other.start();
+      other.join();
+    }
+  })")});
+  EXPECT_THAT(explanation_after("continue"), HasSubstr("which main holds"));
+  const Json locks = run("locks").at("data");
+  EXPECT_EQ(with(locks, "name", "static Main.wanted").at("count"), 2);
+  EXPECT_EQ(with(locks, "name", "static Main.wanted").at("waiters").at(0).at("name"), "other");
+  EXPECT_EQ(with(locks, "name", "static Main.quiet").at("holder_name"), "main");
+}
+
+constexpr const char* bets = R"(public class Main {
+  static class Shape { int area(int n) { return n; } int sides() { return 0; } }
+  static class Square extends Shape { int area(int n) { return n * n; } }
+  static int abs(int x, String why) {
+    if (x < 0)
+      return -x;
+    return x;
+  }
+  static int measure(Shape shape, int n) {
+    int twice = n * 3 + n * 3;
+    return shape.area(abs(twice, "size")) + shape.sides();
+  }
+  public static void main(String[] args) {
+    Shape square = new Square();
+    for (int i = 0; i < 300; i++) measure(square, i);
+    for (int i = 0; i < 5; i++) measure(square, -7);
+  }
+})";
+
+class CompilerViewsEndToEnd : public MechanismsEndToEnd {
+ protected:
+  void SetUp() override {
+    start({"-Xbatch", "-XX:CompileThreshold=100", source(bets)});
+    run_all({"break deopt", "continue"});
+  }
+};
+
+TEST_F(CompilerViewsEndToEnd, ADeoptimizationShowsEachScopeBesideItsFrame) {
+  const Json scopes = stop_after("where").at("deoptimization").at("scopes");
+  ASSERT_EQ(scopes.size(), 2);
+  EXPECT_EQ(describe(scopes[0]), "Main.abs:5 x=-42 why=size ");
+  EXPECT_EQ(describe(scopes[1]), describe(run("frame 1").at("data")));
+  EXPECT_THAT(text("where"), testing::ContainsRegex("twice +[a-z][a-z0-9+]+ +fp.16 +-42"));
+}
+
+TEST_F(CompilerViewsEndToEnd, ProfileHasReceiversInliningBetsAndDependencies) {
+  const Json profile = run("profile measure").at("data");
+  EXPECT_EQ(profile.at("sites").at(0).at("receivers").at(0).at("class"), "Main$Square");
+  const Json code = profile.at("compilations").at(0);
+  EXPECT_EQ(with(code.at("inlining"), "callee", "Main.abs").at("is_inlined"), true);
+  EXPECT_EQ(with(code.at("bets"), "method", "Main.abs").at("line"), 5);
+  EXPECT_THAT(code.at("dependencies").get<std::vector<std::string>>(),
+              Contains("Main$Shape.sides"));
+  EXPECT_THAT(text("profile Main.abs"), testing::ContainsRegex("ifge 7 +taken [0-9]+ of"));
+  EXPECT_THAT(refusal("profile nothing"), HasSubstr("No class"));
+}
+
+TEST_F(CompilerViewsEndToEnd, GraphAndInstructionsLeadBackToTheBytecode) {
+  run_all({"delete", "continue"});
+  const Json listing = run("ir measure").at("data");
+  const Json removed = with(listing.at("passes"), "name", "value numbering").at("removed");
+  EXPECT_EQ(removed.at(0).at("at"), Json::array({0, 5}));
+  EXPECT_THAT(text("ir measure value"), testing::ContainsRegex("- v[0-9]+:I = Mul"));
+  EXPECT_THAT(text("asm measure"),
+              testing::ContainsRegex("return n . n[^\n]*\n[^\n]*Square.area@2: imul\n[^;]*imul"));
+  EXPECT_THAT(refusal("ir main"), HasSubstr("not been compiled"));
+}
+
+TEST_F(CompilerViewsEndToEnd, ABreakpointFollowsOneNmethod) {
+  const std::string id = text_at(stop_after("where"), "compile_id");
+  run_all({"goto 0", "delete"});
+  run("break nmethod " + id);
+  std::vector<std::string> kinds;
+  for (Json stop = stop_after("continue"); stop.at("kind") != "exit";
+       stop = stop_after("continue")) {
+    EXPECT_EQ(text_at(stop, "compile_id"), id);
+    kinds.push_back(stop.at("kind"));
+  }
+  EXPECT_THAT(kinds, ElementsAre("compile", "deopt", "deopt", "sweep", "deopt"));
+}
+
+TEST_F(MechanismsEndToEnd, NoneOfItChangesTheRun) {
+  const auto events_with = [&](std::initializer_list<const char*> first,
+                               std::initializer_list<const char*> each) {
+    start({"-XX:EventsFile=" + folder().path("events"), "-XX:CompileThreshold=200", "-Xmn64k",
+           source(stores)});
+    run_all(first);
+    while (session_->is_live()) {
+      for (const char* command : each) {
+        if (session_->is_live()) session_->execute(command);
+      }
+    }
+    return folder().read("events");
+  };
+  const std::string undisturbed = events_with({}, {"continue"});
+  EXPECT_TRUE(undisturbed ==
+              events_with({"break 9", "continue", "watch box.count", "break class", "break gc",
+                           "break deopt", "break monitor all", "break 15"},
+                          {"objects 500", "cards", "locks", "nmt", "profile main", "asm main",
+                           "step 20", "continue"}));
+}
+
+}  // namespace
+}  // namespace cortado::lab
