@@ -112,8 +112,7 @@ Json ask_for_listing(Session& session, const Arguments& arguments) {
     if (is_set(method, "is_jdk") || method.at("source").is_null() ||
         sources.contains(method.at("source")))
       continue;
-    if (const auto text =
-            find_source(session.options(), method.at("class"), method.at("file")))
+    if (const auto text = find_source(session.options(), method.at("class"), method.at("file")))
       sources[text_at(method, "source")] = *text;
   }
   listing["sources"] = std::move(sources);
