@@ -54,8 +54,9 @@ Json to_json(const lab::Marks& marks) {
 
 Checks::Checks(Database& database, Course& course) : database_(database), course_(course) {
   const unsigned processors = std::max(1U, std::thread::hardware_concurrency());
-  for (unsigned i = 0; i <= processors; i++) {
-    workers_.emplace_back([this, i](const std::stop_token& ending) { serve_line(ending, i > 0); });
+  for (unsigned i = 0; i < 2 * processors; i++) {
+    workers_.emplace_back(
+        [this, i](const std::stop_token& ending) { serve_line(ending, i % 2 == 0); });
   }
 }
 

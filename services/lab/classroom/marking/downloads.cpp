@@ -163,7 +163,7 @@ class Downloads {
         if (!found) continue;
         const fs::path place = parent / join_text(std::span(parts).first(i + 1), "/");
         Sent& sent =
-            by_sender_.try_emplace(found->sender.number, found->sender, place).first->second;
+            by_sender_.try_emplace(found->sender.number, Sent{found->sender, place}).first->second;
         parts[i] = found->rest;
         sent.files[join_text(std::span(parts).subspan(parts[i].empty() ? i + 1 : i), "/")] = file;
         has_taken = true;
