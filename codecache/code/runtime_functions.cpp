@@ -3,6 +3,7 @@
 #include <cstring>
 #include <vector>
 
+#include "codecache/code/plain_native_call.hpp"
 #include "codecache/code/stop_points.hpp"
 #include "vm/base/java_math.hpp"
 #include "vm/base/memory/whole_elements.hpp"
@@ -71,6 +72,13 @@ template <auto Function>
 constexpr Builtin leaf = builtin<Function>("", "").function;
 
 }  // namespace
+
+Slot interpret_callee(CompiledExit& exit, JavaThread& thread) {
+  auto* method = first<Method*>(exit);
+  Slot* locals = java_stack_top(thread) - 1;
+  for (int slot = 0; slot < method->argument_slots; slot++) locals[-slot] = exit.argument(slot);
+  return run_method(thread, method).result;
+}
 
 Slot runtime_functions::new_instance(CompiledExit& exit) {
   return to_slot(cortado::new_instance(first<Klass*>(exit)));
@@ -174,12 +182,9 @@ bool cortado_call_runtime(CompiledExit* exit) noexcept {
 }
 
 bool cortado_call_interpreter(CompiledExit* exit) noexcept {
-  return call_out(exit, [&](JavaThread& thread) {
-    auto* method = first<Method*>(*exit);
-    Slot* locals = java_stack_top(thread) - 1;
-    for (int slot = 0; slot < method->argument_slots; slot++) locals[-slot] = exit->argument(slot);
-    return run_method(thread, method).result;
-  });
+  auto* method = first<Method*>(*exit);
+  if (is_plain_native(*method)) return call_plain_native(exit, method);
+  return call_out(exit, [&](JavaThread& thread) { return interpret_callee(*exit, thread); });
 }
 
 bool cortado_overflow_stack(CompiledExit* exit) noexcept {

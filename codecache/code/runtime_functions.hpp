@@ -53,6 +53,9 @@ extern const Builtin move_locks;       // from one JavaFrame::id to another
 
 }  // namespace leaf_functions
 
+// Has the interpreter run the method that compiled code has called through the stub c2i.
+Slot interpret_callee(CompiledExit& exit, JavaThread& thread);
+
 // For an exception that the VM has made pending in a compiled frame, and so has no stop point.
 void stop_at_pending_exception();
 

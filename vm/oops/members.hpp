@@ -74,7 +74,7 @@ enum class Linker : uint8_t { None, InvokeBasic, ToStatic, ToSpecial, ToVirtual,
 
 struct Instruction;        // interpreter/instruction.hpp
 struct DecodedMethod;      // interpreter/instruction.hpp
-struct NativeCall;         // vm/jdk/jni/native_call.hpp
+struct NativeCall;         // vm/jdk/jni/native_signature.hpp
 struct CompilationRecord;  // what codecache/ knows about a method
 
 struct Method : Member {

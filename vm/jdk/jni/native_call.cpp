@@ -10,27 +10,13 @@
 #include "vm/base/host.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
 #include "vm/jdk/jni/native_lookup.hpp"
+#include "vm/jdk/jni/native_signature.hpp"
 #include "vm/jdk/jni/register_call_x86.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/roots/jni_environment.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 
 namespace cortado {
-
-// How to call one method's C function.
-struct NativeCall {
-  struct Parameter {
-    BasicType type;
-    uint8_t local;  // the one that holds the value: of a long or a double, the second
-    uint16_t word;  // its place among the C function's arguments, or among the registers
-  };
-
-  std::span<Parameter> parameters;  // the declared ones
-  ffi_cif interface;
-  const NativeCallWrapper* wrapper = nullptr;  // the host's, if it has one
-  BasicType result_type;
-  bool fits_registers;
-};
 
 namespace {
 
@@ -83,6 +69,8 @@ NativeCall* describe_call(const Method* method) {
   call->parameters = arena.copy(parameters);
   call->result_type = method->result_type;
   call->wrapper = host().wrapper_for(*method);
+  call->is_plain =
+      call->fits_registers && call->wrapper == nullptr && !method->access.is_synchronized();
   const ffi_status status =
       ffi_prep_cif(&call->interface, FFI_DEFAULT_ABI, c_types.size(),
                    ffi_type_of(method->result_type), arena.copy(c_types).data());
@@ -96,19 +84,6 @@ NativeCall* describe_call(const Method* method) {
   void* function = method->native_function;
   if (function == nullptr) method->native_function = function = jni::find_native_function(method);
   return function;
-}
-
-// Fills in one word for each of the C function's parameters.
-void gather_arguments(const Method* method, const NativeCall& call, Slot* locals, Slot* words) {
-  JniEnvironment* env = JavaThread::current().jni;
-  words[0] = to_slot(static_cast<JNIEnv*>(env));
-  words[1] =
-      method->is_static() ? to_slot(env->make_local(method->holder->mirror())) : to_slot(locals);
-  for (const NativeCall::Parameter& parameter : call.parameters) {
-    Slot* slot = locals - parameter.local;
-    const bool is_object = parameter.type == BasicType::Reference && *slot != 0;
-    words[parameter.word] = is_object ? to_slot(slot) : *slot;
-  }
 }
 
 [[gnu::noinline]] uint64_t call_through_libffi(NativeCall& call, void* function, Slot* words) {
@@ -148,14 +123,11 @@ Slot call_native_method(Method* method, Slot* locals) {
   const LocalReferences::CallScope scope(thread.jni->locals);
   const size_t word_count = std::max<size_t>(call.interface.nargs, jni::argument_registers);
   auto* words = static_cast<Slot*>(alloca(word_count * sizeof(Slot)));
-  gather_arguments(method, call, locals, words);
+  call.gather_arguments(words, *thread.jni, *method, locals,
+                        [&](int local) { return locals[-local]; });
   const uint64_t result = call.wrapper == nullptr ? call_in_native(call, function, words)
                                                   : call_wrapped(*method, function, words, locals);
-
-  const BasicType type = method->result_type;
-  if (type == BasicType::Void || thread.pending_exception != nullptr) return 0;
-  if (type == BasicType::Reference) return to_slot(resolve(from_slot<jobject>(result)));
-  return narrow_native_value(type, result);
+  return thread.pending_exception != nullptr ? 0 : call.java_result(result);
 }
 
 }  // namespace cortado

@@ -34,13 +34,11 @@ class LocalReferences {
   class CallScope {
    public:
     explicit CallScope(LocalReferences& references)
-        : references_(references),
-          depth_(references.outer_frames_.size()),
-          outer_(references.frame_) {
+        : references_(references), outer_(references.frame_) {
       references.frame_ = {.base = references.top_, .cursor = references.top_};
     }
     ~CallScope() {
-      while (references_.outer_frames_.size() > depth_) references_.pop_frame();
+      while (references_.frame_.is_pushed) references_.pop_frame();
       references_.close_frame(outer_);
     }
     CallScope(const CallScope&) = delete;
@@ -48,7 +46,6 @@ class LocalReferences {
 
    private:
     LocalReferences& references_;
-    size_t depth_;
     Frame outer_;
   };
 
