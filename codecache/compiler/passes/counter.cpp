@@ -9,8 +9,15 @@ namespace cortado::ir {
 
 Node* Counter::rounds_left(Builder& build, Node* from) const {
   const int64_t stride = std::abs(int64_t{step});
-  Node* distance = build.compute(Kind::Sub, build.convert(step > 0 ? limit : from, Type::Long),
-                                 build.convert(step > 0 ? from : limit, Type::Long));
+  Node* upper = step > 0 ? limit : from;
+  Node* lower = step > 0 ? from : limit;
+  // A long that starts far beyond its limit would give a difference that wraps to a positive one.
+  Node* distance =
+      phi->type == Type::Long
+          ? build.select({Condition::LessOrEqual, lower, upper},
+                         build.compute(Kind::Sub, upper, lower), build.graph.long_constant(-1))
+          : build.compute(Kind::Sub, build.convert(upper, Type::Long),
+                          build.convert(lower, Type::Long));
   Node* rounded_up = build.compute(Kind::Add, distance,
                                    build.graph.long_constant(includes_limit ? stride : stride - 1));
   return build.compute(Kind::Div, rounded_up, build.graph.long_constant(stride));
@@ -34,7 +41,7 @@ int32_t step_of(Node* phi) {
   return step == static_cast<int32_t>(step) ? static_cast<int32_t>(step) : 0;
 }
 
-std::optional<Counter> counter_tested_in(const Loop& loop, const Block* block) {
+std::optional<Counter> counter_tested_in(const Loop& loop, const Block* block, Type type) {
   const Node* branch = block->last();
   if (!branch->is(Kind::If) ||
       loop.contains(block->successors[0]) == loop.contains(block->successors[1]))
@@ -47,7 +54,7 @@ std::optional<Counter> counter_tested_in(const Loop& loop, const Block* block) {
     std::swap(phi, limit);
     stays = mirrored(stays);
   }
-  if (phi->block != loop.header || phi->type != Type::Int || !loop.is_invariant(limit) ||
+  if (phi->block != loop.header || phi->type != type || !loop.is_invariant(limit) ||
       !loop.runs_every_round(block))
     return std::nullopt;
   const int32_t step = step_of(phi);
@@ -73,10 +80,10 @@ bool may_end_early(const Loop& loop) {
   });
 }
 
-std::string_view reason_not_simple(const Loop& loop) {
+std::string_view reason_not_simple(const Loop& loop, Type type) {
   if (std::ranges::any_of(loop.blocks, [&](const Block* block) { return block->loop != &loop; }))
     return "it has a loop inside";
-  if (!counter_tested_in(loop, loop.header))
+  if (!counter_tested_in(loop, loop.header, type))
     return "it does not begin by comparing an int counter with a fixed limit";
   if (loop.header->predecessors.size() != 2) return "it has several back edges";
   return "";

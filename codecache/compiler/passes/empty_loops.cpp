@@ -32,7 +32,8 @@ bool only_counts(const Loop& loop) {
 
 void skip_empty_loops(Graph& graph) {
   for (const Loop& loop : graph.loops) {
-    const std::optional<Counter> counter = counter_of_simple(loop);
+    std::optional<Counter> counter = counter_of_simple(loop);
+    if (!counter) counter = counter_of_simple(loop, Type::Long);
     if (!counter || may_end_early(loop) || !only_counts(loop)) continue;
     Builder build(graph, loop.preheader());
     build.block->nodes.pop_back();
