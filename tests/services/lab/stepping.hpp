@@ -29,7 +29,8 @@ class Stepping : public testing::Test {
   void start(std::vector<std::string> vm_arguments, int64_t seed = 1) {
     setenv("XDG_CACHE_HOME", folder().path(".cache").c_str(), 1);
     setenv("JAVA_HOME", CORTADO_TEST_JAVA_HOME, 1);
-    session_ = std::make_unique<Session>(RunOptions{seed, std::move(vm_arguments)});
+    session_ = std::make_unique<Session>(
+        RunOptions{.seed = seed, .vm_arguments = std::move(vm_arguments)});
   }
 
   Json run(const std::string& command) {
