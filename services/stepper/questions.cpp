@@ -36,6 +36,7 @@ std::optional<std::string> Witness::answer(std::string_view verb, const std::str
       {"identify", &Witness::identify},
       {"follow-births", &Witness::follow_births},
       {"follow-cards", &Witness::follow_cards},
+      {"ignore-cards", &Witness::ignore_cards},
   };
   const auto* question = std::ranges::find(questions, verb, &Question::verb);
   if (question == std::end(questions)) return std::nullopt;
@@ -75,9 +76,9 @@ void Witness::show_objects(JsonWriter& json, const std::string& most) {
   objects_.write_nearest(json, ThreadPicture(limits_on_request, nullptr).roots(), number_in(most));
 }
 
-void Witness::show_cards(JsonWriter& json, const std::string& /*nothing*/) {
+void Witness::show_cards(JsonWriter& json, const std::string& all_or_nothing) {
   constexpr size_t most_cards = 10'000;
-  cards_.write(json, most_cards, objects_);
+  cards_.write(json, most_cards, objects_, all_or_nothing == "all");
 }
 
 void Witness::show_locks(JsonWriter& json, const std::string& /*nothing*/) {
@@ -123,6 +124,10 @@ void Witness::follow_births(JsonWriter& /*json*/, const std::string& /*nothing*/
 void Witness::follow_cards(JsonWriter& /*json*/, const std::string& from_and_until) {
   cards_.follow_between(static_cast<int64_t>(number_in(from_and_until)),
                         static_cast<int64_t>(number_in(from_and_until, 1)));
+}
+
+void Witness::ignore_cards(JsonWriter& /*json*/, const std::string& /*nothing*/) {
+  cards_.never_follow();
 }
 
 }  // namespace cortado::stepper

@@ -73,7 +73,7 @@ class Witness {
   void look(JsonWriter& json, const std::string& most_frames);
   void show_object(JsonWriter& json, const std::string& address_and_first);
   void show_objects(JsonWriter& json, const std::string& most);
-  void show_cards(JsonWriter& json, const std::string& nothing);
+  void show_cards(JsonWriter& json, const std::string& all_or_nothing);
   void show_locks(JsonWriter& json, const std::string& nothing);
   void show_sites(JsonWriter& json, const std::string& nothing);
   void show_leaks(JsonWriter& json, const std::string& nothing);
@@ -83,6 +83,7 @@ class Witness {
   void identify(JsonWriter& json, const std::string& address_or_static);
   void follow_births(JsonWriter& json, const std::string& nothing);
   void follow_cards(JsonWriter& json, const std::string& from_and_until);
+  void ignore_cards(JsonWriter& json, const std::string& nothing);
   // Null, after writing an error, if no answer has given that address.
   const Object* object_at_address(JsonWriter& json, const std::string& address) const;
 

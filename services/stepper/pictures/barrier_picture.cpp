@@ -43,42 +43,54 @@ class CardReader {
  public:
   explicit CardReader(const SpaceReport& space) : space_(space), next_(space.bottom) {}
 
+  bool refers_to_known_object(const std::byte* card, const ObjectCatalog& objects) {
+    bool found = false;
+    for_each_young_reference(card, [&](const Object* /*holder*/, const NarrowRef* field) {
+      found |= objects.id_of(decode(*field)).has_value();
+    });
+    return found;
+  }
+
   void write_references(JsonWriter& json, const std::byte* card, ObjectCatalog& objects) {
     constexpr size_t most_references = 8;
-    const std::byte* eden = heap_spaces().front().start;
-    const std::byte* end = std::min<const std::byte*>(card + cards::size, space_.top);
     size_t count = 0;
-    const auto write_field = [&](const Object* holder, const NarrowRef* field) {
-      const auto* place = reinterpret_cast<const std::byte*>(field);
-      if (place < card || place >= end || address_of(decode(*field)) < eden ||
-          ++count > most_references)
-        return;
-      json.object("", [&] {
-        json.field("holder", objects.id_of(holder));
-        json.field("holder_class", type_name(holder));
-        json.field("name", name_of_field(holder, place - address_of(holder)));
-        objects.write_value(json, {"ref", "", decode(*field)});
-      });
-    };
-    while (next_ + object_at(next_)->size() <= card) next_ += object_at(next_)->size();
     json.array("references", [&] {
-      for_each_object_between(next_, end, [&](const Object* holder) {
-        if (holder->klass()->kind != KlassKind::ReferenceArray)
-          return for_each_field(holder,
-                                [&](const NarrowRef* field) { write_field(holder, field); });
-        const std::span<NarrowRef> elements = holder->as_array()->elements<NarrowRef>();
-        const NarrowRef* last = std::min<const NarrowRef*>(elements.data() + elements.size(),
-                                                           reinterpret_cast<const NarrowRef*>(end));
-        for (const auto* field = std::max<const NarrowRef*>(
-                 elements.data(), reinterpret_cast<const NarrowRef*>(card));
-             field < last; field++)
-          write_field(holder, field);
+      for_each_young_reference(card, [&](const Object* holder, const NarrowRef* field) {
+        if (++count > most_references) return;
+        const size_t offset = reinterpret_cast<const std::byte*>(field) - address_of(holder);
+        json.object("", [&] {
+          json.field("holder", objects.id_of(holder));
+          json.field("holder_class", type_name(holder));
+          json.field("name", name_of_field(holder, offset));
+          objects.write_value(json, {"ref", "", decode(*field)});
+        });
       });
     });
     json.field("references_omitted", count - std::min(count, most_references));
   }
 
  private:
+  void for_each_young_reference(const std::byte* card,
+                                FunctionRef<void(const Object*, const NarrowRef*)> action) {
+    const std::byte* end = std::min<const std::byte*>(card + cards::size, space_.top);
+    const auto* first = reinterpret_cast<const NarrowRef*>(card);
+    const auto* last = reinterpret_cast<const NarrowRef*>(end);
+    while (next_ + object_at(next_)->size() <= card) next_ += object_at(next_)->size();
+    for_each_object_between(next_, end, [&](const Object* holder) {
+      const auto visit = [&](const NarrowRef* field) {
+        if (field >= first && field < last && address_of(decode(*field)) >= eden_)
+          action(holder, field);
+      };
+      if (holder->klass()->kind != KlassKind::ReferenceArray) return for_each_field(holder, visit);
+      // An array may cover thousands of cards.
+      const std::span<const NarrowRef> elements = holder->as_array()->elements<NarrowRef>();
+      for (const NarrowRef* field = std::max(elements.data(), first);
+           field < std::min(elements.data() + elements.size(), last); field++)
+        visit(field);
+    });
+  }
+
+  const std::byte* eden_ = heap_spaces().front().start;
   const SpaceReport& space_;
   std::byte* next_;
 };
@@ -148,6 +160,15 @@ void CardPicture::start_afresh(int64_t tick, const std::string& reason) {
   take_changes([&](const cards::State* card) { stores_[card] = {tick, reason}; });
 }
 
+// A call does not count: the store is then the VM's, as it links or initializes something.
+bool CardPicture::was_dirtied_by_program(const cards::State* card) const {
+  const auto found = stores_.find(card);
+  if (found == stores_.end()) return false;
+  const Culprit& culprit = found->second.culprit;
+  return !culprit.is_jdk &&
+         (culprit.instruction.starts_with("put") || culprit.instruction == "aastore");
+}
+
 void CardPicture::write_store(JsonWriter& json, const cards::State* card) const {
   const auto found = stores_.find(card);
   if (found == stores_.end()) return json.null("store");
@@ -164,7 +185,8 @@ void CardPicture::write_store(JsonWriter& json, const cards::State* card) const 
   });
 }
 
-void CardPicture::write(JsonWriter& json, size_t most_cards, ObjectCatalog& objects) {
+void CardPicture::write(JsonWriter& json, size_t most_cards, ObjectCatalog& objects,
+                        bool lists_all) {
   if (!heap_has_generations()) return json.null("cards");
   // Finding a card's objects means stepping over all those before it, which a stop has no time for.
   constexpr size_t furthest_in_a_stop = 8 * megabyte;
@@ -172,13 +194,21 @@ void CardPicture::write(JsonWriter& json, size_t most_cards, ObjectCatalog& obje
   find_old_spaces();
   size_t written = 0;
   size_t omitted = 0;
+  size_t boot_omitted = 0;
   const auto write_cards_of = [&](const OldSpace& old) {
     CardReader reader(old.space);
     for (size_t i = 0; i < old.copy.size(); i++) {
       const std::byte* start = old.space.start + i * cards::size;
       if (*cards::of(start) != cards::State::Dirty || start + cards::size <= old.space.bottom)
         continue;
-      if (written == most_cards || i * cards::size > furthest) {
+      const bool is_too_far = i * cards::size > furthest;
+      if (old.space.role == SpaceReport::Role::Boot && !lists_all && !is_too_far &&
+          !was_dirtied_by_program(cards::of(start)) &&
+          !reader.refers_to_known_object(start, objects)) {
+        boot_omitted++;
+        continue;
+      }
+      if (written == most_cards || is_too_far) {
         omitted++;
         continue;
       }
@@ -196,6 +226,7 @@ void CardPicture::write(JsonWriter& json, size_t most_cards, ObjectCatalog& obje
     json.field("since", afresh_at_);
     json.array("dirty", [&] { std::ranges::for_each(old_spaces_, write_cards_of); });
     json.field("dirty_omitted", omitted);
+    json.field("boot_omitted", boot_omitted);
   });
 }
 

@@ -26,6 +26,8 @@ class CardPicture {
 
   // Also follows the stores between these ticks, and for a while after.
   void follow_between(int64_t from, int64_t until);
+  // For a run of which nobody will see a stop.
+  void never_follow() { free_comparisons_ = 0; }
   // At the end of each turn. Says whether `compare` has to be called after each step.
   bool decide_to_follow(int64_t tick);
   bool is_following() const { return is_following_; }
@@ -36,8 +38,9 @@ class CardPicture {
   // Forgets the stores. Whatever is dirty now is so for this reason.
   void start_afresh(int64_t tick, const std::string& reason);
 
-  // A member of the stop's "heap".
-  void write(JsonWriter& json, size_t most_cards, ObjectCatalog& objects);
+  // A member of the stop's "heap". The class library dirties hundreds of the boot space's cards,
+  // whatever the program does. Those are only counted, unless `lists_all`.
+  void write(JsonWriter& json, size_t most_cards, ObjectCatalog& objects, bool lists_all = false);
 
  private:
   struct Store {
@@ -53,6 +56,7 @@ class CardPicture {
 
   void find_old_spaces();
   void take_changes(FunctionRef<void(const cards::State*)> note_dirtied);
+  bool was_dirtied_by_program(const cards::State* card) const;
   void write_store(JsonWriter& json, const cards::State* card) const;
 
   Footsteps& footsteps_;

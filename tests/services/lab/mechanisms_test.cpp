@@ -160,6 +160,24 @@ TEST_F(MechanismsEndToEnd, ACardNamesItsStoreAndItsYoungObject) {
   EXPECT_EQ(with(card.at("references"), "name", "item").at("class"), "int[3]");
 }
 
+TEST_F(MechanismsEndToEnd, TheJdksCardsAreOnlyCountedUnlessAskedFor) {
+  start({source(R"(public class Main {
+    static Object kept;
+    public static void main(String[] args) {
+      kept = new int[3];
+      System.out.println();
+    }
+  })")});
+  run("break 5");
+  const Json cards = stop_after("continue").at("heap").at("cards");
+  EXPECT_EQ(cards.at("dirty_omitted"), 0);
+  EXPECT_GT(cards.at("boot_omitted"), 0);
+  ASSERT_EQ(cards.at("dirty").size(), 1);
+  EXPECT_THAT(text("cards"), AllOf(HasSubstr("static Main.kept -->"), HasSubstr("cards --all")));
+  EXPECT_EQ(run("cards --all").at("data").at("cards").at("dirty").size(),
+            1 + number_at(cards, "boot_omitted"));
+}
+
 TEST_F(MechanismsEndToEnd, TheBarriersBufferHoldsWhatAStoreOverwrote) {
   start({"-Xint", "-XX:Collector=concurrent", "-XX:+ConcurrentGCALot", source(R"(public class Main {
     static class Node { Node next; }

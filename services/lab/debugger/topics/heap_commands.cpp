@@ -115,33 +115,18 @@ std::string card_view(const Json& card) {
   return text;
 }
 
-// The class library keeps dirtying cards of the boot space, whatever the program does.
-bool is_jdks(const Json& card) {
-  const Json& store = card.at("store");
-  const auto is_on_show = [](const Json& reference) { return reference.contains("object"); };
-  return card.at("space") == "boot" &&
-         !(store.contains("thread") && !is_set(store, "is_jdk") &&
-           text_at(store, "text").starts_with("put")) &&
-         std::none_of(card.at("references").begin(), card.at("references").end(), is_on_show);
-}
-
-std::string cards_view(const Json& cards, bool all) {
+std::string cards_view(const Json& cards) {
   const Json& dirty = cards.at("dirty");
   const int64_t omitted = number_at(cards, "dirty_omitted");
-  std::string text = format(
-      "The old spaces have {} of {}. Under each are its references to young objects.\n",
-      counted(std::ssize(dirty) + omitted, "dirty card"), describe_size(number_at(cards, "size")));
-  int64_t folded = 0;
-  for (const Json& card : dirty) {
-    if (all || !is_jdks(card)) {
-      text += card_view(card);
-    } else {
-      folded++;
-    }
-  }
-  if (folded > 0)
+  const int64_t of_boot = number_at(cards, "boot_omitted");
+  std::string text =
+      format("The old spaces have {} of {}. Under each are its references to young objects.\n",
+             counted(std::ssize(dirty) + omitted + of_boot, "dirty card"),
+             describe_size(number_at(cards, "size")));
+  for (const Json& card : dirty) text += card_view(card);
+  if (of_boot > 0)
     text += format("  ... and {} of the JDK's in the boot space (cards --all)\n",
-                   counted(folded, "card"));
+                   counted(of_boot, "card"));
   if (omitted > 0) text += format("  ... and {} more, beyond the limit\n", omitted);
   return text;
 }
@@ -162,14 +147,16 @@ std::string barrier_view(const Json& barrier) {
 }
 
 // Late in a long run the child does not follow stores, and has to start again.
-Json all_cards(Session& session, const Json& stop) {
+Json all_cards(Session& session, const Json& stop, bool with_jdks) {
   Json cards = stop.at("heap").at("cards");
   if (is_set(stop, "is_stale")) return cards;
-  if (number_at(cards, "dirty_omitted") > 0) cards = session.ask("cards").at("cards");
+  const auto fetch = [&] { return session.ask("cards", with_jdks ? "all" : "").at("cards"); };
+  if (number_at(cards, "dirty_omitted") > 0 || (with_jdks && number_at(cards, "boot_omitted") > 0))
+    cards = fetch();
   const auto is_unseen = [](const Json& card) { return card.at("store").is_null(); };
   if (std::none_of(cards.at("dirty").begin(), cards.at("dirty").end(), is_unseen)) return cards;
   session.ask_at_start("follow-cards", text_at(cards, "since") + " " + text_at(stop, "tick"));
-  return session.ask("cards").at("cards");
+  return fetch();
 }
 
 void cards(Session& session, const Arguments& arguments, Json& reply) {
@@ -180,8 +167,8 @@ void cards(Session& session, const Arguments& arguments, Json& reply) {
                          ? "(The pause is half done. This is how things were before it.)\n"
                          : "";
   if (!heap.at("cards").is_null()) {
-    data["cards"] = all_cards(session, stop);
-    text += cards_view(data["cards"], arguments.wants_all);
+    data["cards"] = all_cards(session, stop, arguments.wants_all);
+    text += cards_view(data["cards"]);
   } else if (!heap.at("barrier").is_null()) {
     text += barrier_view(heap.at("barrier"));
   } else {

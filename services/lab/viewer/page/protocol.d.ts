@@ -113,6 +113,7 @@ interface Cards {
   size: number;
   dirty: Card[];
   dirty_omitted: number;
+  boot_omitted: number;
 }
 
 interface Barrier {

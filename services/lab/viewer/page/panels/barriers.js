@@ -21,17 +21,19 @@ export const barriersPanel = {
 
 /** @param {Cards} table @param {View} view */
 function cards(table, view) {
-  const { size, dirty, dirty_omitted } = table;
+  const { size, dirty, dirty_omitted, boot_omitted } = table;
   const { heap, is_stale } = view.stop;
-  const spaces = heap.spaces.filter(({ name }) => name === "old" || dirty.some(({ space }) => space === name));
-  const canFetch = view.canAsk && !is_stale && dirty.some(({ store }) => !store) && !view.stop.answers?.cards;
+  // A strip of the boot space would show the cards that are only counted as clean.
+  const spaces = heap.spaces.filter(({ name }) => name === "old" || (boot_omitted === 0 && dirty.some(({ space }) => space === name)));
+  const canFetch = view.canAsk && !is_stale && (dirty_omitted > 0 || dirty.some(({ store }) => !store)) && !view.stop.answers?.cards;
   return [
-    html("h3", {}, count(dirty.length + dirty_omitted, "dirty card"), span("faint", ` each stands for ${bytes(size)}`)),
+    html("h3", {}, count(dirty.length + dirty_omitted + boot_omitted, "dirty card"), span("faint", ` each stands for ${bytes(size)}`)),
     note("A store of a reference marks the card of its object. A young collection then reads only the dirty cards, and not the whole old space."),
     ...spaces.map((space) => cardStrip(space, table)),
-    canFetch && more("find-stores", "Find the stores that are missing", () => view.commands?.ask("cards", (whole) => (heap.cards = whole.cards))),
+    canFetch && more("find-stores", dirty_omitted > 0 ? "Show all the cards" : "Find the stores that are missing", () => view.commands?.ask("cards", (whole) => (heap.cards = whole.cards))),
     ...dirty.map((card, i) => cardRow(card, i, view)),
     dirty_omitted > 0 && note(`${count(dirty_omitted, "more dirty card")} are beyond what a stop keeps.`),
+    boot_omitted > 0 && note(`The JDK has ${count(boot_omitted, "more dirty card")} in the boot space. The command cards --all lists them.`),
   ];
 }
 
