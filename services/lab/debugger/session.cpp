@@ -284,9 +284,11 @@ void Session::State::add_exit(Json& stop) {
   }
   const int status = child->exit_status();
   stop["exit_status"] = status;
-  stop["explanation"] =
-      format("The program ended with status {}, after {}.{}", status,
-             counted(stop.at("tick"), "tick"), stop.at("explanation").get<std::string>());
+  // A stale stop has the tick of the stop before it, which is not when the program ended.
+  const std::string when =
+      stop.value("is_stale", false) ? "" : ", after " + counted(stop.at("tick"), "tick");
+  stop["explanation"] = format("The program ended with status {}{}.{}", status, when,
+                               stop.at("explanation").get<std::string>());
 }
 
 void Session::State::add_sources(Json& stop) {
