@@ -133,7 +133,9 @@ std::string thread_name(const ScheduledThread& thread) {
   static auto& last_known = *new std::unordered_map<int, std::string>;
   const std::string name = name_of(thread);
   const auto known = last_known.find(thread.id);
-  if (name == thread.name) return known != last_known.end() ? known->second : name;
+  const bool is_attaching = thread.java != nullptr && name == thread.java->name_without_object;
+  if (name == thread.name || is_attaching)
+    return known != last_known.end() ? known->second : thread.name;
   return last_known[thread.id] = name;
 }
 

@@ -70,6 +70,7 @@ void reduce_strength(Graph& graph) {
     Builder build(graph, block);
     // The block is filled anew, so that the builder puts the new nodes just before the old one.
     for (Node* node : std::exchange(block->nodes, {})) {
+      build.origin = node->origin;
       node->replacement = reduced(build, *node);
       block->nodes.push_back(node);
     }

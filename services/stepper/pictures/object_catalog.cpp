@@ -139,6 +139,12 @@ void ObjectCatalog::choose(const std::vector<ObjectRoot>& roots) {
   chosen_.clear();
   has_more_ = false;
   for (const ObjectRoot& root : roots) reach(root.object, root.description);
+  // Of an object's roots, the first with a name tells the most.
+  for (size_t i = roots.size(); i-- > 0;) {
+    const Identity* identity = identity_of(roots[i].object);
+    if (roots[i].has_name && identity != nullptr && identity->is_in_sight)
+      identities_[index_of_[roots[i].object]].root = roots[i].description;
+  }
   for (size_t next = 0; next < chosen_.size() && !has_more_; next++) {
     const int holder = identity_of(chosen_[next])->id;
     for_each_child(chosen_[next], [&](Object* child) {

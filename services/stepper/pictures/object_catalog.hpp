@@ -18,6 +18,7 @@ namespace cortado::stepper {
 struct ObjectRoot {
   Object* object;
   std::string description;
+  bool has_name = true;  // unlike a word of the operand stack, or a local that javac made
 };
 
 struct NamedField {

@@ -147,8 +147,10 @@ std::vector<ObjectRoot> ThreadPicture::roots() const {
       if (!is_program_method(*frame.method)) return true;
       for (const Word& word : words_of(*shown.thread->java, frame)) {
         if (word.value.object == nullptr) continue;
-        roots.push_back({word.value.object, format("{} of {} in {}", describe_word(word),
-                                                   short_name(*frame.method), name)});
+        roots.push_back(
+            {word.value.object,
+             format("{} of {} in {}", describe_word(word), short_name(*frame.method), name),
+             !word.name.empty()});
       }
       return roots.size() < plenty;
     });

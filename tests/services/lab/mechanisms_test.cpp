@@ -57,7 +57,9 @@ TEST_P(TracingEndToEnd, StepGoesOneObjectAtATime) {
     last = stop.at("tracing");
     if (seen.empty() || seen.back() != colours_of(last, ids)) seen.push_back(colours_of(last, ids));
     // The program would take thousands of steps to the end of a concurrent cycle.
-    if (GetParam() == "concurrent" && stop.at("kind") == "step") run("run GC Marker");
+    if (GetParam() == "concurrent" && stop.at("kind") == "step" &&
+        is_set(with(stop.at("threads"), "name", "GC Marker"), "can_run"))
+      run("run GC Marker");
   }
   std::erase(seen, "wwww");
   if (is_young) {
@@ -308,8 +310,11 @@ TEST_F(CompilerViewsEndToEnd, GraphAndInstructionsLeadBackToTheBytecode) {
   const Json removed = with(listing.at("passes"), "name", "value numbering").at("removed");
   EXPECT_EQ(removed.at(0).at("at"), Json::array({0, 5}));
   EXPECT_THAT(text("ir measure value"), testing::ContainsRegex("- v[0-9]+:I = Mul"));
-  EXPECT_THAT(text("asm measure"),
-              testing::ContainsRegex("return n . n[^\n]*\n[^\n]*Square.area@2: imul\n[^;]*imul"));
+  const std::string code = text("asm measure");
+  EXPECT_THAT(code,
+              testing::ContainsRegex("return n . n[^@]*@0[^@]*Square.area@2: imul\n[^;]*imul"));
+  // This one was made by a pass.
+  EXPECT_THAT(code, testing::ContainsRegex("Main.measure@2: imul\n[^;]*imul"));
   EXPECT_THAT(refusal("ir main"), HasSubstr("not been compiled"));
 }
 
@@ -340,11 +345,11 @@ TEST_F(MechanismsEndToEnd, NoneOfItChangesTheRun) {
     return folder().read("events");
   };
   const std::string undisturbed = events_with({}, {"continue"});
-  EXPECT_TRUE(undisturbed ==
-              events_with({"break 9", "continue", "watch box.count", "break class", "break gc",
-                           "break deopt", "break monitor all", "break 15"},
-                          {"objects 500", "cards", "locks", "nmt", "profile main", "asm main",
-                           "step 20", "continue"}));
+  EXPECT_TRUE(undisturbed == events_with({"break 9", "continue", "delete", "break 12",
+                                          "watch box.count", "break class", "break gc",
+                                          "break deopt", "break monitor all", "break 15"},
+                                         {"objects 500", "cards", "locks", "nmt", "profile main",
+                                          "asm main", "step 20", "continue"}));
 }
 
 }  // namespace

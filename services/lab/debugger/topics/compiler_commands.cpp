@@ -228,6 +228,8 @@ void assembly(Session& session, const Arguments& arguments, Json& reply) {
     }
     const std::string line = text_at(instruction, "text");
     const bool is_code = !line.starts_with(';') && !line.ends_with(':');
+    if (is_code && at.is_null() && !std::exchange(last_at, at).is_null())
+      text += "         ; of no one bytecode\n";
     text += is_code ? format("  {:#06x}     {}\n", number_at(instruction, "offset"), line)
                     : format("         {}\n", line);
   }
