@@ -5,5 +5,6 @@ import { closeBrowser } from "./tab.js";
 import "./server_tests.js";
 import "./running_tests.js";
 import "./reading_tests.js";
+import "./showing_tests.js";
 
 after(closeBrowser);
