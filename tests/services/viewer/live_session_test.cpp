@@ -1,9 +1,10 @@
 // What a server for many relies on. tests/browser has the page's side.
 #include "services/lab/viewer/live_session.hpp"
 
-#include <atomic>
+#include <csignal>
 #include <thread>
 
+#include "services/common/text.hpp"
 #include "tests/services/lab/stepping.hpp"
 
 namespace cortado::viewer {
@@ -17,12 +18,15 @@ class LiveSessionEndToEnd : public lab::Stepping {
   void open(const std::string& program) {
     setenv("XDG_CACHE_HOME", folder().path(".cache").c_str(), 1);
     setenv("JAVA_HOME", CORTADO_TEST_JAVA_HOME, 1);
-    lab::RunOptions options{.vm_arguments = {program}};
-    options.launcher.start = [this](ChildProcess child) {
-      starts_++;
-      return vm_ = start_process(std::move(child));
-    };
-    live_ = std::make_unique<LiveSession>(options);
+    // Each VM notes its process id on the way in.
+    const std::filesystem::path vm =
+        std::filesystem::canonical("/proc/self/exe").replace_filename("cortado");
+    const std::string script = folder().write(
+        "vm", format("#!/bin/sh\necho $$ >>{}\nexec {} \"$@\"\n",
+                     shell_word(folder().write("started", "")), shell_word(vm.string())));
+    std::filesystem::permissions(script, std::filesystem::perms::owner_all);
+    live_ = std::make_unique<LiveSession>(
+        lab::RunOptions{.executable = script, .vm_arguments = {program}});
   }
 
   static void await(const std::function<bool()>& condition) {
@@ -38,10 +42,9 @@ class LiveSessionEndToEnd : public lab::Stepping {
     return live_->handle({"POST", "command", std::move(parameters), command}).status;
   }
 
-  bool is_vm_gone() const { return kill(vm_, 0) != 0; }
+  static std::vector<std::string> started_vms() { return split_words(folder().read("started")); }
+  static bool is_vm_gone() { return kill(std::stoi(started_vms().back()), 0) != 0; }
 
-  std::atomic<int> starts_ = 0;
-  std::atomic<pid_t> vm_ = 0;
   std::unique_ptr<LiveSession> live_;
 };
 
@@ -60,7 +63,7 @@ TEST_F(LiveSessionEndToEnd, ASuspendedRunIsPausedEndedAndBroughtBackByReplay) {
 
   EXPECT_EQ(post("step", {{"at", "2"}}), 200);
   const Json stops = settled_state().at("stops");
-  EXPECT_EQ(starts_, 2);
+  EXPECT_EQ(started_vms().size(), 2U);
   ASSERT_EQ(stops.size(), 3U);
   EXPECT_EQ(stops[1], paused);
   EXPECT_GT(stops[2].at("tick"), paused.at("tick"));
@@ -82,7 +85,7 @@ TEST_F(LiveSessionEndToEnd, ItsEndIsTheEndOfAVmThatNeverReachesMain) {
   open(source(R"(class Main {
     static { for (long n = 0; n >= 0; n++) {} }
     public static void main(String[] a) {} })"));
-  await([&] { return vm_ != 0; });
+  await([&] { return !started_vms().empty(); });
   EXPECT_EQ(lab::from_text(live_->handle({"GET", "state"}).body).at("activity"), "starting");
   live_.reset();
   EXPECT_TRUE(is_vm_gone());
