@@ -27,13 +27,22 @@ std::optional<BasicType> type_of_kind(SlotKind kind) {
   }
 }
 
+// A store into one half of a long leaves the other half marked as it was.
+bool is_second_half(std::span<const SlotState> states, int index) {
+  if (index == 0 || index >= std::ssize(states) || states[index].kind != SlotKind::SecondHalf)
+    return false;
+  return states[index - 1].kind == SlotKind::Long || states[index - 1].kind == SlotKind::Double;
+}
+
 // A long or a double lies in the second of its two slots, which has the lower address.
 Value slot_value(std::span<const SlotState> states, int index, const Slot* slot) {
   const SlotKind kind = states[index].kind;
-  if (kind == SlotKind::Long || kind == SlotKind::Double) return {"", "(unused half)"};
+  if (is_second_half(states, index + 1)) return {"", "(unused half)"};
   if (kind == SlotKind::ReturnAddress) return {"", "(a subroutine's return address)"};
-  const bool is_second = kind == SlotKind::SecondHalf && index > 0;
-  const std::optional<BasicType> type = type_of_kind(is_second ? states[index - 1].kind : kind);
+  const bool is_orphan = kind == SlotKind::Long || kind == SlotKind::Double;
+  const std::optional<BasicType> type =
+      is_orphan ? std::nullopt
+                : type_of_kind(is_second_half(states, index) ? states[index - 1].kind : kind);
   return type ? Value::of(*type, *slot) : Value{"dead", "(holds nothing usable)"};
 }
 
@@ -110,8 +119,7 @@ class InterpretedWords {
 
   void add_local(int index) {
     const Slot* slot = r_.frame().local(index);
-    const bool is_second = state_.locals[index].kind == SlotKind::SecondHalf;
-    const int local = is_second ? index - 1 : index;
+    const int local = is_second_half(state_.locals, index) ? index - 1 : index;
     const int bci = r_.ip->bci;
     Value value = as_declared(slot_value(state_.locals, index, slot), method_, local, bci, *slot);
     const bool has_value = !value.type.empty() && value.type != "dead";

@@ -41,6 +41,18 @@ TEST_F(TruePicturesEndToEnd, ALocalThatWasDroppedSaysSo) {
   EXPECT_EQ(local("sum"), "4999950000");
 }
 
+TEST_F(TruePicturesEndToEnd, WhatIsLeftOfALongIsNobodysValue) {
+  start({"-Xint", source(R"(public class Main {
+    public static void main(String[] args) {
+      { long old = 77; }
+      int young = 5;
+      System.out.println();
+    }
+  })")});
+  run_all({"break 5", "continue"});
+  EXPECT_EQ(describe(run("frame").at("data")), "Main.main:5 args=String[0] young=5 ");
+}
+
 TEST_F(TruePicturesEndToEnd, AnOutOfMemoryErrorInCompiledCodeStops) {
   start({"-Xmx16m", "-Xbatch", source(R"(public class Main {
     static java.util.List<int[]> kept = new java.util.ArrayList<>();
