@@ -30,9 +30,10 @@ constexpr std::string_view ignored_flags[] = {
     "InitialRAMPercentage",     "MaxGCPauseMillis",
     "MaxHeapFreeRatio",         "MinHeapFreeRatio",
     "MinRAMPercentage",         "OmitStackTraceInFastThrow",
-    "SharedArchiveFile",        "TieredCompilation",
-    "TieredStopAtLevel",        "UseBiasedLocking",
-    "UseContainerSupport",      "UseStringDeduplication",
+    "ParallelGCThreads",        "SharedArchiveFile",
+    "TieredCompilation",        "TieredStopAtLevel",
+    "UseBiasedLocking",         "UseContainerSupport",
+    "UseStringDeduplication",
 };
 
 // HotSpot's flags that ask for something that cortado does not do. Turning one off is fine.
