@@ -43,7 +43,8 @@ class Concurrent final : public MarkSweep, public ConcurrentMarking {
 
   // ---- The barrier ----
 
-  void before_store(BarrierBuffer& buffer, Object* overwritten, Object* /*stored*/) override {
+  void before_store(BarrierBuffer& buffer, Object* overwritten,
+                    [[maybe_unused]] Object* stored) override {
     // BEGIN PROJECT before_store
     // The stored object needs nothing: the program had it, so it is new or in the snapshot.
     if (overwritten != nullptr && is_white(overwritten)) buffer.push(overwritten);

@@ -126,8 +126,9 @@ class ResultCheck {
     if (node.after != nullptr) {
       return harm || is_taken || value == node.before ? stale_kind(edge) : Kind::Duplicated;
     }
-    // A collector that slides objects tells nobody where. If others moved, this one likely did.
-    const bool has_moved = has_moved_any_ || (node.told != nullptr && node.told != node.before);
+    // An object that was never visited has not moved. But a collector that slides objects tells
+    // nobody where: if others moved, one that it visited likely did.
+    const bool has_moved = node.told != nullptr && (has_moved_any_ || node.told != node.before);
     const bool is_itself = harm == Kind::Hash || harm == Kind::Lock;
     if (value == node.before && has_moved && !is_itself) return stale_kind(edge);
     return is_taken ? Kind::Merged : *harm;

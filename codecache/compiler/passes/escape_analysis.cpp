@@ -22,6 +22,7 @@
 #include "codecache/compiler/escape/walk.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
+#include "vm/oops/descriptor.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado::ir {
@@ -79,7 +80,9 @@ void explain(Compilation& compilation, const Hopes& hopes, const Walk* walk) {
       const Escape* escape = walk->escape_of(*allocation);
       outcome = escape == nullptr ? "removed" : "removed, except where " + describe(*escape);
     }
-    lines += format("  new {} at {}: {}\n", allocation->klass->external_name(),
+    const Klass& klass = *allocation->klass;
+    lines += format("  new {} at {}: {}\n",
+                    klass.is_array() ? source_type(klass.name->view()) : klass.external_name(),
                     line_of(*allocation->state), outcome);
   }
   if (lines.empty()) return;

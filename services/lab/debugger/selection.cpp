@@ -115,6 +115,10 @@ FieldOfObject find_field(Session& session, const Json& stop, const std::string& 
   const Json further = with_all_fields(session, holder, std::max<int64_t>(index.value_or(0), 0));
   if (const Json* field = find_with(further.at("fields"), "name", field_name))
     return {holder, *field};
+  if (index && holder.contains("length")) {
+    throw Error(format("The index {} is out of bounds: that array has {} elements.", *index,
+                       number_at(holder, "length")));
+  }
   throw Error(format("{} shows no field {}.", text_at(holder, "class"), field_name));
 }
 

@@ -263,7 +263,7 @@ constexpr Option options[] = {
   {"--validate-modules", None, Command, validate_modules, "",
    "Check the module path for conflicts and exit"},
 
-  {"--verify", None, Command, choose_action<Action::Verify>, "FILE.class...",
+  {"--verify", None, Command, choose_action<Action::Verify>, " FILE.class...",
    "Report every fault in these class files, and run nothing"},
   {"--make-jdk", Separate, Command, make_jdk, "FOLDER",
    "Make a folder shaped like a JDK, whose bin/java is cortado, and exit"},
