@@ -31,7 +31,8 @@ void expect_in_seeded_run(FunctionRef<bool()> scenario) {
 // As the interpreter does before each bytecode.
 void take_tick() {
   JavaThread& thread = JavaThread::current();
-  if (thread.ticks_left <= 0) return take_tick_for_bytecode({.thread = &thread});
+  if (thread.ticks_left <= 0)
+    return take_tick_for_bytecode({.thread = &thread}, [] { return false; });
   thread.ticks_left--;
 }
 
