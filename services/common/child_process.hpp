@@ -21,6 +21,7 @@ struct ChildProcess {
   bool has_own_group = false;
   bool dies_with_this_thread = false;
   bool inherits_no_others = false;  // of our descriptors, even if a library has left one open
+  pid_t group_to_join = 0;
 };
 
 // Returns the child's id, or -1 with errno set if the program could not be started.

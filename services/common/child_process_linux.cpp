@@ -29,6 +29,7 @@ std::vector<char*> null_terminated(std::vector<std::string>& words) {
 void become(const ChildProcess& child, const std::vector<FileDescriptor>& descriptors,
             char** arguments, char** variables) {
   if (child.has_own_group) setpgid(0, 0);
+  if (child.group_to_join != 0 && setpgid(0, child.group_to_join) != 0) return;
   if (child.dies_with_this_thread) prctl(PR_SET_PDEATHSIG, SIGKILL);
   sigset_t none;
   sigemptyset(&none);

@@ -108,6 +108,31 @@ void for_each_file(const fs::path& folder, FunctionRef<void(const fs::path&, int
   }
 }
 
+// At first bubblewrap's child waits for a word from its parent, and for ever if the parent has died
+// with us. So bubblewrap starts in the group of a shell, which kills that group if we hang up.
+class StartGuard {
+ public:
+  StartGuard() {
+    FileDescriptor its_end;
+    std::tie(our_end_, its_end) = make_socket_pair();
+    shell_ = start_process({.command = {"/bin/sh", "-c", "read -r _; kill -s KILL 0"},
+                            .descriptors = {its_end.get()},
+                            .has_own_group = true,
+                            .inherits_no_others = true});
+    if (shell_ < 0) throw Error(format("Could not start /bin/sh: {}.", last_os_error()));
+  }
+  ~StartGuard() {
+    kill(shell_, SIGKILL);
+    wait_for_status(shell_);
+  }
+
+  pid_t group() const { return shell_; }
+
+ private:
+  FileDescriptor our_end_;
+  pid_t shell_ = 0;
+};
+
 class Supervisor {
  public:
   Supervisor(Job job, const Limits& limits) : job_(std::move(job)), limits_(limits) {}
@@ -124,6 +149,8 @@ class Supervisor {
     auto [our_end, its_end] = make_socket_pair();
     const int yes = 1;
     setsockopt(our_end.get(), SOL_SOCKET, SO_PASSCRED, &yes, sizeof yes);
+    std::optional<StartGuard> guard;
+    if (limits_.is_confined) group_ = guard.emplace().group();
     spawn(std::move(descriptors), std::move(its_end));
     program_id_ = receive_ready(our_end);
     if (program_id_ == 0) throw Error(why_not_started());
@@ -193,10 +220,12 @@ class Supervisor {
                             .environment = environment(),
                             .descriptors = descriptors,
                             .folder = scratch_ ? scratch_->path() : "/",
-                            .has_own_group = true,
+                            .has_own_group = group_ == 0,
                             .dies_with_this_thread = true,
-                            .inherits_no_others = true});
+                            .inherits_no_others = true,
+                            .group_to_join = group_});
     if (child_ < 0) throw Error(format("Could not start {}: {}.", words[0], last_os_error()));
+    if (group_ == 0) group_ = child_;
     confinement.map_users();
   }
 
@@ -293,7 +322,7 @@ class Supervisor {
     // bubblewrap passes on the program's status, and takes the whole namespace with it when it
     // goes.
     if (program_) syscall(SYS_pidfd_send_signal, program_.get(), SIGKILL, nullptr, 0);
-    if (!program_ || !limits_.is_confined) kill(-child_, SIGKILL);
+    if (!program_ || !limits_.is_confined) kill(-group_, SIGKILL);
     return wait_for_status(std::exchange(child_, 0));
   }
 
@@ -315,6 +344,7 @@ class Supervisor {
   std::optional<ProgramFolder> scratch_;
   std::vector<FileDescriptor> streams_;  // those of its descriptors that are files, and can grow
   pid_t child_ = 0;                      // bubblewrap, or else the program itself
+  pid_t group_ = 0;
   pid_t program_id_ = 0;
   FileDescriptor program_;
   FileDescriptor folder_;  // keeps a confined job's disk in being after the job has ended

@@ -4,10 +4,13 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <netinet/in.h>
+#include <poll.h>
 #include <sys/socket.h>
 
 #include <csignal>
+#include <thread>
 
+#include "services/common/child_process.hpp"
 #include "services/common/text.hpp"
 #include "services/lab/classroom/files.hpp"
 #include "vm/base/format.hpp"
@@ -164,6 +167,24 @@ TEST_F(ConfinementEndToEnd, TalksOverAChannelUntilItIsSignalled) {
   process.signal(SIGUSR1);
   EXPECT_EQ(process.ending().status, 128 + SIGUSR1);
   EXPECT_EQ(read(ours.get(), &letter, 1), 0);
+}
+
+// Wherever in the start the kill falls, the channel must close: so no process is left to hold it.
+TEST_F(ConfinementEndToEnd, LeavesNoProcessIfWeAreKilledAsItStarts) {
+  ASSERT_EQ(run_limited(job("write", "result"), confined).status, 0);  // makes the boot image
+  for (auto delay = 0us; delay < 12ms; delay += 300us) {
+    auto [ours, its] = make_socket_pair();
+    const pid_t grader = fork();
+    ASSERT_GE(grader, 0);
+    if (grader == 0)
+      _exit(LimitedProcess(job("echo"), confined, {0, 1, 2, its.get()}).ending().status);
+    its = FileDescriptor();
+    std::this_thread::sleep_for(delay);
+    kill(grader, SIGKILL);
+    wait_for_status(grader);
+    pollfd channel{ours.get(), POLLIN};
+    ASSERT_EQ(poll(&channel, 1, 20'000), 1) << "killed after " << delay.count() << " us";
+  }
 }
 
 }  // namespace
