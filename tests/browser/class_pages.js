@@ -78,6 +78,8 @@ async function wholePath(context, browser) {
   await ada.page.locator(".task").filter({ hasText: "Bump" }).click();
   await ada.shows("#handout h1", "Bump allocation");
   await ada.viewerShows("moment", /Bump.main/);
+  await ada.press("Check");
+  await ada.shows("#notice", "no attempt was used");
   await ada.page.locator('[name="answer:wasted"]').fill("lots");
   await ada.page.locator('[name="answer:why"]').fill(`Space against time. ${MARKUP}`);
   await ada.press("Check");
@@ -121,6 +123,7 @@ test("a student does a project, and the instructor shares a run and downloads th
   await school.instructor.ask("class/tasks", { source: "semispace" });
   const ada = await Tab.open(context, chromium, `${school.student("ada").link}#work/semispace`);
   const skeleton = await ada.code();
+  await ada.shows(".files button", "reference/space.hpp");
   await ada.write(`${skeleton}\nint broken = missing;\n`);
   await ada.press("Check");
   await ada.shows(".line-error", "missing");

@@ -37,6 +37,9 @@ class ProjectActivity final : public Activity {
     Json description = {{"handout", lab::markdown_to_html(shown_.handout)},
                         {"files", Files{{shown_.file, checker_.project().skeleton}}},
                         {"fixed_files", shown_.programs}};
+    for (const auto& [path, text] : checker_.project().for_students) {
+      if (path.starts_with("reference/")) description["fixed_files"][path] = text;
+    }
     for (const lab::ProjectTest& test : shown_.tests) {
       description["runs"].push_back(
           {{"name", test.name}, {"about", test.about}, {"seeds", test.seeds}});

@@ -121,7 +121,10 @@ export class Bench {
     this.#panes = this.task.is_project ? { Source: panes.Source, Viewer: panes.Viewer } : panes;
     // The server made it from the instructor's Markdown, in which any HTML stays text.
     const handout = new DOMParser().parseFromString(this.task.handout ?? "", "text/html").body;
-    return [html("article", { class: "card", id: "handout", tabindex: 0 }, [...handout.childNodes]), new Marks(this).element];
+    const answering = this.task.is_project ? "Write your code under Source" : "The form below is answers.txt";
+    const note = html("p", { class: "faint" }, `You need no terminal here. ${answering}, and Check is cortado-lab check. `,
+      "For cortado-lab step or view, choose a run and press Step. Commands go in the viewer's (lab) box.");
+    return [html("article", { class: "card", id: "handout", tabindex: 0 }, note, [...handout.childNodes]), new Marks(this).element];
   }
 
   #stepControls() {

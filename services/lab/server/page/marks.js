@@ -45,8 +45,11 @@ export class Marks {
 
   async #check() {
     const terms = this.#standing;
-    if (terms?.is_marked && terms.attempts > terms.used && !confirm(`Use attempt ${terms.used + 1} of ${terms.attempts}? Your best one counts.`)) return;
-    await this.bench.work.save();
+    const { work } = this.bench;
+    const costsAttempt = terms?.is_marked && terms.attempts > terms.used;
+    if (costsAttempt && !work.keys().some((key) => work.get(key)?.trim())) throw new Error("You have written nothing yet, so no attempt was used.");
+    if (costsAttempt && !confirm(`Use attempt ${terms.used + 1} of ${terms.attempts}? Your best one counts.`)) return;
+    await work.save();
     this.#show(await ask(`${this.bench.path}/check`, {}), true);
   }
 

@@ -59,7 +59,7 @@ function showLinkedStop(otherwise) {
 
 document.title = `${run.program} · cortado`;
 fill(byId("program"), span("name", run.program), " ", span("seed", `seed ${run.seed}`));
-byId("program").parentElement?.classList.toggle("long", run.program.length > 26);
+byId("program").parentElement?.classList.toggle("long", run.program.length > 26 || String(run.seed).length > 12);
 fill(byId("flags"), run.flags && `The VM's flags: ${run.flags}`);
 addEventListener("resize", draw);
 addEventListener("hashchange", () => view.hasBegun && showLinkedStop(view.position));
