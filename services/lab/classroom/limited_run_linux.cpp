@@ -204,8 +204,7 @@ class Supervisor {
   }
 
   void spawn(std::vector<int> descriptors, FileDescriptor socket) {
-    const std::string script =
-        format("echo >&{0} && read -r _ <&{0} && exec \"$@\" {0}>&-", descriptors.size());
+    const size_t first_of_ours = descriptors.size();
     descriptors.push_back(socket.get());
     Confinement confinement;
     Words words;
@@ -213,6 +212,11 @@ class Supervisor {
       words.insert(words.end(), more.begin(), more.end());
     };
     if (limits_.is_confined) add(confinement.prefix(job_, folder_capacity(), descriptors));
+    std::string script = format("echo >&{0} && read -r _ <&{0} && exec \"$@\"", first_of_ours);
+    // The program gets only its own descriptors. Bubblewrap leaves one of the others open.
+    for (size_t number = first_of_ours; number < descriptors.size(); number++) {
+      script += format(" {}>&-", number);
+    }
     add({"/bin/sh", "-c", script, "cortado-lab"});
     if (limits_.is_confined) add(Confinement::dropping_root());
     add(job_.command);

@@ -135,7 +135,10 @@ TEST_F(ConfinementEndToEnd, ReachesNoServerAndNoProcessOfOurs) {
   getsockname(server.get(), reinterpret_cast<sockaddr*>(&address), &size);
   expect_refused("connect", std::to_string(ntohs(address.sin_port)));
   expect_refused("signal", std::to_string(getpid()));
-  EXPECT_EQ(run_limited(job("descriptor", std::to_string(server.get())), confined).status, 1);
+  for (int descriptor = 3; descriptor <= std::max(server.get(), 9); descriptor++) {
+    EXPECT_EQ(run_limited(job("descriptor", std::to_string(descriptor)), confined).status, 1)
+        << descriptor;
+  }
 }
 
 TEST_F(ConfinementEndToEnd, IsNotRootAndGetsNoProcessesAndFewThreads) {

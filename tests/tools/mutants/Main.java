@@ -99,8 +99,8 @@ public final class Main {
                 if (!filters.isEmpty() && filters.stream().noneMatch(program.name()::contains)) {
                     continue;
                 }
-                if (program.name().contains("labs/")) {
-                    continue; // A lab's files are no programs of their own.
+                if (program.name().contains("labs/") || program.name().contains("projects/")) {
+                    continue; // The files of a lab or a project are no programs of their own.
                 }
                 Path folder = Compiler.compile(program);
                 Folders.filesBelow(folder).stream()
