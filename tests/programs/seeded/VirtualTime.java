@@ -15,11 +15,12 @@ public class VirtualTime {
         late.join(); // expect: late
         System.out.println(TimeUnit.NANOSECONDS.toDays(System.nanoTime() - start)); // expect: 30
 
-        new Thread(() -> {
+        Thread alarm = new Thread(() -> {
             sleep(5);
             hasRung = true;
-        }).start();
+        });
         start = System.nanoTime();
+        alarm.start();
         while (!hasRung) {
             Thread.onSpinWait();
         }
