@@ -54,9 +54,9 @@ class Latest final : public EventSink {
       figures_.unloaded_bytes += unloaded->size;
     } else if (const auto* done = event.as<event::Compilation>()) {
       const Method& method = *done->java_method;
-      (done->succeeded ? figures_.success : figures_.failure) = {
-          format("{} {}", method.holder->name->view(), method.name->view()), done->is_osr ? 2 : 1,
-          done->bytecode_size};
+      auto& latest = done->succeeded ? figures_.success : figures_.failure;
+      latest = {format("{} {}", method.holder->name->view(), method.name->view()),
+                done->is_osr ? 2 : 1, done->bytecode_size};
     }
   }
 
