@@ -37,7 +37,8 @@ Arguments parse_arguments(const Command& command, std::string_view text) {
   try {
     return {text, command.options};
   } catch (const CommandError& error) {
-    throw UsageError{{format("{}\n{}", error.message, syntax_of(command))}};
+    // jcmd joins the lines of an error, so a line break would leave no gap.
+    throw UsageError{{format("{} {}", error.message, syntax_of(command))}};
   }
 }
 

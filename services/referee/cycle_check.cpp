@@ -4,6 +4,7 @@
 
 #include "gc/heap/java_heap.hpp"
 #include "gc/support/collector_call.hpp"
+#include "services/leakprofiler/path.hpp"
 #include "services/referee/paths.hpp"
 #include "services/referee/trace_check.hpp"
 #include "vm/base/format.hpp"
@@ -99,8 +100,11 @@ void CycleCheck::explain_hiding(const Object* object, Tracer& tracer, Fault& fau
     const Node& node = at_start[id];
     const auto read = weak_reads_.find(node.before);
     if (read != weak_reads_.end() && node.strength != Strength::Strong) {
-      fault.facts.emplace_back("read", format("{} got {} from a weak reference", *read->second,
-                                              object_text(at_start, id)));
+      // By its address, because each snapshot numbers the objects anew.
+      fault.facts.emplace_back(
+          "read",
+          format("{} got the {} at {} from a weak reference", *read->second,
+                 leaks::ObjectView::of(at_start.image(id)).text(), address_text(node.before)));
       fault.advice = "Marking follows no weak reference. What must after_weak_read do with it?";
       return;
     }

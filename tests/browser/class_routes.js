@@ -113,7 +113,10 @@ test("marked work keeps its secret, its deadline and its attempts", async (conte
   const sheet = await marks();
   assert.match(sheet, /id,name,status,score,max_score,lab,seed,folder,notes,.*,why-points/);
   assert.match(sheet, new RegExp(`^ada,Ada King,ok,${points + 1},.*,'[+]1 for this,`, "m"));
-  assert.match(sheet, /^bob,'=Bob,unread,0,/m);
+  assert.match(sheet, /^bob,'=Bob,ok,0,/m);
+  await bob.save(id, { "answer:why": "They are safe." });
+  await bob.check(id);
+  assert.match(await marks(), /^bob,'=Bob,unread,0,/m);
 
   await instructor.ask(`${task}/terms`, { is_released: true });
   assert.equal((await ada.ask(`${task}/check`)).points, points + 1);

@@ -44,7 +44,11 @@ lab::Entry entry_for(const Visit& visit, const Json& task, const Json& student) 
   if (!is_set(task, "is_project")) entry.seed = visit.course.attempt(id, task, {}).seed;
   if (const std::optional<lab::Marks> marks = visit.checks.marks(id, visit.task_id)) {
     entry.take(*marks);
-    const auto is_unread = [](const lab::Mark& mark) { return mark.awarded && mark.given.empty(); };
+    const auto is_unread = [&](const lab::Mark& text) {
+      return !text.given.empty() && std::ranges::any_of(marks->marks, [&](const lab::Mark& points) {
+        return points.question.name == text.question.name + "-points" && points.given.empty();
+      });
+    };
     if (std::ranges::any_of(marks->marks, is_unread))
       entry.flag("unread", "An explanation has no points yet.");
   } else {

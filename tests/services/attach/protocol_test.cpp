@@ -98,7 +98,7 @@ TEST(DiagnosticCommands, RefusalsSayWhatToDo) {
             "1\ncortado has no diagnostic command 'GC.rum'. Did you mean GC.run? 'help' lists them "
             "all.\n");
   EXPECT_EQ(reply_to({"jcmd", {"VM.flags -al"}}),
-            "1\nUnknown argument '-al'.\nSyntax: VM.flags [-all]\n");
+            "1\nUnknown argument '-al'. Syntax: VM.flags [-all]\n");
   EXPECT_THAT(reply_to({"dumpheap", {"a.hprof", "-live", "9"}}), HasSubstr("Leave out gz="));
   // This refusal is what keeps newer tools on version 1.
   EXPECT_THAT(reply_to({"getversion", {"options"}}), testing::StartsWith("1\n"));
