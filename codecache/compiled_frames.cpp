@@ -36,8 +36,9 @@ CompiledExit* CompiledFrame::exit_to_caller() const {
 }
 
 std::span<const RebuildStep> CompiledFrame::rebuild_steps() const {
-  return std::ranges::equal_range(code_->debug_info().rebuild_steps, record_->offset, {},
-                                  &RebuildStep::offset);
+  const std::vector<RebuildStep>& steps = code_->debug_info().rebuild_steps;
+  return {std::ranges::lower_bound(steps, record_->offset, {}, &RebuildStep::offset),
+          std::ranges::upper_bound(steps, record_->offset, {}, &RebuildStep::offset)};
 }
 
 const RebuildStep& CompiledFrame::allocation_of(ValueLocation virtual_object) const {
