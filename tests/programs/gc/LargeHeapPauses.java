@@ -4,6 +4,7 @@
 // skip seeded: a seeded run grows its heap step by step
 // skip gc-stress: it counts collections
 // flags: -Xmx2g
+// skip sanitized: ASan's shadow memory leaves no room for a heap of 2 GB
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
