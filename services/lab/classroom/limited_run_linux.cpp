@@ -264,6 +264,8 @@ class Supervisor {
     if (job_.starts_processes) lower(RLIMIT_AS, limits_.memory_megabytes << megabyte_shift);
     if (limits_.niceness != 0) setpriority(PRIO_PROCESS, program_id_, limits_.niceness);
     if (!limits_.is_confined) return;
+    // A confined job is a session of its own, and most kernels share the processors by session.
+    write_whole_file(format("/proc/{}/autogroup", program_id_), std::to_string(limits_.niceness));
     lower(RLIMIT_NOFILE, most_open_files);
     // Set inside the job's own user namespace, it counts only the threads in there.
     lower(RLIMIT_NPROC, most_threads);

@@ -1,5 +1,7 @@
 #include "services/lab/server/checks.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 
 #include "services/lab/common/json_access.hpp"
@@ -102,6 +104,8 @@ void Checks::hand_in(const Person& person, const std::string& task_id) {
 }
 
 void Checks::serve_line(const std::stop_token& ending, bool of_projects) {
+  // On Linux this is for the calling thread and what it starts, such as a lab's own runs.
+  setpriority(PRIO_PROCESS, 0, niceness);
   while (!ending.stop_requested()) {
     Json next;
     std::unique_lock lock(mutex_);
