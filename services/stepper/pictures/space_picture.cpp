@@ -30,7 +30,7 @@ void write_holes(JsonWriter& json, const SpaceReport& space) {
     count++;
     largest = std::max(largest, hole.size());
     const size_t part = (begin - space.bottom) * parts / (space.top - space.bottom);
-    Stretch& stretch = by_part.try_emplace(part, begin, begin).first->second;
+    Stretch& stretch = by_part.try_emplace(part, Stretch{begin, begin}).first->second;
     stretch = {std::min(stretch.begin, begin), std::max(stretch.end, begin + hole.size()),
                stretch.free + hole.size()};
   });
