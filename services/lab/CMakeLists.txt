@@ -51,5 +51,21 @@ add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/lib/cortado-kit/objects/list VER
 add_custom_target(cortado-kit DEPENDS ${PROJECT_BINARY_DIR}/lib/cortado-kit/objects/list)
 add_dependencies(cortado-lab cortado-kit)
 
+# embed_page(OUTPUT FILE...) writes a C++ initializer for each file. Its name there is its path below
+# page/, or else its own name.
+function(embed_page output)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set(entries "")
+  foreach(file IN LISTS ARGN)
+    cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/page OUTPUT_VARIABLE name)
+    if(name MATCHES "^\\.\\./")
+      cmake_path(GET file FILENAME name)
+    endif()
+    file(READ ${file} text)
+    string(APPEND entries "{\"${name}\", R\"page_file(${text})page_file\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${output} CONTENT "@entries@" @ONLY)
+endfunction()
+
 add_subdirectory(viewer)
 add_subdirectory(server)

@@ -1,9 +1,8 @@
 package bench.groups;
 
 import bench.Group;
+import bench.NodeScript;
 import bench.Settings;
-import common.Project;
-import common.ToolError;
 
 /** The measuring is done in the browser, by tests/browser/redraw.js. */
 public final class Viewer implements Group {
@@ -14,10 +13,6 @@ public final class Viewer implements Group {
 
     @Override
     public void run(Settings settings) throws Exception {
-        ProcessBuilder node = new ProcessBuilder("node", Project.ROOT.resolve("tests/browser/redraw.js").toString());
-        node.environment().put("CORTADO_BUILD", Project.BUILD.toString());
-        if (node.inheritIO().start().waitFor() != 0) {
-            throw new ToolError("tests/browser/redraw.js failed");
-        }
+        NodeScript.run("tests/browser/redraw.js");
     }
 }
