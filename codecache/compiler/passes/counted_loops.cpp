@@ -67,7 +67,8 @@ class CountedLoop {
                  .type = Type::Int,
                  .inputs = node->inputs.first(1),
                  .id = node->id,
-                 .block = node->block};
+                 .block = node->block,
+                 .origin = node->origin};
       }
     }
     before_.block->nodes.push_back(jump);
@@ -139,6 +140,7 @@ class CountedLoop {
 
   // Puts guards before the loop that cover the check in every round. False if it has to stay.
   bool predicate(const Node& check) {
+    before_.origin = check.origin;
     Node* index = original(check.inputs[0]);
     Node* length = check.inputs[1];
     // With an offset, an `if` around the access is likely to be what keeps it in bounds.
@@ -159,6 +161,7 @@ class CountedLoop {
   // The same for a bet that a branch never goes one way, as in String.charAt or ByteBuffer.get,
   // which check their indexes in Java. It has a bet of its own, being likelier to be lost.
   bool predicate_branch(const Node& guard) {
+    before_.origin = guard.origin;
     Node* varying = original(guard.inputs[0]);
     Node* fixed = original(guard.inputs[1]);
     Condition condition = guard.condition;

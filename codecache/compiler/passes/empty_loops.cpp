@@ -36,6 +36,7 @@ void skip_empty_loops(Graph& graph) {
     if (!counter) counter = counter_of_simple(loop, Type::Long);
     if (!counter || may_end_early(loop) || !only_counts(loop)) continue;
     Builder build(graph, loop.preheader());
+    build.origin = loop.header->last()->origin;
     build.block->nodes.pop_back();
     Node* rounds = counter->rounds_left(build, counter->phi->inputs[0]);
     Node* skipped = build.select({Condition::Greater, rounds, graph.long_constant(1)},

@@ -68,6 +68,7 @@ bool try_to_convert(Graph& graph, Block* block) {
     side->nodes = {side->last()};
   }
   Builder build(graph, block);
+  build.origin = branch->origin;
   for (Node* phi : chosen) {
     phi->inputs[from_so] = build.select({branch->condition, branch->inputs[0], branch->inputs[1]},
                                         phi->inputs[from_so], phi->inputs[from_not]);

@@ -24,6 +24,7 @@ Node* bound_for(Builder& build, const Counter& counter, int rounds) {
 
 MainLoop::MainLoop(Graph& graph, const Loop& loop, const Counter& counter, int rounds)
     : build(graph, loop.preheader()), loop_(loop), header_(graph.new_block()) {
+  build.origin = loop.header->last()->origin;
   // The preheader's Goto is taken off, and it leads to the new header instead.
   build.block->nodes.pop_back();
   build.block->successors.clear();

@@ -52,6 +52,7 @@ class Vectorizer {
   Vectorizer(Graph& graph, Loop& loop, const Counter& counter)
       : graph_(graph), loop_(loop), counter_(counter), scalars_(graph, &sketch_) {
     sketch_.loop = &loop;
+    scalars_.origin = loop.header->last()->origin;
   }
 
   // Nothing in the graph changes until it is certain that this works.

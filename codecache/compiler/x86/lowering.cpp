@@ -78,6 +78,7 @@ void lower(Graph& graph) {
         if (!input->is_constant() || takes_immediate(*node, i)) continue;
         input = block->nodes.emplace_back(
             graph.new_node({.kind = Kind::Copy, .type = input->type, .block = block}, {input}));
+        input->origin = node->origin;
       }
       block->nodes.push_back(node);
     }
