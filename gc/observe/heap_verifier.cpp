@@ -6,6 +6,7 @@
 #include "gc/support/young_generation.hpp"
 #include "vm/base/check.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/words.hpp"
 
 namespace cortado {
 namespace {
@@ -72,15 +73,15 @@ class HeapVerifier {
   void verify_fields(const Object* object) {
     for_each_field(object, [&](const NarrowRef* field) {
       if (*field == 0 || is_object(decode(*field))) return;
-      fail(object, format("is a {} whose field at +{} holds no object's address",
-                          object->klass()->external_name(),
+      fail(object, format("is {} whose field at +{} holds no object's address",
+                          with_article(object->klass()->external_name()),
                           reinterpret_cast<const std::byte*>(field) - address_of(object)));
     });
     YoungGeneration* young = collector_.young_generation();
     if (young == nullptr || is_filler(object)) return;
     const std::string_view fault = young->fault_in_cards_of(object);
     if (!fault.empty())
-      fail(object, format("is a {} that {}", object->klass()->external_name(), fault));
+      fail(object, format("is {} that {}", with_article(object->klass()->external_name()), fault));
   }
 
   [[noreturn]] void fail(const Object* object, std::string_view fault) const {

@@ -8,6 +8,7 @@
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/startup_error.hpp"
+#include "vm/base/words.hpp"
 #include "vm/jdk/threads/threads.hpp"
 #include "vm/oops/klass.hpp"
 #include "vm/runtime/heap.hpp"
@@ -69,11 +70,11 @@ std::string describe_fate(const Omission& omission) {
                .variable = omission.variable, .object_class = omission.object_class, .line = line);
   print(stderr,
         "Stale reference: \"{}\" uses slot {} ({}) of {} at {}.\n"
-        "A collection skipped that slot because of -XX:OmitRoot. It still holds {:#x}, where a {} "
+        "A collection skipped that slot because of -XX:OmitRoot. It still holds {:#x}, where {} "
         "used to be.\n{}\n",
         r.thread->name(), omission.local, omission.variable, state->method,
         line > 0 ? format("line {}", line) : format("bci {}", r.ip->bci), omission.old_address,
-        omission.object_class, describe_fate(omission));
+        with_article(omission.object_class), describe_fate(omission));
   halt_vm(exit_status);
 }
 

@@ -40,18 +40,6 @@ size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
-std::vector<std::string> split_text(std::string_view text, char separator) {
-  std::vector<std::string> pieces(1);
-  for (const char character : text) {
-    if (character == separator) {
-      pieces.emplace_back();
-    } else {
-      pieces.back() += character;
-    }
-  }
-  return pieces;
-}
-
 std::string join_text(std::span<const std::string> pieces, std::string_view separator) {
   std::string text;
   for (const std::string& piece : pieces) {

@@ -9,10 +9,10 @@
 #include <string_view>
 #include <vector>
 
+#include "vm/base/words.hpp"
+
 namespace cortado {
 
-// Keeps empty pieces, so joining gives the text back.
-std::vector<std::string> split_text(std::string_view text, char separator);
 std::string join_text(std::span<const std::string> pieces, std::string_view separator);
 // At blanks.
 std::vector<std::string> split_words(std::string_view line);

@@ -32,6 +32,7 @@ file(GLOB_RECURSE common_sources CONFIGURE_DEPENDS ../common/*.cpp)
 add_library(cortado-lab-common OBJECT ${common_sources}
   ${PROJECT_SOURCE_DIR}/vm/base/check.cpp
   ${PROJECT_SOURCE_DIR}/vm/base/os/installation_linux.cpp
+  ${PROJECT_SOURCE_DIR}/vm/base/words.cpp
   ${PROJECT_SOURCE_DIR}/vm/runtime/library/release.cpp)
 target_link_libraries(cortado-lab-common PRIVATE cortado-settings)
 target_compile_options(cortado-lab-common PRIVATE -Og -g0)

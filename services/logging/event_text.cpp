@@ -6,6 +6,7 @@
 #include "vm/base/format.hpp"
 #include "vm/base/units.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/base/words.hpp"
 
 namespace cortado {
 namespace {
@@ -54,8 +55,10 @@ std::string field_text(const PostedEvent& event, const FieldDescription& field,
     case FieldType::Bool: return formatted(specification, event.value<event::Bool>(field));
     case FieldType::Int: return formatted(specification, event.value<event::Int>(field));
     case FieldType::Real: return formatted(specification, event.value<event::Real>(field));
-    case FieldType::Text:
-      return formatted(specification, to_standard_utf8(event.value<event::Text>(field)));
+    case FieldType::Text: {
+      const std::string text = to_standard_utf8(event.value<event::Text>(field));
+      return specification == "article" ? with_article(text) : formatted(specification, text);
+    }
     case FieldType::Bytes: return bytes_text(event.value<event::Bytes>(field), specification);
     case FieldType::Nanos: return nanos_text(event.value<event::Nanos>(field), specification);
   }

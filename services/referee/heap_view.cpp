@@ -7,6 +7,7 @@
 #include "gc/support/filler.hpp"
 #include "gc/support/object_graph.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/words.hpp"
 #include "vm/classfile/loading/class_registry.hpp"
 
 namespace cortado::referee {
@@ -37,7 +38,8 @@ std::string HeapView::describe(const Object* address) const {
     return format("{}, {}", address_text(address), what);
   };
   switch (look_at(address)) {
-    case Found::Object: return with("which holds a " + address->klass()->external_name());
+    case Found::Object:
+      return with("which holds " + with_article(address->klass()->external_name()));
     case Found::NoSpace: return with("which is outside the used part of every space");
     case Found::Filler: return with("which is free memory");
     case Found::Forwarded: return with("which holds a forwarding address");

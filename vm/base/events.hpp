@@ -11,8 +11,9 @@
 // its fields are not even computed.
 //
 // In the log line, {field} prints the value as it is. Bytes also take {field:K} and {field:M},
-// Nanos {field:ms} and {field:s}, which scale and print no unit. Anything else after the colon,
-// or after a second colon, is a fmt specification. A newline starts another log line.
+// Nanos {field:ms} and {field:s}, which scale and print no unit. Text has {field:article}, for "an
+// Account". Anything else after the colon, or after a second colon, is a fmt specification. A
+// newline starts another log line.
 //
 // Two more things may follow the FIELDs. RAW(type, name) is a member that is not described, such as
 // a pointer for the sinks that need more than text. RECORD(...) says how the event appears in a

@@ -7,6 +7,7 @@
 
 #include "vm/base/seeded.hpp"
 #include "vm/base/units.hpp"
+#include "vm/base/words.hpp"
 #include "vm/classfile/linking/access.hpp"
 #include "vm/jdk/jni/native_call.hpp"
 #include "vm/runtime/allocation.hpp"
@@ -186,11 +187,10 @@ Object* string_for_program(const HiddenProperty& property) {
 // to a round number.
 std::vector<std::string> library_folders() {
   constexpr size_t step = 32;
-  std::vector<std::string> folders;
+  std::vector<std::string> folders{"."};
   for (const HiddenProperty& property : hidden) {
-    if (property.key == "java.library.path") folders = entries_of(property.real_value);
+    if (property.key == "java.library.path") folders = split_text(property.real_value, ':');
   }
-  if (folders.empty()) folders.emplace_back(".");
   std::ranges::transform(folders, folders.begin(), path_for);
   folders.resize(align_up(folders.size(), step), folders.back());
   return folders;

@@ -7,6 +7,7 @@
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/os/os_thread.hpp"
+#include "vm/base/words.hpp"
 #include "vm/classfile/linking/access.hpp"
 #include "vm/runtime/heap.hpp"
 #include "vm/runtime/library/thread_fields.hpp"
@@ -50,7 +51,8 @@ void restart(std::string_view cause) {
 }
 
 std::string describe_object(const Object* object) {
-  return format("a {} <{:#x}>", object->klass()->external_name(), vm().heap->offset_of(object));
+  return format("{} <{:#x}>", with_article(object->klass()->external_name()),
+                vm().heap->offset_of(object));
 }
 
 std::string describe_java_wait(const JavaThread& thread) {

@@ -24,6 +24,7 @@
 #include "codecache/compiler/passes/vector_body.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/words.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado::ir {
@@ -44,7 +45,7 @@ std::string reason_against(const Node& node) {
   if (node.is(Kind::StopPoint)) return "it has stop points (-XX:+CompiledStopPoints)";
   if (node.is(Kind::RangeCheck)) return "an index has to be checked in each round";
   if (node.has(Check)) return format("each round checks a bet ({})", cortado::name_of(node.bet));
-  return format("it has a {}", name_of(node.kind));
+  return "it has " + with_article(name_of(node.kind));
 }
 
 class Vectorizer {

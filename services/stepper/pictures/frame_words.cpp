@@ -9,6 +9,7 @@
 #include "interpreter/frames.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
+#include "vm/base/words.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
@@ -173,8 +174,8 @@ Value value_at(const CompiledFrame& frame, ValueLocation location) {
     return Value::of(location.type, frame.read(location));
   const RebuildStep& allocation = frame.allocation_of(location);
   if (!frame.is_removed(allocation)) return value_at(frame, allocation.value);
-  return {"removed", format("a {} that escape analysis has not allocated",
-                            widen_pointer<Klass>(allocation.klass)->external_name())};
+  return {"removed", format("{} that escape analysis has not allocated",
+                            with_article(widen_pointer<Klass>(allocation.klass)->external_name()))};
 }
 
 // For a dead slot: whether a named local begins there. That of a long is always dead.

@@ -200,6 +200,18 @@ TEST(EventText, ScalesSizesAndTimes) {
   EXPECT_EQ(text, "1572864 1536   1 1.5 0x180000 1234567 1.235 0.0012");
 }
 
+TEST(EventText, GivesANameItsArticle) {
+  const FieldDescription fields[] = {{"name", FieldType::Text, 0}};
+  const EventDescription description{.line = "{name:article}", .fields = fields};
+  for (const std::string_view expected : {"a Point", "an Account", "an int[]", "a User",
+                                          "an LRUCache", "a URL", "a java.util.List"}) {
+    const event::Text name = expected.substr(expected.find(' ') + 1);
+    std::string text;
+    append_event_text(text, {description, &name});
+    EXPECT_EQ(text, expected);
+  }
+}
+
 // A wrong field name or specification would otherwise show only when that event is first logged.
 TEST(EventText, EveryRowOfTheTableCanBeFormatted) {
   const std::array<uint64_t, 64> zeros{};

@@ -1,6 +1,7 @@
 #include "vm/runtime/library/jdk_members.hpp"
 
 #include "vm/base/check.hpp"
+#include "vm/base/words.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/engine.hpp"
 #include "vm/runtime/exceptions.hpp"
@@ -43,7 +44,8 @@ uint32_t find_jdk_field(const Object* object, std::string_view holder, std::stri
   for (const Klass* klass = object->klass(); klass != nullptr; klass = klass->super) {
     if (klass->name->view() == holder) return jdk_field(klass, name).offset;
   }
-  fatal(format("a {} was taken for a {}", object->klass()->external_name(), holder));
+  fatal(format("{} was taken for {}", with_article(object->klass()->external_name()),
+               with_article(holder)));
 }
 
 Method* JdkMethod::get() const {
