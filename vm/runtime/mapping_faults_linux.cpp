@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "vm/base/host.hpp"
+#include "vm/base/sync/fences.hpp"
 #include "vm/base/sync/mutex.hpp"
 #include "vm/base/sync/parker.hpp"
 #include "vm/base/units.hpp"
@@ -59,7 +60,7 @@ void hold_other_threads() {
     is_any_running = false;
     vm().threads->for_each([&](JavaThread& thread) {
       if (has_faulted(thread)) return;
-      thread.poll_word |= poll_bits::held;
+      if ((thread.poll_word.fetch_or(poll_bits::held) & poll_bits::held) == 0) rare_fence();
       is_any_running |= !is_safe(thread.state);
     });
   }

@@ -4,6 +4,7 @@
 
 #include "vm/base/flags.hpp"
 #include "vm/base/os/os_thread.hpp"
+#include "vm/base/sync/fences.hpp"
 #include "vm/base/sync/parker.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/threads/thread_list.hpp"
@@ -38,10 +39,11 @@ void Safepoint::run(std::string_view name, const JavaThread* requester,
 void Safepoint::arm(SafepointRecord& record) {
   record.start_time = clock::now();
   vm_thread_parker_ = &Parker::current();
+  // First write, then read: the left column of the table in the header. The other way round, we
+  // could see "blocked", the thread could wake and find its poll word clear, and it would run on.
+  for (JavaThread* thread : record.threads) thread->poll_word |= poll_bits::safepoint;
+  rare_fence();
   for (JavaThread* thread : record.threads) {
-    // First write, then read: the left column of the table in the header. The other way round, we
-    // could see "blocked", the thread could wake and find its poll word clear, and it would run on.
-    thread->poll_word |= poll_bits::safepoint;
     const ThreadState state = thread->state;
     thread->attendance.state_when_asked = state;
     if (is_safe(state)) continue;

@@ -27,6 +27,9 @@
 //   1. set the poll word              1. set the state to InVm
 //   2. read the state: wait for it?   2. read the poll word: stop?
 //
+// A fence keeps each pair in order. Threads change their state at every native call, so the VM
+// thread pays for both fences (vm/base/sync/fences.hpp).
+//
 // HotSpot's protocol is the same, but its VM thread keeps rereading the states, with short naps.
 // Here the threads count down and the last one wakes the VM thread, so the log can name it.
 #pragma once

@@ -23,6 +23,7 @@
 #include "vm/base/function_ref.hpp"
 #include "vm/base/host.hpp"
 #include "vm/base/memory/reservation.hpp"
+#include "vm/base/sync/fences.hpp"
 #include "vm/runtime/monitors/lock_stack.hpp"
 #include "vm/runtime/roots/handles.hpp"
 #include "vm/runtime/roots/roots.hpp"
@@ -115,12 +116,15 @@ class JavaThread {
   // The caller holds no raw reference from here on. The store comes before the load, as in the
   // right column of the table in safepoint.hpp.
   void become_safe(ThreadState safe) {
-    state.store(safe);
+    state.store(safe, std::memory_order_release);
+    frequent_fence();
     if (poll_word.load() != 0) notify_safe();
   }
   // Back to InVm, after any safepoint in progress. Never throws.
   void leave_safe_state() {
-    const ThreadState safe = state.exchange(ThreadState::InVm);
+    const ThreadState safe = state.load(std::memory_order_relaxed);
+    set_running_state(ThreadState::InVm);
+    frequent_fence();
     if (poll_word.load() != 0) stop_if_asked(safe);
   }
 
