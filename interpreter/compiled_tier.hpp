@@ -32,6 +32,8 @@ class CompiledTier {
                                   FunctionRef<void(Cohort&)> visit_cohort,
                                   RootVisitor visit_root) = 0;
 
+  virtual void visit_eliminated_locks(const JavaThread& thread,
+                                      FunctionRef<void(EliminatedLock)> visit) = 0;
   virtual void invalidate_dependents(Method& method) = 0;
   virtual void unload_code(FunctionRef<bool(const Object*)> is_live) = 0;
   virtual void forget_dying_classes() = 0;

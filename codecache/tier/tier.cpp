@@ -87,6 +87,20 @@ class Tier final : public CompiledTier {
     }
   }
 
+  void visit_eliminated_locks(const JavaThread& thread,
+                              FunctionRef<void(EliminatedLock)> visit) override {
+    for_each_compiled_frame(thread, [&](const CompiledFrame& frame) {
+      const std::span<const RebuildStep> steps = frame.rebuild_steps();
+      for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+        if (step->kind != RebuildStep::Kind::Lock) continue;
+        const Klass* klass = step->value.kind == ValueLocation::Kind::Virtual
+                                 ? widen_pointer<Klass>(frame.allocation_of(step->value).klass)
+                                 : from_slot<Object*>(frame.read(step->value))->klass();
+        visit({frame.id_of({.depth = static_cast<uint8_t>(step->number)}), klass});
+      }
+    });
+  }
+
   void invalidate_dependents(Method& method) override { cache_.invalidate_dependents(method); }
 
   void unload_code(FunctionRef<bool(const Object*)> is_live) override {

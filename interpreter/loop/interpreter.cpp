@@ -77,6 +77,11 @@ class Interpreter final : public Engine {
     }
   }
 
+  void visit_eliminated_locks(const JavaThread& thread,
+                              FunctionRef<void(EliminatedLock)> visit) override {
+    if (tier_) tier_->visit_eliminated_locks(thread, visit);
+  }
+
   void visit_frame_roots(JavaThread& thread, RootVisitor visit) override {
     for (const FrameAnchor* anchor = thread.anchor; anchor != nullptr; anchor = anchor->previous) {
       if (anchor->compiled != nullptr) {

@@ -11,6 +11,7 @@ namespace cortado {
 
 class Cohort;
 class JavaThread;
+struct Klass;
 struct Method;
 
 // One activation of a Java method.
@@ -22,6 +23,12 @@ struct JavaFrame {
 
 // Returns false to end the walk.
 using FrameVisitor = FunctionRef<bool(const JavaFrame&)>;
+
+// A lock that the program holds, but that compiled code has not taken: see escape analysis.
+struct EliminatedLock {
+  const void* frame;  // a JavaFrame::id
+  const Klass* klass;
+};
 
 class Engine {
  public:
@@ -40,6 +47,8 @@ class Engine {
 
   // Newest frame first. `thread` is the current one, or the world is stopped.
   virtual void walk_stack(const JavaThread& thread, FrameVisitor visit) = 0;
+  virtual void visit_eliminated_locks(const JavaThread& thread,
+                                      FunctionRef<void(EliminatedLock)> visit) = 0;
   virtual void visit_frame_roots(JavaThread& thread, RootVisitor visit) = 0;
 
   // For a full collection (vm/classfile/loading/unloading.hpp). What the thread's code needs: the

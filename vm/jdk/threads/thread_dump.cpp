@@ -71,6 +71,8 @@ std::string stack_of(const ThreadSnapshot& thread) {
       if (monitor.depth >= 0) lines[monitor.depth] += lock_line("locked", monitor.object);
     }
   }
+  for (const auto& [class_name, depth] : thread.eliminated_monitors)
+    lines[depth] += format("\t- eliminated <owner is scalar replaced> (a {})\n", class_name);
   std::string text;
   for (const std::string& line : lines) text += line;
   return text;

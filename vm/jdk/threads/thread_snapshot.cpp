@@ -101,6 +101,10 @@ class Photographer {
       auto& list = is_released ? snapshot.released_monitors : snapshot.monitors;
       list.push_back({KeptObject(lock->object), depth->second});
     }
+    vm().engine->visit_eliminated_locks(thread, [&](EliminatedLock lock) {
+      if (const auto depth = depths.find(lock.frame); depth != depths.end())
+        snapshot.eliminated_monitors.push_back({lock.klass->external_name(), depth->second});
+    });
   }
 
   const SnapshotRequest& request_;

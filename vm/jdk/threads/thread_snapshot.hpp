@@ -46,6 +46,11 @@ struct LockedMonitor {
   int depth;  // an index into `frames`, or -1 if JNI or the VM locked it
 };
 
+struct EliminatedMonitor {
+  std::string class_name;
+  int depth;
+};
+
 struct ThreadSnapshot {
   KeptObject thread;
   int64_t id = 0;
@@ -65,6 +70,7 @@ struct ThreadSnapshot {
   // Newest first, once for each time it was locked. One that it gave up in `wait` is set apart.
   std::vector<LockedMonitor> monitors;
   std::vector<LockedMonitor> released_monitors;
+  std::vector<EliminatedMonitor> eliminated_monitors;  // of objects that were never allocated
   std::vector<KeptObject> synchronizers;
 };
 
