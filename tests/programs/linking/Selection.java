@@ -30,7 +30,7 @@ public class Selection extends ClassLoader {
     Class<?> type(int kind, String name, String parent, String implemented, int access, String receiver,
             Consumer<MethodVisitor> call) {
         ClassWriter type = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-        type.visit(V17, kind, name, null, parent, implemented == null ? null : new String[] {implemented});
+        type.visit(V17, kind, name, null, parent, implemented == null ? null : implemented.split(" "));
         if (kind != INTERFACE) {
             method(type, ACC_PUBLIC, "<init>", "()V", code -> {
                 code.visitVarInsn(ALOAD, 0);
@@ -40,7 +40,7 @@ public class Selection extends ClassLoader {
         if (access != NO_METHOD) method(type, access, "m", M, code -> code.visitLdcInsn(name));
         if (call != null) method(type, ACC_PUBLIC | ACC_STATIC, "run", "(L" + receiver + ";)L" + OBJECT + ";", call);
         byte[] bytes = type.toByteArray();
-        return defineClass(name, bytes, 0, bytes.length);
+        return defineClass(null, bytes, 0, bytes.length);
     }
 
     Class<?> type(int kind, String name, String parent, String implemented, int access) {
@@ -111,12 +111,42 @@ public class Selection extends ClassLoader {
         show(smuggler, loader.type(ACC_PUBLIC, "X", OBJECT, "J", ACC_PUBLIC), Object.class);
     }
 
+    static void callPastNarrowed(int widest) throws ReflectiveOperationException {
+        Selection loader = new Selection();
+        loader.type(ACC_PUBLIC, "p/Wide", OBJECT, null, widest);
+        Class<?> narrow = loader.type(ACC_PUBLIC, "p/Narrow", "p/Wide", null, 0, "p/Narrow", call(INVOKEVIRTUAL, "p/Narrow"));
+        Class<?> narrowToo = loader.type(ACC_PUBLIC, "p/NarrowToo", "p/Narrow", null, 0, "p/NarrowToo", call(INVOKEVIRTUAL, "p/NarrowToo"));
+        Class<?> stranger = loader.type(ACC_PUBLIC, "q/Stranger", "p/NarrowToo", null, ACC_PUBLIC);
+        Class<?> neighbour = loader.type(ACC_PUBLIC, "p/Neighbour", "q/Stranger", null, ACC_PUBLIC);
+        for (Class<?> caller : new Class<?>[] {narrow, narrowToo}) show(caller, stranger, neighbour);
+    }
+
+    static void callConflicting(String named, Consumer<MethodVisitor> call) throws ReflectiveOperationException {
+        Selection loader = new Selection();
+        loader.type(INTERFACE, "I", OBJECT, null, ACC_PUBLIC);
+        loader.type(INTERFACE, "J", OBJECT, null, ACC_PUBLIC);
+        show(loader.type(ACC_PUBLIC, "Caller", OBJECT, null, NO_METHOD, named, call),
+                loader.type(ACC_PUBLIC, "X", OBJECT, "I J", NO_METHOD));
+    }
+
     public static void main(String[] args) throws ReflectiveOperationException {
         // Only invokeinterface insists that the selected method be public.
         overrideDefault("X", call(INVOKEVIRTUAL, "X")); // expect: [I, Public, Protected, Package]
         overrideDefault("I", call(INVOKEINTERFACE, "I")); // expect: [I, Public, IllegalAccessError]
         overrideDefault("X", callThroughHandle(H_INVOKEVIRTUAL, "X")); // expect: [I, Public, Protected, Package]
         overrideDefault("I", callThroughHandle(H_INVOKEINTERFACE, "I")); // expect: [I, Public, IllegalAccessError]
+
+        callConflicting("X", call(INVOKEVIRTUAL, "X")); // expect: [IncompatibleClassChangeError]
+        callConflicting("I", call(INVOKEINTERFACE, "I")); // expect: [AbstractMethodError]
+        callConflicting("X", callThroughHandle(H_INVOKEVIRTUAL, "X")); // expect: [IncompatibleClassChangeError]
+        callConflicting("I", callThroughHandle(H_INVOKEINTERFACE, "I")); // expect: [AbstractMethodError]
+
+        // Stranger overrides Wide's method, but neither of the package-private ones in between.
+        for (int widest : new int[] {ACC_PUBLIC, ACC_PROTECTED}) callPastNarrowed(widest);
+        // expect: [p/NarrowToo, p/Neighbour]
+        // expect: [p/NarrowToo, p/Neighbour]
+        // expect: [p/NarrowToo, p/Neighbour]
+        // expect: [p/NarrowToo, p/Neighbour]
 
         callSuperPast(ACC_PUBLIC); // expect: [Y]
         callSuperPast(ACC_PRIVATE); // expect: [Y]

@@ -31,6 +31,17 @@ bool overrides_entry(const Method& method, size_t index) {
   return false;
 }
 
+bool is_package_private(const Method& method) {
+  return !method.access.has(AccessFlags::Public | AccessFlags::Protected);
+}
+
+// Whether calls of `method` can go through the entry that it takes from `held`. Not if it is the
+// less visible: a class of another package could take that entry without overriding `method`.
+bool can_share_entry(const Method& method, const Method& held, size_t index) {
+  return !is_package_private(method) ||
+         (is_package_private(held) && std::cmp_equal(held.vtable_index, index));
+}
+
 // The invariant: a method has the same index in the vtable of every subclass. So the table starts
 // as a copy of the superclass's, an overriding method takes the inherited entry, and a new one goes
 // at the end.
@@ -45,8 +56,8 @@ void build_vtable(Klass& klass) {
     size_t index = vtable.size();
     for (size_t i = 0; i < inherited; i++) {
       if (vtable[i]->name != method.name || !overrides_entry(method, i)) continue;
+      if (can_share_entry(method, *vtable[i], i)) index = i;
       vtable[i] = &method;
-      index = i;
     }
     // Calls to a method that nothing can override need no table.
     if (method.access.is_final() || klass.access.is_final()) continue;

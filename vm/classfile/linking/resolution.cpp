@@ -75,10 +75,15 @@ std::string with_modifier(const Method* method, std::string_view declaration) {
   throw_new(errors::abstract_method, message);
 }
 
-// The one default method that `klass` inherits, or null if it inherits none.
-Method* select_default(const Klass* klass, const Method* resolved) {
+std::vector<Method*> inherited_defaults(const Klass* klass, const Method* resolved) {
   std::vector<Method*> defaults = maximally_specific(klass, resolved->name, resolved->descriptor);
   std::erase_if(defaults, [](const Method* method) { return !has_body(method); });
+  return defaults;
+}
+
+// The one default method that `klass` inherits, or null if it inherits none.
+Method* select_default(const Klass* klass, const Method* resolved) {
+  const std::vector<Method*> defaults = inherited_defaults(klass, resolved);
   if (defaults.size() <= 1) return defaults.empty() ? nullptr : defaults[0];
   std::string message = "Conflicting default methods:";
   for (const Method* method : defaults) {
@@ -87,32 +92,42 @@ Method* select_default(const Klass* klass, const Method* resolved) {
   throw_new(errors::incompatible_change, message);
 }
 
-// The first method that `is_candidate`, from `klass` upwards; failing that, a default method.
+// The first method that `is_candidate`, from `klass` upwards, or null.
 Method* select_upwards(const Klass* klass, const Method* resolved,
                        bool (*is_candidate)(const Method*)) {
   for (const Klass* ancestor = klass; ancestor != nullptr; ancestor = ancestor->super) {
     Method* method = ancestor->declared_method(resolved->name, resolved->descriptor);
     if (is_candidate(method)) return method;
   }
-  return select_default(klass, resolved);
+  return nullptr;
 }
 
+// What makes a call decides how it fails. That takes a stack walk, so it is asked only then.
+enum class Caller : uint8_t { InvokeVirtual, InvokeInterface, Vm };
+using FindCaller = Caller (*)();
+
 // An itable holds only public methods, so that invokeinterface need not check what it finds there.
-Method* select_for_interface(const Klass* receiver, const Method* resolved,
-                             bool (*allows_any_access)()) {
+Method* select_for_interface(const Klass* receiver, const Method* resolved, FindCaller caller) {
   const ItableEntry* entry = receiver->itable_entry(resolved->holder);
   if (entry == nullptr) throw_not_implemented_by(receiver, resolved->holder);
   Method* selected = select_upwards(receiver, resolved, is_inheritable);
+  if (selected == nullptr) {
+    // For a conflict the JVMS names IncompatibleClassChangeError. Here java throws its subclass
+    // AbstractMethodError.
+    if (inherited_defaults(receiver, resolved).size() > 1 && caller() == Caller::InvokeInterface)
+      return nullptr;
+    selected = select_default(receiver, resolved);
+  }
   if (selected == nullptr || selected->access.is_public())
     return entry->methods[resolved->vtable_index] = selected;
-  if (allows_any_access()) return selected;
+  if (caller() == Caller::InvokeVirtual) return selected;
   throw_new(errors::illegal_access, "'{}'",
             method_declaration(receiver, selected->name, selected->descriptor));
 }
 
-Method* select_by_receiver(const Klass* receiver, Method* resolved, bool (*allows_any_access)()) {
+Method* select_by_receiver(const Klass* receiver, Method* resolved, FindCaller caller) {
   Method* selected = select_method_quickly(receiver, resolved);
-  if (selected == nullptr) selected = select_for_interface(receiver, resolved, allows_any_access);
+  if (selected == nullptr) selected = select_for_interface(receiver, resolved, caller);
   if (selected == nullptr || !has_body(selected))
     throw_missing_implementation(receiver, resolved, selected);
   return selected;
@@ -127,13 +142,13 @@ bool is_virtual_call(const JavaFrame& frame) {
   return member_name(method.holder->pool, call.index) == "linkToVirtual";
 }
 
-bool is_making_virtual_call() {
+Caller running_caller() {
   bool is_virtual = false;
   vm().engine->walk_stack(JavaThread::current(), [&](const JavaFrame& newest) {
     is_virtual = is_virtual_call(newest);
     return false;
   });
-  return is_virtual;
+  return is_virtual ? Caller::InvokeVirtual : Caller::InvokeInterface;
 }
 
 // For super.m(), the search starts above the caller, even if the reference names a higher class.
@@ -144,6 +159,7 @@ Method* select_special(const MemberReference& reference, Method* resolved) {
   if (accessor != nullptr && accessor != named && !named->is_interface() &&
       accessor->is_subtype_of(named)) {
     selected = select_upwards(accessor->super, resolved, is_instance_method);
+    if (selected == nullptr) selected = select_default(accessor->super, resolved);
   } else if (resolved->holder->is_interface() && resolved->holder != named) {
     selected = select_default(named, resolved);
   }
@@ -263,11 +279,11 @@ Method* resolve_method(const MemberReference& reference, InvokeKind kind) {
 }
 
 Method* select_method(Klass* receiver, Method* resolved) {
-  return select_by_receiver(receiver, resolved, [] { return false; });
+  return select_by_receiver(receiver, resolved, [] { return Caller::Vm; });
 }
 
 Method* select_for_running_call(Klass* receiver, Method* resolved) {
-  return select_by_receiver(receiver, resolved, is_making_virtual_call);
+  return select_by_receiver(receiver, resolved, running_caller);
 }
 
 void throw_not_implemented_by(const Klass* receiver, const Klass* interface) {
