@@ -45,7 +45,10 @@ void get_utf16_region(jstring string, jsize start, jsize length, jchar* buffer) 
 }
 
 void get_utf8_region(jstring string, jsize start, jsize length, char* buffer) {
-  const std::string text = encode_modified_utf8(region_of(string, start, length));
+  // The JDK's libraries ask for whole strings, which mostly need no encoding.
+  const bool is_whole = start == 0 && length == utf16_length(string);
+  const std::string text = is_whole ? string_text(resolve(string))
+                                    : encode_modified_utf8(region_of(string, start, length));
   if (buffer != nullptr) std::memcpy(buffer, text.c_str(), text.size() + 1);
 }
 
