@@ -8,6 +8,7 @@
 #include "codecache/flush_policy.hpp"
 #include "gc/collector.hpp"
 #include "services/common/text.hpp"
+#include "services/launcher/options/idle_listings.hpp"
 #include "services/launcher/options/implied_defaults.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
@@ -148,17 +149,23 @@ void set_bool(CommandLine& line, const OptionUse& use, std::string_view name, bo
   try_assign(line, *find_flag(name), value ? "true" : "false", use.origin);
 }
 
+void check_vector_size(int64_t bytes) {
+  if (bytes == 0 || bytes == 16 || bytes == 32 || bytes == 64) return;
+  throw StartupError{
+      format("Improperly specified VM option 'MaxVectorSize={}'\n"
+             "Give 16 for SSE, 32 for AVX2, 64 for AVX-512, or 0 for no vectors.",
+             bytes)};
+}
+
 // A mistake is reported now, even if the run would never get as far as compiling.
 void finish_compiler_flags(CommandLine& line) {
   Flags& flags = line.flags;
   const CompileCommands checked(flags.CompileCommand);
   ir::passes_without(flags.DisablePass);
   flags.CodeCacheFlushPolicy = name_of(flush_policy_of(flags));
-  // A short program would end before a listing was done in the background.
-  const bool wants_listing = flags.PrintIR || flags.PrintAssembly || flags.PrintVectorization ||
-                             flags.PrintEscapeAnalysis ||
-                             flags.CompileCommand.find("print") != std::string::npos;
-  if (!flags.UseInterpreter || flags.SweepALot || wants_listing)
+  check_vector_size(flags.MaxVectorSize);
+  note_idle_listings(line);
+  if (!flags.UseInterpreter || flags.SweepALot || wants_listing_at_once(line))
     flags.BackgroundCompilation = false;
   if (flags.PrintMethodFlushing) line.log_options.emplace_back("-Xlog:codecache+sweep");
 }

@@ -49,6 +49,33 @@ TEST(CommandLine, WhatFollowsTheProgramBelongsToIt) {
   EXPECT_EQ(parse({"--module=m/p.Main", "-ea"}).program_arguments, Words{"-ea"});
 }
 
+TEST(CommandLine, AListingWhoseSubjectIsOffNamesTheRemedy) {
+  const std::pair<Words, std::string> cases[] = {
+      {{"-XX:Seed=1", "-XX:+PrintEscapeAnalysis"}, "Add -XX:+DoEscapeAnalysis"},
+      {{"-XX:Seed=1", "-XX:+PrintVectorization"}, "Add -XX:+UseSuperWord"},
+      {{"-XX:-UseSuperWord", "-XX:+PrintVectorization"}, "-XX:-UseSuperWord is set"},
+      {{"-XX:DisablePass=EscapeAnalysis", "-XX:+PrintEscapeAnalysis"}, "Remove escape_analysis"},
+      {{"-Xint", "-XX:+PrintCompilation"}, "Remove -Xint"},
+      {{"-Xint", "-XX:+PrintAssembly"}, "Remove -Xint"},
+  };
+  for (const auto& [words, remedy] : cases) {
+    const CommandLine line = parse(words);
+    EXPECT_THAT(line.notes, testing::ElementsAre(HasSubstr(remedy)));
+    EXPECT_TRUE(line.flags.BackgroundCompilation) << "the listing has changed the run: " << remedy;
+  }
+  const CommandLine listed =
+      parse({"-XX:Seed=1", "-XX:+PrintEscapeAnalysis", "-XX:+DoEscapeAnalysis"});
+  EXPECT_EQ(listed.notes, Words{});
+  EXPECT_FALSE(listed.flags.BackgroundCompilation);
+}
+
+TEST(CommandLine, AVectorHasOneOfTheProcessorsWidths) {
+  for (const char* width : {"0", "16", "32", "64"})
+    EXPECT_EQ(refusal({std::string("-XX:MaxVectorSize=") + width}), "no error");
+  for (const char* width : {"8", "24", "48"})
+    EXPECT_THAT(refusal({std::string("-XX:MaxVectorSize=") + width}), HasSubstr("16 for SSE"));
+}
+
 TEST(CommandLine, TheLastClassPathWinsAndAJarBeatsThemAll) {
   const LaunchEnvironment environment{.class_path = "env"};
   EXPECT_EQ(parse({"Main"}, environment).class_path, "env");
