@@ -23,6 +23,7 @@
 #include "vm/base/format.hpp"
 #include "vm/base/memory/memory_observer.hpp"
 #include "vm/base/memory/memory_reserve.hpp"
+#include "vm/base/os/machine.hpp"
 #include "vm/base/os/os_thread.hpp"
 #include "vm/base/os/standard_streams.hpp"
 
@@ -111,6 +112,7 @@ extern "C" int __cxa_atexit(void (* /*destructor*/)(void*), void* /*object*/,
 
 int main(int argc, char** argv) {
   cortado::occupy_standard_streams();
+  cortado::machine::allow_most_open_files();
   try {
     return cortado::run({argv + 1, argv + argc});
   } catch (const cortado::StartupError& error) {

@@ -103,8 +103,8 @@ Object* new_main_object(Klass* klass) {
 
 Klass* load_main_class(const CommandLine& line) {
   const bool needs_stand_in = line.mode == LaunchMode::Jar && is_seeded_run();
-  Handle target =
-      argument_string(needs_stand_in ? stand_in_machine::path_for(line.target) : line.target);
+  Handle target = argument_string(
+      needs_stand_in ? stand_in_machine::class_path_entry_for(line.target) : line.target);
   if (line.mode == LaunchMode::Module) {
     return klass_of_mirror(
         check_and_load_main.call<Object*>(errors_to_stderr, helper_module_mode, target));

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 #include <filesystem>
 #include <optional>
 #include <utility>
@@ -35,11 +36,15 @@ struct SystemCall final : NativeCallWrapper {
     Ordinary,
     Unknown,  // the program's own
     Blocks,
-    Checksums,           // its last argument is a count of bytes
-    Compresses,          // it returns two counts of 31 bits: the bytes read and those written
-    ResolvesPath,        // from a String to a String
-    ResolvesNativePath,  // from the address of a C string to a byte[]
-    LooksAtLink,         // lstat, with the address of a C string
+    Checksums,   // its last argument is a count of bytes
+    Compresses,  // it returns two counts of 31 bits: the bytes read and those written
+    // These have a path in local 1. The first two have it as a String or a File.
+    UsesPath,
+    ResolvesPath,  // to a String
+    // The next three have the address of a C string.
+    UsesNativePath,
+    ResolvesNativePath,  // to a byte[]
+    LooksAtLink,         // lstat
     // These have a FileDescriptor, or a stream with one, as their first argument.
     Writes,
     ReadsByte,
@@ -84,16 +89,65 @@ class SeededCall {
 
 using enum SystemCall::Kind;
 
+// While it lives, a call whose path is the stand-in name of a jar has the jar's own path instead.
+class JarRedirection {
+ public:
+  JarRedirection(SystemCall::Kind kind, const Slot* locals) {
+    if (kind == UsesPath || kind == ResolvesPath) redirect(const_cast<Slot&>(locals[-1]));
+    if (kind == UsesNativePath || kind == ResolvesNativePath || kind == LooksAtLink)
+      redirect(from_slot<char*>(locals[-1]));
+  }
+  // The library uses a buffer again, as it is, when the next call has the same path.
+  ~JarRedirection() {
+    if (buffer_ != nullptr) std::strcpy(buffer_, stand_in_.c_str());
+  }
+
+ private:
+  static void redirect(Slot& argument) {
+    static const JdkClass file_class{"java/io/File"};
+    static const JdkField<Object*> file_path{"java/io/File", "path"};
+    const auto* given = from_slot<Object*>(argument);
+    if (given == nullptr) return;
+    const bool is_file = file_class.is_superclass_of(given->klass());
+    const auto jar =
+        stand_in_machine::jar_behind(string_text(is_file ? file_path.get(given) : given));
+    if (!jar) return;
+    const Handle path = new_string(*jar);
+    Object* replacement = is_file ? new_instance(file_class.get()) : path.get();
+    if (is_file) file_path.set(replacement, path.get());
+    argument = to_slot(replacement);
+  }
+
+  void redirect(char* buffer) {
+    const auto jar = stand_in_machine::jar_behind(buffer);
+    if (!jar) return;
+    stand_in_ = buffer;
+    buffer_ = std::strcpy(buffer, jar->c_str());
+  }
+
+  char* buffer_ = nullptr;
+  std::string stand_in_;
+};
+
 // Of all releases together.
 constexpr SystemCall system_calls[] = {
+    {"java/io/FileInputStream", "open0", UsesPath},
     {"java/io/FileInputStream", "read0", ReadsByte},
     {"java/io/FileInputStream", "readBytes", ReadsArray},
     {"java/io/FileOutputStream", "write", Writes},
     {"java/io/FileOutputStream", "writeBytes", Writes},
+    {"java/io/RandomAccessFile", "open0", UsesPath},
     {"java/io/RandomAccessFile", "read0", ReadsByte},
     {"java/io/RandomAccessFile", "readBytes", ReadsArray},
     {"java/io/RandomAccessFile", "readBytes0", ReadsArray},
     {"java/io/UnixFileSystem", "canonicalize0", ResolvesPath},
+    {"java/io/UnixFileSystem", "checkAccess", UsesPath},
+    {"java/io/UnixFileSystem", "checkAccess0", UsesPath},
+    {"java/io/UnixFileSystem", "getBooleanAttributes0", UsesPath},
+    {"java/io/UnixFileSystem", "getLastModifiedTime", UsesPath},
+    {"java/io/UnixFileSystem", "getLastModifiedTime0", UsesPath},
+    {"java/io/UnixFileSystem", "getLength", UsesPath},
+    {"java/io/UnixFileSystem", "getLength0", UsesPath},
     {"java/lang/ProcessHandleImpl", "waitForProcessExit0", Blocks},
     {"java/net/Inet4AddressImpl", "isReachable0", Blocks},
     {"java/net/Inet4AddressImpl", "lookupAllHostAddr", Blocks},
@@ -147,8 +201,13 @@ constexpr SystemCall system_calls[] = {
     {"sun/nio/ch/UnixFileDispatcherImpl", "write0", Writes},
     {"sun/nio/ch/UnixFileDispatcherImpl", "writev0", Writes},
     {"sun/nio/fs/LinuxWatchService", "poll", Blocks},
+    {"sun/nio/fs/UnixNativeDispatcher", "access0", UsesNativePath},
+    {"sun/nio/fs/UnixNativeDispatcher", "exists0", UsesNativePath},
     {"sun/nio/fs/UnixNativeDispatcher", "lstat0", LooksAtLink},
+    {"sun/nio/fs/UnixNativeDispatcher", "open0", UsesNativePath},
     {"sun/nio/fs/UnixNativeDispatcher", "realpath0", ResolvesNativePath},
+    {"sun/nio/fs/UnixNativeDispatcher", "stat0", UsesNativePath},
+    {"sun/nio/fs/UnixNativeDispatcher", "stat1", UsesNativePath},
 };
 
 constexpr SystemCall ordinary_native{"", "", Ordinary};
@@ -311,6 +370,7 @@ uint64_t SystemCall::call(const Method& method, const Slot* locals,
   const SeededCall seeded(method, *this, locals);
   if (Object* answer = seeded.answer_without_call()) return to_slot(thread.jni->make_local(answer));
 
+  const JarRedirection redirection(kind, locals);
   uint64_t result = 0;
   {
     // The thread is in native before it gives up the turn, so no safepoint has to wait for it.

@@ -7,6 +7,7 @@
 //                         the library works with        the program, if it asks, is told
 //   locale, time zone     en_US, UTF-8, UTC             the same
 //   the JDK, class path   /proc/self/fd/200, 201, ...   the real paths
+//   a jar in there        /proc/self/fd/202/203.jar     the real path
 //   user, folder, kernel  fixed texts until main        the real ones
 //
 // /proc/self/fd/N is Linux's name for whatever descriptor N has open, so a stand-in path can be
@@ -17,6 +18,7 @@
 // of the paths.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -33,6 +35,10 @@ void reveal();
 
 // The same file or folder, by a name that does not depend on where it is. Throws StartupError.
 std::string path_for(const std::string& real_path);
+// The same for an entry of the class path. There a jar's name means nothing, and is hidden too.
+std::string class_path_entry_for(const std::string& real_path);
+// No file has that stand-in name. So a native method that is given it must get this path instead.
+std::optional<std::string> jar_behind(std::string_view path);
 // Whether the library itself is asking where this stand-in path really leads. It is not told.
 bool must_stay_unresolved(std::string_view path);
 // A folder's stand-in is a symbolic link, which Files.walk would not enter. This gives such a path

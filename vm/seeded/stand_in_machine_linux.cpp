@@ -69,27 +69,18 @@ std::vector<HiddenProperty> hidden;
 
 // Hiding.
 
-std::vector<std::string> entries_of(const std::string& list) {
-  std::vector<std::string> entries;
-  for (size_t start = 0; start <= list.size() && !list.empty();) {
-    const size_t end = std::min(list.find(':', start), list.size());
-    entries.push_back(list.substr(start, end - start));
-    start = end + 1;
-  }
-  return entries;
-}
-
-std::string paths_for(const std::string& list) {
+std::string paths_for(const std::string& list, std::string (*hide_entry)(const std::string&)) {
+  if (list.empty()) return list;
   std::string stand_ins;
-  for (const std::string& entry : entries_of(list))
-    stand_ins += (stand_ins.empty() ? "" : ":") + path_for(entry);
+  for (const std::string& entry : split_text(list, ':'))
+    stand_ins += (stand_ins.empty() ? "" : ":") + hide_entry(entry);
   return stand_ins;
 }
 
 std::string stand_in_for(const std::string& key, const std::string& value) {
   if (std::ranges::count(path_properties, key) != 0) {
     hidden.push_back({key, value, true});
-    return paths_for(value);
+    return paths_for(value, key == "java.class.path" ? class_path_entry_for : path_for);
   }
   if (key != "java.library.path" && std::ranges::count(unused_properties, key) == 0) return value;
   hidden.push_back({key, value});

@@ -1,4 +1,5 @@
 import java.io.File;
+import java.io.FileInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -12,6 +13,12 @@ public class Asks {
         Path classes = Path.of(Asks.class.getProtectionDomain().getCodeSource().getLocation().toURI());
         System.out.println(classes.toRealPath() + " " + classes.toFile().getCanonicalPath());
         System.out.println(Files.walk(classes).count());
+        if (Files.isRegularFile(classes)) {
+            File jar = classes.toFile();
+            System.out.println(jar.length() + " " + jar.lastModified() + " " + jar.canRead() + " " + Files.exists(classes));
+            System.out.println(Files.readAllBytes(classes).length + " " + new FileInputStream(jar).read());
+            System.out.println(Files.isReadable(classes) + " " + Files.exists(classes.resolveSibling("g")));
+        }
         System.out.println(new ProcessBuilder("true").start().waitFor());
     }
 }

@@ -17,4 +17,8 @@ size_t affordable_reservation(size_t wanted);
 // For the message about a reservation that failed: how `ulimit -v` stands, and the remedy.
 std::string explain_address_space();
 
+// Raises the soft limit of `ulimit -n` to the hard one, as java does.
+void allow_most_open_files();
+size_t open_file_limit();
+
 }  // namespace cortado::machine

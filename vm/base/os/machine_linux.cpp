@@ -67,4 +67,15 @@ std::string machine::explain_address_space() {
                 address_space_limit() / kilobyte, free_address_space() / megabyte);
 }
 
+void machine::allow_most_open_files() {
+  const rlimit most{open_file_limit(), open_file_limit()};
+  setrlimit(RLIMIT_NOFILE, &most);
+}
+
+size_t machine::open_file_limit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return limit.rlim_max;
+}
+
 }  // namespace cortado
