@@ -56,6 +56,8 @@ class Interpreter final : public Engine {
     if (tier_) tier_->prepare(method);
   }
 
+  void decode_ahead(Method& method) override { decode_once(method); }
+
   void invalidate_dependents(Method& method) override { tier_->invalidate_dependents(method); }
 
   Slot call(Method* method, std::span<const Slot> arguments) override {

@@ -84,21 +84,12 @@ Continuation select_for_call(Registers& r) {
   return path == SlowPath::None ? run_from(r) : take_slow_path(path, r);
 }
 
-// Threads may race here. Each decodes for itself, and all use the code that was stored first.
 Instruction* decode_on_first_call(Method& method) {
-  if (method.decoded == nullptr) {
-    try {
-      // The collector relies on what the type flow finds, so code that confuses it must never run,
-      // even under -Xverify:none.
-      if (is_unverified_on_request(*method.holder)) const TypeFlow checked(method);
-      DecodedMethod* none = nullptr;
-      const bool is_observed = is_traced(method) || omitted_root::is_in(method);
-      method.decoded.compare_exchange_strong(none, decode(method, is_observed));
-      if (see_decoded != nullptr) see_decoded(method);
-    } catch (const InvalidBytecode& invalid) {
-      throw_new(errors::verify, "In {} at bytecode {}: {}", method.declaration(), invalid.bci,
-                invalid.problem);
-    }
+  try {
+    decode_once(method);
+  } catch (const InvalidBytecode& invalid) {
+    throw_new(errors::verify, "In {} at bytecode {}: {}", method.declaration(), invalid.bci,
+              invalid.problem);
   }
   // Only the stub is replaced: by now the entry may lead to compiled code.
   Instruction* stub = entry_stub(Op::Decode);
@@ -129,6 +120,18 @@ Continuation return_from_native(Registers& r, Slot result) {
 }
 
 }  // namespace
+
+// Threads may race here. Each decodes for itself, and all use the code that was stored first.
+void decode_once(Method& method) {
+  if (method.decoded != nullptr) return;
+  // The collector relies on what the type flow finds, so code that confuses it must never run, even
+  // under -Xverify:none.
+  if (is_unverified_on_request(*method.holder)) const TypeFlow checked(method);
+  DecodedMethod* none = nullptr;
+  const bool is_observed = is_traced(method) || omitted_root::is_in(method);
+  method.decoded.compare_exchange_strong(none, decode(method, is_observed));
+  if (see_decoded != nullptr) see_decoded(method);
+}
 
 Slot call_native(const Registers& r) {
   const InterpretedFrame frame = r.frame();

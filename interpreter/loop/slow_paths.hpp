@@ -21,6 +21,9 @@ inline Continuation finished(SlowPath outcome, const Registers& r) {
 // answer Unwind, or thrown as JavaException.
 Continuation take_slow_path(SlowPath path, Registers& r);
 
+// Does nothing if the method has been decoded. Throws InvalidBytecode.
+void decode_once(Method& method);
+
 // Runs the method of a frame at the stub CallNative or CallBuiltin, which may leave an exception
 // pending or throw it. The frame stays.
 Slot call_native(const Registers& r);

@@ -7,7 +7,6 @@
 
 #include "services/common/java/jdk_locator.hpp"
 #include "services/crash/crash_report.hpp"
-#include "services/launcher/boot_image_file.hpp"
 #include "services/launcher/jdk_folder.hpp"
 #include "services/launcher/launch.hpp"
 #include "services/launcher/options/command_line.hpp"
@@ -15,6 +14,7 @@
 #include "services/launcher/options/options.hpp"
 #include "services/launcher/program_files.hpp"
 #include "services/launcher/source_launch.hpp"
+#include "services/launcher/user_cache_file.hpp"
 #include "services/logging/log_configuration.hpp"
 #include "services/nmt/native_memory_tracking.hpp"
 #include "services/recorder/options.hpp"
@@ -54,6 +54,15 @@ bool may_use_boot_image(const Flags& flags) {
          !is_enabled(EventId::ClassInitialize);
 }
 
+// The memory that classes take depends on the list. That must not show in NMT's report, nor decide
+// whether a limit is reached.
+bool may_read_ahead(const Flags& flags) {
+  const bool is_tracked = flags.NativeMemoryTracking != "off" || flags.PrintNMTStatistics;
+  const bool is_limited = flags.MaxMetaspaceSize != 0 || machine::free_address_space() != SIZE_MAX;
+  return flags.UseSharedSpaces && flags.Seed < 0 && !is_tracked && !is_limited &&
+         machine::processor_count() > 1;
+}
+
 // Returns only if the program does not compile.
 int run_on(const Jdk& jdk, CommandLine& line) {
   stepper::connect();
@@ -67,9 +76,13 @@ int run_on(const Jdk& jdk, CommandLine& line) {
 
   line.boot.java_home = jdk.home;
   line.boot.release = jdk.release;
-  const auto image_file =
-      may_use_boot_image(line.flags) ? BootImageFile::open_default(jdk.home) : nullptr;
-  line.boot.image_store = image_file.get();
+  const auto image =
+      may_use_boot_image(line.flags) ? UserCacheFile::open("boot", jdk.home) : nullptr;
+  const auto list = may_read_ahead(line.flags)
+                        ? UserCacheFile::open("read-ahead", jdk.home, line.target)
+                        : nullptr;
+  line.boot.boot_image = image.get();
+  line.boot.reading_list = list.get();
   line.publish_target();
   install_crash_handler();
   memory_reserve::start();

@@ -93,9 +93,10 @@ void describe_references_to_collector() {
 // No Java code can run yet: there is no Thread, and until Class is loaded not even a mirror.
 void load_core_classes() {
   const BootOptions& options = *vm().options;
-  load_java_library();
   vm().classes->boot_path =
       std::make_unique<BootClassPath>(options.java_home, appended_boot_path(options));
+  start_reading_ahead();
+  load_java_library();
   properties_for_phase1 = gather_properties();  // here, where a failure can still be explained
   load_first_classes();
   describe_references_to_collector();

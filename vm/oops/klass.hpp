@@ -81,6 +81,7 @@ struct Klass {
   BasicType type = BasicType::Reference;
   bool has_finalizer = false;
   bool is_hidden = false;
+  bool is_from_image = false;        // read from the JDK's file of modules, and so trusted
   bool is_synthesized = false;       // written by the VM, and so neither verified nor denied access
   bool has_default_methods = false;  // of an interface: it declares an instance method with code
 

@@ -8,7 +8,7 @@
 
 namespace cortado {
 
-class BootImageStore;
+class CachedFile;
 
 // One -ea or -da option.
 struct AssertionOption {
@@ -33,7 +33,9 @@ struct BootOptions {
   std::vector<AssertionOption> assertions;
   bool enable_preview = false;
   VerifiedClasses verified_classes = VerifiedClasses::OutsideJdk;
-  BootImageStore* image_store = nullptr;  // null for none
+  // For the accelerators. Null for none.
+  CachedFile* boot_image = nullptr;
+  CachedFile* reading_list = nullptr;
 };
 
 }  // namespace cortado

@@ -36,6 +36,8 @@ class Engine {
 
   // Makes a new method callable.
   virtual void prepare(Method& method) = 0;
+  // Does now what the first call would do. Any thread may call it, even before the class is linked.
+  virtual void decode_ahead(Method& method) = 0;
   // A class that overrides this method is being linked. When this returns, no code relies on the
   // method being the only one.
   virtual void invalidate_dependents(Method& method) = 0;

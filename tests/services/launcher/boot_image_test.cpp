@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "services/common/user_cache.hpp"
-#include "services/launcher/boot_image_file.hpp"
+#include "services/launcher/user_cache_file.hpp"
 #include "tests/services/launcher/shell.hpp"
 
 namespace cortado {
@@ -10,15 +10,15 @@ namespace {
 using testing::HasSubstr;
 using testing::Optional;
 
-class BootImageFileTest : public testing::Test {
+class UserCacheFileTest : public testing::Test {
  protected:
-  BootImageFileTest() {
+  UserCacheFileTest() {
     files.write("cortado", "");
     files.write("jdk/lib/modules", "");
     std::filesystem::create_directory(files.path("boot"));
   }
 
-  BootImageFile open(const std::string& jdk = "jdk") const {
+  UserCacheFile open(const std::string& jdk = "jdk") const {
     return {files.path("boot"), files.path("cortado"), files.path(jdk)};
   }
   std::vector<std::filesystem::path> stored() const { return sorted_files_in(files.path("boot")); }
@@ -26,14 +26,14 @@ class BootImageFileTest : public testing::Test {
   ScratchFolder files;
 };
 
-TEST_F(BootImageFileTest, GivesBackWhatWasWritten) {
+TEST_F(UserCacheFileTest, GivesBackWhatWasWritten) {
   EXPECT_EQ(open().read(), std::nullopt);
   open().write("image");
   EXPECT_THAT(open().read(), Optional(std::string("image")));
   EXPECT_EQ(open("another jdk").read(), std::nullopt);
 }
 
-TEST_F(BootImageFileTest, AnyDamageCountsAsMissing) {
+TEST_F(UserCacheFileTest, AnyDamageCountsAsMissing) {
   open().write("image");
   const std::string path = stored().at(0);
   const std::string whole = read_whole_file(path).value();
@@ -47,7 +47,7 @@ TEST_F(BootImageFileTest, AnyDamageCountsAsMissing) {
   }
 }
 
-TEST_F(BootImageFileTest, AnUpgradeReplacesTheFile) {
+TEST_F(UserCacheFileTest, AnUpgradeReplacesTheFile) {
   for (const char* upgraded : {"cortado", "jdk/lib/modules"}) {
     open().write("image");
     // A file's time moves in steps of some milliseconds.
@@ -58,9 +58,9 @@ TEST_F(BootImageFileTest, AnUpgradeReplacesTheFile) {
   EXPECT_EQ(stored().size(), 1U);
 }
 
-TEST_F(BootImageFileTest, TheFolderDoesNotGrowWithoutBound) {
-  for (size_t i = 0; i < 2 * BootImageFile::most_files; i++) open(format("jdk{}", i)).write("x");
-  EXPECT_EQ(stored().size(), BootImageFile::most_files);
+TEST_F(UserCacheFileTest, TheFolderDoesNotGrowWithoutBound) {
+  for (size_t i = 0; i < 2 * UserCacheFile::most_files; i++) open(format("jdk{}", i)).write("x");
+  EXPECT_EQ(stored().size(), UserCacheFile::most_files);
 }
 
 // Prints the whole module graph, what hangs on it, and what belongs to this run alone.
@@ -141,6 +141,21 @@ TEST_F(BootImageEndToEnd, IsNotTakenFromAFolderThatOthersCanWrite) {
   EXPECT_EQ(output_of("$VM Count >/dev/null && stat -c %a .cache/cortado/boot"), "700\n");
   output_of("chmod 777 .cache/cortado/boot");
   EXPECT_FALSE(boots_from_image());
+}
+
+TEST_F(BootImageEndToEnd, AClassThatIsReadAheadInVainIsNotLoaded) {
+  if (output_of("nproc") == "1\n") GTEST_SKIP() << "read-ahead needs a second processor";
+  files_->write("Either.java", program("class Either", R"java(
+      if (args.length > 0) System.out.printf("%tF%n", java.sql.Date.valueOf("2025-01-01"));)java"));
+  const std::string light = "$VM -Xlog:class+load Either | grep -o '[^ ]* source' | sort";
+  const std::string without_list = output_of("javac Either.java && " + light);
+  EXPECT_THAT(without_list, testing::Not(HasSubstr("java.util.Formatter")));
+
+  for (int run = 0; run < 2; run++) EXPECT_EQ(output_of("$VM Either date"), "2025-01-01\n");
+  const std::string is_listed = "cat .cache/cortado/read-ahead/* | grep -c java/util/Formatter; :";
+  EXPECT_NE(output_of(is_listed), "0\n");
+  EXPECT_EQ(output_of(light), without_list);
+  EXPECT_EQ(output_of(is_listed), "0\n");
 }
 
 TEST_F(BootImageEndToEnd, LeavesTheClassLogAsItIs) {

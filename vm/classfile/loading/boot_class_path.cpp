@@ -11,6 +11,7 @@
 #include "vm/base/os/machine.hpp"
 #include "vm/base/startup_error.hpp"
 #include "vm/base/units.hpp"
+#include "vm/base/words.hpp"
 #include "vm/runtime/vm.hpp"
 
 namespace cortado {
@@ -132,10 +133,8 @@ class BootClassPath::AppendedEntry {
 
 BootClassPath::BootClassPath(const std::string& java_home, std::string_view appended)
     : java_home_(java_home), image_(std::make_unique<Image>(java_home)) {
-  while (!appended.empty()) {
-    const std::string_view path = appended.substr(0, appended.find(':'));
+  for (const std::string& path : split_text(appended, ':')) {
     if (!path.empty()) appended_.emplace_back(java_home, path);
-    appended.remove_prefix(std::min(path.size() + 1, appended.size()));
   }
 }
 
@@ -143,12 +142,12 @@ BootClassPath::~BootClassPath() = default;
 
 std::optional<BootClassFile> BootClassPath::read(const Symbol* module, std::string_view class_name,
                                                  MetadataArena& arena) const {
-  const std::string file = std::string(class_name) + ".class";
   if (module != nullptr) {
-    const std::optional<Bytes> bytes = image_->read(module->c_str(), file, arena);
-    if (!bytes) return std::nullopt;
-    return BootClassFile{*bytes, std::string("jrt:/") + module->c_str(), true};
+    const auto prepared =
+        take_prepared != nullptr ? take_prepared(module, class_name) : std::nullopt;
+    return prepared ? prepared : read_from_image(module->view(), class_name, arena);
   }
+  const std::string file = std::string(class_name) + ".class";
   if (class_name == "cortado/VM") {
     // The source leaves out the path, so that a run does not depend on where cortado is installed.
     const std::optional<Bytes> bytes = read_from(cortado_jar(), file, arena);
@@ -159,6 +158,15 @@ std::optional<BootClassFile> BootClassPath::read(const Symbol* module, std::stri
       return BootClassFile{*bytes, entry.path(), false};
   }
   return std::nullopt;
+}
+
+std::optional<BootClassFile> BootClassPath::read_from_image(std::string_view module,
+                                                            std::string_view class_name,
+                                                            MetadataArena& arena) const {
+  const std::string module_name(module);
+  const auto bytes = image_->read(module_name.c_str(), std::string(class_name) + ".class", arena);
+  if (!bytes) return std::nullopt;
+  return BootClassFile{*bytes, "jrt:/" + module_name, true};
 }
 
 std::optional<Bytes> BootClassPath::read_from(std::string_view jar, const std::string& file,

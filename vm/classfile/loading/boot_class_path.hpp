@@ -13,10 +13,13 @@
 
 namespace cortado {
 
+struct ParsedClass;
+
 struct BootClassFile {
   Bytes bytes;  // in the arena
   std::string source;
   bool is_from_image;
+  const ParsedClass* parsed = nullptr;  // if that has been done ahead of time
 };
 
 class BootClassPath {
@@ -28,9 +31,15 @@ class BootClassPath {
   // `module` is where the image would have the class; null skips the image.
   std::optional<BootClassFile> read(const Symbol* module, std::string_view class_name,
                                     MetadataArena& arena) const;
+  std::optional<BootClassFile> read_from_image(std::string_view module, std::string_view class_name,
+                                               MetadataArena& arena) const;
   // Any file of any jar or folder.
   std::optional<Bytes> read_from(std::string_view jar, const std::string& file,
                                  MetadataArena& arena) const;
+
+  // If it is set, `read` asks it before the image: see vm/jdk/accelerators/read_ahead.hpp.
+  std::optional<BootClassFile> (*take_prepared)(const Symbol* module,
+                                                std::string_view class_name) = nullptr;
 
  private:
   class Image;

@@ -72,16 +72,18 @@ void check_version(ClassVersion version, std::string_view name) {
   }
 }
 
-ParsedClass parse(const ClassDefinition& definition, Cohort& cohort, Bytes class_file,
-                  bool is_trusted) {
+// The Klass points into its class file, so the file has to be in the cohort's arena.
+ParsedClass parse(const ClassDefinition& definition, Cohort& cohort) {
+  if (definition.parsed != nullptr) return *definition.parsed;
+  const Bytes class_file = definition.class_file;
   const std::string_view name = definition.expected_name.value_or("<Unknown>");
   LoaderData* loader = definition.loader;
   try {
     check_version(class_version_in(class_file), name);
+    if (definition.is_from_image) return parse_class(class_file, cohort.arena, image_class_options);
     return parse_class(
-        class_file, cohort.arena,
-        {.is_trusted = is_trusted,
-         .has_vm_annotations = loader->is_privileged() || definition.has_vm_annotations,
+        cohort.arena.copy(class_file), cohort.arena,
+        {.has_vm_annotations = loader->is_privileged() || definition.has_vm_annotations,
          .is_boot_class = loader->is_boot(),
          .mortal_cohort = cohort.if_mortal()});
   } catch (const MalformedClass& error) {
@@ -206,24 +208,22 @@ void inherit_collector_traits(Klass& klass) {
 }
 
 // Everything up to the checks of the hierarchy, which need the class's package.
-Klass& read_class(const ClassDefinition& definition, Cohort& cohort, Bytes class_file,
-                  bool is_trusted) {
-  const ParsedClass parsed = parse(definition, cohort, class_file, is_trusted);
+Klass& read_class(const ClassDefinition& definition, Cohort& cohort) {
+  const ParsedClass parsed = parse(definition, cohort);
   Klass& klass = *parsed.klass;
   klass.loader = definition.loader;
   klass.is_hidden = definition.is_hidden;
+  klass.is_from_image = definition.is_from_image;
   settle_name(klass, definition);
   load_supertypes(parsed);
   return klass;
 }
 
-Klass* build_class(const ClassDefinition& definition, Cohort& cohort, bool is_from_image) {
+Klass* build_class(const ClassDefinition& definition, Cohort& cohort) {
   const MemoryTagScope tag(MemoryTag::Class);
-  const Bytes file = definition.class_file;
-  Klass& klass =
-      read_class(definition, cohort, is_from_image ? file : cohort.arena.copy(file), is_from_image);
+  Klass& klass = read_class(definition, cohort);
   klass.package = vm().modules->package_for_class(klass.loader, package_of(klass.name->view()));
-  if (!is_from_image) check_hierarchy(klass);
+  if (!klass.is_from_image) check_hierarchy(klass);
   klass.nest_host = definition.nest_host;
   if (definition.nest_host != nullptr) cohort.keep_class(definition.nest_host);
   inherit_collector_traits(klass);
@@ -254,7 +254,7 @@ void try_out(const ClassDefinition& definition) {
   Cohort& cohort = new_lone_cohort();
   PinnedClasses pinned;
   pinned.add(&cohort);
-  Klass& klass = read_class(definition, cohort, cohort.arena.copy(definition.class_file), false);
+  Klass& klass = read_class(definition, cohort);
   const std::string_view package_name = package_of(klass.name->view());
   Package new_package{cohort.intern(package_name), vm().modules->unnamed_module(loader)};
   Package* known_package = vm().modules->find_package(loader, package_name);
@@ -282,7 +282,7 @@ Klass* define_in_loader(const ClassDefinition& definition, FunctionRef<Klass*()>
 }
 
 Klass* build_and_record(const ClassDefinition& definition, Cohort& cohort) {
-  Klass* klass = build_class(definition, cohort, definition.is_from_image);
+  Klass* klass = build_class(definition, cohort);
   if (klass->is_hidden) return klass;
   const Klass* earlier = vm().classes->constraints.record(klass->loader, klass);
   if (earlier != klass) throw_duplicate(klass, earlier);
@@ -357,9 +357,12 @@ Klass* define_boot_class(std::string_view name) {
       vm().classes->boot_path->read(module, name, module != nullptr ? loader->arena : scratch);
   if (!file) return nullptr;
 
-  const ClassDefinition definition{
-      .class_file = file->bytes, .loader = loader, .expected_name = name};
-  const auto build = [&] { return build_class(definition, *loader, file->is_from_image); };
+  const ClassDefinition definition{.class_file = file->bytes,
+                                   .loader = loader,
+                                   .expected_name = name,
+                                   .is_from_image = file->is_from_image,
+                                   .parsed = file->parsed};
+  const auto build = [&] { return build_class(definition, *loader); };
   if (!file->is_from_image) make_room_for_class(file->bytes.size());
   Klass* klass = file->is_from_image ? build() : define_in_loader(definition, build);
   vm().modules->note_source(klass->package, file->source);

@@ -27,6 +27,8 @@
 
 namespace cortado {
 
+struct ParsedClass;
+
 // `name` has slashes, or is an array's descriptor. For a missing class:
 // null from the boot loader, and whatever loadClass throws from any other.
 // A program may ask for any number of names, so a search makes no Symbol.
@@ -46,7 +48,8 @@ struct ClassDefinition {
   std::optional<std::string_view> expected_name;  // without one, whatever name the file gives
   std::string_view source;                        // for the log
   Handle protection_domain;
-  bool is_from_image = false;  // so it is trusted, and lies in the loader's arena already
+  bool is_from_image = false;           // so it is trusted, and lies in the loader's arena already
+  const ParsedClass* parsed = nullptr;  // if that has been done ahead of time
 
   // For Lookup.defineHiddenClass. A hidden class is named after `expected_name`, and unchecked.
   bool is_hidden = false;

@@ -27,6 +27,10 @@ struct ParseOptions {
   Cohort* mortal_cohort = nullptr;  // whose arena it is, if the class can be unloaded
 };
 
+// The same for every class of the JDK's image, whichever loader it belongs to.
+inline constexpr ParseOptions image_class_options{
+    .is_trusted = true, .has_vm_annotations = true, .is_boot_class = true};
+
 struct ParsedClass {
   Klass* klass;
   const Symbol* super_name;  // null for java.lang.Object

@@ -37,7 +37,8 @@ Klass* define_from_image(LoaderData* loader, std::string_view name) {
                        .expected_name = name,
                        .source = file->source,
                        .protection_domain = jdk::class_protection_domain.get(first->mirror()),
-                       .is_from_image = true});
+                       .is_from_image = true,
+                       .parsed = file->parsed});
 }
 
 }  // namespace cortado

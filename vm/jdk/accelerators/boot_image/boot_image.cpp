@@ -5,6 +5,7 @@
 #include "vm/classfile/loading/class_loading.hpp"
 #include "vm/jdk/accelerators/boot_image/module_graph.hpp"
 #include "vm/jdk/accelerators/boot_image/object_graph.hpp"
+#include "vm/jdk/accelerators/cached_file.hpp"
 #include "vm/runtime/boot_options.hpp"
 #include "vm/runtime/library/known_members.hpp"
 #include "vm/runtime/vm.hpp"
@@ -28,7 +29,7 @@ Object* static_field(const JdkClass& holder, std::string_view name) {
   return holder.get()->mirror()->get<Object*>(jdk_field(holder.get(), name).offset);
 }
 
-void save(BootImageStore& store) {
+void save(CachedFile& store) {
   const Object* loaders = static_field(archived_loaders, "archivedClassLoaders");
   const Object* layer = static_field(jdk::system, "bootLayer");
   const std::optional<boot_image::GraphWriter> graph =
@@ -59,7 +60,7 @@ void restore(boot_image::Reader image) {
 }  // namespace
 
 void boot_modules_with_image(void (*run_init_phase2)()) {
-  BootImageStore* store = vm().options->image_store;
+  CachedFile* store = vm().options->boot_image;
   if (store == nullptr || std::ranges::any_of(vm().options->properties, shapes_module_graph)) {
     return run_init_phase2();
   }

@@ -18,22 +18,7 @@
 // Unlike a CDS archive, the image holds no classes. The caller of everything here is in the VM.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-
 namespace cortado {
-
-// Where the image is kept between runs.
-class BootImageStore {
- public:
-  virtual ~BootImageStore() = default;
-
-  // Exactly what `write` was given by this build on this JDK, or else nothing.
-  virtual std::optional<std::string> read() = 0;
-  // A failure is silent: it costs the next run some time, and no more.
-  virtual void write(std::string_view image) = 0;
-};
 
 // Calls `run_init_phase2`, with the image's help if there is one, and otherwise makes one.
 void boot_modules_with_image(void (*run_init_phase2)());
