@@ -66,15 +66,14 @@ endforeach()
 set(check_recorder "${PROJECT_SOURCE_DIR}/tests/services/recorder/CheckRecorder.java"
   "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cortado" "${PROJECT_SOURCE_DIR}")
 add_tool_test(recorder "${CORTADO_JAVA_HOME}/bin/java" ${check_recorder})
-add_tool_test(random-methods "${tools}/random-methods" --count ${method_count} --mode batch --mode comp --mode java)
+add_tool_test(random-methods "${tools}/random-methods" --count ${method_count} --mode batch --mode comp --mode java
+  --mode generational)
 add_tool_test(random-methods.vectors "${tools}/random-methods" --first 1000000 --count ${method_count}
   --mode sse --mode batch)
 if(long)
   add_tool_test(random-methods.avx512 "${tools}/random-methods" --first 1000000 --count ${method_count} --mode avx512)
-  foreach(collector generational semispace mark-sweep concurrent)
-    add_tool_test(random-methods.${collector} "${tools}/random-methods" --count 50000 --mode batch
-      --flags "-XX:+DeoptimizeALot -XX:Collector=${collector}")
-  endforeach()
+  add_tool_test(random-methods.collectors "${tools}/random-methods" --count 50000 --mode batch
+    --mode none --mode generational --mode semispace --mode mark-sweep --mode concurrent)
 endif()
 add_tool_test(mutants "${tools}/mutate-classes" --count ${mutant_count})
 add_tool_test(mutants.inferred "${tools}/mutate-classes" --count ${mutant_count} --version 49)

@@ -23,8 +23,9 @@ public final class Main {
               --count N        how many methods (default: 250)
               --mode NAME      batch (-Xbatch -XX:CompileThreshold=50), comp (-Xcomp), stops (batch with
                                the stepper's stop points and named locals), sse or avx512 (batch with vectors of
-                               at most that width), or java (the JDK's own VM); may be repeated (default: the
-                               first three)
+                               at most that width), a collector's name (batch with that collector, which runs
+                               often, and with -XX:+DeoptimizeALot), or java (the JDK's own VM); may be repeated
+                               (default: the first three)
               --flags 'FLAGS'  more flags for all modes but java
               --limit SECONDS  the time allowed for one process, which runs up to 250 methods (default: 120)
               --failures N     stop after this many differences (default: 3)
@@ -138,8 +139,11 @@ public final class Main {
             case "stops" -> compiling("-XX:CompileThreshold=50 -XX:+CompiledStopPoints -XX:+KeepNamedLocals");
             case "sse" -> compiling("-XX:CompileThreshold=50 -XX:MaxVectorSize=16");
             case "avx512" -> compiling("-XX:CompileThreshold=50 -XX:MaxVectorSize=64");
+            case "none" -> compiling("-XX:CompileThreshold=50 -XX:+DeoptimizeALot -XX:Collector=none");
+            case "generational", "semispace", "mark-sweep", "concurrent" ->
+                    compiling("-XX:CompileThreshold=50 -XX:+DeoptimizeALot -XX:GCALotInterval=5000 -XX:Collector=" + mode);
             case "java" -> List.of(Project.vm("java").toString(), "-Xint");
-            default -> throw new ToolError("unknown mode '" + mode + "': use batch, comp, stops, sse, avx512 or java");
+            default -> throw new ToolError("unknown mode '" + mode + "': --help lists the modes");
         };
     }
 
