@@ -1,6 +1,7 @@
 #include "interpreter/profile.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "interpreter/dispatch.hpp"
 #include "interpreter/quickening.hpp"
@@ -17,7 +18,7 @@ bool is_worth_profiling(const Method& method, const Instruction& instruction) {
   if (instruction.op == Op::InvokeDirect) return false;
   const Opcode opcode = Bytecode(method.code, instruction.bci).opcode;
   return opcode == Opcode::invokevirtual || opcode == Opcode::invokeinterface ||
-         opcode == Opcode::checkcast || opcode == Opcode::instanceof_;
+         opcode == Opcode::checkcast || opcode == Opcode::instanceof_ || opcode == Opcode::aastore;
 }
 
 // A handler is chosen from several instructions' operations and watches. Without the lock, one that
@@ -58,17 +59,33 @@ bool is_taken(Op op, const Slot* sp) {
   }
 }
 
-// Null if the instruction looks at no object's class.
-const Object* tested_object(const Instruction* ip, const Slot* sp) {
+// Nothing if the instruction looks at no object's class.
+std::optional<const Object*> tested_object(const Instruction* ip, const Slot* sp) {
   // Another thread may be quickening it, so the operands must not be read before the operation.
   switch (std::atomic_ref(const_cast<Op&>(ip->op)).load(std::memory_order_acquire)) {
     case Op::CheckCast:
     case Op::InstanceOf: return from_slot<Object*>(sp[0]);
+    case Op::PutElementRef: return from_slot<Object*>(sp[2]);
     case Op::InvokeVirtual:
     case Op::InvokeInterface: return from_slot<Object*>(sp[ip->b]);
     case Op::InvokeSubinterface:
       return from_slot<Object*>(sp[ip->pointer_a<Method>()->argument_slots - 1]);
-    default: return nullptr;
+    default: return std::nullopt;
+  }
+}
+
+void record_class_of(const Object* object, SiteProfile& site) {
+  if (object == nullptr) {
+    site.has_seen_null = true;
+    return;
+  }
+  site.count++;
+  // The first classes to come take the rows. Any later one shows only in the site's count.
+  for (SiteProfile::Receiver& row : site.receivers) {
+    if (row.klass == 0) row.klass = object->narrow_klass;
+    if (row.klass != object->narrow_klass) continue;
+    row.count++;
+    break;
   }
 }
 
@@ -120,15 +137,8 @@ void record_profile(const Instruction* ip, const Slot* sp, Slot* fp) {
   if (is_conditional(ip->op)) {
     site.count++;
     site.taken += is_taken(ip->op, sp) ? 1 : 0;
-  } else if (const Object* object = tested_object(ip, sp)) {
-    site.count++;
-    // The first classes to come take the rows. Any later one shows only in the site's count.
-    for (SiteProfile::Receiver& row : site.receivers) {
-      if (row.klass == 0) row.klass = object->narrow_klass;
-      if (row.klass != object->narrow_klass) continue;
-      row.count++;
-      break;
-    }
+  } else if (const std::optional<const Object*> object = tested_object(ip, sp)) {
+    record_class_of(*object, site);
   }
 }
 

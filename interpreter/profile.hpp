@@ -1,8 +1,9 @@
 // What the interpreter has seen a method do, for the compiler to bet on.
 //
-// Recording costs time, so a method starts without it. Once it is warm, its branches, virtual calls
-// and type tests get the handler Profile, which notes their operands before they run. Threads
-// update the counts without locking: a lost update only makes a guess a little worse.
+// Recording costs time, so a method starts without it. Once it is warm, its branches, virtual
+// calls, type tests and stores to arrays of objects get the handler Profile, which notes their
+// operands before they run. Threads update the counts without locking: a lost update only makes a
+// guess a little worse.
 #pragma once
 
 #include <cstdint>
@@ -30,8 +31,9 @@ struct SiteProfile {
 
   uint32_t count = 0;  // of executions
   uint32_t taken = 0;  // of a branch
-  Receiver receivers[2] = {};
+  Receiver receivers[4] = {};
   uint16_t lost_bets = 0;
+  bool has_seen_null = false;  // where it looks at an object's class; `count` leaves those out
 
   bool has_lost(Bet bet) const { return (lost_bets >> static_cast<int>(bet) & 1) != 0; }
   void lose(Bet bet) { lost_bets |= 1 << static_cast<int>(bet); }

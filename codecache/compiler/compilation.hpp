@@ -46,13 +46,13 @@ void analyze_escapes(Compilation& compilation);
 void use_value_ranges(Graph& graph);
 void hoist_loop_invariants(Graph& graph);
 void optimize_counted_loops(Graph& graph);
-void thread_jumps(Graph& graph);
 void convert_branches(Graph& graph);
 void reduce_strength(Graph& graph);
 void eliminate_dead_code(Graph& graph);
 void skip_empty_loops(Graph& graph);
 void vectorize_loops(Compilation& compilation);
 void unroll_loops(Graph& graph);
+void omit_card_marks(Graph& graph);
 void lay_out_blocks(Graph& graph);
 
 // x86/

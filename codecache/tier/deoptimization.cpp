@@ -86,9 +86,17 @@ void report(const CompiledFrame& frame, Report tell) {
 // The program now behaves differently, so its new counts should outweigh the old ones.
 void discount_history(SiteProfile& site) {
   constexpr uint32_t factor = 8;
-  site.count /= factor;
+  // Each part is rounded by itself, or what rounding takes from the rows would seem to belong to
+  // other classes.
+  uint32_t outside_rows = site.count;
+  site.count = 0;
+  for (SiteProfile::Receiver& row : site.receivers) {
+    outside_rows -= std::min(outside_rows, row.count);
+    row.count /= factor;
+    site.count += row.count;
+  }
+  site.count += outside_rows / factor;
   site.taken /= factor;
-  for (SiteProfile::Receiver& row : site.receivers) row.count /= factor;
 }
 
 // Writes the loss into the profile. Without that, the next compilation would make the same bet.

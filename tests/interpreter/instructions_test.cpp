@@ -129,14 +129,19 @@ TEST_F(Profile, SaysThatABranchWasTakenExactlyWhenItWas) {
   }
 }
 
-TEST_F(Profile, KeepsTheFirstTwoClassesAndCountsThemAll) {
+TEST_F(Profile, KeepsTheFirstFourClassesAndCountsThemAll) {
   define("(LBase;)I", {aload_0, instanceof_, type("Test"), ireturn});
   Object* first = object_of(klass_);
   Object* second = unrelated_object();
   call(first);
   start_profiling(f());
-  for (Object* object : {first, second, unrelated_object(), first}) call(object);
-  EXPECT_EQ(site(1).count, 4);
+  for (Object* object : {first, second, first}) call(object);
+  for (int i = 0; i < 3; i++) call(unrelated_object());
+  EXPECT_FALSE(site(1).has_seen_null);
+  call(static_cast<Object*>(nullptr));
+  EXPECT_TRUE(site(1).has_seen_null);
+  EXPECT_EQ(site(1).count, 6);
+  EXPECT_EQ(site(1).receivers[3].count, 1);
   EXPECT_EQ(site(1).receivers[0].klass, first->narrow_klass);
   EXPECT_EQ(site(1).receivers[0].count, 2);
   EXPECT_EQ(site(1).receivers[1].klass, second->narrow_klass);

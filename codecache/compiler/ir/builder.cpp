@@ -21,6 +21,15 @@ Facts common_facts(std::span<Node* const> values) {
   return common;
 }
 
+bool is_just_merged(const Node* value, const Block* block) {
+  return value != nullptr && value->is(Kind::Phi) && value->block == block &&
+         block->loop_entry_state == nullptr &&
+         std::ranges::any_of(value->inputs,
+                             [](const Node* input) { return input->is_constant(); }) &&
+         std::ranges::all_of(block->nodes,
+                             [](const Node* node) { return node->is(Kind::Checkpoint); });
+}
+
 Node* Builder::add(const Node& prototype, std::span<Node* const> inputs) {
   Node* node = graph.new_node(prototype, inputs);
   if (Node* simpler = fold(graph, node); simpler != node) return simpler;
@@ -88,6 +97,18 @@ Vector<Node*> Builder::join(Vector<OpenPath> paths) {
   block = paths.empty() ? nullptr : paths[0].block;
   if (paths.size() <= 1) return paths.empty() ? Vector<Node*>() : std::move(paths[0].values);
 
+  // A result that is returned through several methods gets one Phi, whose constants are in sight.
+  constexpr size_t most_paths = 12;
+  for (size_t i = paths.size(); i-- > 0;) {
+    const OpenPath& path = paths[i];
+    if (path.values.empty() || !is_just_merged(path.values.back(), path.block) ||
+        paths.size() + path.block->predecessors.size() > most_paths)
+      continue;
+    const Vector<OpenPath> parts = unjoin(path);
+    paths.insert(paths.erase(paths.begin() + static_cast<ptrdiff_t>(i)), parts.begin(),
+                 parts.end());
+  }
+
   Block* merge = graph.new_block();
   merge->frequency = 0;
   merge->is_cold = true;
@@ -116,6 +137,20 @@ Vector<Node*> Builder::join(Vector<OpenPath> paths) {
     merge->phis.push_back(values[slot]);
   }
   return values;
+}
+
+Vector<OpenPath> Builder::unjoin(const OpenPath& path) {
+  Vector<OpenPath> paths;
+  for (Block* predecessor : std::exchange(path.block->predecessors, {})) {
+    predecessor->nodes.pop_back();
+    predecessor->successors.clear();
+    Vector<Node*> values = path.values;
+    for (Node*& value : values) {
+      if (value != nullptr && value->block == path.block) value = value->inputs[paths.size()];
+    }
+    paths.push_back({predecessor, std::move(values)});
+  }
+  return paths;
 }
 
 }  // namespace cortado::ir

@@ -20,6 +20,10 @@ struct Test {
 // What is known of a Phi of these values.
 Facts common_facts(std::span<Node* const> values);
 
+// Whether the value is a Phi of this block with a constant among its inputs, and nothing has
+// happened in the block yet.
+bool is_just_merged(const Node* value, const Block* block);
+
 class Builder {
  public:
   // A branch taken less often than this leads to cold code.
@@ -69,6 +73,8 @@ class Builder {
   void leave(Vector<OpenPath>& paths, Vector<Node*> values);
   // Goes on where the paths meet, and returns their values, with a Phi for those that differ.
   Vector<Node*> join(Vector<OpenPath> paths);
+  // Undoes the `join` that made this path's block. Only `path.values` may refer to its Phis.
+  static Vector<OpenPath> unjoin(const OpenPath& path);
 
   Graph& graph;
   Block* block;

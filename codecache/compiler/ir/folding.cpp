@@ -74,6 +74,7 @@ bool is_boolean(const Node* node, int depth = 0) {
   if (node->is(Kind::Select))
     return is_boolean(node->inputs[2], depth) && is_boolean(node->inputs[3], depth);
   return node->is_constant(0) || node->is_constant(1) || node->is(Kind::InstanceOf) ||
+         node->is(Kind::BytesEqual) ||
          (node->storage == BasicType::Boolean && node->memory != Memory::Unknown);
 }
 
@@ -151,12 +152,6 @@ Node* fold_cast(Node* node) {
                                      : is_instance(facts, node->klass) == true;
   node->facts.is_non_null |= facts.is_non_null;
   return passes || object->is_constant(0) ? object : node;
-}
-
-bool is_element_of(Node* object, Node* array) {
-  const Node* load = original(object);
-  return load->is(Kind::Load) && load->location == &info(Type::Reference) &&
-         original(load->inputs[0]) == original(array);
 }
 
 Node* fold_store_check(Node* node) {
@@ -243,6 +238,12 @@ void normalize_test(Node* test) {
 }
 
 }  // namespace
+
+bool is_element_of(Node* object, Node* array) {
+  const Node* load = original(object);
+  return load->is(Kind::Load) && load->location == &info(Type::Reference) &&
+         original(load->inputs[0]) == original(array);
+}
 
 std::optional<bool> decide(const Node& test) {
   const Node* a = test.inputs[0];

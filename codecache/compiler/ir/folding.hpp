@@ -15,4 +15,7 @@ Node* fold(Graph& graph, Node* node);
 // For an If, a Guard or a Select: the outcome, if it is certain.
 std::optional<bool> decide(const Node& test);
 
+// Whether the object was loaded from this very array, and so may be stored in it.
+bool is_element_of(Node* object, Node* array);
+
 }  // namespace cortado::ir

@@ -196,6 +196,7 @@ struct Node {
   bool is_exact = false;       // only `klass` itself passes, not a subclass
   bool is_full_fence = false;  // the processor must keep the order too, not only the compiler
   bool loop_has_no_poll = false;
+  bool omits_card_mark = false;  // a Store to a new object, and that object's New
   uint8_t inline_depth = 0;
   uint8_t locks_to_skip = 0;
   int argument_slot = 0;

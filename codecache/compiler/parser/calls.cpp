@@ -3,10 +3,12 @@
 #include <utility>
 
 #include "codecache/compiler/parser/parser.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/classfile/linking/resolution.hpp"
 #include "vm/jdk/accelerators/accelerators.hpp"
 #include "vm/jdk/invoke/method_handles.hpp"
 #include "vm/oops/descriptor.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado::ir {
 namespace {
@@ -141,37 +143,51 @@ bool Parser::is_monomorphic(const SiteProfile& profile) {
          profile.receivers[1].klass == 0 && !profile.has_lost(Bet::SameReceiver);
 }
 
+bool Parser::is_bimorphic(const SiteProfile& profile) {
+  return profile.count >= enough_samples && profile.receivers[1].klass != 0 &&
+         profile.receivers[2].klass == 0 && !profile.has_lost(Bet::TwoReceivers);
+}
+
+// The profile is that of all the method's callers, and this one may be known to differ.
+bool Parser::may_be(const Node* object, const SiteProfile::Receiver& row) {
+  const Klass* known = object->facts.klass;
+  return row.klass != 0 &&
+         (known == nullptr || widen_pointer<Klass>(row.klass)->is_subtype_of(known));
+}
+
 // Tests for the classes that the site has seen most, so that their methods can be inlined.
 Node* Parser::call_profiled(CallSite& site, Method* resolved) {
   SiteProfile profile = site_at(bytecode_->bci);
   Node* receiver = site.arguments[0];
-  const auto target_for = [&](const SiteProfile::Receiver& row) -> Method* {
-    const Klass* klass = widen_pointer<Klass>(row.klass);
-    // The profile is that of all the method's callers, and this one may be known to differ.
-    if (klass == nullptr ||
-        (receiver->facts.klass != nullptr && !klass->is_subtype_of(receiver->facts.klass)))
-      return nullptr;
-    return target_in(klass, resolved);
+  const auto target_for = [&](const SiteProfile::Receiver& row) {
+    return may_be(receiver, row) ? target_in(widen_pointer<Klass>(row.klass), resolved) : nullptr;
   };
   if (Method* target = is_monomorphic(profile) ? target_for(profile.receivers[0]) : nullptr) {
     site.arguments[0] = cast_exactly(receiver, widen_pointer<Klass>(profile.receivers[0].klass));
     return call_direct(site, target);
   }
 
+  const bool speculates = vm().flags.UseTypeSpeculation;
   const bool is_megamorphic = profile.receivers[1].klass != 0;
-  if (profile.receivers[1].count > profile.receivers[0].count)
-    std::swap(profile.receivers[0], profile.receivers[1]);
+  const bool bets_on_two = speculates && is_bimorphic(profile) &&
+                           target_for(profile.receivers[0]) != nullptr &&
+                           target_for(profile.receivers[1]) != nullptr;
+  const auto rows =
+      std::span(profile.receivers).first(speculates ? std::size(profile.receivers) : 2);
+  std::ranges::stable_sort(rows, std::greater(), &SiteProfile::Receiver::count);
   Vector<OpenPath> results;
   double remaining = profile.count;
-  for (const SiteProfile::Receiver& row : profile.receivers) {
-    Method* target =
-        profile.count >= enough_samples && row.count >= worthwhile_share * profile.count
-            ? target_for(row)
-            : nullptr;
+  const auto is_worth_a_test = [&](const SiteProfile::Receiver& row, const Method& target) {
+    return profile.count >= enough_samples &&
+           row.count >= worthwhile_share * (speculates ? remaining : profile.count) &&
+           (target.builtin != nullptr || reason_not_to_inline(target, site).empty());
+  };
+  for (const SiteProfile::Receiver& row : rows.first(bets_on_two ? 1 : rows.size())) {
+    Method* target = target_for(row);
     if (target == nullptr || build_.block == nullptr ||
-        (target->builtin == nullptr && !reason_not_to_inline(*target, site).empty()))
+        !(bets_on_two || is_worth_a_test(row, *target)))
       continue;
-    const double others = std::clamp(1 - row.count / remaining, 0.001, 0.9);
+    const double others = std::clamp(1 - row.count / std::max(remaining, 1.0), 0.001, 0.9);
     remaining -= row.count;
     Block* otherwise = build_.branch({Condition::NotEqual, build_.klass_of(receiver),
                                       graph_.int_constant(static_cast<int32_t>(row.klass))},
@@ -184,8 +200,13 @@ Node* Parser::call_profiled(CallSite& site, Method* resolved) {
     }
     build_.block = otherwise;
   }
-  if (build_.block != nullptr)
+  if (build_.block != nullptr && bets_on_two) {
+    site.arguments[0] =
+        cast_exactly(receiver, widen_pointer<Klass>(rows[1].klass), Bet::TwoReceivers);
+    build_.leave(results, {call_direct(site, target_for(rows[1]))});
+  } else if (build_.block != nullptr) {
     build_.leave(results, {call_dispatched(site, resolved, is_megamorphic)});
+  }
   const Vector<Node*> result = build_.join(std::move(results));
   return result.empty() ? nullptr : result[0];
 }

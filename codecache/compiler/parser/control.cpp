@@ -1,10 +1,9 @@
-// Parsing blocks, loops, branches and returns.
+// Parsing blocks, loops, switches and returns.
 #include <algorithm>
 #include <utility>
 
 #include "codecache/compiler/compilation_observer.hpp"
 #include "codecache/compiler/parser/parser.hpp"
-#include "interpreter/quickening.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
 #include "vm/runtime/vm.hpp"
@@ -13,44 +12,11 @@
 namespace cortado::ir {
 namespace {
 
-constexpr double assumed_trip_count = 8;
-// A branch that has run fewer times than this has shown nothing.
-constexpr uint32_t enough_samples = 40;
-// After losing this many bets on its branches, a method has shown that it is unpredictable.
-constexpr int max_lost_branch_bets = 3;
-
-bool bets_on_branches(const DecodedMethod& decoded) {
-  const std::span sites(decoded.profile.load(), decoded.instructions.size());
-  return std::ranges::count_if(sites, [](const SiteProfile& site) {
-           return site.has_lost(Bet::BranchNotTaken);
-         }) < max_lost_branch_bets;
-}
-
 // A test and the branch on its result share one state, so that the result need never exist.
 bool feeds_next_branch(const Bytecode& bytecode, const Bytecode& next) {
   using enum Opcode;
   const bool is_test = bytecode.is_between(lcmp, dcmpg) || bytecode.opcode == instanceof_;
   return is_test && next.is_between(ifeq, ifle);
-}
-
-// When a conditional branch is taken.
-Condition condition_of(Opcode branch) {
-  using enum Opcode;
-  switch (branch) {
-    case ifeq:
-    case if_icmpeq:
-    case if_acmpeq:
-    case ifnull: return Condition::Equal;
-    case iflt:
-    case if_icmplt: return Condition::Less;
-    case ifge:
-    case if_icmpge: return Condition::GreaterOrEqual;
-    case ifgt:
-    case if_icmpgt: return Condition::Greater;
-    case ifle:
-    case if_icmple: return Condition::LessOrEqual;
-    default: return Condition::NotEqual;  // ifne, if_icmpne, if_acmpne and ifnonnull
-  }
 }
 
 }  // namespace
@@ -161,69 +127,6 @@ void Parser::go_to(int bci) {
   if (blocks_[target].header != nullptr) return close_loop(target);
   if (shape_.blocks[target].predecessors.size() > 1) add_checkpoint(bci);
   build_.leave(blocks_[target].incoming, live_slots(bci));
-}
-
-void Parser::parse_branch() {
-  using enum Opcode;
-  const Condition condition = condition_of(bytecode_->opcode);
-  if (bytecode_->is_between(ifeq, ifle)) return branch({condition, peek(), graph_.int_constant(0)});
-  if (bytecode_->is_between(ifnull, ifnonnull)) return branch({condition, peek(), graph_.null()});
-  branch({condition, peek(1), peek()});
-}
-
-void Parser::branch(Test test) {
-  const SiteProfile site = site_at(bytecode_->bci);
-  const int popped = static_cast<int>(info(bytecode_->opcode).pops.size());
-  const int loop = shape_.blocks[block_index_].loop;
-  const auto leaves_loop = [&](int bci) {
-    return loop != BytecodeBlock::no_loop && !shape_.blocks[loop].body[shape_.block_at(bci)];
-  };
-  const bool target_leaves = leaves_loop(bytecode_->target);
-  const bool next_leaves = leaves_loop(bytecode_->next_bci);
-
-  // Every loop ends some day, whatever the profile says.
-  const bool always = site.taken >= site.count && !next_leaves;
-  const bool never = site.taken == 0 && !target_leaves;
-  if (site.count >= enough_samples && (always || never) && !has_lost(Bet::BranchNotTaken) &&
-      bets_on_branches(decoded_)) {
-    // Bet that the branch goes the same way as so far: only that side is compiled. The guard comes
-    // before `drop`, since the interpreter would run the branch again and needs its operands.
-    if (never) test.condition = opposite(test.condition);
-    guard(test, Bet::BranchNotTaken);
-    drop(popped);
-    if (always) go_to(bytecode_->target);
-    return;
-  }
-
-  // Both sides are compiled. The probability guides inlining and the layout of the blocks.
-  double probability =
-      site.count < enough_samples ? 0.5 : std::clamp(1.0 * site.taken / site.count, 0.001, 0.999);
-  if (site.count < enough_samples && vm().flags.AggressiveInlining) {
-    const bool was_taken = !has_never_run(bytecode_->target);
-    if (was_taken == has_never_run(bytecode_->next_bci)) probability = was_taken ? 0.999 : 0.001;
-  }
-  if (target_leaves != next_leaves) {
-    const double leaving =
-        std::clamp(target_leaves ? probability : 1 - probability, 1 / assumed_trip_count, 0.4);
-    probability = target_leaves ? leaving : 1 - leaving;
-  }
-  drop(popped);
-  Block* taken = build_.branch(test, probability);
-  Block* not_taken = std::exchange(build_.block, taken);
-  go_to(bytecode_->target);
-  build_.block = not_taken;
-}
-
-// Without a profile there is still this sign: running an instruction quickens it.
-bool Parser::has_never_run(int bci) const {
-  const BytecodeBlock& block = shape_.blocks[shape_.block_at(bci)];
-  for (int i = block.first; i < block.end; i++) {
-    const Bytecode& bytecode = shape_.bytecodes[i];
-    if (!bytecode.is_between(Opcode::getstatic, Opcode::new_)) continue;
-    const Instruction instruction = snapshot_of(*decoded_.at(bytecode.bci));
-    return instruction.op == Op::Resolve && instruction.a == 0;
-  }
-  return false;
 }
 
 // Cases with the same target share one successor. The rows are sorted by key, for a binary search

@@ -59,18 +59,18 @@ bool Parser::is_worth_more(const Method& target, const CallSite& site, int activ
   const size_t size = target.code.size();
   const int nodes = graph_.node_count();
   const bool is_hot = build_.block->frequency >= hot_frequency && !build_.block->is_cold;
-  if (size > std::min(modest_size, static_cast<size_t>(vm().flags.FreqInlineSize)) ||
-      nodes > budget_for_small_methods || depth_ > vm().flags.MaxInlineLevel * 3 / 2)
+  if (size > static_cast<size_t>(vm().flags.FreqInlineSize) || nodes > budget_for_small_methods ||
+      depth_ > vm().flags.MaxInlineLevel * 3 / 2)
     return false;
+  const uint32_t code_size = context_.compilation.request.code_size_of(target);
+  if (activations == 0 && is_hot && code_size != 0 && code_size <= small_code_size) return true;
+  if (size > modest_size) return false;
   // With a lambda of its own, the callee is not the code that was compiled for all the others.
   const bool gets_a_lambda = std::ranges::any_of(site.arguments, [](const Node* argument) {
     return argument != nullptr && argument->facts.is_exact && argument->facts.klass->is_hidden;
   });
   if (activations > 0) return activations == 1 && is_hot && gets_a_lambda;
-  const uint32_t code_size = context_.compilation.request.code_size_of(target);
-  if (size <= trivial_size ||
-      (is_hot && (gets_a_lambda || (code_size != 0 && code_size <= small_code_size))))
-    return true;
+  if (size <= trivial_size || (is_hot && gets_a_lambda)) return true;
   // Even a rare call would make the object escape, and then it is allocated on every path.
   return !is_big(code_size, build_.block->frequency) &&
          std::ranges::any_of(site.arguments, [&](Node* argument) {

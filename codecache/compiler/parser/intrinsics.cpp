@@ -6,6 +6,7 @@
 #include "codecache/compiler/parser/parser.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
+#include "vm/jdk/accelerators/accelerators.hpp"
 #include "vm/jdk/reflection/reflection.hpp"
 #include "vm/oops/descriptor.hpp"
 #include "vm/runtime/roots/pending_references.hpp"
@@ -144,6 +145,14 @@ class Intrinsics {
     return build_.add({Kind::Fence}, {});
   }
 
+  // Most strings are short, so that calling the shortcut would cost more than the comparing.
+  Result latin1_equals() {
+    if (!has_shortcut(target_) || parser_.has_lost(Bet::Intrinsic)) return std::nullopt;
+    for (Node*& array : arguments_) array = assume_non_null(array);
+    parser_.add_checkpoint(parser_.bytecode_->bci);
+    return build_.add({.kind = Kind::BytesEqual, .type = Type::Int}, arguments_);
+  }
+
   Result is_instance() {
     Klass* klass = constant_class(0);
     if (klass == nullptr || klass->is_primitive()) return leaf();
@@ -203,6 +212,14 @@ class Intrinsics {
     const Node* mirror = arguments_[index];
     return mirror->is_constant() && mirror->root() != nullptr ? klass_of_mirror(mirror->object())
                                                               : nullptr;
+  }
+
+  Node* assume_non_null(Node* object) {
+    return build_.add({.kind = Kind::NonZero,
+                       .type = Type::Reference,
+                       .bet = Bet::Intrinsic,
+                       .state = parser_.state_before()},
+                      {object});
   }
 
   Node* copy_primitives(BasicType element);
@@ -271,6 +288,7 @@ constexpr Intrinsic intrinsics[] = {
     {long_integer, "rotateRight", &I::rotate_right},
     {"java/lang/Object", "getClass", &I::get_class},
     {"java/lang/Object", "hashCode", &I::identity_hash},
+    {"java/lang/StringLatin1", "equals", &I::latin1_equals},
     {"java/lang/Thread", "currentThread", &I::current_thread},
     {"java/lang/Thread", "onSpinWait", &I::spin_wait},
     {"java/lang/invoke/MethodHandleImpl", "isCompileConstant", &I::is_compile_constant},
@@ -305,11 +323,7 @@ Node* Intrinsics::copy_primitives(BasicType element) {
   Node* length = arguments_[4];
   Node* signs = length;
   for (const size_t side : {0, 2}) {
-    Node* array = arguments_[side] = build_.add({.kind = Kind::NonZero,
-                                                 .type = Type::Reference,
-                                                 .bet = Bet::Intrinsic,
-                                                 .state = parser_.state_before()},
-                                                {arguments_[side]});
+    Node* array = arguments_[side] = assume_non_null(arguments_[side]);
     Node* index = arguments_[side + 1];
     Node* room = build_.compute(Kind::Sub, build_.length_of(array), index);
     parser_.guard({Condition::GreaterOrEqual, room, length}, Bet::Intrinsic);

@@ -113,6 +113,7 @@ Parser::Parser(ParseContext& context, Method& method, Parser* caller, State* cal
       caller_(caller),
       caller_state_(caller_state),
       depth_(caller == nullptr ? 0 : caller->depth_ + 1),
+      first_block_id_(static_cast<int>(graph_.block_count())),
       blocks_(shape_.blocks.size()) {
   graph_.mentioned.add(method.holder);
 }

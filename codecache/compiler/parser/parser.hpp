@@ -28,6 +28,9 @@
 
 namespace cortado::ir {
 
+// Rounds of a loop, each time it is entered.
+inline constexpr double assumed_trip_count = 8;
+
 // What the Parsers of one compilation share.
 struct ParseContext {
   Compilation& compilation;
@@ -63,13 +66,19 @@ class Parser {
   void open_loop(int index);
   void close_loop(int index);
   void go_to(int bci);
-  void parse_branch();
-  void branch(Test test);
-  bool has_never_run(int bci) const;
   void parse_switch();
   void parse_return();
   void count_tick();
   void add_stop_point(std::initializer_list<Node*> exception);
+
+  // branches.cpp
+  void parse_branch();
+  Test test_of_branch() const;
+  bool leaves_loop(int bci) const;
+  std::optional<bool> only_outcome_so_far() const;
+  double probability_of_branch() const;
+  bool has_never_run(int bci) const;
+  void thread_jumps(double probability, int popped);
 
   // values.cpp
   void parse_bytecode();
@@ -97,7 +106,8 @@ class Parser {
   Node* non_zero(Node* x);
   Node* in_bounds(Node* index, Node* length);
   Node* cast(Node* object, Klass* klass);
-  Node* cast_exactly(Node* object, Klass* klass);
+  Node* cast_exactly(Node* object, Klass* klass, Bet bet = Bet::SameReceiver);
+  const Klass* assume_class_of_array(Node* array, Node* object);
   void check_store(Node* object, Node* array);
   void guard(Test test, Bet bet);
   void trap(Bet bet);
@@ -124,6 +134,8 @@ class Parser {
   Node* call_leaf(Builtin function, BasicType result, std::span<Node* const> arguments);
   Method* only_target(const Facts& receiver, Method* resolved);
   static bool is_monomorphic(const SiteProfile& profile);
+  static bool is_bimorphic(const SiteProfile& profile);
+  static bool may_be(const Node* object, const SiteProfile::Receiver& row);
 
   // inlining.cpp
   std::string_view reason_not_to_inline(const Method& target, const CallSite& site) const;
@@ -165,6 +177,7 @@ class Parser {
   Parser* caller_;
   State* caller_state_;
   int depth_;
+  int first_block_id_;  // the blocks before it were made by the callers
 
   Vector<BlockState> blocks_;
   Vector<OpenPath> returns_;

@@ -17,6 +17,28 @@ bool is_forward(const Block* from, const Block* to) { return from->order < to->o
 
 int loop_depth(const Block* block) { return block->loop == nullptr ? 0 : block->loop->depth; }
 
+// No register survives a call. If the less likely side of a branch has one and stayed in line, the
+// register allocator would send values to the stack on the likelier side too.
+void make_unlikely_calls_cold(const Graph& graph) {
+  constexpr double unlikely = 0.2;
+  Vector<bool> leads_to_call(graph.block_count());
+  Vector<bool> leads_to_loop(graph.block_count());
+  std::for_each(graph.blocks.rbegin(), graph.blocks.rend() - 1, [&](Block* block) {
+    const Block* dominator = block->dominator;
+    if (std::ranges::any_of(block->nodes, &Node::is_call)) leads_to_call[block->id] = true;
+    if (block->loop_entry_state != nullptr) leads_to_loop[block->id] = true;
+    if (block->is_cold) return;
+    if (leads_to_call[block->id] && !leads_to_loop[block->id] && block->predecessors.size() == 1 &&
+        dominator->last()->is(Kind::If) && block->loop == dominator->loop &&
+        block->frequency <= unlikely * dominator->frequency) {
+      block->is_cold = true;
+      return;
+    }
+    if (leads_to_call[block->id]) leads_to_call[dominator->id] = true;
+    if (leads_to_loop[block->id]) leads_to_loop[dominator->id] = true;
+  });
+}
+
 // How many hot blocks lead to each block. One that only cold blocks lead to is cold too.
 Vector<int> count_hot_predecessors(const Graph& graph) {
   Vector<int> counts(graph.block_count());
@@ -33,6 +55,7 @@ Vector<int> count_hot_predecessors(const Graph& graph) {
 }  // namespace
 
 void lay_out_blocks(Graph& graph) {
+  make_unlikely_calls_cold(graph);
   // A hot block is ready once all its hot predecessors have a place. Back edges do not count, or a
   // header would wait for its own loop.
   Vector<int> waiting_for = count_hot_predecessors(graph);

@@ -5,11 +5,23 @@
 #include "codecache/compiler/registers/linear_scan.hpp"
 
 namespace cortado::ir {
+namespace {
+
+// For each definition. Late stores make the code longer, so they must be clearly fewer.
+constexpr double most_late_stores = 0.7;
+
+bool leaves_register(const Interval& interval) {
+  return interval.reg == Interval::on_stack && interval.previous != nullptr &&
+         interval.previous->reg != Interval::on_stack;
+}
+
+}  // namespace
 
 Allocation::Allocation(const Graph& graph, const RegisterFile& registers, int first_slot)
     : lifetimes(graph),
       recent_intervals_(graph.node_count()),
       slots_(graph.node_count(), no_slot),
+      is_stored_late_(graph.node_count()),
       slot_count_(first_slot) {
   graph.for_each_node([&](const Node* node) {
     const Lifetime& lifetime = lifetimes.values[node->id];
@@ -19,6 +31,7 @@ Allocation::Allocation(const Graph& graph, const RegisterFile& registers, int fi
   });
   scan(graph, lifetimes, registers, intervals_, recent_intervals_);
   assign_slots();
+  choose_late_stores(graph);
   collect_moves();
 }
 
@@ -43,14 +56,43 @@ void Allocation::assign_slots() {
   }
 }
 
+// Adds up how often each value would be stored if that were done where it leaves a register.
+void Allocation::choose_late_stores(const Graph& graph) {
+  Vector<double> late_stores(graph.node_count());
+  for (const Interval& interval : intervals_) {
+    if (!leaves_register(interval)) continue;
+    const Block* block = lifetimes.block_at(interval.from);
+    if (interval.from != lifetimes.extent_of(block).from)
+      late_stores[interval.lifetime->node->id] += block->frequency;
+  }
+  for (const Block* block : graph.blocks) {
+    lifetimes.for_each_live_in(block, [&](const Node* value) {
+      if (slot_of(value) == no_slot ||
+          location(value, lifetimes.extent_of(block).from).kind != Location::Stack)
+        return;
+      for (const Block* from : block->predecessors) {
+        if (location(value, end_of_edge(from, block)).kind == Location::Register)
+          late_stores[value->id] += std::min(from->frequency, block->frequency);
+      }
+    });
+  }
+  graph.for_each_node([&](const Node* value) {
+    is_stored_late_[value->id] =
+        late_stores[value->id] < most_late_stores * value->block->frequency;
+  });
+}
+
 // Those at the start of a block depend on the edge, and are not among these.
 void Allocation::collect_moves() {
   for (const Interval& interval : intervals_) {
-    if (interval.previous == nullptr || interval.reg == Interval::on_stack) continue;
     const Node* value = interval.lifetime->node;
+    const bool is_stored = leaves_register(interval) && is_stored_late_[value->id];
+    if (!is_stored && (interval.previous == nullptr || interval.reg == Interval::on_stack))
+      continue;
+    // If a node takes the register for its result, or is a call, the store goes before that node.
+    const int position = interval.from & ~1;
     moves_.emplace_back(
-        interval.from,
-        Move{{Location::Register, interval.reg}, location(value, interval.from - 1), value->type});
+        position, Move{location(value, interval.from), location(value, position - 1), value->type});
   }
   std::ranges::stable_sort(moves_, {}, &std::pair<int, Move>::first);
 }
@@ -74,16 +116,21 @@ Vector<Move> Allocation::moves_before(const Node* node) const {
   return moves;
 }
 
-Vector<Move> Allocation::moves_on_edge(const Block* from, const Block* to) const {
-  // An exception leaves the block at its call, where everything is on the stack.
+// An exception leaves the block at its call, where everything is on the stack.
+int Allocation::end_of_edge(const Block* from, const Block* to) const {
   const bool is_exceptional = from->last()->is(Kind::MayThrow) && from->successors[1] == to;
-  const int end =
-      is_exceptional ? lifetimes.position_of(from->last()) - 1 : lifetimes.extent_of(from).to - 1;
+  return is_exceptional ? lifetimes.position_of(from->last()) - 1
+                        : lifetimes.extent_of(from).to - 1;
+}
+
+Vector<Move> Allocation::moves_on_edge(const Block* from, const Block* to) const {
+  const int end = end_of_edge(from, to);
   const int start = lifetimes.extent_of(to).from;
   Vector<Move> moves;
   const auto add = [&](const Node* target, const Node* source) {
     const Move move{location(target, start), location(source, end), target->type};
-    const bool is_in_its_slot_already = target == source && move.to.kind == Location::Stack;
+    const bool is_in_its_slot_already =
+        target == source && move.to.kind == Location::Stack && is_stored_at_definition(target);
     if (move.to != move.from && !is_in_its_slot_already) moves.push_back(move);
   };
   lifetimes.for_each_live_in(to, [&](const Node* value) { add(value, value); });

@@ -41,7 +41,7 @@ size_t DebugInfoRecorder::record(const Node& node, uint32_t offset) {
     for (const Node* reference : references->second) {
       const Location location = allocation_.location(reference, position);
       if (location.kind == Location::Register) record.reference_registers |= 1 << location.index;
-      if (allocation_.slot_of(reference) != Allocation::no_slot)
+      if (location.kind == Location::Stack || allocation_.is_stored_at_definition(reference))
         info.reference_slots.push_back(allocation_.slot_of(reference));
     }
   }

@@ -74,10 +74,9 @@ class Scan {
     const int call = first_call_across(*interval);
     Interval* after_call = call == never ? nullptr : split(interval, call + 1);
     const bool needs_register = interval->next_use(position_) != never;
-    // Without a use, a register only saves a store, and after a call not even that.
-    if ((needs_register || after_call == nullptr) && !take_free_register(interval) &&
-        needs_register)
-      take_used_register(interval);
+    // Without a use, a register only saves a store, which is not worth taking one from another
+    // value.
+    if (!take_free_register(interval) && needs_register) take_used_register(interval);
     if (interval->reg != Interval::on_stack) assigned_.push_back(interval);
     if (after_call != nullptr) leave_on_stack_until_used(after_call);
   }

@@ -11,9 +11,10 @@
 //   v7   [ rbx ======== ][ stack ................ ][ rsi ==== ]
 //        ^ defined       ^ a call                  ^ reloaded for its next use
 //
-// A value never changes, so one that is ever on the stack is stored there once, where it is
-// defined, and giving up a register costs nothing. No register survives a call, which keeps the
-// frames below the top simple for the collector and for deoptimization.
+// A value never changes, so it can be stored in its stack slot once, where it is defined. Giving
+// up a register then costs nothing. But if it needs the slot only on rare paths, it is stored late:
+// on those paths, each time that it leaves its register. No register survives a call, which keeps
+// the frames below the top simple for the collector and for deoptimization.
 #pragma once
 
 #include <span>
@@ -75,6 +76,10 @@ class Allocation {
 
   Location location(const Node* value, int position) const;
   int slot_of(const Node* value) const { return slots_[value->id]; }
+  // Then its slot holds it for all its lifetime, and not only where `location` says so.
+  bool is_stored_at_definition(const Node* value) const {
+    return slot_of(value) != no_slot && !is_stored_late_[value->id];
+  }
   int slot_count() const { return slot_count_; }
 
   // The moves of each list happen as if at once: each reads what was there before any of them.
@@ -85,12 +90,15 @@ class Allocation {
 
  private:
   void assign_slots();
+  void choose_late_stores(const Graph& graph);
   void collect_moves();
+  int end_of_edge(const Block* from, const Block* to) const;
 
   Deque<Interval> intervals_;
   // By node id: where the last look-up ended, which the next is likely to be near.
   mutable Vector<Interval*> recent_intervals_;
   Vector<int> slots_;
+  Vector<bool> is_stored_late_;
   int slot_count_;
   Vector<std::pair<int, Move>> moves_;  // by position
 };

@@ -156,7 +156,7 @@ void CodeGenerator::plan_blocks() {
                           code.exit_moves.empty() &&
                           allocation_.moves_before(block->last()).empty() &&
                           std::ranges::all_of(block->phis, [&](const Node* phi) {
-                            return allocation_.slot_of(phi) == Allocation::no_slot;
+                            return !allocation_.is_stored_at_definition(phi);
                           });
     if (is_empty) code.same_as = block->successors[0];
   }
@@ -242,6 +242,7 @@ void CodeGenerator::emit_node(const Node& node) {
     case Kind::Load: return emit_load(node);
     case Kind::Store: return emit_store(node);
     case Kind::CopyElements: return emit_copy(node);
+    case Kind::BytesEqual: return emit_bytes_equal(node);
     case Kind::CompareAndSwap:
     case Kind::FetchAndAdd:
     case Kind::Swap: return emit_atomic(node);

@@ -79,6 +79,7 @@ class CodeGenerator {
   void emit_load(const Node& node);
   void emit_store(const Node& node);
   void emit_copy(const Node& node);
+  void emit_bytes_equal(const Node& node);
   void emit_atomic(const Node& node);
   void emit_barrier_before(const Node& store, size_t value_index);
   void emit_barrier_after(const x86::Mem& field);

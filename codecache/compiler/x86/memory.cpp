@@ -48,7 +48,8 @@ void CodeGenerator::emit_store(const Node& node) {
       as_.mov(x86::rax, gp_input(node, 2));
       as_.shr(x86::rax, object_alignment_shift);
       as_.mov(field, x86::eax);
-      return emit_barrier_after(field);
+      if (!node.omits_card_mark) emit_barrier_after(field);
+      return;
     default: as_.mov(field, gp_input(node, 2));
   }
 }
@@ -92,6 +93,31 @@ void CodeGenerator::emit_copy(const Node& node) {
   as_.lea(x86::rax, element(0));
   as_.lea(x86::r11, element(2));
   as_.call(absolute(&stubs.copy_elements));
+}
+
+// Compares eight bytes at a time, from the end. The last eight may reach back into the length and
+// the Klass, which are the same in both arrays.
+void CodeGenerator::emit_bytes_equal(const Node& node) {
+  constexpr int step = 8;
+  constexpr int last_step = object_offsets::array_elements(1) - step;
+  static_assert(last_step >= object_offsets::klass);
+  const x86::Gp a = gp_input(node, 0);
+  const x86::Gp b = gp_input(node, 1);
+  const Label next = as_.newLabel();
+  const Label done = as_.newLabel();
+  as_.mov(x86::r11d, x86::dword_ptr(a, object_offsets::array_length));
+  as_.cmp(x86::r11d, x86::dword_ptr(b, object_offsets::array_length));
+  as_.short_().jne(done);
+  as_.bind(next);
+  as_.mov(x86::rax, x86::qword_ptr(a, x86::r11, 0, last_step));
+  as_.cmp(x86::rax, x86::qword_ptr(b, x86::r11, 0, last_step));
+  as_.short_().jne(done);
+  as_.sub(x86::r11, step);
+  as_.jg(next);
+  as_.cmp(x86::eax, x86::eax);
+  as_.bind(done);
+  as_.sete(x86::al);
+  as_.movzx(gp_result(node), x86::al);
 }
 
 void CodeGenerator::emit_atomic(const Node& node) {

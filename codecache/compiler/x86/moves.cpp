@@ -96,9 +96,10 @@ void CodeGenerator::load_constant(const x86::Gp& to, const Node& constant) {
 }
 
 void CodeGenerator::store_to_slot(const Node& value, int position) {
-  const int slot = allocation_.slot_of(&value);
-  if (slot != Allocation::no_slot)
-    emit_move({{Location::Stack, slot}, allocation_.location(&value, position), value.type});
+  if (!allocation_.is_stored_at_definition(&value)) return;
+  emit_move({{Location::Stack, allocation_.slot_of(&value)},
+             allocation_.location(&value, position),
+             value.type});
 }
 
 void CodeGenerator::copy(const x86::Gp& to, const x86::Gp& from) {

@@ -53,6 +53,11 @@ void CodeGenerator::emit_allocation(const Node& node) {
     as_.mov(x86::eax, operand(node.klass));
     if (is_array) as_.mov(x86::r11d, gp_input(node, 0));
     call_runtime(node, is_array ? runtime_functions::new_array : runtime_functions::new_instance);
+    if (node.omits_card_mark) {
+      emit_barrier_after(x86::ptr(x86::rax));
+      emit_barrier_after(
+          x86::ptr(x86::rax, static_cast<int32_t>(node.klass->layout.instance_size()) - 1));
+    }
     as_.jmp(done);
   });
   as_.comment("    ; allocation, fast path: does it fit between the top and the end of the TLAB?");

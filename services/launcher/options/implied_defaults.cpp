@@ -21,6 +21,8 @@ constexpr FlagDefault seeded_defaults[] = {
     {"SampleAllocationsDensely", "true"},
     // Compiled code stays small and close to its bytecode, and is the same on every processor.
     {"AggressiveInlining", "false"},
+    {"UseTypeSpeculation", "false"},
+    {"ReduceInitialCardMarks", "false"},
     {"UseValueRanges", "false"},
     {"UseArrayCopyStub", "false"},
     {"AllocatePrefetchDistance", "0"},

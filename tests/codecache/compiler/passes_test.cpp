@@ -3,6 +3,7 @@
 #include <rapidcheck/gtest.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "codecache/compiler/ir/folding.hpp"
 #include "codecache/compiler/registers/linear_scan.hpp"
@@ -54,6 +55,44 @@ TEST(Folding, DecidesATestAndItsOppositeDifferently) {
                 decide({.condition = opposite(condition), .inputs = inputs}));
     }
   }
+}
+
+TEST(Builder, GivesAResultThatPassesTwoMergesOnePhi) {
+  Example e;
+  Node* x = e.parameter(Type::Int);
+  Vector<OpenPath> outer{{e.build.branch(e.build.is_zero(x), 0.5), {x}}};
+  Vector<OpenPath> inner{{e.build.branch({Condition::Less, x, e.graph.int_constant(0)}, 0.5),
+                          {e.graph.int_constant(-1)}}};
+  e.build.leave(inner, {e.graph.int_constant(1)});
+  Node* sign = e.build.join(inner)[0];
+  e.build.leave(outer, {sign});
+  Node* result = e.build.join(outer)[0];
+  e.finish(result);
+  EXPECT_EQ(result->inputs.size(), 3);
+  EXPECT_EQ(e.count(Kind::Phi), 1);
+}
+
+TEST(CardMarks, AreOmittedOnlyUntilTheCodeNextStops) {
+  const auto saved = std::exchange(barriers::kind, cortado::Barrier::CardMark);
+  Example e;
+  Klass klass;
+  Node* other = e.parameter(Type::Reference);
+  Node* fresh = e.build.add({.kind = Kind::New, .type = Type::Reference, .klass = &klass}, {});
+  const auto store_to = [&](Node* holder) {
+    return e.build.add({.kind = Kind::Store, .storage = Type::Reference},
+                       {holder, e.graph.int_constant(0), other});
+  };
+  const Node* at_once = store_to(fresh);
+  const Node* elsewhere = store_to(other);
+  e.build.add({Kind::Poll}, {});
+  const Node* after_poll = store_to(fresh);
+  e.finish(fresh);
+  omit_card_marks(e.graph);
+  barriers::kind = saved;
+  EXPECT_TRUE(at_once->omits_card_mark);
+  EXPECT_TRUE(fresh->omits_card_mark);
+  EXPECT_FALSE(elsewhere->omits_card_mark);
+  EXPECT_FALSE(after_poll->omits_card_mark);
 }
 
 TEST(ValueNumbering, TellsNodesApartByTheirOperands) {
@@ -231,6 +270,23 @@ RC_GTEST_PROP(StrengthReduction, DividesExactly, (int32_t dividend)) {
 }
 
 // With three registers and calls in between, no two live values may ever share a place.
+TEST(LinearScan, StoresAValueLateOnlyIfTheCallIsRare) {
+  for (const double chance_of_call : {0.001, 0.9}) {
+    Example e;
+    Node* x = e.parameter(Type::Int);
+    Vector<OpenPath> paths{{e.build.branch(e.build.is_zero(x), 1 - chance_of_call)}};
+    e.build.add({Kind::LeafCall}, {});
+    e.build.leave(paths, {});
+    e.build.join(paths);
+    e.finish(e.build.compute(Kind::Neg, x));
+    lay_out_blocks(e.graph);
+    constexpr int registers[] = {1, 2, 3};
+    const Allocation allocation(e.graph, {registers, {}, registers}, 0);
+    EXPECT_NE(allocation.slot_of(x), Allocation::no_slot);
+    EXPECT_EQ(allocation.is_stored_at_definition(x), chance_of_call > 0.5);
+  }
+}
+
 RC_GTEST_PROP(LinearScan, KeepsLiveValuesApart, ()) {
   Example e;
   std::vector<Node*> values{e.parameter(Type::Int), e.parameter(Type::Int)};
