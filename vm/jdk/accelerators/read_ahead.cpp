@@ -21,9 +21,10 @@
 namespace cortado {
 namespace {
 
-// For each class of the JDK, in the order of loading: its module, its name, and a letter for each
-// of its methods, which says whether that was called.
-constexpr char was_called = 'x';
+// For each class of the JDK, in the order of loading: its module, its name, a letter for each of
+// its methods and one for each of its constants. This letter is for a method that was called, and
+// for a text that became a Symbol.
+constexpr char was_used = 'x';
 
 std::string list_of_this_run() {
   boot_image::Writer list;
@@ -31,10 +32,15 @@ std::string list_of_this_run() {
     if (!klass->is_from_image) return;
     std::string methods;
     for (const Method& method : klass->methods)
-      methods += method.decoded != nullptr ? was_called : '-';
+      methods += method.decoded != nullptr ? was_used : '-';
+    const ConstantPool& pool = klass->pool;
+    std::string symbols;
+    for (int i = 0; i < pool.size(); i++)
+      symbols += pool.tag(i) == ConstantTag::Utf8 && pool.resolved[i] != 0 ? was_used : '-';
     list.text(klass->package->module->name->view());
     list.text(klass->name->view());
     list.text(methods);
+    list.text(symbols);
   });
   return list.bytes;
 }
@@ -47,6 +53,7 @@ class ReadAhead {
       entry.module = list.text();
       entry.name = list.text();
       entry.methods = list.text();
+      entry.symbols = list.text();
       by_name_[entry.name] = &entry;
     }
   }
@@ -87,6 +94,7 @@ class ReadAhead {
     std::string_view module;
     std::string_view name;
     std::string_view methods;
+    std::string_view symbols;
     std::atomic<State> state = State::Waiting;
     std::optional<BootClassFile> file;
     ParsedClass parsed;
@@ -113,7 +121,10 @@ class ReadAhead {
     Klass& klass = *entry.parsed.klass;
     klass.loader = LoaderData::boot();  // until it is defined. The decoder needs a lasting arena.
     for (size_t i = 0; i < klass.methods.size(); i++) {
-      if (entry.methods[i] == was_called) vm().engine->decode_ahead(klass.methods[i]);
+      if (entry.methods[i] == was_used) vm().engine->decode_ahead(klass.methods[i]);
+    }
+    for (int i = 0; i < klass.pool.size(); i++) {
+      if (entry.symbols[i] == was_used) klass.pool.symbol(i);
     }
     State waiting = State::Waiting;
     entry.state.compare_exchange_strong(waiting, State::Ready);
