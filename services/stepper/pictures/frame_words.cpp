@@ -174,8 +174,7 @@ Value value_at(const CompiledFrame& frame, ValueLocation location) {
     return Value::of(location.type, frame.read(location));
   const RebuildStep& allocation = frame.allocation_of(location);
   if (!frame.is_removed(allocation)) return value_at(frame, allocation.value);
-  return {"removed", format("{} that escape analysis has not allocated",
-                            with_article(widen_pointer<Klass>(allocation.klass)->external_name()))};
+  return removed_object(widen_pointer<Klass>(allocation.klass));
 }
 
 // For a dead slot: whether a named local begins there. That of a long is always dead.
@@ -264,6 +263,11 @@ std::vector<Word> static_fields() {
     }
   }
   return words;
+}
+
+Value removed_object(const Klass* klass) {
+  return {"removed",
+          with_article(klass->external_name()) + " that escape analysis has not allocated"};
 }
 
 }  // namespace cortado::stepper

@@ -35,4 +35,6 @@ void note_dropped_locals(const Frame& frame);
 // Those of the program's classes, which are roots just as its frames are.
 std::vector<Word> static_fields();
 
+Value removed_object(const Klass* klass);
+
 }  // namespace cortado::stepper

@@ -5,9 +5,11 @@
 #include <unordered_set>
 
 #include "services/leakprofiler/named_roots.hpp"
+#include "services/stepper/pictures/frame_words.hpp"
 #include "services/stepper/untracked.hpp"
 #include "vm/runtime/library/thread_fields.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
+#include "vm/runtime/vm.hpp"
 #include "vm/seeded/scheduler.hpp"
 #include "vm/seeded/ticks.hpp"
 
@@ -122,6 +124,21 @@ void write_lock(JsonWriter& json, const Lock& lock) {
   });
 }
 
+// Its object does not exist, so no other thread can want it.
+void write_eliminated_locks(JsonWriter& json, const ScheduledThread& thread,
+                            ObjectCatalog& objects) {
+  vm().engine->visit_eliminated_locks(*thread.java, [&](EliminatedLock eliminated) {
+    const Lock lock{.holder = &thread, .holder_name = thread_name(thread), .count = 1};
+    json.object("", [&] {
+      json.field("kind", "monitor");
+      objects.write_value(json, removed_object(eliminated.klass));
+      json.field("name", "");
+      json.field("is_jdk", !concerns_program(lock));
+      write_lock(json, lock);
+    });
+  });
+}
+
 }  // namespace
 
 void write_locks(JsonWriter& json, std::span<const Object* const> candidates,
@@ -148,6 +165,9 @@ void write_locks(JsonWriter& json, std::span<const Object* const> candidates,
         json.field("is_jdk", !objects.id_of(object) && !concerns_program(entry.second));
         write_lock(json, entry.second);
       });
+    }
+    for (const ScheduledThread* thread : Scheduler::get().threads()) {
+      if (thread->java != nullptr) write_eliminated_locks(json, *thread, objects);
     }
   });
 }
