@@ -18,6 +18,10 @@ constexpr double hot_frequency = 0.2;
 // In nodes: past the first only small methods are inlined, and past the second only trivial ones.
 constexpr int budget_for_large_methods = 1500;
 constexpr int budget_for_small_methods = 4000;
+// A short recursive method is little but calls, so it is inlined into itself several times.
+constexpr size_t short_recursion_size = 70;
+constexpr int most_recursive_copies = 3;
+constexpr int budget_for_recursion = 500;
 
 // A few bytecodes may stand for a great deal of inlined code. Beside that, a call is cheap, while
 // compiling it all again for each caller is not.
@@ -65,6 +69,9 @@ bool Parser::is_worth_more(const Method& target, const CallSite& site, int activ
   const uint32_t code_size = context_.compilation.request.code_size_of(target);
   if (activations == 0 && is_hot && code_size != 0 && code_size <= small_code_size) return true;
   if (size > modest_size) return false;
+  if (activations > 0 && activations <= most_recursive_copies && size <= short_recursion_size &&
+      nodes <= budget_for_recursion && !build_.block->is_cold)
+    return true;
   // With a lambda of its own, the callee is not the code that was compiled for all the others.
   const bool gets_a_lambda = std::ranges::any_of(site.arguments, [](const Node* argument) {
     return argument != nullptr && argument->facts.is_exact && argument->facts.klass->is_hidden;

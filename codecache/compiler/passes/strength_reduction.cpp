@@ -11,6 +11,7 @@
 // A division takes ten times as long as a multiplication. So x / d becomes x * (2^k / d) >> k, for
 // a k large enough that rounding the factor never shows (Granlund and Montgomery, 1994).
 #include <bit>
+#include <cmath>
 #include <utility>
 
 #include "codecache/compiler/compilation.hpp"
@@ -50,12 +51,27 @@ Node* product(Builder& build, Node* x, Node* factor) {
              : build.compute(Kind::Mul, x, factor);
 }
 
+// Only the reciprocal of a power of two is exact, so that multiplying by it gives the same bits.
+template <typename T>
+Node* floating_quotient(Builder& build, Node* x, const Node& constant) {
+  const T divisor = from_slot<T>(static_cast<Slot>(constant.value));
+  int exponent = 0;
+  if (std::abs(std::frexp(divisor, &exponent)) != T{0.5} || !std::isnormal(1 / divisor))
+    return nullptr;
+  return build.compute(Kind::Mul, x, build.graph.constant(x->type, to_slot(1 / divisor)));
+}
+
 // Null to keep the node.
 Node* reduced(Builder& build, const Node& node) {
   const bool is_costly = node.is(Kind::Mul) || node.is(Kind::Div) || node.is(Kind::Rem);
-  if (!is_costly || is_floating(node.type) || !node.inputs[1]->is_constant()) return nullptr;
+  if (!is_costly || !node.inputs[1]->is_constant()) return nullptr;
   Node* x = node.inputs[0];
   Node* constant = node.inputs[1];
+  if (is_floating(node.type)) {
+    if (!node.is(Kind::Div)) return nullptr;
+    return node.type == Type::Float ? floating_quotient<float>(build, x, *constant)
+                                    : floating_quotient<double>(build, x, *constant);
+  }
   if (node.is(Kind::Mul)) return product(build, x, constant);
   if (constant->value < 2) return nullptr;
   Node* divided = quotient(build, x, constant->value);

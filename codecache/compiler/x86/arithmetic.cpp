@@ -1,4 +1,5 @@
 // Instructions for arithmetic, conversions and comparisons.
+#include <algorithm>
 #include <utility>
 
 #include "codecache/compiler/x86/code_generator.hpp"
@@ -12,6 +13,22 @@ namespace inst = x86::Inst;
 asmjit::InstId for_type(Type type, asmjit::InstId for_float, asmjit::InstId for_double) {
   return type == Type::Float ? for_float : for_double;
 }
+
+struct FloatingInstruction {
+  Kind kind;
+  asmjit::InstId sse_float, sse_double, avx_float, avx_double;
+};
+
+// Neg and Abs change only the sign bit, with a mask.
+constexpr FloatingInstruction floating_instructions[] = {
+    {Kind::Add, inst::kIdAddss, inst::kIdAddsd, inst::kIdVaddss, inst::kIdVaddsd},
+    {Kind::Sub, inst::kIdSubss, inst::kIdSubsd, inst::kIdVsubss, inst::kIdVsubsd},
+    {Kind::Mul, inst::kIdMulss, inst::kIdMulsd, inst::kIdVmulss, inst::kIdVmulsd},
+    {Kind::Div, inst::kIdDivss, inst::kIdDivsd, inst::kIdVdivss, inst::kIdVdivsd},
+    {Kind::Sqrt, inst::kIdSqrtss, inst::kIdSqrtsd, inst::kIdVsqrtss, inst::kIdVsqrtsd},
+    {Kind::Neg, inst::kIdXorps, inst::kIdXorps, inst::kIdVxorps, inst::kIdVxorps},
+    {Kind::Abs, inst::kIdAndps, inst::kIdAndps, inst::kIdVandps, inst::kIdVandps},
+};
 
 }  // namespace
 
@@ -90,27 +107,29 @@ void CodeGenerator::emit_floating(const Node& node) {
   const Type type = node.type;
   const x86::Xmm to = xmm(result(node));
   x86::Xmm left = xmm(input(node, 0));
+  if (node.is(Kind::Round)) {
+    if (left != to) as_.movaps(to, left);  // or it would wait for the register's old value
+    as_.roundsd(to, to, rounding_control(node.rounding));
+    return;
+  }
   x86::Xmm right = left;
   if (node.inputs.size() == 2) {
     right = xmm(input(node, 1));
   } else if (node.is(Kind::Neg) || node.is(Kind::Abs)) {
     const uint64_t sign = uint64_t{1} << (info(type).size * 8 - 1);
-    as_.mov(x86::rax, node.is(Kind::Neg) ? sign : sign - 1);
-    as_.movq(right = x86::xmm15, x86::rax);
+    load_bits(right = x86::xmm15, node.is(Kind::Neg) ? sign : sign - 1);
+  }
+  const FloatingInstruction& row =
+      *std::ranges::find(floating_instructions, node.kind, &FloatingInstruction::kind);
+  // AVX names the result's register too, which saves a copy. It comes with the wider vectors.
+  if (vector_width() > 16) {
+    as_.emit(for_type(type, row.avx_float, row.avx_double), to, left, right);
+    return;
   }
   if (right == to && node.has(Commutative)) std::swap(left, right);
   if (right == to && left != to) as_.movaps(right = x86::xmm15, to);
   if (left != to) as_.movaps(to, left);
-  switch (node.kind) {
-    case Kind::Add: as_.emit(for_type(type, inst::kIdAddss, inst::kIdAddsd), to, right); return;
-    case Kind::Sub: as_.emit(for_type(type, inst::kIdSubss, inst::kIdSubsd), to, right); return;
-    case Kind::Mul: as_.emit(for_type(type, inst::kIdMulss, inst::kIdMulsd), to, right); return;
-    case Kind::Div: as_.emit(for_type(type, inst::kIdDivss, inst::kIdDivsd), to, right); return;
-    case Kind::Neg: as_.xorps(to, right); return;
-    case Kind::Abs: as_.andps(to, right); return;
-    case Kind::Sqrt: as_.sqrtsd(to, right); return;
-    default: as_.roundsd(to, right, rounding_control(node.rounding));
-  }
+  as_.emit(for_type(type, row.sse_float, row.sse_double), to, right);
 }
 
 // minsd knows neither that -0.0 is less than 0.0, nor that Java wants the first NaN.

@@ -60,6 +60,7 @@ class CodeGenerator {
   void emit_moves(Vector<Move> moves);
   void emit_move(const Move& move);
   void load_constant(const x86::Gp& to, const Node& constant);
+  void load_bits(const x86::Xmm& to, uint64_t bits);
   void store_to_slot(const Node& value, int position);
 
   // arithmetic.cpp

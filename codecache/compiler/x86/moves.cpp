@@ -49,6 +49,8 @@ void CodeGenerator::emit_move(const Move& move) {
     load_constant(x86::gpq(to.index), *from.constant);
   } else if (from.kind == Location::Constant && is_xmm(to) && from.constant->value == 0) {
     as_.xorps(xmm(to), xmm(to));
+  } else if (from.kind == Location::Constant && is_xmm(to)) {
+    load_bits(xmm(to), from.constant->value);
   } else if (from.kind == Location::Constant ||
              (from.kind == Location::Stack && to.kind == Location::Stack)) {
     emit_move({rax_location, from, type});
@@ -93,6 +95,11 @@ void CodeGenerator::load_constant(const x86::Gp& to, const Node& constant) {
   } else {
     as_.mov(sized(to, constant.type), constant.value);
   }
+}
+
+// No instruction puts a constant in an xmm register, so it lies after the blocks, as data.
+void CodeGenerator::load_bits(const x86::Xmm& to, uint64_t bits) {
+  as_.movsd(to, x86::qword_ptr(slow_path([this, bits] { as_.embedUInt64(bits); })));
 }
 
 void CodeGenerator::store_to_slot(const Node& value, int position) {

@@ -255,6 +255,20 @@ TEST(StrengthReduction, ShiftsOnlyForAPowerOfTwo) {
   EXPECT_TRUE(result->inputs[0]->is(Kind::Mul));
 }
 
+TEST(StrengthReduction, MultipliesOnlyByAnExactReciprocal) {
+  const std::pair<double, bool> divisors[] = {{8, true},  {-0.25, true},      {10, false},
+                                              {0, false}, {0x1p-1074, false}, {0x1p1023, false}};
+  for (const auto& [divisor, is_reduced] : divisors) {
+    Example e;
+    const Node* exit = e.finish(e.build.compute(Kind::Div, e.parameter(Type::Double),
+                                                e.graph.constant(Type::Double, to_slot(divisor))));
+    reduce_strength(e.graph);
+    const Node* result = exit->inputs[0];
+    EXPECT_EQ(result->is(Kind::Mul), is_reduced) << divisor;
+    EXPECT_EQ(from_slot<double>(result->inputs[1]->value), is_reduced ? 1 / divisor : divisor);
+  }
+}
+
 RC_GTEST_PROP(StrengthReduction, DividesExactly, (int32_t dividend)) {
   const int32_t divisor = *rc::gen::inRange(2, *rc::gen::element(20, 100'000, INT32_MAX));
   for (const int32_t x : {dividend, INT32_MIN, INT32_MAX, -divisor, divisor - 1}) {
