@@ -5,6 +5,7 @@
 
 #include "codecache/code/plain_native_call.hpp"
 #include "codecache/code/stop_points.hpp"
+#include "gc/support/store_site.hpp"
 #include "vm/base/java_math.hpp"
 #include "vm/base/memory/whole_elements.hpp"
 #include "vm/base/seeded.hpp"
@@ -171,6 +172,7 @@ const Builtin leaf_functions::double_remainder = leaf<java::remainder<double>>;
 const Builtin leaf_functions::can_store = leaf<can_store_in>;
 const Builtin leaf_functions::try_copy_array = leaf<cortado::try_copy_array>;
 const Builtin leaf_functions::copy_primitives = leaf<copy_unchecked>;
+const Builtin leaf_functions::set_store_site = leaf<cortado::set_store_site>;
 const Builtin leaf_functions::strict_math = leaf<call_strict_math>;
 const Builtin leaf_functions::handle_target = leaf<narrow_handle_target>;
 const Builtin leaf_functions::member_target = leaf<narrow_member_target>;

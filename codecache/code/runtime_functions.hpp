@@ -46,6 +46,7 @@ extern const Builtin double_remainder;
 extern const Builtin can_store;        // object, array
 extern const Builtin try_copy_array;   // as System.arraycopy
 extern const Builtin copy_primitives;  // the same without checks, and then an element's size
+extern const Builtin set_store_site;   // a StoreSite
 extern const Builtin strict_math;      // a JNI function, two doubles
 extern const Builtin handle_target;    // of a MethodHandle, as a narrow Method
 extern const Builtin member_target;    // of a MemberName

@@ -74,7 +74,8 @@ struct Stubs {
   const void* bind_inline_cache;
   const void* vtable_lookup;
   const void* itable_lookup;
-  const void* before_store;  // the barrier, for the field in r11 and the value in rax
+  // The barrier, for the field in r11, the value in rax, and a StoreSite at the frame's bottom.
+  const void* before_store;
   // From the address in rax to that in r11, as many bytes as the bottom of the caller's frame says.
   const void* copy_elements;
 };

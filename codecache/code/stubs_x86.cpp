@@ -2,6 +2,7 @@
 
 #include "codecache/code/compiled_code.hpp"
 #include "codecache/code/stubs.hpp"
+#include "gc/support/store_site.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/memory/whole_elements.hpp"
 #include "vm/oops/object.hpp"
@@ -307,6 +308,7 @@ const Stubs stubs{
 };
 
 void cortado_before_store(CompiledExit* exit) noexcept {
+  set_store_site(static_cast<int64_t>(*exit->caller_sp()));
   barriers::before_store(reinterpret_cast<NarrowRef*>(exit->registers[second_scratch_register]),
                          from_slot<Object*>(exit->registers[result_register]));
 }

@@ -75,7 +75,8 @@ CompiledCode run_stages(ir::Compilation& compilation) {
 CompileResult compile(const CompileRequest& request) {
   const MemoryTagScope tag(MemoryTag::Compiler);
   ir::Compilation compilation{request};
-  compilation.wants_origins = request.print_assembly || vm().flags.PrintEscapeAnalysis;
+  compilation.wants_origins = request.print_assembly || vm().flags.PrintEscapeAnalysis ||
+                              barriers::kind == Barrier::Snapshot;
   CompileResult result;
   try {
     result.code = run_stages(compilation);

@@ -1,6 +1,7 @@
 // Operations on fields, arrays, types and monitors.
 #pragma once
 
+#include "gc/support/store_site.hpp"
 #include "interpreter/operations/values.hpp"
 #include "vm/runtime/allocation.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
@@ -13,8 +14,15 @@ template <typename T>
   return object->get<std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>>(offset);
 }
 
+[[gnu::always_inline]] inline void leave_store_site(const Registers& r) {
+  if (barriers::kind == Barrier::Snapshot) [[unlikely]]
+    store_site = StoreSite::of(r.frame().method(), r.ip->bci);
+}
+
 template <typename T>
-[[gnu::always_inline]] inline void write(Object* object, size_t offset, Slot value) {
+[[gnu::always_inline]] inline void write(const Registers& r, Object* object, size_t offset,
+                                         Slot value) {
+  if constexpr (std::is_same_v<T, Object*>) leave_store_site(r);
   object->set<T>(offset, from_slot<T>(std::is_same_v<T, bool> ? value & 1 : value));
 }
 
@@ -32,7 +40,7 @@ CORTADO_OPERATION put_field(Registers& r) {
   auto* object = peek<Object*>(r, slots_of<T>);
   if (object == nullptr) [[unlikely]]
     return SlowPath::NullPointer;
-  write<T>(object, r.ip->a, *r.sp);
+  write<T>(r, object, r.ip->a, *r.sp);
   return consume(r, slots_of<T> + 1);
 }
 
@@ -44,7 +52,7 @@ CORTADO_OPERATION get_static(Registers& r) {
 
 template <typename T>
 CORTADO_OPERATION put_static(Registers& r) {
-  write<T>(*r.ip->pointer_b<Object*>(), r.ip->a, *r.sp);
+  write<T>(r, *r.ip->pointer_b<Object*>(), r.ip->a, *r.sp);
   return consume(r, slots_of<T>);
 }
 
@@ -56,6 +64,7 @@ CORTADO_OPERATION put_volatile(Registers& r) {
   Object* object = field.is_static() ? field.holder->mirror() : peek<Object*>(r, slots);
   if (object == nullptr) [[unlikely]]
     return SlowPath::NullPointer;
+  leave_store_site(r);
   object->set(field.offset, field.type, field.type == BasicType::Boolean ? *r.sp & 1 : *r.sp);
   std::atomic_thread_fence(std::memory_order_seq_cst);
   return consume(r, slots + (field.is_static() ? 0 : 1));
@@ -91,7 +100,7 @@ CORTADO_OPERATION put_element(Registers& r) {
   } else if constexpr (std::is_same_v<T, int8_t>) {
     if (array->klass()->element->type == BasicType::Boolean) value &= 1;  // bastore serves both
   }
-  write<T>(array, Array::offset_of<T>(index), value);
+  write<T>(r, array, Array::offset_of<T>(index), value);
   return consume(r, slots_of<T> + 2);
 }
 

@@ -10,6 +10,12 @@
 namespace cortado::referee {
 namespace {
 
+constexpr size_t bits = 64;  // in each element of in_use_
+
+size_t word_number(const std::byte* address) {
+  return (address - heap_memory().range().start()) / object_alignment;
+}
+
 bool lies_in_a_space(const Block& block) {
   return std::ranges::any_of(heap_collector().spaces(), [&](const SpaceReport& space) {
     return space.contains(block.start) &&
@@ -55,9 +61,13 @@ void AllocationCheck::check(const AllocationRequest& request, const Block& block
   if (!take(block.start, block.size)) report_overlap(block_text(request, block), block);
 }
 
+bool AllocationCheck::is_in_use(const std::byte* address) const {
+  const size_t word = word_number(address);
+  return word / bits < in_use_.size() && (in_use_[word / bits] >> word % bits & 1) != 0;
+}
+
 bool AllocationCheck::take(const std::byte* start, size_t size) {
-  constexpr size_t bits = 64;
-  size_t word = (start - heap_memory().range().start()) / object_alignment;
+  size_t word = word_number(start);
   const size_t end = word + size / object_alignment;
   in_use_.resize(std::max(in_use_.size(), end / bits + 1));
   bool was_free = true;

@@ -17,6 +17,7 @@ class AllocationCheck {
   // After a collection. The snapshot must last until the next call.
   void start_from(const Snapshot& survivors);
   void check(const AllocationRequest& request, const Block& block);
+  bool is_in_use(const std::byte* address) const;
 
  private:
   // Returns false if a part of it was in use already.

@@ -4,10 +4,11 @@
 
 #include "gc/heap/java_heap.hpp"
 #include "gc/support/collector_call.hpp"
-#include "services/leakprofiler/path.hpp"
 #include "services/referee/paths.hpp"
 #include "services/referee/trace_check.hpp"
 #include "vm/base/format.hpp"
+#include "vm/jdk/stack_trace.hpp"
+#include "vm/runtime/engine.hpp"
 
 namespace cortado::referee {
 namespace {
@@ -17,9 +18,36 @@ const void* field_of(const Snapshot& snapshot, Edge edge) {
 }
 
 std::string field_text(const Snapshot& snapshot, Edge edge) {
-  return format("{} of the {} at {}", place_text(snapshot, edge),
-                snapshot.image(edge.holder)->klass()->external_name(),
-                address_text(snapshot[edge.holder].before));
+  return format("{} of {}", place_text(snapshot, edge), object_text(snapshot, edge.holder));
+}
+
+// A store in the VM or in native code is put down to the Java code that called it.
+StoreSite current_site() {
+  const JavaThread* thread = JavaThread::current_or_null();
+  if (thread == nullptr) return {};
+  if (thread->state == ThreadState::InJava) return store_site;
+  StoreSite site;
+  vm().engine->walk_stack(*thread, [&](const JavaFrame& frame) {
+    if (frame.method->code.empty() || frame.method->is_hidden) return true;
+    site = StoreSite::of(frame.method, frame.bci);
+    return false;
+  });
+  return site;
+}
+
+void add_site(Fault& fault, StoreSite site) {
+  if (site.method == 0) return;
+  fault.facts.emplace_back(
+      "", "at " + describe_frame({widen_pointer<Method>(site.method), site.bci, nullptr}));
+}
+
+// An object that has been born and has died during the cycle is in neither snapshot.
+std::string value_text(const Object* value, const Snapshot& at_start, const Snapshot& now) {
+  if (value == nullptr) return "null";
+  for (const Snapshot* snapshot : {&at_start, &now}) {
+    if (const NodeId id = snapshot->find(value)) return object_text(*snapshot, id);
+  }
+  return "a new " + class_text(value->klass());
 }
 
 }  // namespace
@@ -46,7 +74,7 @@ CycleCheck::ThreadName CycleCheck::current_thread() {
 
 void CycleCheck::before_store(const NarrowRef* field, const Object* value) {
   if (load_reference(field) == value) return;
-  const Store store{value, current_thread()};
+  const Store store{value, current_thread(), current_site()};
   const std::lock_guard lock(lock_);
   stores_.try_emplace(field, Stores{.first = store}).first->second.last = store;
 }
@@ -77,16 +105,18 @@ void CycleCheck::check_colours(const Snapshot& now, Tracer& tracer) const {
 
 Fault CycleCheck::missed(const Snapshot& now, NodeId id, Tracer& tracer) const {
   Fault fault{Kind::Missed, {{"now", path_to(now, id) + ", which is white"}}};
-  explain_hiding(now[id].before, tracer, fault);
+  explain_hiding(now, now[id].before, tracer, fault);
   if (const auto found = stores_.find(field_of(now, now[id].edge)); found != stores_.end()) {
     fault.facts.emplace_back("stored", format("{} put it in {}", *found->second.last.thread,
                                               field_text(now, now[id].edge)));
+    add_site(fault, found->second.last.site);
   }
   return fault;
 }
 
 // Goes up the object's old path to where white meets black. The marker did not cross that edge.
-void CycleCheck::explain_hiding(const Object* object, Tracer& tracer, Fault& fault) const {
+void CycleCheck::explain_hiding(const Snapshot& now, const Object* object, Tracer& tracer,
+                                Fault& fault) const {
   NodeId id = at_start.find(object);
   if (id == no_node) {
     fault.facts.emplace_back("at start", "it had not been allocated");
@@ -94,17 +124,14 @@ void CycleCheck::explain_hiding(const Object* object, Tracer& tracer, Fault& fau
         "Nobody visits an object that is made while marking is on. It must be born black.";
     return;
   }
-  fault.facts.emplace_back("at start",
-                           format("{} -> it", path_through(at_start, at_start[id].edge)));
+  fault.facts.emplace_back("at start", format("{} -> {}", path_through(at_start, at_start[id].edge),
+                                              object_text(at_start, id)));
   for (; id != no_node && !is_reached(tracer, at_start[id].before); id = at_start[id].edge.holder) {
     const Node& node = at_start[id];
     const auto read = weak_reads_.find(node.before);
     if (read != weak_reads_.end() && node.strength != Strength::Strong) {
-      // By its address, because each snapshot numbers the objects anew.
-      fault.facts.emplace_back(
-          "read",
-          format("{} got the {} at {} from a weak reference", *read->second,
-                 leaks::ObjectView::of(at_start.image(id)).text(), address_text(node.before)));
+      fault.facts.emplace_back("read", format("{} got {} from a weak reference", *read->second,
+                                              object_text(at_start, id)));
       fault.advice = "Marking follows no weak reference. What must after_weak_read do with it?";
       return;
     }
@@ -113,27 +140,14 @@ void CycleCheck::explain_hiding(const Object* object, Tracer& tracer, Fault& fau
     const Store& cut = store->second.first;
     fault.facts.emplace_back(
         "hidden", format("{} overwrote {} with {}, before the marker had read it", *cut.thread,
-                         field_text(at_start, node.edge),
-                         cut.value == nullptr ? "null" : address_text(cut.value)));
+                         field_text(at_start, node.edge), value_text(cut.value, at_start, now)));
+    add_site(fault, cut.site);
     fault.advice =
         "That store cut the marker's path. Did the barrier save what was overwritten, and was "
         "every buffer emptied and scanned before marking ended?";
     return;
   }
   fault.advice = "No store cut that path. Was every grey object scanned before marking ended?";
-}
-
-void check_sweep(const Snapshot& survivors) {
-  for (NodeId id = 1; id < survivors.end(); id++) {
-    const Object* object = survivors[id].after;
-    if (object == nullptr || object->klass() == survivors.image(id)->klass()) continue;
-    note(Kind::Lost, is_programs(survivors, id), [&] {
-      return Fault{Kind::Lost,
-                   {{"before", path_to(survivors, id)}, {"after", "its header is overwritten"}},
-                   "It was marked, and then the sweep freed it."};
-    });
-  }
-  report_noted();
 }
 
 }  // namespace cortado::referee

@@ -12,6 +12,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "gc/support/store_site.hpp"
 #include "services/referee/snapshot.hpp"
 #include "services/referee/verdict.hpp"
 #include "vm/base/sync/spin_lock.hpp"
@@ -37,6 +38,7 @@ class CycleCheck {
   struct Store {
     const Object* value;
     ThreadName thread;
+    StoreSite site;  // no class is unloaded before marking ends
   };
   struct Stores {
     Store first;  // that changed the field
@@ -45,15 +47,13 @@ class CycleCheck {
 
   static ThreadName current_thread();
   Fault missed(const Snapshot& now, NodeId id, Tracer& tracer) const;
-  void explain_hiding(const Object* object, Tracer& tracer, Fault& fault) const;
+  void explain_hiding(const Snapshot& now, const Object* object, Tracer& tracer,
+                      Fault& fault) const;
 
   std::vector<NarrowRef> garbage_;  // at the start
   SpinLock lock_;                   // a Mutex could give a seeded run another schedule
   std::unordered_map<const void*, Stores> stores_;
   std::unordered_map<const Object*, ThreadName> weak_reads_;
 };
-
-// After the sweep, while the program runs: each survivor must still have its class.
-void check_sweep(const Snapshot& survivors);
 
 }  // namespace cortado::referee

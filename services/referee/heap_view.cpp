@@ -9,6 +9,7 @@
 #include "vm/base/format.hpp"
 #include "vm/base/words.hpp"
 #include "vm/classfile/loading/class_registry.hpp"
+#include "vm/oops/descriptor.hpp"
 
 namespace cortado::referee {
 
@@ -38,8 +39,7 @@ std::string HeapView::describe(const Object* address) const {
     return format("{}, {}", address_text(address), what);
   };
   switch (look_at(address)) {
-    case Found::Object:
-      return with("which holds " + with_article(address->klass()->external_name()));
+    case Found::Object: return with("which holds " + with_article(class_text(address->klass())));
     case Found::NoSpace: return with("which is outside the used part of every space");
     case Found::Filler: return with("which is free memory");
     case Found::Forwarded: return with("which holds a forwarding address");
@@ -47,6 +47,10 @@ std::string HeapView::describe(const Object* address) const {
     case Found::TooLong: break;
   }
   return with("where an object would end above the top of its space");
+}
+
+std::string class_text(const Klass* klass) {
+  return klass->is_array() ? source_type(klass->descriptor()) : klass->external_name();
 }
 
 std::string address_text(const void* address) {

@@ -27,6 +27,8 @@ class HeapView {
   std::unordered_set<const Klass*> classes_;
 };
 
+// "Node", "long[]"
+std::string class_text(const Klass* klass);
 // As an offset in the heap, like every address that the VM shows.
 std::string address_text(const void* address);
 

@@ -66,7 +66,8 @@ bool is_programs_class(const Object* image) {
 
 std::string object_text(const Snapshot& snapshot, NodeId id) {
   const leaks::ObjectView view = leaks::ObjectView::of(snapshot.image(id));
-  return view.mirrored != nullptr ? view.text() : format("{} #{}", view.text(), id);
+  return view.mirrored != nullptr ? view.text()
+                                  : format("{} #{}", view.text(), snapshot[id].number);
 }
 
 std::string place_text(const Snapshot& snapshot, Edge edge) {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <memory>
+#include <utility>
 
 #include "gc/support/collector_call.hpp"
 #include "services/referee/allocation_check.hpp"
@@ -9,6 +10,7 @@
 #include "services/referee/cycle_check.hpp"
 #include "services/referee/paths.hpp"
 #include "services/referee/result_check.hpp"
+#include "services/referee/sweep_check.hpp"
 #include "services/referee/trace_check.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/os/clock.hpp"
@@ -74,9 +76,11 @@ class Referee final : public HeapObserver {
       const OwnWork work(*this);
       snapshot_.reset();
       snapshot_ = std::make_unique<Snapshot>(collection);
+      snapshot_->take_numbers_from(cycle_->at_start);
     }
     const CollectorCall call("survivor_of");
     cycle_ ? cycle_->check_colours(*snapshot_, tracer) : trace_->check_colours(tracer);
+    if (cycle_) sweep_ = std::make_unique<SweepCheck>(*snapshot_, tracer);
     last_object = nullptr;
   }
 
@@ -100,7 +104,10 @@ class Referee final : public HeapObserver {
                  .size = snapshot_->bytes(), .duration = own_time_);
   }
 
-  void after_sweeping(const Collection& /*collection*/) override { check_sweep(*snapshot_); }
+  void after_sweeping(const Collection& /*collection*/) override {
+    const OwnWork work(*this);
+    std::exchange(sweep_, nullptr)->check(*snapshot_, allocations_);
+  }
 
   void allocated(const AllocationRequest& request, const Block& block) override {
     const MemoryTagScope tag(MemoryTag::GC);
@@ -132,6 +139,7 @@ class Referee final : public HeapObserver {
   std::unique_ptr<Snapshot> snapshot_;  // of the collection that is under way, or else of the last
   std::unique_ptr<TraceCheck> trace_;   // only during a collection that stops the world
   std::unique_ptr<CycleCheck> cycle_;   // only while a concurrent one marks
+  std::unique_ptr<SweepCheck> sweep_;   // only while it sweeps
   AllocationCheck allocations_;
   int64_t own_time_ = 0;
 };

@@ -9,6 +9,7 @@
 //   during the trace      trace_check.hpp        each answer of visit, and then the colours
 //   while it marks        cycle_check.hpp        the same for a concurrent collector
 //   after it              result_check.hpp       compares the heap with the snapshot
+//   after a sweep         sweep_check.hpp        a concurrent one must have freed what was white
 //   at each allocation    allocation_check.hpp   the block must be free
 //   at a crash            breakdown.hpp          the collector's line, and the object
 //

@@ -21,6 +21,14 @@ Snapshot::Snapshot(const Collection& collection) : collection_(collection) {
   scan_new_nodes();
 }
 
+void Snapshot::take_numbers_from(const Snapshot& earlier) {
+  uint32_t unused = earlier.end();
+  for (NodeId id = 1; id < end(); id++) {
+    const NodeId known = earlier.find(nodes_[id].before);
+    nodes_[id].number = known != no_node ? earlier[known].number : unused++;
+  }
+}
+
 // The roots that a student knows go first, so that paths start from them where they can.
 void Snapshot::add_strong_roots() {
   const leaks::RankedRoots ranks = leaks::gather_roots();
@@ -83,8 +91,11 @@ void Snapshot::add(Object* object, Edge edge) {
             "or sweeping write to memory that is in use?"});
   }
   index_.set(object, nodes_.size());
-  nodes_.push_back(
-      {.before = object, .image = images_.size(), .edge = edge, .strength = strength_});
+  nodes_.push_back({.before = object,
+                    .image = images_.size(),
+                    .edge = edge,
+                    .number = end(),
+                    .strength = strength_});
   const auto* words = reinterpret_cast<const uint64_t*>(object);
   images_.insert(images_.end(), words, words + object->size() / sizeof(uint64_t));
 }

@@ -5,6 +5,7 @@
 // reached by. So the shortest path to any object can be told even after the heap is ruined.
 //
 // Nodes are numbered from 1 in the order of the search, and a report shows that number: Node #7.
+// A concurrent cycle has two snapshots, and the second takes its numbers from the first.
 #pragma once
 
 #include <cstdint>
@@ -42,6 +43,7 @@ struct Node {
   Object* after = nullptr;  // where the roots lead after the collection
   size_t image = 0;         // where the copy of its bytes starts
   Edge edge;
+  uint32_t number = 0;  // in a report
   Strength strength = Strength::Strong;
   bool was_scanned = false;
 };
@@ -58,6 +60,9 @@ class Snapshot {
  public:
   // At a safepoint. It ends the run if the heap is broken already.
   explicit Snapshot(const Collection& collection);
+
+  // For when no object has moved or been freed since `earlier`.
+  void take_numbers_from(const Snapshot& earlier);
 
   NodeId end() const { return nodes_.size(); }
   Node& operator[](NodeId id) { return nodes_[id]; }

@@ -215,7 +215,7 @@ struct Node {
   std::span<Node*> inputs;
   int id = 0;
   Block* block = nullptr;
-  const Origin* origin = nullptr;  // only for a listing
+  const Origin* origin = nullptr;  // for a listing, and for the snapshot barrier
   Node* replacement = nullptr;     // set by a pass; see Graph::apply_replacements
 
   bool has(unsigned any_trait) const {

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "codecache/compiler/parser/parser.hpp"
+#include "gc/support/store_site.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
 #include "vm/jdk/accelerators/accelerators.hpp"
@@ -138,6 +139,11 @@ class Intrinsics {
     if (klass != nullptr && klass->kind == KlassKind::PrimitiveArray &&
         klass == arguments_[2]->facts.klass) {
       return copy_primitives(klass->element->type);
+    }
+    if (barriers::kind == Barrier::Snapshot) {
+      Node* site[] = {
+          graph_.long_constant(StoreSite::of(build_.origin->method, build_.origin->bci).bits())};
+      parser_.call_leaf(leaf_functions::set_store_site, BasicType::Void, site);
     }
     Node* copied =
         parser_.call_leaf(leaf_functions::try_copy_array, BasicType::Boolean, arguments_);

@@ -1,5 +1,6 @@
 // Instructions that read and write memory (vm/oops/reference.hpp).
 #include "codecache/compiler/x86/code_generator.hpp"
+#include "gc/support/store_site.hpp"
 
 namespace cortado::ir {
 
@@ -61,6 +62,11 @@ void CodeGenerator::emit_barrier_before(const Node& store, size_t value_index) {
   as_.comment("    ; barrier: while the collector marks, tell it what the field held");
   as_.cmp(x86::byte_ptr_abs(reinterpret_cast<uintptr_t>(&barriers::is_marking)), 0);
   as_.jne(slow_path([this, &store, value_index, done] {
+    const Origin* origin = store.origin;
+    const StoreSite site =
+        origin != nullptr ? StoreSite::of(origin->method, origin->bci) : StoreSite{};
+    as_.mov(x86::rax, site.bits());
+    as_.mov(x86::qword_ptr(x86::rsp), x86::rax);
     as_.lea(x86::r11, address_of(store));
     as_.emit(x86::Inst::kIdMov, x86::rax, gp_or_immediate(store, value_index));
     as_.call(absolute(&stubs.before_store));

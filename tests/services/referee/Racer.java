@@ -13,7 +13,7 @@ public class Racer {
         Object item;
 
         Box(Object item) {
-            this.item = item;
+            this.item = item; // line: fills-box
         }
     }
 
@@ -32,7 +32,7 @@ public class Racer {
                 for (int i = 0; i < 20; i++) shelf = shelf.next;
                 recent.add(new WeakReference<>(new int[1]));
                 Object revived = recent.size() > 200 ? recent.remove().get() : null;
-                shelf.box = new Box(isWeak ? revived : shelf.box.item);
+                shelf.box = new Box(isWeak ? revived : shelf.box.item); // line: replaces-box
                 garbage = new long[16];
             }
         }

@@ -224,7 +224,10 @@ class Racing final : public MarkSweep, public ConcurrentMarking {
   ConcurrentMarking* concurrent_marking() override { return this; }
   bool wants_cycle() override { return true; }
   size_t marking_owed_for(size_t /*block_size*/) override { return 0; }
-  size_t sweep_step(size_t budget) override { return sweep(budget); }
+
+  size_t sweep_step(size_t budget) override {
+    return makes("sweep-stops-early") && unswept_ > space_.bottom() ? 0 : sweep(budget);
+  }
 
   void before_store(BarrierBuffer& buffer, Object* overwritten, Object* /*stored*/) override {
     stores_++;
@@ -256,6 +259,11 @@ class Racing final : public MarkSweep, public ConcurrentMarking {
     if (!makes("leaves-buffers")) buffers.take_all(visit);
     marker_->scan_reached();
     collection.finish(*marker_);
+    if (makes("sweep-spares-arrays")) {
+      for_each_object([&](const Object* object) {
+        if (object->klass()->is_array()) marks_.mark_all_words(object, object->size());
+      });
+    }
     start_sweep(marker_->live_bytes());
     marker_.reset();
     return true;
