@@ -41,8 +41,8 @@ class CardTable {
     std::fill(&states_[card_number(begin)], &states_[next_card_number(end)], state);
   }
 
-  // Cleans each run of dirty cards among the objects in [bottom, top), and then calls
-  // `action(first_object, begin, end)` for it. Returns the number of cards.
+  // Cleans each run of dirty cards in [bottom, top), and then calls `action(first_object, begin,
+  // end)` for it. Returns the number of cards. `bottom` is the start of a card or of an object.
   template <typename Action>
   size_t take_dirty_runs(std::byte* bottom, std::byte* top, Action&& action) {
     const size_t limit = next_card_number(top);
@@ -53,7 +53,7 @@ class CardTable {
         states_[card++] = cards::State::Clean;
       }
       std::byte* begin = std::max(card_start(first), bottom);
-      Object* object = begin == bottom ? object_at(bottom) : object_covering(first);
+      Object* object = begin == card_start(first) ? object_covering(first) : object_at(begin);
       std::byte* end = std::min(card_start(card), top);
       count += card - first;
       card = next_dirty(card, limit);

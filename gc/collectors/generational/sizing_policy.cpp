@@ -44,8 +44,22 @@ bool SizingPolicy::is_full_collection_long() const {
   return generations_.old.used() >= 2 * modest_size;
 }
 
+// A generation that overflows grows, and would do so before every full collection, up to -Xmx. A
+// seeded run allows that, and keeps to the one rule that the labs teach: overflow, then collect.
+bool SizingPolicy::is_old_about_to_overflow(const YoungOutcome& outcome) const {
+  return vm().flags.Seed < 0 && is_full_collection_long() &&
+         generations_.old.free() < outcome.promoted;
+}
+
+size_t SizingPolicy::promotion_to_prepare_for() const {
+  if (!is_full_collection_long()) return 0;
+  return last_promotion_ / kilobyte * generations_.eden.used() / generations_.eden.capacity() *
+         kilobyte;
+}
+
 void SizingPolicy::after_young_collection(const YoungOutcome& outcome) {
   expected_promotion_ = std::max(outcome.promoted, (expected_promotion_ + outcome.promoted) / 2);
+  last_promotion_ = outcome.promoted;
   const size_t work = work_of(outcome);
   const size_t eden = generations_.eden.capacity();
   const size_t size = generations_.young_size();

@@ -39,6 +39,11 @@ class SizingPolicy {
   // Whether so much is old that a full collection should not share a pause with a young one.
   bool is_full_collection_long() const;
 
+  // Whether it should come next, because one more such promotion would outgrow the old generation.
+  bool is_old_about_to_overflow(const YoungOutcome& outcome) const;
+  // How much of what is in eden now will go to fresh pages of a large old generation.
+  size_t promotion_to_prepare_for() const;
+
   void after_young_collection(const YoungOutcome& outcome);
   // `request` is the size of the object that is waiting for room, if there is one.
   void after_full_collection(size_t request);
@@ -50,6 +55,7 @@ class SizingPolicy {
 
   Generations& generations_;
   size_t expected_promotion_ = 0;
+  size_t last_promotion_ = 0;
   size_t young_limit_ = SIZE_MAX;  // what keeps a young pause short, judging by the last one
   int cheap_collections_ = 0;      // in a row
   bool has_leapt_ = false;         // after the last young collection

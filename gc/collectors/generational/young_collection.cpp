@@ -3,6 +3,7 @@
 #include <cstring>
 #include <vector>
 
+#include "gc/collectors/generational/card_search.hpp"
 #include "gc/support/work_list.hpp"
 #include "vm/base/events.hpp"
 
@@ -43,36 +44,12 @@ class YoungCollection {
  private:
   // This comes first, because cleaning a card must not undo the mark of a newly promoted object.
   void scan_dirty_cards() {
-    scan_dirty_cards(generations_.boot.bottom(), generations_.boot.top());
-    scan_dirty_cards(generations_.old.bottom(), old_top_);
+    const auto visit_fields = [&](std::span<NarrowRef* const> fields) { visit_all(fields); };
+    outcome_.dirty_cards = search_dirty_cards(generations_, collection_.id, visit_fields);
   }
 
-  void scan_dirty_cards(std::byte* bottom, std::byte* top) {
-    const size_t count = generations_.card_table.take_dirty_runs(
-        bottom, top, [&](const Object* first, std::byte* begin, std::byte* end) {
-          CORTADO_POST(DirtyCards, .gc_id = collection_.id,
-                       .address = static_cast<int64_t>(vm().heap->offset_of(object_at(begin))),
-                       .size = static_cast<size_t>(end - begin));
-          for (std::byte* next = address_of(first); next < end; next += object_at(next)->size()) {
-            scan_part(object_at(next), reinterpret_cast<NarrowRef*>(begin),
-                      reinterpret_cast<NarrowRef*>(end));
-          }
-        });
-    outcome_.dirty_cards += static_cast<int64_t>(count);
-  }
-
-  // Visits the fields that lie on the dirty cards. The referent of an old Reference is treated as
-  // a strong field: the Reference may itself be dead, and only a full collection can tell.
-  void scan_part(const Object* object, NarrowRef* begin, NarrowRef* end) {
-    if (object->klass()->kind == KlassKind::ReferenceArray) {
-      const std::span<NarrowRef> elements = object->as_array()->elements<NarrowRef>();
-      end = std::min(end, elements.data() + elements.size());
-      for (NarrowRef* field = std::max(begin, elements.data()); field < end; field++) visit(field);
-      return;
-    }
-    for_each_field(object, [&](NarrowRef* field) {
-      if (field >= begin && field < end) visit(field);
-    });
+  [[gnu::flatten]] void visit_all(std::span<NarrowRef* const> fields) {
+    for (NarrowRef* field : fields) visit(field);
   }
 
   // Every class counts as alive here. The program never stores to a slot of a RootTable, so only

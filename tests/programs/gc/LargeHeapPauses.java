@@ -1,4 +1,5 @@
 // When most of eden survives, eden stays small, and a long full collection has a pause to itself.
+// The old generation does not go on growing while the same amount is alive.
 // collector: generational
 // skip java: the sizes are cortado's
 // skip seeded: a seeded run grows its heap step by step
@@ -26,5 +27,14 @@ public class LargeHeapPauses {
         System.out.println(full.getCollectionCount() > 0); // expect: true
         System.out.println(sharedPauses); // expect: 0
         System.out.println(eden.getPeakUsage().getCommitted() >> 20); // expect: 64
+
+        long committed = committedAfterFullCollections(1, full, kept);
+        System.out.println(committedAfterFullCollections(3, full, kept) < committed * 1.05); // expect: true
+    }
+
+    static long committedAfterFullCollections(int count, GarbageCollectorMXBean full, byte[][] kept) {
+        long end = full.getCollectionCount() + count;
+        for (int i = 0; full.getCollectionCount() < end; i++) kept[i % kept.length] = new byte[100_000];
+        return Runtime.getRuntime().totalMemory();
     }
 }
