@@ -3,26 +3,21 @@
 #include <utility>
 
 #include "codecache/compiler/parser/parser.hpp"
-#include "vm/base/flags.hpp"
 #include "vm/classfile/linking/resolution.hpp"
 #include "vm/jdk/accelerators/accelerators.hpp"
 #include "vm/jdk/invoke/method_handles.hpp"
 #include "vm/oops/descriptor.hpp"
-#include "vm/runtime/vm.hpp"
 
 namespace cortado::ir {
 namespace {
-
-// A class is worth a test of its own if it is at least this share of the receivers.
-constexpr double worthwhile_share = 0.25;
-constexpr uint32_t enough_samples = 10;
 
 Vector<Node*> without_gaps(Vector<Node*> slots) {
   std::erase(slots, nullptr);
   return slots;
 }
 
-// Null if the tables cannot say without the runtime's help.
+}  // namespace
+
 Method* target_in(const Klass* klass, Method* resolved) {
   if (klass->state == ClassState::Loaded || klass->is_interface() ||
       !klass->is_subtype_of(resolved->holder))
@@ -31,8 +26,6 @@ Method* target_in(const Klass* klass, Method* resolved) {
   Method* target = select_method_quickly(klass, resolved);
   return target != nullptr && !target->access.is_abstract() ? target : nullptr;
 }
-
-}  // namespace
 
 CallSite Parser::call_site() const {
   const std::string_view descriptor =
@@ -129,86 +122,12 @@ void Parser::require_interface(Node* receiver) {
 Node* Parser::call_virtual(CallSite& site, Method* resolved) {
   if (instruction_.op == Op::InvokeSubinterface) {
     Node*& receiver = site.arguments[0];
-    if (const SiteProfile profile = site_at(bytecode_->bci); is_monomorphic(profile))
-      receiver = cast_exactly(receiver, widen_pointer<Klass>(profile.receivers[0].klass));
+    if (Klass* seen = only_class_seen()) receiver = cast_exactly(receiver, seen);
     require_interface(receiver);
   }
   if (Method* target = only_target(site.arguments[0]->facts, resolved))
     return call_direct(site, target);
   return call_profiled(site, resolved);
-}
-
-bool Parser::is_monomorphic(const SiteProfile& profile) {
-  return profile.count >= enough_samples && profile.receivers[0].klass != 0 &&
-         profile.receivers[1].klass == 0 && !profile.has_lost(Bet::SameReceiver);
-}
-
-bool Parser::is_bimorphic(const SiteProfile& profile) {
-  return profile.count >= enough_samples && profile.receivers[1].klass != 0 &&
-         profile.receivers[2].klass == 0 && !profile.has_lost(Bet::TwoReceivers);
-}
-
-// The profile is that of all the method's callers, and this one may be known to differ.
-bool Parser::may_be(const Node* object, const SiteProfile::Receiver& row) {
-  const Klass* known = object->facts.klass;
-  return row.klass != 0 &&
-         (known == nullptr || widen_pointer<Klass>(row.klass)->is_subtype_of(known));
-}
-
-// Tests for the classes that the site has seen most, so that their methods can be inlined.
-Node* Parser::call_profiled(CallSite& site, Method* resolved) {
-  SiteProfile profile = site_at(bytecode_->bci);
-  Node* receiver = site.arguments[0];
-  const auto target_for = [&](const SiteProfile::Receiver& row) {
-    return may_be(receiver, row) ? target_in(widen_pointer<Klass>(row.klass), resolved) : nullptr;
-  };
-  if (Method* target = is_monomorphic(profile) ? target_for(profile.receivers[0]) : nullptr) {
-    site.arguments[0] = cast_exactly(receiver, widen_pointer<Klass>(profile.receivers[0].klass));
-    return call_direct(site, target);
-  }
-
-  const bool speculates = vm().flags.UseTypeSpeculation;
-  const bool is_megamorphic = profile.receivers[1].klass != 0;
-  const bool bets_on_two = speculates && is_bimorphic(profile) &&
-                           target_for(profile.receivers[0]) != nullptr &&
-                           target_for(profile.receivers[1]) != nullptr;
-  const auto rows =
-      std::span(profile.receivers).first(speculates ? std::size(profile.receivers) : 2);
-  std::ranges::stable_sort(rows, std::greater(), &SiteProfile::Receiver::count);
-  Vector<OpenPath> results;
-  double remaining = profile.count;
-  const auto is_worth_a_test = [&](const SiteProfile::Receiver& row, const Method& target) {
-    return profile.count >= enough_samples &&
-           row.count >= worthwhile_share * (speculates ? remaining : profile.count) &&
-           (target.builtin != nullptr || reason_not_to_inline(target, site).empty());
-  };
-  for (const SiteProfile::Receiver& row : rows.first(bets_on_two ? 1 : rows.size())) {
-    Method* target = target_for(row);
-    if (target == nullptr || build_.block == nullptr ||
-        !(bets_on_two || is_worth_a_test(row, *target)))
-      continue;
-    const double others = std::clamp(1 - row.count / std::max(remaining, 1.0), 0.001, 0.9);
-    remaining -= row.count;
-    Block* otherwise = build_.branch({Condition::NotEqual, build_.klass_of(receiver),
-                                      graph_.int_constant(static_cast<int32_t>(row.klass))},
-                                     others);
-    if (build_.block != nullptr) {
-      CallSite narrowed = site;
-      narrowed.arguments[0] =
-          build_.refine(receiver, {widen_pointer<Klass>(row.klass), true, true});
-      build_.leave(results, {call_direct(narrowed, target)});
-    }
-    build_.block = otherwise;
-  }
-  if (build_.block != nullptr && bets_on_two) {
-    site.arguments[0] =
-        cast_exactly(receiver, widen_pointer<Klass>(rows[1].klass), Bet::TwoReceivers);
-    build_.leave(results, {call_direct(site, target_for(rows[1]))});
-  } else if (build_.block != nullptr) {
-    build_.leave(results, {call_dispatched(site, resolved, is_megamorphic)});
-  }
-  const Vector<Node*> result = build_.join(std::move(results));
-  return result.empty() ? nullptr : result[0];
 }
 
 Node* Parser::call_dispatched(const CallSite& site, Method* resolved, bool is_megamorphic) {

@@ -5,11 +5,8 @@
 // exception and goes to the handler.
 #include <utility>
 
-#include "codecache/compiler/ir/folding.hpp"
 #include "codecache/compiler/parser/parser.hpp"
-#include "vm/base/flags.hpp"
 #include "vm/classfile/linking/resolution.hpp"
-#include "vm/runtime/vm.hpp"
 
 namespace cortado::ir {
 
@@ -86,17 +83,6 @@ Node* Parser::cast_exactly(Node* object, Klass* klass, Bet bet) {
                      .state = state_before(),
                      .facts = {klass, true}},
                     {object});
-}
-
-// The exact class of an array that is about to get the object, or null if a bet would not pay.
-const Klass* Parser::assume_class_of_array(Node* array, Node* object) {
-  if (!vm().flags.UseTypeSpeculation || object->is_constant(0) || is_element_of(object, array))
-    return nullptr;
-  if (const SiteProfile site = site_at(bytecode_->bci);
-      !array->facts.is_exact && is_monomorphic(site) && may_be(array, site.receivers[0])) {
-    array = cast_exactly(array, widen_pointer<Klass>(site.receivers[0].klass));
-  }
-  return array->facts.is_exact && array->facts.klass->is_array() ? array->facts.klass : nullptr;
 }
 
 void Parser::check_store(Node* object, Node* array) {

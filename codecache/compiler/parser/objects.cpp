@@ -203,19 +203,6 @@ void Parser::parse_new_multi_array() {
   replace_top(rank, array);
 }
 
-// Searching an itable takes a loop, so for an interface it pays to bet on the only class seen. An
-// object that has always been of the very class that is tested will hardly change either.
-Node* Parser::cast_to_profiled_class(Node* object) {
-  const SiteProfile site = site_at(bytecode_->bci);
-  if (object->facts.is_exact || !is_monomorphic(site)) return object;
-  const Klass* tested = instruction_.pointer_a<Klass>();
-  auto* seen = widen_pointer<Klass>(site.receivers[0].klass);
-  const bool speculates = vm().flags.UseTypeSpeculation && may_be(object, site.receivers[0]);
-  if (speculates && !site.has_seen_null && !has_lost(Bet::NotNull)) object = non_zero(object);
-  const bool pays = tested->is_interface() || (speculates && seen == tested);
-  return pays ? cast_exactly(object, seen) : object;
-}
-
 void Parser::parse_type_test() {
   const bool is_cast = bytecode_->opcode == Opcode::checkcast;
   if (instruction_.op == Op::Resolve) {

@@ -100,14 +100,12 @@ class Parser {
   Node* allocate(Klass* klass, State* state, std::initializer_list<Node*> length);
   void add_checkpoint(int bci);
   Node* masked_for_byte_array(Node* array, Node* value);
-  Node* cast_to_profiled_class(Node* object);
 
   // checks.cpp. A check is a bet that it passes. Once that is lost, the code raises the exception.
   Node* non_zero(Node* x);
   Node* in_bounds(Node* index, Node* length);
   Node* cast(Node* object, Klass* klass);
   Node* cast_exactly(Node* object, Klass* klass, Bet bet = Bet::SameReceiver);
-  const Klass* assume_class_of_array(Node* array, Node* object);
   void check_store(Node* object, Node* array);
   void guard(Test test, Bet bet);
   void trap(Bet bet);
@@ -125,7 +123,6 @@ class Parser {
   Node* call_shortcut(const CallSite& site, Method* target);
   void require_interface(Node* receiver);
   Node* call_virtual(CallSite& site, Method* resolved);
-  Node* call_profiled(CallSite& site, Method* resolved);
   Node* call_dispatched(const CallSite& site, Method* resolved, bool is_megamorphic);
   Node* call_linker(CallSite& site, Method* linker);
   Node* emit_call(const CallSite& site, Node prototype, Node* callee = nullptr);
@@ -133,9 +130,12 @@ class Parser {
                      std::span<Node* const> arguments);
   Node* call_leaf(Builtin function, BasicType result, std::span<Node* const> arguments);
   Method* only_target(const Facts& receiver, Method* resolved);
-  static bool is_monomorphic(const SiteProfile& profile);
-  static bool is_bimorphic(const SiteProfile& profile);
-  static bool may_be(const Node* object, const SiteProfile::Receiver& row);
+
+  // profiled_classes.cpp
+  Klass* only_class_seen() const;
+  Node* call_profiled(const CallSite& site, Method* resolved);
+  Node* cast_to_profiled_class(Node* object);
+  const Klass* assume_class_of_array(Node* array, Node* object);
 
   // inlining.cpp
   std::string_view reason_not_to_inline(const Method& target, const CallSite& site) const;
@@ -192,6 +192,10 @@ class Parser {
 // What a descriptor in this class says about a reference.
 Facts declared_facts(const Klass* context, std::string_view descriptor);
 Facts facts_of_instances(Klass* klass);
+
+// What a virtual call reaches in this class. Null if the tables cannot say without the runtime's
+// help.
+Method* target_in(const Klass* klass, Method* resolved);
 
 // The result of a call that the compiler knows better than to make, or nothing if it is not one.
 std::optional<Node*> try_intrinsic(Parser& parser, const Method& target, const CallSite& site);

@@ -21,21 +21,24 @@ int loop_depth(const Block* block) { return block->loop == nullptr ? 0 : block->
 // register allocator would send values to the stack on the likelier side too.
 void make_unlikely_calls_cold(const Graph& graph) {
   constexpr double unlikely = 0.2;
-  Vector<bool> leads_to_call(graph.block_count());
-  Vector<bool> leads_to_loop(graph.block_count());
+  // What a block has, together with the hot blocks that it dominates. Those come after it.
+  struct Contents {
+    bool has_call = false;
+    bool has_loop = false;
+  };
+  Vector<Contents> contents(graph.block_count());
   std::for_each(graph.blocks.rbegin(), graph.blocks.rend() - 1, [&](Block* block) {
     const Block* dominator = block->dominator;
-    if (std::ranges::any_of(block->nodes, &Node::is_call)) leads_to_call[block->id] = true;
-    if (block->loop_entry_state != nullptr) leads_to_loop[block->id] = true;
+    Contents& own = contents[block->id];
+    own.has_call |= std::ranges::any_of(block->nodes, &Node::is_call);
+    own.has_loop |= block->loop_entry_state != nullptr;
+    const bool is_unlikely_side =
+        block->predecessors.size() == 1 && dominator->last()->is(Kind::If) &&
+        block->loop == dominator->loop && block->frequency <= unlikely * dominator->frequency;
+    block->is_cold |= is_unlikely_side && own.has_call && !own.has_loop;
     if (block->is_cold) return;
-    if (leads_to_call[block->id] && !leads_to_loop[block->id] && block->predecessors.size() == 1 &&
-        dominator->last()->is(Kind::If) && block->loop == dominator->loop &&
-        block->frequency <= unlikely * dominator->frequency) {
-      block->is_cold = true;
-      return;
-    }
-    if (leads_to_call[block->id]) leads_to_call[dominator->id] = true;
-    if (leads_to_loop[block->id]) leads_to_loop[dominator->id] = true;
+    contents[dominator->id].has_call |= own.has_call;
+    contents[dominator->id].has_loop |= own.has_loop;
   });
 }
 
