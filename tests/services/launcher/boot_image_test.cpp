@@ -158,6 +158,12 @@ TEST_F(BootImageEndToEnd, AClassThatIsReadAheadInVainIsNotLoaded) {
   EXPECT_EQ(output_of(is_listed), "0\n");
 }
 
+TEST_F(BootImageEndToEnd, ReadsAheadUnderEachFlagThatTheDecoderAsks) {
+  const std::string expected = output_of("$VM Survey");
+  for (const char* flag : {"-Xverify:none", "-Xverify:all", "-Xint", "-XX:-UseSuperinstructions"})
+    EXPECT_EQ(output_of(format("$VM {} Survey", flag)), expected) << flag;
+}
+
 TEST_F(BootImageEndToEnd, LeavesTheClassLogAsItIs) {
   // Threads start during boot, so the order varies.
   const std::string command = "$VM -Xlog:class+load Count | grep -o '[^ ]* source' | sort";

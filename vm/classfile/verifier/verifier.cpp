@@ -72,6 +72,7 @@ std::optional<std::string> fault_in(const Method& method, const Hierarchy& hiera
 
 // Not by name or loader alone: a program can have modules and a boot class path of its own.
 bool is_from_runtime_image(const Klass& klass) {
+  if (klass.is_from_image) return true;
   const Module& module = *klass.package->module;
   return klass.loader->is_privileged() ? module.is_named() : module.is_in_image;
 }

@@ -119,7 +119,9 @@ class ReadAhead {
     entry.parsed = parse_class(entry.file->bytes, arena_, image_class_options);
     entry.file->parsed = &entry.parsed;
     Klass& klass = *entry.parsed.klass;
-    klass.loader = LoaderData::boot();  // until it is defined. The decoder needs a lasting arena.
+    // The decoder asks whose class it is, and has to do without its package.
+    klass.loader = LoaderData::boot();  // until it is defined
+    klass.is_from_image = true;
     for (size_t i = 0; i < klass.methods.size(); i++) {
       if (entry.methods[i] == was_used) vm().engine->decode_ahead(klass.methods[i]);
     }
