@@ -13,6 +13,9 @@ public class Lifetimes {
 
     public static void main(String[] args) {
         String way = args.length > 0 ? args[0] : "short";
+        if (!way.equals("short") && !way.equals("steady") && !way.equals("cache")) {
+            throw new IllegalArgumentException("Give short, steady or cache.");
+        }
         Random random = new Random(1);
         table = new byte[way.equals("short") ? 0 : SLOTS][];
         boolean replaces = way.equals("cache");

@@ -151,7 +151,7 @@ class ResultCheck {
     const std::string others =
         node.after != nullptr ? "; other references lead to " + address_text(node.after) : "";
     switch (kind) {
-      case Kind::Lost: return fault(leads, value == nullptr ? null_advice : freed_advice);
+      case Kind::Lost: return fault(leads, value == nullptr ? null_advice : lost_advice(node));
       case Kind::StaleRoot:
         return fault(leads + others,
                      "Its object has moved. A root gets the address that visit returns, or the one "
@@ -234,6 +234,14 @@ class ResultCheck {
       fault.facts.emplace_back("", "it follows " + heap_.describe(previous));
     }
     return fault;
+  }
+
+  // A young collection has no moment at which the colours could be checked.
+  const char* lost_advice(const Node& node) const {
+    if (collection_.request.kind != CollectionKind::Young || node.told != nullptr)
+      return freed_advice;
+    return "The young collection never reached it. Of the old objects it reads only those on dirty "
+           "cards. Did the store of this reference mark its card?";
   }
 
   bool is_strong(NodeId id) const { return snapshot_[id].strength == Strength::Strong; }
