@@ -15,7 +15,6 @@
 #include "gc/collectors/generational/sizing_policy.hpp"
 #include "gc/collectors/generational/young_collection.hpp"
 #include "gc/support/young_generation.hpp"
-#include "vm/base/memory/page_hints.hpp"
 
 namespace cortado {
 namespace {
@@ -44,10 +43,7 @@ class Generational final : public Collector, public YoungGeneration {
     const size_t size = request.least;
     Space& eden = generations_.eden;
     const bool wants_old = belongs_in_old(size);
-    if (!wants_old && size <= eden.free()) {
-      prepare_for_promotion();
-      return eden.allocate(request);
-    }
+    if (!wants_old && size <= eden.free()) return eden.allocate(request);
     if (wants_old || may_overflow_to_old_ || request.may_grow) {
       if (const Block block = allocate_in_old(size, request.may_grow)) return block;
     }
@@ -75,7 +71,8 @@ class Generational final : public Collector, public YoungGeneration {
     const size_t old_capacity = generations_.old.capacity();
     std::byte* eden_top = generations_.eden.top();
     generations_.record_new_boot_objects();
-    const YoungOutcome outcome = copy_young_objects(collection, generations_, tenuring_threshold_);
+    const YoungOutcome outcome = copy_young_objects(collection, generations_, tenuring_threshold_,
+                                                    sizing_.expects_much_promotion());
     record(collection, outcome);
     // The old generation's capacity is its budget. If promotion made it grow, the budget is spent,
     // unless the program is still building its data: a full collection would then free nothing.
@@ -162,17 +159,6 @@ class Generational final : public Collector, public YoungGeneration {
   }
 
  private:
-  // The OS can take longer to supply a fresh page than the collector takes to fill it. So while
-  // eden fills, the pages that its survivors will need are asked for, a few at a time.
-  void prepare_for_promotion() {
-    constexpr size_t step = 2 * megabyte;
-    const Space& old = generations_.old;
-    const size_t wanted =
-        old.top() - old.start() + std::min(sizing_.promotion_to_prepare_for(), old.free());
-    prepared_ = std::max(prepared_, align_down(old.top() - old.start(), step));
-    for (; prepared_ + step <= wanted; prepared_ += step) prefault(old.start() + prepared_, step);
-  }
-
   Block allocate_in_old(size_t size, bool may_grow) {
     Block block = generations_.old.allocate({.least = size, .wanted = size, .may_grow = may_grow});
     if (block) generations_.card_table.record_object(block.start, size);
@@ -193,7 +179,6 @@ class Generational final : public Collector, public YoungGeneration {
 
   void after_collection(bool is_stress, std::byte* eden_top_before) {
     Space& eden = generations_.eden;
-    prepared_ = 0;
     may_overflow_to_old_ = !eden.is_empty();
     // Under stress, new objects go above the poison, where no stale pointer can lead.
     if (is_stress && eden.is_empty() && eden_top_before < eden.start() + eden.capacity() / 2) {
@@ -209,7 +194,6 @@ class Generational final : public Collector, public YoungGeneration {
   bool may_overflow_to_old_ = false;
   bool is_full_next_ = false;      // the old generation has outgrown its budget
   size_t stress_collections_ = 0;  // since the last full one
-  size_t prepared_ = 0;            // the old generation has its pages up to this offset
   GcStatistics totals_;
 };
 

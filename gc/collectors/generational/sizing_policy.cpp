@@ -47,19 +47,17 @@ bool SizingPolicy::is_full_collection_long() const {
 // A generation that overflows grows, and would do so before every full collection, up to -Xmx. A
 // seeded run allows that, and keeps to the one rule that the labs teach: overflow, then collect.
 bool SizingPolicy::is_old_about_to_overflow(const YoungOutcome& outcome) const {
-  return vm().flags.Seed < 0 && is_full_collection_long() &&
+  return vm().flags.Seed < 0 && has_old_shrunk_ && is_full_collection_long() &&
          generations_.old.free() < outcome.promoted;
 }
 
-size_t SizingPolicy::promotion_to_prepare_for() const {
-  if (!is_full_collection_long()) return 0;
-  return last_promotion_ / kilobyte * generations_.eden.used() / generations_.eden.capacity() *
-         kilobyte;
+bool SizingPolicy::expects_much_promotion() const {
+  return is_full_collection_long() && expected_promotion_ >= 8 * megabyte;
 }
 
 void SizingPolicy::after_young_collection(const YoungOutcome& outcome) {
   expected_promotion_ = std::max(outcome.promoted, (expected_promotion_ + outcome.promoted) / 2);
-  last_promotion_ = outcome.promoted;
+  old_used_ = generations_.old.used();
   const size_t work = work_of(outcome);
   const size_t eden = generations_.eden.capacity();
   const size_t size = generations_.young_size();
@@ -86,6 +84,7 @@ void SizingPolicy::after_young_collection(const YoungOutcome& outcome) {
 void SizingPolicy::after_full_collection(size_t request) {
   // Unless the estimate fades, one bad young collection could rule out all later ones.
   expected_promotion_ /= 2;
+  has_old_shrunk_ = generations_.old.used() < old_used_;
   resize_old(request);
   const size_t size = generations_.young_size();
   const size_t available = generations_.old.available();

@@ -41,8 +41,8 @@ class SizingPolicy {
 
   // Whether it should come next, because one more such promotion would outgrow the old generation.
   bool is_old_about_to_overflow(const YoungOutcome& outcome) const;
-  // How much of what is in eden now will go to fresh pages of a large old generation.
-  size_t promotion_to_prepare_for() const;
+  // Whether the heap is large, and a young collection is likely to fill many of its pages.
+  bool expects_much_promotion() const;
 
   void after_young_collection(const YoungOutcome& outcome);
   // `request` is the size of the object that is waiting for room, if there is one.
@@ -55,7 +55,8 @@ class SizingPolicy {
 
   Generations& generations_;
   size_t expected_promotion_ = 0;
-  size_t last_promotion_ = 0;
+  size_t old_used_ = 0;            // after the last young collection
+  bool has_old_shrunk_ = false;    // in the last full one, so the program is not just building
   size_t young_limit_ = SIZE_MAX;  // what keeps a young pause short, judging by the last one
   int cheap_collections_ = 0;      // in a row
   bool has_leapt_ = false;         // after the last young collection

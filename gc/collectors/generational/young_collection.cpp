@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "gc/collectors/generational/card_search.hpp"
+#include "gc/collectors/generational/page_supply.hpp"
 #include "gc/support/work_list.hpp"
 #include "vm/base/events.hpp"
 
@@ -32,10 +33,12 @@ class YoungCollection {
         tenuring_threshold_(tenuring_threshold),
         old_top_(generations.old.top()) {}
 
-  YoungOutcome run() {
+  YoungOutcome run(bool expects_much_promotion) {
     collection_.phase("Scan dirty cards", [&] { scan_dirty_cards(); });
     collection_.phase("Scan roots", [&] { scan_roots(); });
-    collection_.phase("Copy reachable objects", [&] { copy_reachable(); });
+    collection_.phase("Copy reachable objects", [&] {
+      expects_much_promotion ? page_supply_.accompany([&] { copy_reachable(); }) : copy_reachable();
+    });
     collection_.phase("Process references", [&] { process_references(); });
     collection_.phase("Empty eden and swap survivors", [&] { finish(); });
     return outcome_;
@@ -168,7 +171,9 @@ class YoungCollection {
     Space& old = generations_.old;
     if (size > old.free()) old.make_room(size);
     std::byte* place = old.try_allocate(size);
-    if (place != nullptr) generations_.card_table.record_object(place, size);
+    if (place == nullptr) return nullptr;
+    generations_.card_table.record_object(place, size);
+    page_supply_.note_promotion(place);
     return place;
   }
 
@@ -187,14 +192,15 @@ class YoungCollection {
   std::byte* const old_top_;        // before any promotion
   WorkList<NarrowRef*> unvisited_;  // fields that still refer to an original
   std::vector<NarrowRef> left_in_place_;
+  PageSupply page_supply_;
   YoungOutcome outcome_;
 };
 
 }  // namespace
 
 YoungOutcome copy_young_objects(Collection& collection, Generations& generations,
-                                uint32_t tenuring_threshold) {
-  return YoungCollection(collection, generations, tenuring_threshold).run();
+                                uint32_t tenuring_threshold, bool expects_much_promotion) {
+  return YoungCollection(collection, generations, tenuring_threshold).run(expects_much_promotion);
 }
 
 }  // namespace cortado

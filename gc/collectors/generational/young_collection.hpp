@@ -37,6 +37,6 @@ struct YoungOutcome {
 
 // At a safepoint, with the TLABs retired and `to` empty.
 YoungOutcome copy_young_objects(Collection& collection, Generations& generations,
-                                uint32_t tenuring_threshold);
+                                uint32_t tenuring_threshold, bool expects_much_promotion);
 
 }  // namespace cortado
