@@ -77,14 +77,18 @@ async function wholePath(context, browser) {
   await ada.press("Home");
   await ada.page.locator(".task").filter({ hasText: "Bump" }).click();
   await ada.shows("#handout h1", "Bump allocation");
+  await ada.press("Step");
   await ada.viewerShows("moment", /Bump.main/);
   await ada.press("Check");
   await ada.shows("#notice", "no attempt was used");
   await ada.page.locator('[name="answer:wasted"]').fill("lots");
   await ada.page.locator('[name="answer:why"]').fill(`Space against time. ${MARKUP}`);
   await ada.press("Check");
+  await ada.shows("#notice", /no attempt was used. Your answer to wasted cannot be read: write a whole number/);
+  await ada.page.locator('[name="answer:wasted"]').fill("1");
+  await ada.press("Check");
   await ada.shows("#standing", /^0 of \d+ points/);
-  await ada.shows("[data-name=wasted] .wrong", "Write a whole number");
+  await ada.shows("[data-name=wasted] .wrong", "is not right");
   await ada.shows("#terms", "1 of 2 attempts");
   assert.ok(await ada.page.locator("button:text-is('Reveal')").isHidden());
 
@@ -151,6 +155,43 @@ test("a student does a project, and the instructor shares a run and downloads th
   await teacher.page.goto(`${school.instructor.link}#results/semispace`);
   const [download] = await Promise.all([teacher.page.waitForEvent("download"), teacher.press("Download the marks")]);
   assert.match(fs.readFileSync(await download.path(), "utf8"), /^ada,Ada <img.*,ok,(\d\d),\1,semispace/m);
+});
+
+test("a run survives a reload, a second tab and a look at another task", async (context) => {
+  const school = await schoolFor(context).start(CLASS);
+  await school.instructor.ask("class/tasks", { source: "bump" });
+  const { link } = school.student("ada");
+  const ada = await Tab.open(context, chromium, `${link}#work/bump`);
+  const stepAndGoBack = async () => {
+    await ada.viewerShows("position", /stop 0 of 0/);
+    await ada.page.frameLocator("iframe").locator("#moment").click();
+    for (const [key, position] of [["s", /1 of 1/], ["s", /2 of 2/], ["ArrowLeft", /1 of 2/]]) {
+      await ada.page.keyboard.press(key);
+      await ada.viewerShows("position", position);
+    }
+    await until(() => ada.page.frames()[1].url(), (url) => url.endsWith("#1"));
+  };
+  const position = async (tab) => (await tab.viewerShows("position", /stop/)).replace(/tick.*/, "");
+
+  await ada.viewerShows("moment", /Bump.main/);
+  const first = await ada.page.locator("iframe").elementHandle();
+  const [run] = await ada.page.locator("#runs").selectOption({ index: 1 });
+  await ada.press("Step");
+  await first.waitForElementState("hidden");
+  await stepAndGoBack();
+  await ada.page.reload();
+  assert.equal(await position(ada), "stop 1 of 2");
+  assert.equal(await ada.page.locator("#runs").inputValue(), run);
+  assert.equal(await position(await Tab.open(context, chromium, `${link}#work/bump`)), "stop 2 of 2");
+
+  await ada.page.goto(`${link}#work/playground`);
+  await ada.shows("#title", "Playground");
+  await ada.press("Step");
+  await stepAndGoBack();
+  await (await Tab.open(context, chromium, `${link}#work/bump`)).shows("#viewer", "Press Step");
+  await ada.page.reload();
+  assert.equal(await position(ada), "stop 1 of 2");
+  assert.ok(await ada.page.locator("iframe").isVisible());
 });
 
 test("typing survives a reload, a cut network, a restart and a second tab", async (context) => {

@@ -93,6 +93,9 @@ test("marked work keeps its secret, its deadline and its attempts", async (conte
   const { answers } = await ada.ask(`${task}/reveal`, {});
   await ada.isRefused(`${task}/check`, {}, 403, /no longer counts/);
   await instructor.ask(`${task}/terms`, { is_released: false });
+  await ada.save(id, { [`answer:${(await ada.ask(task)).questions.find(({ form }) => /whole number/.test(form)).name}`]: "lots" });
+  await ada.isRefused(`${task}/check`, {}, 422, /cannot be read/);
+  assert.equal((await ada.ask(`${task}/check`)).used, 0);
   const typed = Object.fromEntries(Object.entries(answers).map(([name, { value }]) => [`answer:${name}`, value]));
   await ada.save(id, typed);
   const { points, possible } = await ada.check(id);

@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "services/lab/classroom/marking/marking.hpp"
 #include "services/lab/common/json.hpp"
@@ -50,6 +51,10 @@ class Activity {
 
   // The playground has none of these.
   virtual lab::Marks mark(const Attempt& attempt) const;
+  // Those whose answers do not have the form that they ask for. It says nothing of what is right.
+  virtual std::vector<lab::Question> find_unreadable(const Attempt& /*attempt*/) const {
+    return {};
+  }
   // "answers", by question, and "files".
   virtual Json reveal(const Attempt& attempt) const;
   virtual std::map<std::string, lab::Explanation> explanations() const { return {}; }

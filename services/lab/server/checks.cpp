@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "services/lab/classroom/marking/answer_forms.hpp"
 #include "services/lab/common/json_access.hpp"
 #include "vm/base/format.hpp"
 
@@ -34,6 +35,21 @@ void require_in_time(const Json& task, int64_t arrival) {
   if (number_at(task, "deadline") != 0 && arrival > number_at(task, "deadline")) {
     throw Refusal(403, "The deadline has passed. Your instructor can give you more time.");
   }
+}
+
+bool has_limited_attempts(const Json& task) {
+  return is_set(task, "is_marked") && number_at(task, "attempts") != 0;
+}
+
+// A slip of the pen must not cost an attempt.
+void require_readable(const std::vector<lab::Question>& unreadable) {
+  if (unreadable.empty()) return;
+  std::string text = "Nothing was handed in, and no attempt was used.";
+  for (const lab::Question& question : unreadable) {
+    text += format(" Your answer to {} cannot be read: write {}, or leave it empty.", question.name,
+                   lab::describe_form(question));
+  }
+  throw Refusal(422, text);
 }
 
 }  // namespace
@@ -72,12 +88,19 @@ Json Checks::line(bool of_projects) {
 
 void Checks::hand_in(const Person& person, const std::string& task_id) {
   const int64_t arrival = time_now();  // before the wait for everybody else's writing
+  if (task_id == playground_id) throw Refusal(400, "There is nothing to check here.");
+  const Work typed = course_.work(person.id, task_id);
+  // This may run the lab's generator, so it holds up nobody else.
+  if (const Json task = course_.task_for(person, task_id); has_limited_attempts(task)) {
+    require_in_time(task, arrival);
+    require_readable(
+        course_.activity(task).find_unreadable(course_.attempt(person.id, task, typed)));
+  }
+  const Json work = typed;
   const std::lock_guard lock(mutex_);
   database_.transaction([&] {
     const Json task = course_.task_for(person, task_id);
-    if (task_id == playground_id) throw Refusal(400, "There is nothing to check here.");
     require_in_time(task, arrival);
-    const Json work = course_.work(person.id, task_id);
     // One that has not begun takes the newer work, and keeps its place.
     for (const Json& waiting : line(is_set(task, "is_project"))) {
       if (waiting.at("person") != person.id || waiting.at("task") != task_id ||
@@ -87,8 +110,7 @@ void Checks::hand_in(const Person& person, const std::string& task_id) {
                      {work, arrival, waiting.at("id")});
       return;
     }
-    const int64_t allowed = number_at(task, "attempts");
-    if (is_set(task, "is_marked") && allowed != 0 && number_at(task, "used") >= allowed) {
+    if (has_limited_attempts(task) && number_at(task, "used") >= number_at(task, "attempts")) {
       throw Refusal(403, "You have used all your attempts.");
     }
     database_.rows("INSERT INTO checks (person, task, at, work) VALUES (?, ?, ?, ?)",

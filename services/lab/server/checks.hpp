@@ -21,7 +21,8 @@ class Checks {
   // Goes on with those that were waiting when the server last ended.
   Checks(Database& database, Course& course);
 
-  // Throws Refusal if it is too late, or if no attempt is left.
+  // Throws Refusal if it is too late, if no attempt is left, or if one would go on an answer that
+  // cannot be read.
   void hand_in(const Person& person, const std::string& task_id);
 
   // For the student: "place" in the line (0 while it is being done, null if none waits), the

@@ -64,17 +64,21 @@ void Desks::take_turn(const std::string& person, FunctionRef<void()> work) {
 }
 
 // To end a session waits for its VM, so that is never done under the lock.
-void Desks::open_viewer(const std::string& person, const std::string& task,
+void Desks::open_viewer(const std::string& person, const std::string& task, const std::string& run,
                         lab::RunOptions options) {
-  Viewer viewer{task, options, std::make_shared<viewer::LiveSession>(options)};
+  Viewer viewer{task, run, options, std::make_shared<viewer::LiveSession>(options)};
   viewer.options.job.reset();
   const std::lock_guard lock(mutex_);
   std::swap(desks_[person].viewer, viewer);
 }
 
-Desks::Viewer Desks::viewer_of(const std::string& person, const std::string& task) {
+Desks::Viewer Desks::viewer_of(const std::string& person) {
   const std::lock_guard lock(mutex_);
-  const Viewer& viewer = desks_[person].viewer;
+  return desks_[person].viewer;
+}
+
+Desks::Viewer Desks::viewer_of(const std::string& person, const std::string& task) {
+  Viewer viewer = viewer_of(person);
   if (!viewer.session || viewer.task != task)
     throw Refusal(404, "This run has ended. Press Step to begin another.");
   return viewer;

@@ -28,11 +28,15 @@ class Desks {
 
   struct Viewer {
     std::string task;
+    std::string run;          // as the page named it
     lab::RunOptions options;  // without the job, which has the program's files
     std::shared_ptr<viewer::LiveSession> session;
   };
   // Ends the person's earlier one.
-  void open_viewer(const std::string& person, const std::string& task, lab::RunOptions options);
+  void open_viewer(const std::string& person, const std::string& task, const std::string& run,
+                   lab::RunOptions options);
+  // It has no session if the person has none.
+  Viewer viewer_of(const std::string& person);
   // Throws Refusal if there is none for that task.
   Viewer viewer_of(const std::string& person, const std::string& task);
   void close_viewers_of(const std::string& task);

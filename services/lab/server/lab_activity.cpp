@@ -17,6 +17,16 @@ namespace {
 using lab::Files;
 using Kind = lab::Question::Kind;
 
+std::string typed_answer(const Attempt& attempt, const lab::Question& question) {
+  const auto found = attempt.work.find("answer:" + question.name);
+  return found == attempt.work.end() || question.kind == Kind::Check ? "" : trimmed(found->second);
+}
+
+bool is_unreadable(const lab::Question& question, const std::string& typed,
+                   const std::string& as_read) {
+  return question.kind != Kind::Text && !typed.empty() && as_read.empty();
+}
+
 class LabActivity final : public Activity {
  public:
   explicit LabActivity(const std::string& name_or_path)
@@ -74,16 +84,24 @@ class LabActivity final : public Activity {
                                       files_of(attempt), attempt.limits);
     // The form has no line numbers, so what could not be read is said at its question.
     marks.complaints.clear();
-    Files answers = part_of(attempt.work, "answer:");
     for (lab::Mark& mark : marks.marks) {
-      const std::string typed = trimmed(answers[mark.question.name]);
-      if (mark.question.kind == Kind::Check || typed.empty()) continue;
-      if (mark.question.kind != Kind::Text && mark.given.empty()) {
+      const std::string typed = typed_answer(attempt, mark.question);
+      if (is_unreadable(mark.question, typed, mark.given))
         mark.advice = format("This cannot be read. Write {}.", lab::describe_form(mark.question));
-      }
-      mark.given = typed;
+      if (!typed.empty()) mark.given = typed;
     }
     return marks;
+  }
+
+  std::vector<lab::Question> find_unreadable(const Attempt& attempt) const override {
+    std::vector<lab::Question> questions = problem_of(attempt).questions;
+    lab::AnswerSheet sheet =
+        lab::read_answers(files_of(attempt)[lab::answers_file_name], questions);
+    std::erase_if(questions, [&](const lab::Question& question) {
+      return !is_unreadable(question, typed_answer(attempt, question),
+                            sheet.answers[question.name]);
+    });
+    return questions;
   }
 
   Json reveal(const Attempt& attempt) const override {

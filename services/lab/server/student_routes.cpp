@@ -67,6 +67,8 @@ Reply show_task(const Visit& visit) {
   const Json task = visit.task();
   Json description = visit.course.activity(task).describe(attempt_of(visit, task));
   description.update(public_terms(task));
+  if (const Desks::Viewer viewer = visit.desks.viewer_of(visit.person.id); viewer.session)
+    description["viewer"] = {{"task", viewer.task}, {"run", viewer.run}};
   return json_reply(description);
 }
 
@@ -111,7 +113,8 @@ Reply start_viewer(const Visit& visit) {
     options.limits.time = time_to_step;
     options.limits.niceness = 0;
     options.most_recorded_bytes = most_recorded_bytes;
-    visit.desks.open_viewer(visit.person.id, visit.task_id, std::move(options));
+    visit.desks.open_viewer(visit.person.id, visit.task_id, text_at(visit.body(), "run"),
+                            std::move(options));
   });
   return json_reply(Json::object());
 }

@@ -53,7 +53,11 @@ export class Bench {
     addEventListener("focus", () => work.refresh(), { signal: this.leaving });
     if (editor.names().length === 0) editor.add("Main.java", HELLO);
     this.#showWork();
-    if (task.questions) this.#step().catch((error) => fill(this.#viewer, html("pre", { class: "error" }, error.message)));
+    // The browser keeps this through a reload.
+    addEventListener("beforeunload", () => history.replaceState({ anchor: this.#anchor() }, ""), { signal: this.leaving });
+    // A person has one run, and only Step may end it.
+    if (task.viewer?.task === task.id) this.#resume(task.viewer.run);
+    else if (task.questions && !task.viewer) this.#step().catch((error) => fill(this.#viewer, html("pre", { class: "error" }, error.message)));
   }
 
   /** An input that saves itself. @param {string} tag @param {string} key @param {Record<string, string | number>} attributes @param {Node[]} options */
@@ -161,14 +165,28 @@ export class Bench {
   }
 
   async #step() {
-    if (!(await this.#launch("step"))) return;
-    fill(this.#viewer, html("iframe", { src: `${this.path}/viewer/`, title: "The viewer" }));
+    if (await this.#launch("step")) this.#showViewer("");
+  }
+
+  /** Shows the run that the server has already. @param {string} run */
+  #resume(run) {
+    if (this.#runs) this.#runs.value = run;
+    this.#showViewer(history.state?.anchor ?? "");
+  }
+
+  /** @param {string} anchor Such as "#12". Without one, the viewer shows the stop that the server is at. */
+  #showViewer(anchor) {
+    fill(this.#viewer, html("iframe", { src: `${this.path}/viewer/${anchor}`, title: "The viewer" }));
     this.showPane("Viewer");
   }
 
   /** The viewer keeps the stop on show in its address. */
+  #anchor() {
+    return this.#viewer.querySelector("iframe")?.contentWindow?.location.hash ?? "";
+  }
+
   async #share() {
-    const stop = Number(this.#viewer.querySelector("iframe")?.contentWindow?.location.hash.slice(1) ?? 0);
+    const stop = Number(this.#anchor().slice(1));
     showLink(`Anybody with this link sees the stops so far, beginning at stop ${stop}:`, (await ask(`${this.path}/share`, { stop })).link);
   }
 }

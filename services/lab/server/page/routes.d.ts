@@ -15,6 +15,8 @@ interface Mark extends Question { given: string; is_right: boolean; advice: stri
 interface Task extends Terms {
   handout?: string; facts?: string[]; questions?: Question[]; runs?: { name: string; about: string }[];
   files?: Record<string, string>; fixed_files?: Record<string, string>; samples?: Record<string, string>;
+  /** The person's one run in the viewer, which may be of another task. */
+  viewer?: { task: string; run: string };
 }
 
 interface Standing extends Terms {
