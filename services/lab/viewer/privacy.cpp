@@ -10,26 +10,12 @@ namespace {
 
 using lab::Json;
 
-// What stands before the path stays: "-Xlog:gc:file=.../gc.log", "file:.../classes/".
+// What stands before the path stays: "-Xlog:gc:file=.../gc.log".
 std::string without_folders(const std::string& word) {
   const size_t first_slash = word.find('/');
   const size_t last_part = word.rfind('/', word.size() - 2);
   if (last_part == std::string::npos) return word;
   return word.substr(0, first_slash) + "..." + word.substr(last_part);
-}
-
-// An event's sentence ends with this field.
-void replace_last_field(Json& event, const char* field, const std::string& shown) {
-  std::string& text = event.at("text").get_ref<std::string&>();
-  text.replace(text.size() - lab::text_at(event.at("fields"), field).size(), text.size(), shown);
-  event.at("fields").at(field) = shown;
-}
-
-// The class loaders keep the class path in strings, which a stop can catch in the JDK's hands.
-void drop_strings_of_jdk(Json& part) {
-  if (part.is_object() && part.contains("class") && !part.contains("object")) part.erase("text");
-  if (!part.is_structured()) return;
-  for (Json& member : part) drop_strings_of_jdk(member);
 }
 
 }  // namespace
@@ -48,23 +34,15 @@ Title public_title(const lab::RunOptions& run) {
 }
 
 void make_public(Json& stop, const lab::RunOptions& run) {
+  constexpr std::string_view withheld = "(withheld)";
+  if (!run.is_seed_secret) return;
   for (Json& event : stop.at("events")) {
-    const std::string source = lab::text_at(event.at("fields"), "source");
-    if (event.at("name") == "ClassLoad" && !source.starts_with("jrt:")) {
-      replace_last_field(event, "source", without_folders(source));
-    }
-    if (run.is_seed_secret && event.at("fields").contains("seed")) {
-      replace_last_field(event, "seed", "(withheld)");
-    }
-  }
-  for (Json& thread : stop.at("threads")) {
-    for (Json& frame : thread.at("frames")) {
-      if (lab::is_set(frame, "is_jdk")) drop_strings_of_jdk(frame);
-    }
-  }
-  for (const char* path : {"/heap/cards", "/heap/barrier", "/locks", "/deoptimization"}) {
-    const Json::json_pointer part(path);
-    if (stop.contains(part)) drop_strings_of_jdk(stop.at(part));
+    if (!event.at("fields").contains("seed")) continue;
+    // The event's sentence ends with it.
+    std::string& text = event.at("text").get_ref<std::string&>();
+    text.replace(text.size() - lab::text_at(event.at("fields"), "seed").size(), text.size(),
+                 withheld);
+    event.at("fields").at("seed") = withheld;
   }
 }
 

@@ -1,6 +1,7 @@
 // An exported page is handed to a class, so it should not tell them about the instructor's machine,
-// nor give them the seed of a test. What the program itself prints or holds is its own and is never
-// changed, so nothing here searches text: each place where cortado puts a path is known by name.
+// nor give them the seed of a test. Stops have no folder's name to begin with, since the class
+// library works with stand-ins (vm/seeded/stand_in_machine.hpp). That leaves the command line and
+// the seed. What the program itself prints or holds is its own, and is never changed.
 #pragma once
 
 #include <string>

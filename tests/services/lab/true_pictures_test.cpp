@@ -117,6 +117,21 @@ TEST_F(TruePicturesEndToEnd, OnlyWhatNoRootReachesIsGarbage) {
   EXPECT_THAT(text_at(with(objects, "class", "Main$Kept"), "root"), HasSubstr("thread \"main\""));
 }
 
+// An exported file is made of stops, and is handed to others.
+TEST_F(TruePicturesEndToEnd, NoStopNamesAFolderEvenInsideAClassLoader) {
+  start({source(R"(public class Main {
+    static class Late {}
+    public static void main(String[] args) { new Late(); }
+  })")});
+  run_all({"break class Late", "break java.io.File.<init>", "break java.io.FileInputStream.open"});
+  while (session_->is_live()) run("continue");
+  std::string all;
+  for (size_t i = 0; i < session_->stop_count(); i++) all += session_->stop_text(i);
+  EXPECT_THAT(all, HasSubstr(R"("text":"/proc/self/fd/)"));
+  EXPECT_THAT(all, testing::Not(HasSubstr(folder().path(".cache"))));
+  EXPECT_THAT(all, testing::Not(HasSubstr(folder().path("Main.java"))));
+}
+
 TEST_F(TruePicturesEndToEnd, TheLaneOfMainKeepsItsName) {
   start({source(program("public class Main", "new Thread(() -> {}).start();"))});
   EXPECT_EQ(stop_after("continue").at("timeline").at("names").at("1"), "main");
