@@ -27,6 +27,8 @@ class CompilationObserver {
 
   // The lines that follow belong to this node, if to any.
   virtual void emitting(const Node* node) = 0;
+  // Its lines so far only moved values into place.
+  virtual void end_of_moves() = 0;
   // That node has a slow path, which comes later. They are numbered in this order.
   virtual void deferring() = 0;
   virtual void emitting_deferred(size_t number) = 0;

@@ -34,6 +34,9 @@ std::optional<std::string> Witness::answer(std::string_view verb, const std::str
       {"profile", &Witness::show_profile},
       {"listing", &Witness::show_listing},
       {"identify", &Witness::identify},
+      {"steps", &Witness::count_steps},
+      {"reserve-numbers", &Witness::reserve_numbers},
+      {"keep-graphs", &Witness::keep_graphs},
       {"follow-births", &Witness::follow_births},
       {"follow-cards", &Witness::follow_cards},
       {"ignore-cards", &Witness::ignore_cards},
@@ -116,7 +119,21 @@ void Witness::identify(JsonWriter& json, const std::string& address_or_static) {
   }
 }
 
-// These two come at stop 0, when the run is repeated in order to follow it more closely.
+// How often a bytecode or a compiled line has come by the stepper, which is what slows a run down.
+// NOLINTNEXTLINE(readability-make-member-function-const)
+void Witness::count_steps(JsonWriter& json, const std::string& /*nothing*/) {
+  json.field("steps", steps_seen_);
+}
+
+// The rest come at stop 0, before the run is repeated.
+void Witness::reserve_numbers(JsonWriter& /*json*/, const std::string& pairs) {
+  numbers_.reserve(pairs);
+}
+
+void Witness::keep_graphs(JsonWriter& /*json*/, const std::string& compile_id) {
+  compilations_.keep_graphs_of(static_cast<int64_t>(number_in(compile_id)));
+}
+
 void Witness::follow_births(JsonWriter& /*json*/, const std::string& /*nothing*/) {
   births_.count_all();
 }

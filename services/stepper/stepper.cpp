@@ -92,7 +92,14 @@ class Stepper final : public ScheduleObserver, public EventSink, public HeapObse
     if (!is_active()) return;
     if (Channel::is_pause_wanted() || goal_.is_met_while_idle(witness_.tick())) {
       const Untracked untracked;
-      stop({"pause", "Paused. No thread can run until input or a system call comes in."}, nullptr);
+      // cortado-lab asks for this pause, since input can be typed only once there is a stop.
+      if (goal_.verb() == Goal::Verb::Main && reader_ != 0) {
+        stop({"main", "Stopped before main: a static initializer reads input. Go on, and type it."},
+             find_thread(reader_));
+      } else {
+        stop({"pause", "Paused. No thread can run until input or a system call comes in."},
+             nullptr);
+      }
     }
     start_requested_operation();
   }
@@ -158,7 +165,9 @@ class Stepper final : public ScheduleObserver, public EventSink, public HeapObse
   }
 
   void decoded(const Method& method) const { breakpoints_.note_decoded(method); }
-  CompilationLog& compilations() { return witness_.compilations(); }
+  ir::CompilationObserver* observer_for(const CompileRequest& request) {
+    return has_begun_ ? witness_.compilations().observer_for(request) : nullptr;
+  }
 
   // The VM can be asked about its last moment too. Any other request lets it end.
   void exiting() {
@@ -383,9 +392,7 @@ void join_vm() {
   static auto* const stepper = new Stepper(*inherited_channel);
   Scheduler::get().set_observer(stepper);
   see_decoded = [](const Method& method) { stepper->decoded(method); };
-  ir::find_observer = [](const CompileRequest& request) {
-    return stepper->compilations().observer_for(request);
-  };
+  ir::find_observer = [](const CompileRequest& request) { return stepper->observer_for(request); };
   at_vm_exit([] { stepper->exiting(); });
 }
 

@@ -8,7 +8,9 @@
 #include "services/stepper/pictures/lock_picture.hpp"
 #include "services/stepper/pictures/space_picture.hpp"
 #include "services/stepper/untracked.hpp"
+#include "vm/runtime/heap.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
+#include "vm/runtime/vm.hpp"
 #include "vm/seeded/scheduler.hpp"
 
 namespace cortado::stepper {
@@ -58,7 +60,11 @@ int64_t Witness::tick() const { return ticks_before_mark_ + Scheduler::get().tic
 void Witness::count_allocations_afresh() {
   memory_.restart();
   leaks_.restart();
-  if (births_.count() == 0) cards_.start_afresh(0, "it was dirty before main began");
+  if (births_.count() == 0) {
+    cards_.start_afresh(0, "it was dirty before main began");
+    // The boot is the same in every run, and so is the order in which it has left its objects.
+    vm().heap->for_each_object([&](const Object* object) { births_.add(object); });
+  }
   AllocationSampler::see_every_object = [this](const Object* object) {
     const Untracked untracked;
     leaks_.count(object);
@@ -138,6 +144,7 @@ void Witness::look_for_stores() {
 }
 
 void Witness::note_step(const Frame& top) {
+  steps_seen_++;
   if (follows_steps_) footsteps_.add(top);
 }
 
@@ -208,6 +215,7 @@ std::string Witness::describe_stop(const Moment& moment, const ScheduledThread* 
     MemoryPicture::write_nmt(json);
     history_.write_and_clear(json);
     methods_.write_news(json);
+    numbers_.write_news(json);
     if (!std::exchange(has_stopped_, true)) write_program_methods(json);
   });
   return json.text();
@@ -215,15 +223,11 @@ std::string Witness::describe_stop(const Moment& moment, const ScheduledThread* 
 
 std::string Witness::write_threads_and_heap(JsonWriter& json, const ScheduledThread* subject) {
   const ThreadPicture threads(limits_of_a_stop, subject);
-  objects_.choose(threads.roots());
+  objects_.choose(threads.roots(), births_, numbers_);
   std::vector<ShownObject> shown = objects_.shown();
   std::vector<const Object*> chosen;
   for (const ShownObject& object : shown) chosen.push_back(object.original);
   tracing_.show(std::move(shown));
-  // What main starts with, such as its arguments, was made before any birth was counted.
-  for (const Object* object : chosen) {
-    if (!has_stopped_ && !births_.number_of(object)) births_.add(object);
-  }
   threads.write(json, safepoint(), objects_, methods_);
   write_locks(json, chosen, objects_);
   json.object("heap", [&] {

@@ -81,6 +81,9 @@ class Witness {
   void show_profile(JsonWriter& json, const std::string& subject);
   void show_listing(JsonWriter& json, const std::string& subject);
   void identify(JsonWriter& json, const std::string& address_or_static);
+  void count_steps(JsonWriter& json, const std::string& nothing);
+  void reserve_numbers(JsonWriter& json, const std::string& pairs);
+  void keep_graphs(JsonWriter& json, const std::string& compile_id);
   void follow_births(JsonWriter& json, const std::string& nothing);
   void follow_cards(JsonWriter& json, const std::string& from_and_until);
   void ignore_cards(JsonWriter& json, const std::string& nothing);
@@ -95,6 +98,7 @@ class Witness {
   bool has_just_collected_ = false;
 
   bool follows_steps_ = false;
+  int64_t steps_seen_ = 0;
 
   struct Throw {
     int64_t ticks_used;  // by its thread
@@ -114,6 +118,7 @@ class Witness {
   TracingPicture tracing_;
   CompilationLog compilations_;
   Births births_;
+  ObjectNumbers numbers_;
   Footsteps footsteps_;
   CardPicture cards_{footsteps_};
   Watchpoints watchpoints_{births_, footsteps_};

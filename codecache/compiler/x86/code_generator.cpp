@@ -203,6 +203,7 @@ void CodeGenerator::emit_nodes(const Block& block) {
     if (observer != nullptr) observer->emitting(node);
     emit_moves(allocation_.moves_before(node));
     if (node == block.last()) emit_moves(blocks_[block.id].exit_moves);
+    if (observer != nullptr) observer->end_of_moves();
     if (compilation_.request.print_assembly) annotate(*node);
     emit_node(*node);
     if (node->type != Type::Void) store_to_slot(*node, position_of(*node) + 1);

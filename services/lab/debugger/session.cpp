@@ -26,6 +26,7 @@ struct RecordedStop {
   size_t serial;
   size_t lines_typed;  // that the program had been given by then
   bool is_exit;
+  bool lacks_fingerprints;  // of objects that got their numbers here
 };
 
 struct WouldReplace {
@@ -70,6 +71,13 @@ Json stop_after_crash(Json last) {
   return last;
 }
 
+// In a picture from before a collection, a move by an earlier one would pass for this one's work.
+void forget_moves(Json& part) {
+  if (part.is_object()) part.erase("was");
+  if (!part.is_structured()) return;
+  for (Json& member : part) forget_moves(member);
+}
+
 Arguments read_arguments(const Command& command, std::vector<std::string> words) {
   words.erase(words.begin());
   const bool wants_all = std::erase(words, "--all") > 0;
@@ -86,7 +94,7 @@ struct Session::State {
   const std::stop_token abandon;
   std::atomic<bool> wants_pause = false;
   std::atomic<size_t> position = 0;
-  std::atomic<Progress::Activity> activity = Progress::Activity::Running;
+  std::atomic<RunProgress::Activity> activity = RunProgress::Activity::Running;
 
   // Held for a whole command.
   std::mutex command_mutex;
@@ -99,6 +107,7 @@ struct Session::State {
   std::optional<size_t> replayed_from;
   bool has_repeated_to_answer = false;
   std::map<std::string, std::string> first_questions;
+  std::map<int, int64_t> fingerprints;  // by object number, also from stops that were replaced
   std::optional<Json> selected;
   std::function<void(const std::string&)> prompt_for_input;
 
@@ -118,6 +127,8 @@ struct Session::State {
   void bring_child_to(size_t number);
   std::optional<std::string> repeat(size_t number, const std::string& more_breakpoints);
   Json repeat_next_request(const std::string& probes = "");
+  bool take_fingerprints(Json& stop);
+  void complete_fingerprints(size_t first_to_go);
   Json ask(const std::string& question, const std::string& argument);
   std::optional<std::string> receive(FunctionRef<void()> meanwhile = [] {});
   void give_typed_line(size_t most_lines);
@@ -135,7 +146,7 @@ void Session::State::start() {
   child = std::make_unique<VmProcess>(options, input);
   const std::optional<std::string> line = receive([&] {
     // A static initializer is reading, and there is no stop yet at which anybody could type.
-    if (options.takes_typed_input && child->waits_for_input()) child->type(std::nullopt);
+    if (options.takes_typed_input && child->waits_for_input()) child->ask_to_pause();
   });
   if (!line) {
     const std::string said = std::exchange(child, nullptr)->take_output().text();
@@ -144,15 +155,19 @@ void Session::State::start() {
   }
   if (stops.empty()) record("", line);
   for (const auto& [question, argument] : first_questions) ask(question, argument);
+  std::string pairs;
+  for (const auto& [number, fingerprint] : fingerprints)
+    pairs += format("{} {} ", number, fingerprint);
+  ask("reserve-numbers", pairs);
   child->take_output();
 }
 
 void Session::State::bring_child_to(size_t number) {
   if (child && child_position == number) return;
-  activity = Progress::Activity::Replaying;
+  activity = RunProgress::Activity::Replaying;
   if (!child || child_position > number) start();
   while (child_position < number) repeat_next_request();
-  activity = Progress::Activity::Running;
+  activity = RunProgress::Activity::Running;
 }
 
 // Sends the request that led to that stop once more.
@@ -178,6 +193,7 @@ Json Session::State::repeat_next_request(const std::string& probes) {
   if (Json stop = line ? from_text(*line) : Json(); line && stop.at("tick") == stops[next].tick) {
     child->take_output();
     child_position = next;
+    take_fingerprints(stop);
     return stop;
   }
   if (!may_replace) {
@@ -190,6 +206,30 @@ Json Session::State::repeat_next_request(const std::string& probes) {
       format("The repeated run went differently at stop {}, so the program depends on "
              "more than its seed. You are now there.",
              next));
+}
+
+// See services/stepper/following/object_numbers.hpp. Says whether every new number has one.
+bool Session::State::take_fingerprints(Json& stop) {
+  const Json numbered = stop.value("numbered", Json::object());
+  stop.erase("numbered");
+  bool is_complete = true;
+  for (const auto& entry : numbered.items()) {
+    is_complete &= entry.value().is_number();
+    if (entry.value().is_number()) fingerprints[std::stoi(entry.key())] = entry.value();
+  }
+  return is_complete;
+}
+
+// Late in a long run the child does not see births. Then the stops that are about to be replaced
+// have to be repeated once more, or their objects could not be recognized afterwards.
+void Session::State::complete_fingerprints(size_t first_to_go) {
+  size_t last = stops.size() - 1;
+  while (last >= first_to_go && !stops[last].lacks_fingerprints) last--;
+  if (last < first_to_go) return;
+  first_questions["follow-births"] = "";
+  child.reset();
+  bring_child_to(last);
+  for (RecordedStop& stop : std::span(stops).first(last + 1)) stop.lacks_fingerprints = false;
 }
 
 Json Session::State::ask(const std::string& question, const std::string& argument) {
@@ -238,7 +278,7 @@ std::optional<std::string> Session::State::await_stop() {
     const bool waits = child->waits_for_input();
     if (waits && !has_prompted && prompt_for_input) prompt_for_input(child->unseen_output());
     has_prompted = waits;
-    activity = waits ? Progress::Activity::WaitingForInput : Progress::Activity::Running;
+    activity = waits ? RunProgress::Activity::WaitingForInput : RunProgress::Activity::Running;
 
     const Output& output = child->output();
     if (printed == output.omitted + output.size) return;
@@ -254,9 +294,10 @@ void Session::State::record(const std::string& request, const std::optional<std:
   if (!stop.contains("threads")) {
     Json before = last();
     for (const char* key : {"threads", "threads_omitted", "heap", "locks", "locks_omitted"})
-      stop[key] = std::move(before[key]);
+      forget_moves(stop[key] = std::move(before[key]));
   }
   selected.reset();
+  const bool has_fingerprints = take_fingerprints(stop);
   const bool has_ended = stop.at("kind") == "exit";
   if (has_ended) add_exit(stop);
   add_output(stop, child->take_output());
@@ -273,7 +314,7 @@ void Session::State::record(const std::string& request, const std::optional<std:
   stops.push_back(
       {was_paused ? format("until{}{}", stepper::field_separator, tick) + breakpoints.for_request()
                   : request,
-       to_text(stop), tick, ++last_serial, lines_given, has_ended});
+       to_text(stop), tick, ++last_serial, lines_given, has_ended, !has_fingerprints});
   recorded_bytes += stops.back().text.size();
   newest = std::move(stop);
 }
@@ -338,7 +379,7 @@ Json Session::attempt(std::string_view command_line, bool may_replace) {
     reply["ok"] = false;
     reply["would_replace"] = refusal.count;
   }
-  state_->activity = Progress::Activity::Running;
+  state_->activity = RunProgress::Activity::Running;
   if (state_->has_repeated_to_answer) {
     reply["was_repeated"] = true;
     reply["text"] =
@@ -367,12 +408,12 @@ void Session::type(std::optional<std::string> line) {
   state_->typed.push_back(std::move(line));
 }
 
-Progress Session::progress(size_t after, size_t most) const {
+RunProgress Session::progress(size_t after, size_t most) const {
   const std::lock_guard lock(state_->record_mutex);
   const std::vector<RecordedStop>& stops = state_->stops;
   const size_t first =
       std::ranges::upper_bound(stops, after, {}, &RecordedStop::serial) - stops.begin();
-  Progress progress{state_->activity, first, {}, stops.size(), state_->output_since_stop};
+  RunProgress progress{state_->activity, first, {}, stops.size(), state_->output_since_stop};
   for (size_t i = first; i < std::min(stops.size(), first + most); i++) {
     progress.stops.push_back({stops[i].serial, stops[i].text});
   }
@@ -415,6 +456,7 @@ bool Session::move(const std::string& verb, const std::string& argument) {
         format("The recorded stops have reached the limit of {} MB. Go back, or start again.",
                options().most_recorded_bytes >> 20));
   }
+  state.complete_fingerprints(next);
   state.bring_child_to(position());
   if (needs_replay) state.truncate(next);
   state.child->send(request);
@@ -435,7 +477,7 @@ bool Session::go_to_earlier_hit() {
   const size_t here = position();
   size_t last = 0;   // the stop that is the hit, or that came next after it
   std::string trap;  // in the second case
-  state.activity = Progress::Activity::Replaying;
+  state.activity = RunProgress::Activity::Replaying;
   state.start();
   for (size_t i = 1; i <= here; i++) {
     const Json stop = state.repeat_next_request(state.breakpoints.as_probes());
@@ -453,6 +495,7 @@ bool Session::go_to_earlier_hit() {
     return last > 0;
   }
   if (!state.may_replace) throw WouldReplace{stop_count() - last};
+  state.complete_fingerprints(last);
   state.bring_child_to(last - 1);
   const std::string request = state.stops[last].request + trap;
   const std::optional<std::string> line = state.repeat(last, trap);

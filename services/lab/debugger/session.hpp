@@ -34,7 +34,7 @@ struct SerialStop {
 };
 
 // What is going on, for those who watch while a command runs.
-struct Progress {
+struct RunProgress {
   enum class Activity : uint8_t { Running, Replaying, WaitingForInput };
 
   Activity activity = Activity::Running;
@@ -66,7 +66,7 @@ class Session {
   void type(std::optional<std::string> line);
 
   // With at most `most` of the stops that are newer than the one with the serial number `after`.
-  Progress progress(size_t after, size_t most) const;
+  RunProgress progress(size_t after, size_t most) const;
   // Nothing if that stop has been replaced.
   std::optional<size_t> number_of(size_t serial) const;
 

@@ -154,7 +154,7 @@ class LiveSession::State {
     }
     // The user agreed to lose the stops that they knew of, and none that have come since.
     const size_t newest_known = number_in(request, "replace");
-    const lab::Progress since = session_->progress(newest_known, 0);
+    const lab::RunProgress since = session_->progress(newest_known, 0);
     const size_t id = ++last_id_;
     const auto choice = request.parameters.find("select");
     order_ = {id,
@@ -170,7 +170,7 @@ class LiveSession::State {
     return state(request, lock, id);
   }
 
-  std::string_view activity(const lab::Progress& progress) const {
+  std::string_view activity(const lab::RunProgress& progress) const {
     constexpr std::string_view of_a_command[] = {"running", "replaying", "waiting for input"};
     if (!session_) return failure_ ? "failed" : "starting";
     if (has_quit_) return "closed";
@@ -179,9 +179,9 @@ class LiveSession::State {
 
   // `order` is the tab's own latest command.
   Reply state(const Request& request, Lock& lock, size_t order) {
-    const lab::Progress progress =
+    const lab::RunProgress progress =
         session_ ? session_->progress(number_in(request, "after"), stops_per_batch)
-                 : lab::Progress();
+                 : lab::RunProgress();
     Json head = {{"run", run_id_},
                  {"activity", activity(progress)},
                  {"failure", failure_.value_or("")},

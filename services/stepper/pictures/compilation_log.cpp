@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <set>
+#include <utility>
 
 #include "codecache/compiler/compilation_observer.hpp"
 #include "codecache/compiler/pass_table.hpp"
@@ -19,6 +20,7 @@ struct NodeLine {
   std::string text;
   std::vector<int> inputs;
   const ir::Origin* origin;
+  bool is_for_stepper;
 };
 
 struct BlockLines {
@@ -40,6 +42,8 @@ struct CodeLine {
   std::string text;
   std::optional<int> node;
   const ir::Origin* origin;
+  std::string_view aside;  // why a first reading can do without it, if it can
+  std::string remark;
 };
 
 struct CallDecision {
@@ -68,20 +72,50 @@ Placement placement_in(const Stage& stage) {
   return placement;
 }
 
+// Code that runs without a seed has none of these.
+bool is_for_stepper(const ir::Node& node) {
+  return node.is(ir::Kind::Tick) || node.is(ir::Kind::EndOfTurn) || node.is(ir::Kind::StopPoint);
+}
+
+bool is_bet(const ir::Node& node) {
+  return (node.has(ir::Check) || node.is(ir::Kind::Trap)) && node.state != nullptr;
+}
+
+// For the instructions that no bytecode asks for in so many words.
+std::string remark_on(const ir::Node& node) {
+  if (node.is(ir::Kind::Poll)) return "safepoint poll";
+  return is_bet(node) ? format("bet: {}", name_of(node.bet)) : "";
+}
+
+// A label to which only slow paths return would be a riddle without them.
+void set_idle_labels_aside(std::vector<CodeLine>& code) {
+  std::set<std::string> targets;
+  for (const CodeLine& line : code) {
+    if (line.aside.empty()) targets.insert(split_words(line.text).back() + ":");
+  }
+  for (CodeLine& line : code) {
+    if (line.aside.empty() && line.text.ends_with(':') && !targets.contains(line.text))
+      line.aside = "label";
+  }
+}
+
 BlockLines lines_of(const ir::Block& block) {
   BlockLines lines{
       .id = block.id, .is_cold = block.is_cold, .loop_depth = block.loop ? block.loop->depth : 0};
   for (const ir::Block* other : block.predecessors) lines.predecessors.push_back(other->id);
   for (const ir::Block* other : block.successors) lines.successors.push_back(other->id);
   const auto add = [&](const ir::Node* node) {
-    NodeLine& line =
-        lines.nodes.emplace_back(NodeLine{node->id, trimmed(describe(*node)), {}, node->origin});
+    NodeLine& line = lines.nodes.emplace_back(
+        NodeLine{node->id, trimmed(describe(*node)), {}, node->origin, is_for_stepper(*node)});
     for (const ir::Node* input : node->inputs) {
       if (input != nullptr && !input->is_constant()) line.inputs.push_back(input->id);
     }
   };
   std::ranges::for_each(block.phis, add);
   std::ranges::for_each(block.nodes, add);
+  // A phi belongs to the bytecode at which the paths meet.
+  for (size_t i = 0; i < block.phis.size(); i++)
+    lines.nodes[i].origin = block.nodes.front()->origin;
   return lines;
 }
 
@@ -95,8 +129,9 @@ void write_numbers(JsonWriter& json, std::string_view key, const std::vector<int
 
 class CompilationLog::Record final : public ir::CompilationObserver {
  public:
-  explicit Record(const CompileRequest& request)
+  Record(const CompileRequest& request, bool keeps_graphs)
       : method(*request.method),
+        keeps_graphs_(keeps_graphs),
         compile_id_(request.compile_id),
         osr_bci_(request.osr_bci),
         methods_{&method} {}
@@ -115,23 +150,28 @@ class CompilationLog::Record final : public ir::CompilationObserver {
 
   void after_stage(const ir::Compilation& compilation, const ir::Pass* pass) override {
     const Untracked untracked;
+    dependencies_.assign(compilation.dependencies.begin(), compilation.dependencies.end());
+    if (!keeps_graphs_) return;
     Stage& stage = stages_.emplace_back(Stage{pass != nullptr ? pass->title : "parsing"});
     for (const ir::Block* block : compilation.graph.blocks) {
       stage.blocks.push_back(lines_of(*block));
       line_count += stage.blocks.back().nodes.size();
     }
-    dependencies_.assign(compilation.dependencies.begin(), compilation.dependencies.end());
   }
 
   // The bets that count are those of the nodes that get as far as this.
   void emitting(const ir::Node* node) override {
     node_ = node;
-    if (node == nullptr || !(node->has(ir::Check) || node->is(ir::Kind::Trap)) ||
-        node->state == nullptr)
-      return;
+    if (aside_ == "stepper") aside_ = "";
+    if (node == nullptr || !is_bet(*node)) return;
     const Untracked untracked;
     const PlacedBet bet{node->bet, node->state->method, node->state->bci};
     if (std::ranges::count(bets_, bet) == 0) bets_.push_back(bet);
+  }
+
+  void end_of_moves() override {
+    if (is_for_stepper(*node_)) aside_ = "stepper";
+    to_remark_on_ = node_;
   }
 
   void deferring() override {
@@ -139,15 +179,30 @@ class CompilationLog::Record final : public ir::CompilationObserver {
     deferred_.push_back(node_);
   }
 
-  void emitting_deferred(size_t number) override { node_ = deferred_.at(number); }
+  void emitting_deferred(size_t number) override {
+    node_ = deferred_.at(number);
+    to_remark_on_ = nullptr;
+    aside_ = "slow path";
+  }
 
   void emitted(size_t offset, std::string_view text) override {
+    if (!keeps_graphs_) return;
     const Untracked untracked;
     for (const std::string& line : split_lines(text)) {
       if (trimmed(line).empty()) continue;
-      code_.push_back({offset, trimmed(line), node_ ? std::optional(node_->id) : std::nullopt,
-                       node_ ? node_->origin : nullptr});
+      CodeLine& added = code_.emplace_back(CodeLine{.offset = offset, .text = trimmed(line)});
+      added.aside = added.text == "int3" || added.text.starts_with("align") ? "padding" : aside_;
+      if (node_ == nullptr) continue;
+      added.node = node_->id;
+      added.origin = node_->origin;
+      if (std::exchange(to_remark_on_, nullptr) == node_) added.remark = remark_on(*node_);
     }
+  }
+
+  void finish() {
+    if (!keeps_graphs_) forget_graphs();
+    set_idle_labels_aside(code_);
+    deferred_ = std::vector<const ir::Node*>();
   }
 
   bool mentions_dying_class() const {
@@ -157,9 +212,9 @@ class CompilationLog::Record final : public ir::CompilationObserver {
   }
 
   void forget_graphs() {
-    stages_ = {};
-    code_ = {};
-    origins_ = {};
+    stages_ = std::vector<Stage>();
+    code_ = std::vector<CodeLine>();
+    origins_.clear();
     line_count = 0;
   }
 
@@ -176,6 +231,7 @@ class CompilationLog::Record final : public ir::CompilationObserver {
   void write_node(JsonWriter& json, const NodeLine& node) const;
   void write_stage(JsonWriter& json, const Stage& stage, const Stage& before) const;
 
+  const bool keeps_graphs_;
   const int compile_id_;
   const int osr_bci_;
   std::vector<const Method*> methods_;  // it, and those inlined
@@ -188,6 +244,8 @@ class CompilationLog::Record final : public ir::CompilationObserver {
 
   // Only while the code is generated.
   const ir::Node* node_ = nullptr;
+  const ir::Node* to_remark_on_ = nullptr;  // until its first instruction
+  std::string_view aside_;
   std::vector<const ir::Node*> deferred_;
 };
 
@@ -239,6 +297,7 @@ void CompilationLog::Record::write_node(JsonWriter& json, const NodeLine& node) 
   json.field("text", node.text);
   write_numbers(json, "inputs", node.inputs);
   write_origin(json, node.origin);
+  if (node.is_for_stepper) json.field("aside", "stepper");
 }
 
 // A node has changed if it has other inputs, or has moved to another block.
@@ -279,14 +338,11 @@ void CompilationLog::Record::write_stage(JsonWriter& json, const Stage& stage,
 }
 
 void CompilationLog::Record::write_listing(JsonWriter& json) const {
-  if (stages_.empty()) {
-    return json.field(
-        "error", size == 0 ? format("Compilation {} has no graph: it is {}.", compile_id_, state)
-                           : format("The graphs of nmethod {} have made room for later ones. Go "
-                                    "back, break nmethod {}, and ask when it is compiled.",
-                                    compile_id_, compile_id_));
-  }
+  if (stages_.empty() && size == 0)
+    return json.field("error",
+                      format("Compilation {} has no graph: it is {}.", compile_id_, state));
   write_summary(json);
+  if (stages_.empty()) return;
   json.array("methods", [&] {
     for (const Method* each : methods_) json.object("", [&] { write_method(json, *each, true); });
   });
@@ -302,6 +358,8 @@ void CompilationLog::Record::write_listing(JsonWriter& json) const {
         json.field("text", line.text);
         json.field("node", line.node);
         write_origin(json, line.origin);
+        if (!line.aside.empty()) json.field("aside", line.aside);
+        if (!line.remark.empty()) json.field("remark", line.remark);
       });
     }
   });
@@ -311,10 +369,12 @@ CompilationLog::CompilationLog() = default;
 CompilationLog::~CompilationLog() = default;
 
 ir::CompilationObserver* CompilationLog::observer_for(const CompileRequest& request) {
-  if (!is_program_method(*request.method)) return nullptr;
   const Untracked untracked;
   std::unique_ptr<Record>& record = records_[request.compile_id];
-  if (!record) record = std::make_unique<Record>(request);
+  if (!record) {
+    record = std::make_unique<Record>(
+        request, is_program_method(*request.method) || request.compile_id == wanted_);
+  }
   return record.get();
 }
 
@@ -328,12 +388,14 @@ void CompilationLog::note(const PostedEvent& event) {
     Record& record = *records_[done->compile_id];
     record.size = done->succeeded ? done->code_size : 0;
     if (!done->succeeded) record.state = format("given up: {}", done->outcome);
+    record.finish();
     lines_kept_ += record.line_count;
     // Another thread may be in the middle of an older one.
     for (auto old = records_.lower_bound(oldest_with_graphs_);
          lines_kept_ > most_lines && old->first < done->compile_id &&
          old->second->state != "being compiled";
          ++old) {
+      if (old->first == wanted_) continue;
       lines_kept_ -= old->second->line_count;
       old->second->forget_graphs();
       oldest_with_graphs_ = old->first + 1;

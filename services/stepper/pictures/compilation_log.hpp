@@ -1,9 +1,13 @@
-// What the compiler did with each of the program's methods. An nmethod keeps only what running it
-// takes, so the graphs and the instructions are noted here while they are made.
+// What the compiler did with each method. An nmethod keeps only what running it takes, so the
+// decisions, the graphs and the instructions are noted here while they are made.
+//
+// Graphs are large, so only the program's latest are kept. For any other, cortado-lab repeats the
+// run, and says beforehand which one it wants.
 #pragma once
 
 #include <map>
 #include <memory>
+#include <optional>
 
 #include "services/logging/json_writer.hpp"
 #include "vm/base/events.hpp"
@@ -22,7 +26,7 @@ class CompilationLog {
   CompilationLog();
   ~CompilationLog();
 
-  // Null for a method of the JDK's.
+  void keep_graphs_of(int64_t compile_id) { wanted_ = compile_id; }
   ir::CompilationObserver* observer_for(const CompileRequest& request);
   void note(const PostedEvent& event);
 
@@ -42,6 +46,7 @@ class CompilationLog {
   std::map<int64_t, std::unique_ptr<Record>> records_;  // by compile id
   size_t lines_kept_ = 0;
   int64_t oldest_with_graphs_ = 0;
+  std::optional<int64_t> wanted_;
 };
 
 }  // namespace cortado::stepper

@@ -158,11 +158,6 @@ void write_profile(JsonWriter& json, const std::string& subject, const Compilati
 void write_listing(JsonWriter& json, const std::string& subject, const CompilationLog& log) {
   answer_or_refuse(json, [&] {
     const Method& method = find_method(subject, log);
-    if (!is_program_method(method)) {
-      throw Refusal{
-          format("{} is the JDK's. To see its code, start with -XX:+PrintIR or -XX:+PrintAssembly.",
-                 short_name(method))};
-    }
     const std::optional<int64_t> compile_id =
         parse_number(subject) ? parse_number(subject) : log.newest_of(method);
     if (!compile_id || log.method_of(*compile_id) == nullptr) {

@@ -133,24 +133,34 @@ std::string text_of_string(const Object* string) {
          (length > longest ? "..." : "");
 }
 
-void ObjectCatalog::choose(const std::vector<ObjectRoot>& roots) {
+void ObjectCatalog::choose(const std::vector<ObjectRoot>& roots, const Births& births,
+                           ObjectNumbers& numbers) {
   forget_collected();
+  const size_t known = slots_.size();
   written_.clear();
   chosen_.clear();
   has_more_ = false;
   for (const ObjectRoot& root : roots) reach(root.object, root.description);
-  // Of an object's roots, the first with a name tells the most.
-  for (size_t i = roots.size(); i-- > 0;) {
-    const Identity* identity = identity_of(roots[i].object);
-    if (roots[i].has_name && identity != nullptr && identity->is_in_sight)
-      identities_[index_of_[roots[i].object]].root = roots[i].description;
+  std::unordered_map<const Object*, ObjectRoot::Kind> best_kinds;
+  for (const ObjectRoot& root : roots) {
+    const Identity* identity = identity_of(root.object);
+    if (identity == nullptr || !identity->is_in_sight || root.kind <= best_kinds[root.object])
+      continue;
+    best_kinds[root.object] = root.kind;
+    identities_[index_of_[root.object]].root = root.description;
   }
   for (size_t next = 0; next < chosen_.size() && !has_more_; next++) {
-    const int holder = identity_of(chosen_[next])->id;
-    for_each_child(chosen_[next], [&](Object* child) {
+    const Object* holder = chosen_[next];
+    for_each_child(holder, [&](Object* child) {
       reach(child, "", holder);
       return !has_more_;
     });
+  }
+  const auto fingerprints = births.fingerprints_of(std::span(slots_).subspan(known));
+  for (size_t i = known; i < slots_.size(); i++) {
+    const auto found = fingerprints.find(slots_[i]);
+    identities_[i].id =
+        numbers.give(found != fingerprints.end() ? std::optional(found->second) : std::nullopt);
   }
   // Only a search that has seen everything can tell what is out of reach.
   for (size_t i = slots_.size(); i-- > 0 && !has_more_;) {
@@ -205,7 +215,7 @@ std::optional<int> ObjectCatalog::id_of(const Object* object) const {
 std::string ObjectCatalog::name_of(const Object* object) const {
   const Identity* identity = identity_of(object);
   if (identity == nullptr || !identity->is_in_sight) return "";
-  if (identity->holder == 0) return identity->root;
+  if (identity->holder == nullptr) return identity->root;
   for (const Object* outer : chosen_) {
     const std::string& root = identity_of(outer)->root;
     const std::string name = type_name(outer);
@@ -234,7 +244,7 @@ void ObjectCatalog::forget_collected() {
   identities_.resize(kept);
 }
 
-void ObjectCatalog::reach(Object* object, const std::string& root, int holder) {
+void ObjectCatalog::reach(Object* object, const std::string& root, const Object* holder) {
   const Identity* known = identity_of(object);
   if (known != nullptr && known->is_in_sight) return;
   if (chosen_.size() == most_chosen) {
@@ -244,7 +254,7 @@ void ObjectCatalog::reach(Object* object, const std::string& root, int holder) {
   if (known == nullptr) {
     index_of_[object] = slots_.size();
     slots_.push_back(object);
-    identities_.push_back({++last_id_, heap_offset_of(object)});
+    identities_.push_back({0, heap_offset_of(object)});
   }
   Identity& identity = identities_[index_of_[object]];
   identity.is_in_sight = true;
@@ -319,7 +329,7 @@ void ObjectCatalog::write_object(JsonWriter& json, const Object* object, size_t 
     if (!identity->is_in_sight && std::ranges::count(chosen_, object) > 0)
       json.field("is_out_of_sight", true);
     if (!identity->root.empty()) json.field("root", identity->root);
-    if (identity->holder != 0) json.field("holder", identity->holder);
+    if (identity->holder != nullptr) json.field("holder", id_of(identity->holder));
     if (has_moved(object)) json.field("was", identity->noted_address);
   }
   json.field("class", type_name(object));

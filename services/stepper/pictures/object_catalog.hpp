@@ -11,14 +11,19 @@
 #include <vector>
 
 #include "services/logging/json_writer.hpp"
+#include "services/stepper/following/births.hpp"
+#include "services/stepper/following/object_numbers.hpp"
 #include "services/stepper/pictures/frame_words.hpp"
 
 namespace cortado::stepper {
 
 struct ObjectRoot {
+  // Of an object's roots, the last kind here tells the most.
+  enum class Kind : uint8_t { UnnamedWord, NamedLocal, Static };
+
   Object* object;
   std::string description;
-  bool has_name = true;  // unlike a word of the operand stack, or a local that javac made
+  Kind kind;
 };
 
 struct NamedField {
@@ -38,7 +43,7 @@ struct ShownObject {
 class ObjectCatalog {
  public:
   // Picks the objects of a stop: those nearest to the roots, then known ones that are out of reach.
-  void choose(const std::vector<ObjectRoot>& roots);
+  void choose(const std::vector<ObjectRoot>& roots, const Births& births, ObjectNumbers& numbers);
   std::vector<ShownObject> shown() const;
   // From now on an object has moved only if it leaves the address that it has now.
   void note_addresses();
@@ -63,16 +68,16 @@ class ObjectCatalog {
 
  private:
   struct Identity {
-    int id;
+    int id;  // 0 until `choose` has ended
     size_t noted_address;
     std::string root;
-    int holder = 0;  // unless it is a root: the id of the object through which it was found
-    bool is_in_sight = false;  // of the program's frames and statics
+    const Object* holder = nullptr;  // unless it is a root: that through which it was found
+    bool is_in_sight = false;        // of the program's frames and statics
     bool is_garbage = false;
   };
 
   void forget_collected();
-  void reach(Object* object, const std::string& root, int holder = 0);
+  void reach(Object* object, const std::string& root, const Object* holder = nullptr);
   void explain_those_out_of_sight();
   const Identity* identity_of(const Object* object) const;
   void write_fields(JsonWriter& json, const Object* object, size_t first, size_t most);
@@ -80,7 +85,6 @@ class ObjectCatalog {
   std::vector<Object*>
       slots_;  // the collector's view of it: see vm/runtime/roots/watched_objects.hpp
   std::vector<Identity> identities_;  // in step with the slots
-  int last_id_ = 0;
 
   // Good until the next collection.
   std::unordered_map<const Object*, size_t> index_of_;

@@ -150,13 +150,14 @@ std::vector<ObjectRoot> ThreadPicture::roots() const {
         roots.push_back(
             {word.value.object,
              format("{} of {} in {}", describe_word(word), short_name(*frame.method), name),
-             !word.name.empty()});
+             word.name.empty() ? ObjectRoot::Kind::UnnamedWord : ObjectRoot::Kind::NamedLocal});
       }
       return roots.size() < plenty;
     });
   }
   for (const Word& field : static_fields()) {
-    if (field.value.object != nullptr) roots.push_back({field.value.object, describe_word(field)});
+    if (field.value.object != nullptr)
+      roots.push_back({field.value.object, describe_word(field), ObjectRoot::Kind::Static});
   }
   return roots;
 }

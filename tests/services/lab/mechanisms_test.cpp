@@ -1,5 +1,7 @@
 // The commands that show collectors, barriers, locks and the compiler, and the ways to stop at
 // them.
+#include <set>
+
 #include "tests/services/lab/stepping.hpp"
 
 namespace cortado::lab {
@@ -79,6 +81,16 @@ INSTANTIATE_TEST_SUITE_P(Collectors, TracingEndToEnd,
                          testing::Values("young", "generational", "semispace", "mark-sweep",
                                          "concurrent"));
 
+TEST_F(MechanismsEndToEnd, HalfwayThroughACollectionAnEarlierOnesMovesAreNotMarked) {
+  start({"-Xint", "-Xmn256k", source(chain), "young"});
+  run_all({"break 5", "break gc", "continue", "continue"});
+  const auto moves = HasSubstr(R"("was":)");
+  EXPECT_THAT(to_text(stop_after("continue")), moves);
+  const Json halfway = stop_after("step");
+  EXPECT_TRUE(is_set(halfway, "is_stale"));
+  EXPECT_THAT(to_text(halfway), Not(moves));
+}
+
 constexpr const char* stores = R"(public class Main {
   static class Box { int count; Object item; }
   static Box box; static long total;
@@ -132,6 +144,85 @@ TEST_F(MechanismsEndToEnd, ReverseContinueKeepsTheStopsIfTheHitIsOneAndAsksIfNot
   EXPECT_EQ(session_->attempt("rc", false).at("would_replace"), 1);
   run_all({"rc", "rc"});
   EXPECT_EQ(local("i"), "1998");
+}
+
+// Its first argument says how many objects it makes before those that matter.
+constexpr const char* three_boxes = R"(public class Main {
+  static class Box { int count; }
+  static Object waste;
+  public static void main(String[] args) {
+    for (int i = Integer.parseInt(args[0]); i > 0; i--) waste = new Object();
+    Box brief = new Box(), first = new Box();
+    first.count = 1;
+    brief = null;
+    Box second = new Box();
+    System.out.println();
+  }
+})";
+
+TEST_F(MechanismsEndToEnd, AnObjectKeepsItsNumberWhenStopsAreReplaced) {
+  const auto number = [&](const std::string& name) {
+    return run("object " + name).at("data").at("id");
+  };
+  // After a million objects the child no longer sees each one being made.
+  for (const char* earlier_objects : {"5000", "1100000"}) {
+    start({"-Xbatch", source(three_boxes), earlier_objects});
+    run_all({"break 10", "continue", "delete", "watch first.count"});
+    const Json first = number("first");
+    const Json second = number("second");
+    // At this new stop `brief` comes into sight for the first time, and before the others.
+    run_all({"rc", "delete"});
+    EXPECT_EQ(number("first"), first);
+    const Json brief = number("brief");
+    EXPECT_THAT(brief, Not(testing::AnyOf(first, second)));
+    run_all({"goto 0", "break 8", "break 10", "continue"});
+    EXPECT_EQ(number("brief"), brief);
+    run("continue");
+    EXPECT_EQ(number("first"), first);
+    EXPECT_EQ(number("second"), second);
+  }
+}
+
+TEST_F(MechanismsEndToEnd, WhatTheBootMadeKeepsItsNumberThoughItMovesAndCanBeWatched) {
+  start({source(R"(public class Main {
+    public static void main(String[] args) {
+      Thread self = Thread.currentThread(); String version = System.getProperty("java.version");
+      self.setName("other");
+      System.gc();
+      System.out.println();
+    }
+  })")});
+  run_all({"break 6", "continue", "delete", "watch self.name"});
+  const Json later = run("object version").at("data");
+  EXPECT_THAT(explanation_after("rc"), HasSubstr(R"(from "main" to "other")"));
+  const Json earlier = run("object #" + text_at(later, "id")).at("data");
+  EXPECT_EQ(earlier.at("text"), later.at("text"));
+  EXPECT_NE(earlier.at("address"), later.at("address"));
+}
+
+TEST_F(MechanismsEndToEnd, ABreakpointCostsNothingUntilItsLineIsReached) {
+  const std::string program = source(R"(public class Main {
+    public static void main(String[] args) {
+      long sum = 0;
+      for (int i = 0; i < 400000; i++)
+        sum += i % 7;
+      StringBuilder text = new StringBuilder("sum ");
+      System.out.println(text.append(sum));
+    }
+  })");
+  for (const char* flag : {"-Xint", "-Xbatch"}) {
+    const auto steps_seen_with = [&](std::initializer_list<const char*> commands) {
+      start({flag, program});
+      run_all(commands);
+      return number_at(session_->ask("steps"), "steps");
+    };
+    // The first million ticks are followed in any case, for `cards`.
+    const int64_t usual = steps_seen_with({"continue"});
+    EXPECT_LT(steps_seen_with({"break 7", "continue"}), usual + 10) << flag;
+    EXPECT_EQ(local("sum"), "1199997");
+    // A watchpoint does look at every step, which shows that they are counted.
+    EXPECT_GT(steps_seen_with({"watch System.out", "continue"}), usual + 200'000) << flag;
+  }
 }
 
 TEST_F(MechanismsEndToEnd, WatchAndCardsWorkLateInALongRun) {
@@ -244,7 +335,7 @@ TEST_F(MechanismsEndToEnd, AReentrantLockHasAHolder) {
   public class Main {
     static final ReentrantLock wanted = new ReentrantLock(), quiet = new ReentrantLock();
     public static void main(String[] args) throws Exception {
-      wanted.lock(); wanted.lock(); quiet.lock();
+      Lock alias = wanted; alias.lock(); wanted.lock(); quiet.lock();
       Thread other = new Thread(() -> wanted.lock(), "other");
       other.start();
       other.join();
@@ -311,11 +402,70 @@ TEST_F(CompilerViewsEndToEnd, GraphAndInstructionsLeadBackToTheBytecode) {
   EXPECT_EQ(removed.at(0).at("at"), Json::array({0, 5}));
   EXPECT_THAT(text("ir measure value"), testing::ContainsRegex("- v[0-9]+:I = Mul"));
   const std::string code = text("asm measure");
-  EXPECT_THAT(code,
-              testing::ContainsRegex("return n . n[^@]*@0[^@]*Square.area@2: imul\n[^;]*imul"));
+  EXPECT_THAT(code, testing::ContainsRegex("return n . n[^@]*Square.area@2: imul\n[^;]*imul"));
   // This one was made by a pass.
-  EXPECT_THAT(code, testing::ContainsRegex("Main.measure@2: imul\n[^;]*imul"));
+  EXPECT_THAT(code, testing::ContainsRegex("imul [^@]*; @2: imul"));
   EXPECT_THAT(refusal("ir main"), HasSubstr("not been compiled"));
+}
+
+TEST_F(CompilerViewsEndToEnd, AsmLeavesOutWhatAFirstReadingDoesNotNeed) {
+  run_all({"delete", "continue"});
+  const auto stop_point = HasSubstr("cmp byte ptr [abs");
+  const auto padding = HasSubstr("int3");
+  EXPECT_THAT(text("asm measure"), AllOf(Not(stop_point), Not(padding), HasSubstr("safepoint poll"),
+                                         HasSubstr("bet: "), HasSubstr("(asm --all)")));
+  EXPECT_THAT(text("asm measure --all"), AllOf(stop_point, padding));
+  // The program needs a move, even if it stands before a node of the stepper's.
+  const Json instructions = run("asm measure").at("data").at("instructions");
+  for (const Json& each : instructions) {
+    if (text_at(each, "aside") == "stepper") {
+      EXPECT_THAT(text_at(each, "text"), Not(testing::StartsWith("mov")));
+    }
+  }
+}
+
+constexpr const char* loops = R"(public class Main {
+  static int add(int[] from, int[] to, int n) {
+    int larger = 0;
+    for (int i = 0; i < n; i++) to[i] = from[i] + 1;
+    for (int i = 0; i < n; i++) larger = larger * 31 + (to[i] > larger ? 1 : 2);
+    return larger;
+  }
+  public static void main(String[] args) {
+    for (int i = 0; i < 3000; i++) Integer.toString(add(new int[50], new int[50], 50));
+    System.out.println();
+  }
+})";
+
+TEST_F(MechanismsEndToEnd, TheNodesThatLoopPassesMakeHaveABytecode) {
+  start({"-Xbatch", "-XX:CompileThreshold=200", "-XX:-CompiledStopPoints", "-XX:+UseSuperWord",
+         "-XX:LoopMaxUnroll=4", source(loops)});
+  run("continue");
+  const Json passes = run("ir add").at("data").at("passes");
+  std::set<std::string> makers;
+  for (const Json& pass : passes) {
+    for (const Json& block : pass.at("blocks")) {
+      for (const Json& node : block.at("nodes")) {
+        const std::string text = node.at("text");
+        if (text_at(node, "change") != "added") continue;
+        makers.insert(text_at(pass, "name"));
+        EXPECT_FALSE(node.at("at").is_null()) << text << ", from " << pass.at("name");
+      }
+    }
+  }
+  EXPECT_THAT(makers, testing::IsSupersetOf({"counted loops", "vectorization"}));
+}
+
+TEST_F(MechanismsEndToEnd, TheJdksMethodsHaveProfilesGraphsAndCodeToo) {
+  start({"-Xbatch", "-XX:CompileThreshold=200", source(loops)});
+  run_all({"break 10", "continue"});
+  const std::string method = " Integer.toString(I)";
+  const Json profile = run("profile" + method);
+  EXPECT_FALSE(profile.contains("was_repeated"));
+  EXPECT_FALSE(profile.at("data").at("compilations").at(0).at("inlining").empty());
+  EXPECT_THAT(text("ir" + method), AllOf(HasSubstr("run again"), HasSubstr("Return")));
+  EXPECT_THAT(text("asm" + method), AllOf(Not(HasSubstr("run again")), HasSubstr("  ret")));
+  EXPECT_EQ(session_->stop_count(), 2);
 }
 
 TEST_F(CompilerViewsEndToEnd, ABreakpointFollowsOneNmethod) {

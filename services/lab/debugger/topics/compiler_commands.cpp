@@ -1,5 +1,6 @@
 // The commands `profile`, `ir` and `asm`.
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "services/common/text.hpp"
@@ -82,8 +83,9 @@ void profile(Session& session, const Arguments& arguments, Json& reply) {
   if (arguments.words.size() > 1) throw Error("Name one method, as in profile Main.sum.");
   const Json data = session.ask("profile", subject_of(session, arguments, false));
   std::string text = format(
-      "{}{} is {}.\nIts heat is {} of {}: calls, counted {} at a time, and a tenth of its loops' "
-      "rounds. Its code was thrown away {}.\n",
+      "{}{} is {}.\nIts heat is {}, and the threshold {}. Heat is calls, counted {} at a time, and "
+      "a "
+      "tenth of its loops' rounds. Its code was thrown away {}.\n",
       text_at(data, "name"), text_at(data, "descriptor"), text_at(data, "state"),
       text_at(data, "heat"), text_at(data, "threshold"), text_at(data, "calls_per_report"),
       counted(number_at(data, "invalidations"), "time"));
@@ -104,9 +106,19 @@ void profile(Session& session, const Arguments& arguments, Json& reply) {
   reply["text"] = text;
 }
 
-// An inlined method need not have been in any stop, so its source may be new.
 Json ask_for_listing(Session& session, const Arguments& arguments) {
   Json listing = session.ask("listing", subject_of(session, arguments, true));
+  // The child does not keep every graph (services/stepper/pictures/compilation_log.hpp).
+  if (!listing.contains("passes")) {
+    session.ask_at_start("keep-graphs", text_at(listing, "compile_id"));
+    listing = session.ask("listing", text_at(listing, "compile_id"));
+  }
+  if (!listing.contains("passes")) {
+    throw Error(
+        "That was compiled before the first stop. To see its code, start with -XX:+PrintIR or "
+        "-XX:+PrintAssembly.");
+  }
+  // An inlined method need not have been in any stop, so its source may be new.
   Json sources = Json::object();
   for (const Json& method : listing.at("methods")) {
     if (is_set(method, "is_jdk") || method.at("source").is_null() ||
@@ -189,7 +201,8 @@ size_t find_pass(const Json& passes, const std::string& name) {
     if (format("{}", i) == name || text_at(passes[i], "name").starts_with(replaced(name, "_", " ")))
       return i;
   }
-  throw Error(format("There is no pass '{}'. These ran:\n{}", name, passes_view(passes)));
+  throw Error(format("There is no pass '{}'. These ran:\n{}Give a name or a number.", name,
+                     passes_view(passes)));
 }
 
 void ir(Session& session, const Arguments& arguments, Json& reply) {
@@ -209,29 +222,51 @@ void ir(Session& session, const Arguments& arguments, Json& reply) {
   reply["text"] = text;
 }
 
+// Only an inlined method needs its name.
+std::string bytecode_view(const Json& listing, const Json& at) {
+  const Origin origin = origin_at(listing, at);
+  return format("{}@{}: {}", at.at(0) == 0 ? "" : text_at(origin.method, "name"),
+                text_at(origin.bytecode, "bci"), text_at(origin.bytecode, "text"));
+}
+
+std::string source_view(const Json& listing, const Json& at) {
+  const Origin origin = origin_at(listing, at);
+  return source_line(listing.at("sources").value(text_at(origin.method, "source"), Json()),
+                     number_at(origin.bytecode, "line"));
+}
+
 void assembly(Session& session, const Arguments& arguments, Json& reply) {
   if (arguments.words.size() > 1) throw Error("Name one method or nmethod, as in asm Main.sum.");
   const Json listing = ask_for_listing(session, arguments);
   std::string text = title_of(listing);
+  std::map<std::string, int64_t> left_out;
   Json last_at;
-  std::string last_line;
+  std::string last_source;
   for (const Json& instruction : listing.at("instructions")) {
-    const Json& at = instruction.at("at");
-    if (!at.is_null() && std::exchange(last_at, at) != at) {
-      const Origin origin = origin_at(listing, at);
-      const std::string line =
-          source_line(listing.at("sources").value(text_at(origin.method, "source"), Json()),
-                      number_at(origin.bytecode, "line"));
-      if (std::exchange(last_line, line) != line) text += line;
-      text += format("         ; {}@{}: {}\n", text_at(origin.method, "name"),
-                     text_at(origin.bytecode, "bci"), text_at(origin.bytecode, "text"));
-    }
     const std::string line = text_at(instruction, "text");
     const bool is_code = !line.starts_with(';') && !line.ends_with(':');
-    if (is_code && at.is_null() && !std::exchange(last_at, at).is_null())
-      text += "         ; of no one bytecode\n";
-    text += is_code ? format("  {:#06x}     {}\n", number_at(instruction, "offset"), line)
-                    : format("         {}\n", line);
+    if (instruction.contains("aside") && !arguments.wants_all) {
+      left_out[text_at(instruction, "aside")] += is_code ? 1 : 0;
+      continue;
+    }
+    if (!is_code) {
+      text += format("         {}\n", line);
+      continue;
+    }
+    std::vector<std::string> remarks;
+    const Json& at = instruction.at("at");
+    if (std::exchange(last_at, at) != at && !at.is_null()) {
+      const std::string source = source_view(listing, at);
+      if (std::exchange(last_source, source) != source) text += source;
+      remarks.push_back(bytecode_view(listing, at));
+    }
+    if (instruction.contains("remark")) remarks.push_back(text_at(instruction, "remark"));
+    text += format("  {:#06x}     {}\n", number_at(instruction, "offset"),
+                   remarks.empty() ? line : format("{:<38}  ; {}", line, join_text(remarks, "; ")));
+  }
+  if (!arguments.wants_all) {
+    text += format("... and {} on slow paths, and {} that only a seeded run has (asm --all)\n",
+                   counted(left_out["slow path"], "instruction"), left_out["stepper"]);
   }
   reply["data"] = listing;
   reply["text"] = text;
@@ -252,7 +287,9 @@ const CommandRegistration registration({
      "METHOD may be an nmethod's number, and PASS a number or a name. --all shows every pass.", ir,
      method_names},
     {"asm", "", "[METHOD]", Group::Looking, "Machine code, under its source and bytecode",
-     "METHOD may be an nmethod's number.", assembly, method_names},
+     "METHOD may be an nmethod's number. --all adds the slow paths, the padding, and what counts "
+     "ticks or lets the stepper stop.",
+     assembly, method_names},
 });
 
 }  // namespace

@@ -30,7 +30,7 @@ int64_t birth_of(Session& session, const Json& stop, const std::string& name) {
     answer = identify();
   }
   if (answer.at("birth").is_null())
-    throw Error("The JDK made that object before main, so it cannot be watched.");
+    throw Error("The stepper did not see that object being made, so it cannot be watched.");
   return answer.at("birth");
 }
 
