@@ -160,6 +160,20 @@ test("the page gives the program its input, and a replay gets the same", async (
   assert.equal(await tab.text("#printed"), "Your name? Zoë\nHello, Zoë\nAda\nHello, Ada\nBye\n");
 });
 
+test("a static initializer gets its input too", async (t) => {
+  const tab = await view(t, program("AskEarly"));
+  assert.match(await tab.text("#explanation"), /a static initializer reads input/);
+  await tab.type("break AskEarly.main");
+  await tab.page.keyboard.press("c");
+  await tab.shows("#kind", "waiting for input");
+  await tab.page.keyboard.type("Ada\n");
+  await tab.shows("#kind", "breakpoint");
+  await tab.press("s", "ArrowLeft");
+  await tab.page.keyboard.press("c");
+  await tab.click("#do-replace");
+  assert.equal(await tab.text("#printed"), "Your name? Ada\nHello, Ada\n");
+});
+
 test("an empty line repeats the last move, and quit ends the server", async (t) => {
   const { url, child } = await serve(t, program("Shop"));
   const tab = await openTab(t, url);

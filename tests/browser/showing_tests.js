@@ -152,6 +152,9 @@ test("the compiler's four listings are linked, and a deoptimization shows both f
   await tab.pressUntil("c", "#explanation", /sidesOf/, 5);
   await tab.click("#shortcut");
   await assertListingsAreLinked(tab);
+  assert.doesNotMatch(await tab.text("#linked-graph") + await tab.text("#linked-instructions"), /StopPoint|int3/);
+  await tab.click("#all-instructions");
+  assert.match(await tab.text("#linked-graph") + await tab.text("#linked-instructions"), /StopPoint.*int3/);
   await tab.page.selectOption("#pass", { index: 0 });
   await tab.page.focus("#linked-graph");
   await tab.press("ArrowDown");
@@ -167,6 +170,20 @@ test("the compiler's four listings are linked, and a deoptimization shows both f
   const [compiled, interpreted] = await tab.texts(".scope .lit .value");
   assert.deepEqual([compiled, interpreted], ["3 int", "3 int"]);
   await assertLegible(tab);
+});
+
+test("the JDK's code, and any after the end, is shown when asked for, since that takes a replay", async (t) => {
+  const tab = await view(t, "-XX:CompileThreshold=50", program("Chatty"));
+  await tab.type("break compile all");
+  await tab.pressUntil("c", "#explanation", /^String/, 20);
+  await tab.click("#shortcut");
+  await tab.click("#ask-compiler");
+  assert.match(await tab.text("#linked-instructions"), /ret/);
+  await tab.type("delete", "continue");
+  await tab.page.selectOption("#nmethod", { index: 1 });
+  await tab.click("#show-profile-of-method");
+  await tab.click("#ask-compiler");
+  assert.match(await tab.text("#compiler"), /Heat .*nmethod \d+/);
 });
 
 test("an export has the compiler's listings", async (t) => {
@@ -199,6 +216,8 @@ test("NMT is of the stop on show", async (t) => {
   const tab = await view(t, "samples/NativeLeak.java");
   await tab.press("c", "3");
   assert.match(await tab.text("#native-memory tr:has-text('Other')"), /\d MB/);
+  // It grew between the two stops, and not all at once at the second.
+  assert.match(await tab.page.getAttribute(".total .line", "d"), /L100.0 8.0/);
   await tab.press("Home");
   assert.doesNotMatch((await tab.texts("#native-memory tr:has-text('Other')")).join(), /MB/);
 });

@@ -282,6 +282,7 @@ interface GraphNode {
   text: string;
   at: At;
   change?: string;
+  aside?: string;
 }
 
 interface Pass {
@@ -296,7 +297,7 @@ interface CompiledCode extends Compilation {
   methods: { name: string; source: string; code: Bytecode[] }[];
   sources: Record<string, string>;
   passes: Pass[];
-  instructions: { offset: number; text: string; node: number | null; at: At }[];
+  instructions: { offset: number; text: string; node: number | null; at: At; aside?: string; remark?: string }[];
 }
 
 interface Reply {

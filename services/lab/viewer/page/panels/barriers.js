@@ -56,8 +56,10 @@ function cardStrip({ name, bottom, top }, { size, dirty }) {
 /** @param {Card} card @param {number} index @param {View} view */
 function cardRow({ address: start, space, store, references, references_omitted }, index, view) {
   const isFresh = store && store.tick > (view.previousStop?.tick ?? -1);
+  const holder = (/** @type {Card["references"][0]} */ { holder_class, holder, name }) =>
+    !name.startsWith("static ") && `${holder_class}${holder === null ? "" : ` #${holder}`}${name.startsWith("[") ? "" : "."}`;
   const reference = (/** @type {Card["references"][0]} */ field, /** @type {number} */ i) =>
-    html("div", { class: "pair" }, span("", field.holder_class, field.holder !== null && ` #${field.holder}`, field.name.startsWith("[") ? "" : ".", html("b", {}, field.name), " →"), valueOf(field, `card-${index}-${i}`, view));
+    html("div", { class: "pair" }, span("", holder(field), html("b", {}, field.name), " →"), valueOf(field, `card-${index}-${i}`, view));
   return html(
     "section",
     { class: classes({ entry: true, fresh: isFresh }) },

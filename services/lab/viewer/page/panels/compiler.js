@@ -29,10 +29,11 @@ export const compilerPanel = {
     }
     const question = `${isProfile ? "profile" : "ir"} ${id ?? frame?.name}`;
     const { answer, asOf } = findAnswer(question, isProfile && view.commands !== null, view);
-    // At an earlier stop the VM has to run the program again, so there it is asked only on request.
-    if (!answer && view.canAsk && view.isAtLastStop) view.commands?.ask(question);
-    if (!isOutdated(content, answer ?? stop, question, isProfile && asOf === view.position, !answer && view.canAsk)) return;
-    if (!answer) fill(content, missing(question, view));
+    // For an earlier stop, after the end, or for the JDK's code, the VM has to run the program again. That is done only on request.
+    const needsReplay = !view.isAtLastStop || stop.kind === "exit" || (!isProfile && nmethods.some(({ compile_id, is_jdk }) => compile_id === id && is_jdk));
+    if (!answer && view.canAsk && !needsReplay) view.commands?.ask(question);
+    if (!isOutdated(content, answer ?? stop, question, isProfile && asOf === view.position, !answer && view.activity)) return;
+    if (!answer) fill(content, missing(question, needsReplay, view));
     else if (!answer.ok) fill(content, note(answer.text), more("ask-again", "Ask again", () => view.commands?.ask(question)));
     else if (!isProfile) fill(content, linkedListings(answer.data));
     else fill(content, asOf !== view.position && note(`As of stop ${asOf}.`), profile(answer.data));
@@ -48,10 +49,11 @@ function findAnswer(question, mustBeFresh, { recording, position }) {
   return {};
 }
 
-/** @param {string} question @param {View} view */
-function missing(question, view) {
-  if (!view.canAsk) return note(view.commands ? "The VM can be asked at a stop before the program's end." : "This file has the compiler's work only for the program's first nmethods, from the stop at which each was compiled.");
-  if (view.isAtLastStop) return note("Asking the VM…");
+/** @param {string} question @param {boolean} needsReplay @param {View} view */
+function missing(question, needsReplay, view) {
+  if (!view.commands) return note("This file has the compiler's work only for the program's first nmethods, from the stop at which each was compiled.");
+  if (view.activity !== "stopped") return note("The VM can be asked while it is at a stop.");
+  if (!needsReplay) return note("Asking the VM…");
   return more("ask-compiler", "Run the program again up to this stop, and ask", () => view.commands?.ask(question));
 }
 

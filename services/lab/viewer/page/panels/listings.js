@@ -12,20 +12,26 @@ const TINTS = 6;
 export function linkedListings(code) {
   const links = new Links(code);
   const graph = links.listing("graph", "Graph");
+  const instructions = links.listing("instructions", "Instructions");
   const passes = /** @type {HTMLSelectElement} */ (html("select", { id: "pass", "aria-label": "After which pass" }, code.passes.map(passOption)));
-  const showPass = () => fill(graph, graphRows(code.passes[passes.selectedIndex], links));
+  const all = /** @type {HTMLInputElement} */ (html("input", { id: "all-instructions", type: "checkbox" }));
+  const show = () => {
+    const isShown = (/** @type {{aside?: string}} */ { aside }) => all.checked || !aside;
+    fill(graph, graphRows(code.passes[passes.selectedIndex], isShown, links));
+    fill(instructions, instructionRows(code.instructions.filter(isShown), links));
+  };
   passes.selectedIndex = code.passes.length - 1;
-  passes.onchange = showPass;
-  showPass();
+  passes.onchange = all.onchange = show;
   const column = (/** @type {HTMLElement} */ listing, /** @type {HTMLElement | null} */ tool = null) =>
     html("section", {}, html("h4", {}, listing.ariaLabel, tool), listing);
+  show();
   return html(
     "div",
     { class: "listings" },
     column(fill(links.listing("source", "Source"), sourceRows(code, links))),
     column(fill(links.listing("bytecode", "Bytecode"), bytecodeRows(code, links))),
     column(graph, passes),
-    column(fill(links.listing("instructions", "Instructions"), instructionRows(code, links))),
+    column(instructions, html("label", { title: "Also slow paths, padding, and what only a seeded run has" }, all, "All")),
   );
 }
 
@@ -110,7 +116,7 @@ function sourceRows({ methods, sources }, links) {
       links.row(used.has(first + i) ? { line: `${source}:${first + i}` } : {}, "", [span("gutter", String(first + i)), ...sourceLine(text.slice(indent))]);
     return [caption(name), ...lines.map(row)];
   });
-  return rows.length > 0 ? rows : note("Its source was not found.");
+  return rows.length > 0 ? rows : note(methods[0].is_jdk ? "The JDK's source is not shown." : "Its source was not found.");
 }
 
 /** @param {CompiledCode} code @param {Links} links */
@@ -118,8 +124,8 @@ function bytecodeRows({ methods }, links) {
   return methods.flatMap(({ name, code }, i) => [caption(name), ...code.map((bytecode) => links.row(links.origin([i, bytecode.bci]), "", bytecodeParts(bytecode)))]);
 }
 
-/** @param {Pass} pass @param {Links} links */
-function graphRows({ blocks, removed }, links) {
+/** @param {Pass} pass @param {(node: GraphNode) => boolean} isShown @param {Links} links */
+function graphRows({ blocks, removed }, isShown, links) {
   /** @type {Record<string, string>} */
   const signs = { added: "+", changed: "~", removed: "−" };
   const row = (/** @type {GraphNode} */ { id, text, at, change = "" }) => links.row(links.origin(at, id), change, [span("gutter sign", signs[change] ?? ""), span("wrapped", text)]);
@@ -128,16 +134,16 @@ function graphRows({ blocks, removed }, links) {
     [`B${id}`, predecessors.length > 0 && `from ${names(predecessors)}`, successors.length > 0 && `to ${names(successors)}`, loop_depth > 0 && `loop depth ${loop_depth}`, is_cold && "cold"].filter(Boolean).join(" · ");
   return [
     ...(removed.length > 0 ? [caption("Removed by this pass"), ...removed.map((node) => row({ ...node, change: "removed" }))] : []),
-    ...blocks.flatMap((block) => [caption(heading(block)), ...block.nodes.map(row)]),
+    ...blocks.flatMap((block) => [caption(heading(block)), ...block.nodes.filter((node) => node.change || isShown(node)).map(row)]),
   ];
 }
 
-/** @param {CompiledCode} code @param {Links} links */
-function instructionRows({ instructions }, links) {
-  return instructions.map(({ offset, text, node, at }) => {
+/** @param {CompiledCode["instructions"]} instructions @param {Links} links */
+function instructionRows(instructions, links) {
+  return instructions.map(({ offset, text, node, at, remark }) => {
     if (text.endsWith(":")) return caption(text);
     const [mnemonic] = text.split(" ", 1);
-    const parts = text.startsWith(";") ? [span("gutter"), span("wrapped comment", text)] : [span("gutter", String(offset)), span("wrapped", html("b", {}, mnemonic), text.slice(mnemonic.length))];
+    const parts = text.startsWith(";") ? [span("gutter"), span("wrapped comment", text)] : [span("gutter", String(offset)), span("wrapped", html("b", {}, mnemonic), text.slice(mnemonic.length), remark && span("comment", ` ; ${remark}`))];
     return links.row(links.origin(at, node), "", parts);
   });
 }

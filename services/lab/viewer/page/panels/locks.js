@@ -51,7 +51,7 @@ function lockBox(lock, index, isDeadlocked, view) {
       { class: style },
       html("button", { id: `lock-${index}-${style}-${id}`, class: "pill", disabled: !thread, click }, thread?.name ?? `thread ${id}`),
       ` ${deed}`,
-      frame && span("faint", ` in ${frame.name}${frame.line ? `, line ${frame.line}` : ""}`),
+      frame && span("faint", `, and is now in ${frame.name}${frame.line ? `, line ${frame.line}` : ""}`),
     );
   };
   return html(

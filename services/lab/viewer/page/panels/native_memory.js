@@ -24,7 +24,7 @@ export const nativeMemoryPanel = {
       box,
       html("h3", {}, `${bytes(nmt.committed)} committed`, span("faint", ` of ${bytes(nmt.reserved)} reserved`)),
       html("div", { class: "total" }, chart(totals)),
-      html("p", { class: "ends faint" }, span("", `${bytes(totals[0].committed)} at main`), span("", `tick ${number(tick)}`)),
+      html("p", { class: "ends faint" }, span("", `${bytes(totals[0].committed)} at main`), span("", "measured at stops"), span("", `tick ${number(tick)}`)),
       html("table", {}, html("tr", {}, titles.map((title) => html("th", {}, title))), categories.map((category) => row(category, stops))),
     );
   },
@@ -54,13 +54,13 @@ function row({ name, committed, reserved }, stops) {
   );
 }
 
-/** Steps, on a scale from zero to the peak. @param {Sample[]} samples */
+/** On a scale from zero to the peak. Steps would claim that nothing changed between two stops. @param {Sample[]} samples */
 function chart(samples) {
   const lastTick = Math.max(1, samples[samples.length - 1].tick);
   const peak = Math.max(1, ...samples.map(({ committed }) => committed));
   const y = (/** @type {Sample} */ { committed }) => (100 - (92 * committed) / peak).toFixed(1);
-  const steps = samples.map((sample) => `H${((100 * sample.tick) / lastTick).toFixed(1)}V${y(sample)}`);
-  const line = `M0 ${y(samples[0])}${steps.join("")}H100`;
+  const points = samples.map((sample) => `L${((100 * sample.tick) / lastTick).toFixed(1)} ${y(sample)}`);
+  const line = `M0 ${y(samples[0])}${points.join("")}H100`;
   return svg(
     "svg",
     { class: "chart", viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": true },

@@ -1,7 +1,7 @@
 // The program's data as boxes and arrows. During a collection each box has the colour that the
 // collector has given it, and its forwarding pointer. object_graph.js says where the boxes go.
 import { classes, fill, html, isOutdated, more, note, reveal, span, svg } from "viewer/dom.js";
-import { address, number } from "viewer/format.js";
+import { address, count, number } from "viewer/format.js";
 import { ObjectGraph } from "viewer/panels/object_graph.js";
 import { chooseFrame } from "viewer/stack.js";
 import { chooseObject, follow, objectCard, targetOf, watchButton } from "viewer/values.js";
@@ -180,7 +180,7 @@ function boxElement({ key, title, detail, rows, object, frame, leftOut }, place,
       where ?? (detail && span("", detail)),
     ),
     rows.map(row),
-    Boolean(leftOut) && html(object ? "button" : "div", { class: "field rest", tabindex: object && -1, click }, `${number(leftOut ?? 0)} ${rows.length > 0 ? "more" : "fields"}`),
+    Boolean(leftOut) && html(object ? "button" : "div", { class: "field rest", tabindex: object && -1, click }, rows.length > 0 ? `${number(leftOut ?? 0)} more` : count(leftOut ?? 0, "field")),
   );
 }
 

@@ -4,6 +4,8 @@ import { count, number } from "viewer/format.js";
 
 /** @typedef {import("viewer/inspector.js").Panel} Panel */
 
+const MOST_FIXED_LETTERS = 30;
+
 let mostEvents = 60;
 
 const filter = /** @type {HTMLInputElement} */ (
@@ -51,15 +53,19 @@ export const consolePanel = {
   isAvailable: (view) => view.commands !== null,
   draw(box, { replies }) {
     if (!isOutdated(box, replies)) return;
-    // A sentence wraps, and a table keeps its columns.
-    const paragraphs = (/** @type {string} */ text) => text.split(/(?<=\n)/).map((line) => (line.includes("  ") ? line : span("sentence", line)));
     const entries = replies.map(({ command, ok, text }) =>
-      html("pre", { class: !ok && "error" }, html("b", {}, `(lab) ${command}\n`), paragraphs(text)),
+      html("pre", { class: !ok && "error" }, html("b", {}, `(lab) ${command}\n`), text.split(/(?<=\n)/).map(consoleLine)),
     );
     fill(box, entries.length > 0 ? entries : note("Replies to commands appear here. Type help below."));
     box.scrollTop = entries.at(-1)?.offsetTop ?? 0;
   },
 };
+
+/** A row of a table keeps the columns that fit in the narrowest pane, and the rest wraps. @param {string} line */
+function consoleLine(line) {
+  const start = line.trimEnd().lastIndexOf("  ", MOST_FIXED_LETTERS);
+  return start < 0 ? span("sentence", line) : span("row", span("", line.slice(0, start + 2)), span("sentence", line.slice(start + 2)));
+}
 
 /** @type {Panel} */
 export const handoutPanel = {
