@@ -294,7 +294,7 @@ interface Pass {
 }
 
 interface CompiledCode extends Compilation {
-  methods: { name: string; source: string; code: Bytecode[] }[];
+  methods: { name: string; source: string; is_jdk: boolean; code: Bytecode[] }[];
   sources: Record<string, string>;
   passes: Pass[];
   instructions: { offset: number; text: string; node: number | null; at: At; aside?: string; remark?: string }[];
