@@ -69,9 +69,8 @@ add_tool_test(recorder "${CORTADO_JAVA_HOME}/bin/java" ${check_recorder})
 add_tool_test(random-methods "${tools}/random-methods" --count ${method_count} --mode batch --mode comp --mode java
   --mode generational)
 add_tool_test(random-methods.vectors "${tools}/random-methods" --first 1000000 --count ${method_count}
-  --mode sse --mode batch)
+  --mode sse --mode avx2 --mode batch)
 if(long)
-  add_tool_test(random-methods.avx512 "${tools}/random-methods" --first 1000000 --count ${method_count} --mode avx512)
   add_tool_test(random-methods.collectors "${tools}/random-methods" --count 50000 --mode batch
     --mode none --mode generational --mode semispace --mode mark-sweep --mode concurrent)
 endif()

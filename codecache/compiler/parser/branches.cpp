@@ -95,8 +95,12 @@ std::optional<bool> Parser::only_outcome_so_far() const {
 // That it is taken. This guides inlining and the layout of the blocks.
 double Parser::probability_of_branch() const {
   const SiteProfile site = site_at(bytecode_->bci);
-  double probability =
-      site.count < enough_samples ? 0.5 : std::clamp(1.0 * site.taken / site.count, 0.001, 0.999);
+  // A side that has just begun to run may go on to run often, so it does not count as cold.
+  const double least =
+      vm().flags.AggressiveInlining && has_lost(Bet::BranchNotTaken) ? 4 * Builder::rarely : 0.001;
+  double probability = site.count < enough_samples
+                           ? 0.5
+                           : std::clamp(1.0 * site.taken / site.count, least, 1 - least);
   if (site.count < enough_samples && vm().flags.AggressiveInlining) {
     const bool was_taken = !has_never_run(bytecode_->target);
     if (was_taken == has_never_run(bytecode_->next_bci)) probability = was_taken ? 0.999 : 0.001;

@@ -81,11 +81,14 @@ bool may_be_reassigned(const Field& final_field) {
   return writers == Writers::Others;
 }
 
-// Reflection can change most final instance fields, but not those of the JDK's method handles.
+// Reflection can change most final instance fields, but not those of the JDK's method handles, or
+// of a String.
 bool is_really_final(const Field& field) {
   if (!field.access.is_final()) return false;
-  const bool is_trusted = field.is_trusted_final() || is_stable(field) ||
-                          field.holder->name->view().starts_with("java/lang/invoke/");
+  const bool is_trusted =
+      field.is_trusted_final() || is_stable(field) ||
+      field.holder->name->view().starts_with("java/lang/invoke/") ||
+      (vm().flags.AggressiveInlining && field.holder->name->view() == "java/lang/String");
   return is_trusted && !may_be_reassigned(field);
 }
 

@@ -151,6 +151,24 @@ class Intrinsics {
     return build_.add({Kind::Fence}, {});
   }
 
+  // As in an enum's `values()`. A short array that is a constant is copied element by element.
+  Result clone() {
+    constexpr int32_t longest = 12;
+    Node* array = arguments_[0];
+    Klass* klass = array->facts.klass;
+    if (!has_shortcut(target_) || !array->is_constant() || klass->kind != KlassKind::ReferenceArray)
+      return std::nullopt;
+    Node* length = build_.length_of(array);
+    if (length->value > longest) return std::nullopt;
+    Node* copy = parser_.allocate(klass, parser_.state_before(), {length});
+    for (int32_t i = 0; i < length->value; i++) {
+      Node* index = graph_.int_constant(i);
+      Node* element = build_.add(element_access(Kind::Load, Type::Reference), {array, index});
+      build_.add(element_access(Kind::Store, Type::Reference), {copy, index, element});
+    }
+    return copy;
+  }
+
   // Most strings are short, so that calling the shortcut would cost more than the comparing.
   Result latin1_equals() {
     if (!has_shortcut(target_) || parser_.has_lost(Bet::Intrinsic)) return std::nullopt;
@@ -292,6 +310,7 @@ constexpr Intrinsic intrinsics[] = {
     {long_integer, "reverseBytes", &I::unary<Kind::ReverseBytes>},
     {long_integer, "rotateLeft", &I::binary<Kind::RotateLeft>},
     {long_integer, "rotateRight", &I::rotate_right},
+    {"java/lang/Object", "clone", &I::clone},
     {"java/lang/Object", "getClass", &I::get_class},
     {"java/lang/Object", "hashCode", &I::identity_hash},
     {"java/lang/StringLatin1", "equals", &I::latin1_equals},

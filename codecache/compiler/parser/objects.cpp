@@ -148,18 +148,23 @@ Node* Parser::assume_call_site_target(Node* site, const Field& field) {
   return target;
 }
 
+Node element_access(Kind kind, BasicType element) {
+  const size_t size = info(element).size;
+  return {.kind = kind,
+          .type = kind == Kind::Load ? value_type(element) : Type::Void,
+          .storage = element,
+          .scale = static_cast<uint8_t>(std::countr_zero(size)),
+          .offset = object_offsets::array_elements(size),
+          .location = &info(element)};
+}
+
 void Parser::parse_element_access() {
   const bool writes = bytecode_->is_between(Opcode::iastore, Opcode::sastore);
   const BasicType type = bytecode_->element_type();
   const int value_slots = writes ? info(type).slots : 0;
   Node* array = non_zero(peek(value_slots + 1));
   Node* index = in_bounds(peek(value_slots), build_.length_of(array));
-  const size_t size = info(type).size;
-  Node access{.kind = Kind::Store,
-              .storage = type,
-              .scale = static_cast<uint8_t>(std::countr_zero(size)),
-              .offset = object_offsets::array_elements(size),
-              .location = &info(type)};
+  Node access = element_access(writes ? Kind::Store : Kind::Load, type);
   if (writes) {
     if (type == BasicType::Reference) {
       add_checkpoint(bytecode_->bci);
@@ -170,8 +175,6 @@ void Parser::parse_element_access() {
                         type == BasicType::Byte ? masked_for_byte_array(array, peek()) : peek()});
     return drop(value_slots + 2);
   }
-  access.kind = Kind::Load;
-  access.type = value_type(type);
   const Klass* klass = array->facts.klass;
   if (type == BasicType::Reference && klass != nullptr && klass->is_array())
     access.facts = facts_of_instances(klass->element);

@@ -193,6 +193,9 @@ class Parser {
 Facts declared_facts(const Klass* context, std::string_view descriptor);
 Facts facts_of_instances(Klass* klass);
 
+// The prototype of a Load or a Store in an array.
+Node element_access(Kind kind, BasicType element);
+
 // What a virtual call reaches in this class. Null if the tables cannot say without the runtime's
 // help.
 Method* target_in(const Klass* klass, Method* resolved);

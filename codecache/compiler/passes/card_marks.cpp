@@ -11,6 +11,18 @@
 #include "codecache/compiler/compilation.hpp"
 
 namespace cortado::ir {
+namespace {
+
+// Such an object lies in two cards at most.
+bool is_small_allocation(const Node& node) {
+  if (node.is(Kind::New)) return node.klass->layout.instance_size() <= cards::size;
+  if (!node.is(Kind::NewArray) || node.klass->kind != KlassKind::ReferenceArray) return false;
+  const Node* length = original(node.inputs[0]);
+  return length->is_constant() && length->value >= 0 &&
+         array_size(node.klass->element_size(), length->value) <= cards::size;
+}
+
+}  // namespace
 
 void omit_card_marks(Graph& graph) {
   if (barriers::kind != cortado::Barrier::CardMark) return;
@@ -24,9 +36,7 @@ void omit_card_marks(Graph& graph) {
     }
     for (Node* node : block->nodes) {
       if (node->has(Stops) || node->is_call()) {
-        const bool is_small =
-            node->is(Kind::New) && node->klass->layout.instance_size() <= cards::size;
-        newest = is_small ? node : nullptr;
+        newest = is_small_allocation(*node) ? node : nullptr;
       } else if (node->is(Kind::Store) && node->storage == BasicType::Reference &&
                  original(node->inputs[0]) == newest) {
         node->omits_card_mark = newest->omits_card_mark = true;

@@ -1,7 +1,6 @@
 #include "codecache/compiler/passes/vector_body.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "codecache/compiler/passes/value_range.hpp"
 #include "vm/base/format.hpp"
@@ -39,18 +38,6 @@ std::optional<Kind> function_of(const Node& select) {
 Node* converted_from(BasicType from, Node* node) {
   node = original(node);
   return node->is(Kind::Convert) && node->inputs[0]->type == from ? node->inputs[0] : nullptr;
-}
-
-// Dividing by 4.0 gives just what multiplying by 0.25 does. Null for other divisors.
-Node* exact_reciprocal(Graph& graph, const Node& divisor) {
-  if (!divisor.is_constant() || !is_floating(divisor.type)) return nullptr;
-  const bool is_float = divisor.type == Type::Float;
-  const double value =
-      is_float ? from_slot<float>(divisor.value) : from_slot<double>(divisor.value);
-  int exponent = 0;
-  if (std::frexp(value, &exponent) != 0.5 || std::abs(exponent) > 100) return nullptr;
-  return graph.constant(divisor.type,
-                        is_float ? to_slot(static_cast<float>(1 / value)) : to_slot(1 / value));
 }
 
 class Translation {
@@ -141,6 +128,11 @@ class Translation {
       case Kind::Neg:
       case Kind::Abs:
       case Kind::Sqrt: return {vectors_.compute(node->kind, plain(node->inputs[0]))};
+      case Kind::BitCount:
+      case Kind::LeadingZeros:
+      case Kind::ReverseBytes:
+        need_whole_ints();
+        return {vectors_.convert(vectors_.compute(node->kind, plain(node->inputs[0])), node->type)};
       case Kind::Round: return {vectors_.round(plain(node->inputs[0]), node->rounding)};
       case Kind::Shl:
       case Kind::Shr:
@@ -170,7 +162,8 @@ class Translation {
   Lanes* load(const ElementAccess& access) {
     if (access.stride == 0) return broadcast(access.node);
     const auto [stream, offset] = place_of(access);
-    Lanes* elements = vectors_.load(stream, offset);
+    Lanes* elements = access.stride == 2 ? vectors_.load_every_other(stream, offset)
+                                         : vectors_.load(stream, offset);
     return access.node->type == Type::Int ? vectors_.convert(elements, int_lane_) : elements;
   }
 
@@ -200,8 +193,7 @@ class Translation {
       }
       return {vectors_.compute(direction_ > 0 ? Kind::Add : Kind::Sub, broadcast(phi), rounds)};
     }
-    if (is_floating(phi->type))
-      throw NotVectorized{"it carries a floating-point value, whose rounding depends on the order"};
+    if (is_floating(phi->type)) require_any_order(*phi);
     if (phi->type == Type::Reference) refuse_dependence();
     reduction->accumulator = vectors_.new_accumulator(phi->type);
     return {reduction->accumulator, &*reduction};
@@ -236,6 +228,17 @@ class Translation {
       return true;
     }
     return false;
+  }
+
+  // The least or the greatest of some numbers is the same in any order. A sum is not.
+  void require_any_order(const Node& phi) const {
+    const Node* next = original(phi.inputs[1]);
+    if (!next->is(Kind::Min) && !next->is(Kind::Max))
+      throw NotVectorized{"it carries a floating-point value, whose rounding depends on the order"};
+    // With a NaN the strip is done again (vectorization.cpp), so it must change nothing.
+    if (std::ranges::any_of(
+            accesses_, [](const ElementAccess& access) { return access.node->is(Kind::Store); }))
+      throw NotVectorized{"it both stores elements and seeks a floating-point minimum or maximum"};
   }
 
   void finish(Reduction& reduction) {
@@ -312,8 +315,6 @@ class Translation {
   Lanes* divide(const Node& node) {
     need_whole_ints();
     Lanes* dividend = plain(node.inputs[0]);
-    if (Node* factor = exact_reciprocal(scalars_.graph, *node.inputs[1]))
-      return vectors_.compute(Kind::Mul, dividend, broadcast(factor));
     return vectors_.compute(node.kind, dividend, plain(node.inputs[1]));
   }
 

@@ -7,7 +7,7 @@
 //   and four times as many of those fit in a register. So ints get lanes as narrow as the elements,
 //   unless some operation looks at bits that such a lane has lost.
 // - A *reduction*, such as `sum += a[i]`. Each lane keeps a sum of its own, and these are added in
-//   the end. That changes the order, which would change a floating-point result.
+//   the end. That changes the order, which would change a floating-point sum.
 #pragma once
 
 #include "codecache/compiler/passes/counter.hpp"

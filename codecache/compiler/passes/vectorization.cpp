@@ -89,7 +89,10 @@ class Vectorizer {
       direction_ = first->stride < 0 ? -1 : 1;
     for (const ElementAccess& access : accesses_) {
       if (access.stride == -direction_) refuse("one index goes up and another down");
-      if (access.stride != direction_ && (moves(access) || access.node->is(Kind::Store)))
+      const bool is_every_other =
+          access.stride == 2 && direction_ > 0 && access.node->is(Kind::Load);
+      if (access.stride != direction_ && !is_every_other &&
+          (moves(access) || access.node->is(Kind::Store)))
         refuse(format("an index moves by {} in each round, not by 1", access.stride));
     }
   }
@@ -150,7 +153,7 @@ class Vectorizer {
   // an element first. Lanes in reverse order make it wrong on both sides.
   Node* independent_rounds(const ElementAccess& earlier, const ElementAccess& later, Node* whole) {
     Node* zero = graph_.int_constant(0);
-    if (earlier.stride == 0 || later.stride == 0) return zero;
+    if (earlier.stride != later.stride) return zero;
     Node* ahead =
         earlier.root == later.root
             ? scalars_.compute(Kind::Sub, graph_.int_constant(later.constant), earlier.constant)
@@ -180,6 +183,8 @@ class Vectorizer {
       if (step_of(phi) == 0) continue;
       next.emplace_back(phi, advance(build, phi, main.copy_of(phi), count));
     }
+    Vector<std::pair<Node*, Node*>> starts;
+    for (const auto& [phi, after] : next) starts.emplace_back(phi, main.copy_of(phi));
     // Going down, the first lane is the strip's last round.
     if (direction_ < 0) {
       main.forget_copies();
@@ -189,6 +194,7 @@ class Vectorizer {
     Vector<Node*> inputs{count};
     for (Node* input : std::span(code.inputs).subspan(1)) inputs.push_back(main.copy_of(input));
     build.add({.kind = Kind::VectorLoop, .ticks = ticks_, .vector_code = &code}, inputs);
+    for (const auto& [phi, start] : starts) main.set_copy(phi, start);
 
     for (const auto& [phi, accumulator, kind, slot] : body.reductions) {
       Node* result =
@@ -196,6 +202,10 @@ class Vectorizer {
       const bool includes_start = code.inputs[slot] == phi;
       next.emplace_back(phi,
                         includes_start ? result : build.compute(*kind, result, main.copy_of(phi)));
+    }
+    // Of several NaNs, Java's answer is the first. The original loop finds out which that is.
+    for (const auto& [phi, after] : next) {
+      if (is_floating(phi->type)) main.continue_if({Condition::Equal, after, after});
     }
     for (const auto& [phi, after] : next) main.set_copy(phi->inputs[1], after);
     main.close();

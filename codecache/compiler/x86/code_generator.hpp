@@ -80,6 +80,7 @@ class CodeGenerator {
   void emit_load(const Node& node);
   void emit_store(const Node& node);
   void emit_copy(const Node& node);
+  void emit_short_copy(const x86::Mem& to, const x86::Mem& from, int bytes);
   void emit_bytes_equal(const Node& node);
   void emit_atomic(const Node& node);
   void emit_barrier_before(const Node& store, size_t value_index);

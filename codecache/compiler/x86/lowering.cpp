@@ -37,7 +37,8 @@ bool takes_immediate(const Node& node, size_t index) {
     case Kind::Select:
     case Kind::Guard:
     case Kind::If: return index == 1;
-    case Kind::CopyElements: return (index == 1 || index == 3) && constant.value == 0;
+    case Kind::CopyElements:
+      return index == 4 || ((index == 1 || index == 3) && constant.value == 0);
     case Kind::RangeCheck: return index == 1 || !node.inputs[1]->is_constant();
     default: return node.is_memory_access() && index == 1 && constant.value == 0;
   }
@@ -50,6 +51,22 @@ void fold_constant_index(Graph& graph, Node& access) {
   if (!fits_in_32_bits(offset)) return;
   access.offset = offset;
   access.inputs[1] = graph.int_constant(0);
+}
+
+// Unsafe's index is a Long that counts bytes, and outside the heap its base is null. An instruction
+// can add a base, an index and a constant by itself.
+void fold_unsafe_address(Node& access) {
+  Node*& base = access.inputs[0];
+  Node*& index = access.inputs[1];
+  if (index->type != Type::Long || !index->is(Kind::Add) || access.scale != 0) return;
+  if (const Node* addend = index->inputs[1]; addend->is_constant()) {
+    if (!fits_in_32_bits(addend->value) || !fits_in_32_bits(access.offset + addend->value)) return;
+    access.offset += addend->value;
+    index = index->inputs[0];
+  } else if (base->is_constant(0)) {
+    base = index->inputs[0];
+    index = index->inputs[1];
+  }
 }
 
 void drop_refinements(Graph& graph) {
@@ -69,6 +86,9 @@ void drop_refinements(Graph& graph) {
 
 void lower(Graph& graph) {
   drop_refinements(graph);
+  graph.for_each_node([](Node* node) {
+    if (node->is_memory_access()) fold_unsafe_address(*node);
+  });
   eliminate_dead_code(graph);
   for (Block* block : graph.blocks) {
     for (Node* node : std::exchange(block->nodes, {})) {

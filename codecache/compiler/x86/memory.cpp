@@ -1,4 +1,7 @@
 // Instructions that read and write memory (vm/oops/reference.hpp).
+#include <algorithm>
+#include <bit>
+
 #include "codecache/compiler/x86/code_generator.hpp"
 #include "gc/support/store_site.hpp"
 
@@ -93,12 +96,29 @@ void CodeGenerator::emit_copy(const Node& node) {
                ? x86::ptr(base, offset)
                : x86::ptr(base, gp_input(node, array + 1).r64(), node.scale, offset);
   };
-  as_.mov(x86::eax, gp_input(node, 4));
+  const int64_t bytes = node.inputs[4]->is_constant() ? node.inputs[4]->value << node.scale : 0;
+  if (bytes > 0 && bytes <= 16)
+    return emit_short_copy(element(2), element(0), static_cast<int>(bytes));
+  as_.emit(x86::Inst::kIdMov, x86::eax, gp_or_immediate(node, 4));
   if (node.scale != 0) as_.shl(x86::rax, node.scale);
   as_.mov(x86::qword_ptr(x86::rsp), x86::rax);
   as_.lea(x86::rax, element(0));
   as_.lea(x86::r11, element(2));
   as_.call(absolute(&stubs.copy_elements));
+}
+
+// The first and the last piece, which may overlap. Both are loaded first, since so may the arrays.
+void CodeGenerator::emit_short_copy(const x86::Mem& to, const x86::Mem& from, int bytes) {
+  const uint32_t size = std::min(std::bit_floor<uint32_t>(bytes), 8U);
+  const int last = bytes - static_cast<int>(size);
+  const auto piece = [&](const x86::Gpq& reg) {
+    const x86::Gp by_size[] = {reg.r8(), reg.r16(), reg.r32(), reg};
+    return by_size[std::countr_zero(size)];
+  };
+  as_.mov(piece(x86::rax), from);
+  if (last > 0) as_.mov(piece(x86::r11), from.cloneAdjusted(last));
+  as_.mov(to, piece(x86::rax));
+  if (last > 0) as_.mov(to.cloneAdjusted(last), piece(x86::r11));
 }
 
 // Compares eight bytes at a time, from the end. The last eight may reach back into the length and

@@ -54,9 +54,13 @@ void CodeGenerator::emit_allocation(const Node& node) {
     if (is_array) as_.mov(x86::r11d, gp_input(node, 0));
     call_runtime(node, is_array ? runtime_functions::new_array : runtime_functions::new_instance);
     if (node.omits_card_mark) {
+      // The object is no larger than a card, so its first and its last field are enough.
       emit_barrier_after(x86::ptr(x86::rax));
       emit_barrier_after(
-          x86::ptr(x86::rax, static_cast<int32_t>(node.klass->layout.instance_size()) - 1));
+          is_array
+              ? x86::ptr(x86::rax, gp_input(node, 0).r64(), std::countr_zero(sizeof(NarrowRef)),
+                         object_offsets::array_elements(sizeof(NarrowRef)) - 1)
+              : x86::ptr(x86::rax, static_cast<int32_t>(node.klass->layout.instance_size()) - 1));
     }
     as_.jmp(done);
   });

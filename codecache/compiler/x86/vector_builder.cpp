@@ -119,6 +119,20 @@ Lanes* VectorBuilder::load(int stream, int offset) {
   return add({Lanes::Load, type, {}, nullptr, nullptr, offset * size_of(type), stream});
 }
 
+// Each lane loads a pair of elements as one number, and keeps the upper. So nothing is read beyond
+// the last element that the loop uses; before an array's first lies its header.
+Lanes* VectorBuilder::load_every_other(int stream, int offset) {
+  const BasicType type = code_.streams[stream].type;
+  const int size = size_of(type);
+  if (size == 8) throw NotVectorized{format("it reads every other {}", info(type).keyword)};
+  Lanes* pairs = add(
+      {Lanes::Load, integer_of_size(2 * size), {}, nullptr, nullptr, (offset - 1) * size, stream});
+  const bool keeps_sign = type == Byte || type == Short;
+  Lanes* upper =
+      shift(keeps_sign ? Kind::Shr : Kind::Ushr, pairs, scalars_.graph.int_constant(8 * size));
+  return size < 4 ? upper : reinterpret(resize(upper, Int), type);
+}
+
 void VectorBuilder::store(int stream, int offset, Lanes* value) {
   const BasicType type = code_.streams[stream].type;
   add({Lanes::Store, type, {}, convert(value, type), nullptr, offset * size_of(type), stream});
@@ -132,7 +146,30 @@ Lanes* VectorBuilder::compute(Kind kind, Lanes* a) {
     return compute(Kind::And, a, constant(type, sign_bit(type) - 1));
   if (kind == Kind::Neg) return compute(Kind::Sub, constant(type, 0), a);
   if (kind == Kind::Abs && type == Long) return compute(Kind::Max, a, compute(Kind::Neg, a));
+  if (kind == Kind::BitCount || kind == Kind::LeadingZeros) return count_bits(kind, a);
+  if (kind == Kind::ReverseBytes) return reverse_bytes(a);
   return add({Lanes::Unary, type, opcode_for(kind, type), a});
+}
+
+Lanes* VectorBuilder::count_bits(Kind kind, Lanes* a) {
+  const auto& cpu = asmjit::CpuInfo::host().features().x86();
+  if (code_.width < 64 || !cpu.hasAVX512_VPOPCNTDQ() || !cpu.hasAVX512_CDI())
+    throw NotVectorized{format("only AVX-512 has a vector instruction for {}", name_of(kind))};
+  const uint32_t of_ints = kind == Kind::BitCount ? inst::kIdVpopcntd : inst::kIdVplzcntd;
+  const uint32_t of_longs = kind == Kind::BitCount ? inst::kIdVpopcntq : inst::kIdVplzcntq;
+  return add({Lanes::Unary, a->type, {0, a->type == Int ? of_ints : of_longs}, a});
+}
+
+// Exchanges the bytes of each pair, then the pairs, and in a long then the halves.
+Lanes* VectorBuilder::reverse_bytes(Lanes* a) {
+  constexpr Slot lower_parts[] = {0x00ff00ff00ff00ff, 0x0000ffff0000ffff, 0x00000000ffffffff};
+  for (int size = 1; size < size_of(a->type); size *= 2) {
+    Lanes* mask = constant(a->type, lower_parts[std::countr_zero<unsigned>(size)]);
+    Node* distance = scalars_.graph.int_constant(8 * size);
+    Lanes* down = compute(Kind::And, shift(Kind::Ushr, a, distance), mask);
+    a = compute(Kind::Or, down, shift(Kind::Shl, compute(Kind::And, a, mask), distance));
+  }
+  return a;
 }
 
 Lanes* VectorBuilder::compute(Kind kind, Lanes* a, Lanes* b) {

@@ -96,6 +96,7 @@ class VectorBuilder {
   int new_stream(Node* array, Node* index, BasicType type);
   // `offset` counts elements from the stream's start.
   Lanes* load(int stream, int offset);
+  Lanes* load_every_other(int stream, int offset);
   void store(int stream, int offset, Lanes* value);
 
   Lanes* compute(Kind kind, Lanes* a);
@@ -142,6 +143,8 @@ class VectorBuilder {
   int new_input(Node* value);
   Lanes* compare(Condition condition, Lanes* a, Lanes* b);
   Lanes* choose_extreme(Kind kind, Lanes* a, Lanes* b);
+  Lanes* count_bits(Kind kind, Lanes* a);
+  Lanes* reverse_bytes(Lanes* a);
   Lanes* multiply_longs(Lanes* a, Lanes* b);
   Lanes* resize(Lanes* a, BasicType to);
   Lanes* truncate_to_int(Lanes* a);

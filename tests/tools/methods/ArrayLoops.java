@@ -25,11 +25,11 @@ final class ArrayLoops {
             "int i = from; i < to; i++", "int i = from; i <= to - 1; i++", "int i = to - 1; i >= from; i--",
             "int i = to; i > from; i--", "int i = from; i != to; i++", "int i = to; i != from; i--",
             "int i = from; i < to; i++", "int i = from; i < to; i++",
-            "int i = from; i < to; i += 3", "int i = to - 1; i >= from; i -= 2");
+            "int i = from; i < to; i += 2", "int i = from; i < to; i += 3", "int i = to - 1; i >= from; i -= 2");
     /** j is a second counter. The trial keeps all of these in bounds until its last calls. */
     private static final List<String> INDEXES = List.of("i", "i", "i", "i", "i + 1", "i - 1", "i + 2", "i + shift",
             "shift + i - 1", "i - shift", "i + 17", "j");
-    private static final List<String> ODD_INDEXES = List.of("from", "2 * i - from", "to - i + from", "i & 15");
+    private static final List<String> ODD_INDEXES = List.of("from", "2 * i - from", "2 * i - from + 1", "to - i + from", "i & 15");
 
     private final Dice dice;
     private final List<Type> types;
@@ -70,9 +70,12 @@ final class ArrayLoops {
                     static long m%1$d(%2$s) {
                         int j = from + 2, intSum = k;
                         long longSum = ~k;
+                        float floatMost = k;
+                        double doubleMost = -0.0;
                         for (%4$s, j++) {
                 %5$s        }
-                        return 31 * longSum + 7L * intSum + j;
+                        return 31 * longSum + 7L * intSum + j + Float.floatToIntBits(floatMost)
+                                + Double.doubleToLongBits(doubleMost);
                     }
                     static void run%1$d() {
                         for (var trial = new methods.ArrayTrial(%1$d); trial.next(); ) {
@@ -93,6 +96,10 @@ final class ArrayLoops {
             return dice.pick("if (" + element(type) + " == (" + type + ") Long.MAX_VALUE) break;",
                     "if (i < to && " + element(type) + " == 64) return -i;", "if (i - from > 100) intSum--;",
                     "if (90 <= to - 2 * i + from) return i;", "if (i + Integer.MAX_VALUE - 120 < 0) longSum++;");
+        }
+        if (!type.isIntegral() && dice.percent(30)) {
+            return dice.pick("$ = Math.max($, #);", "$ = Math.min(#, $);", "$ = Math.max(Math.abs(#), $);")
+                    .replace("$", type + "Most").replace("#", element(type));
         }
         if (dice.percent(70)) {
             return "%s %s (%s) %s;".formatted(
@@ -130,7 +137,8 @@ final class ArrayLoops {
                 ? dice.pick("# & #", "# | #", "# ^ #", "~#", "# & 255", "(# & 255) + (# & 255) >> 1", "# << 3", "# >> 1",
                         "# >> 9", "# >>> 2", "(# & 255) >>> k", "# << k", "# >> k", "# >>> 33", "# / 7", "# % 10", "# / 4",
                         "# / (k | 1)", "# % (k | 1)", "# / #", "(byte) #", "(short) #", "(char) #",
-                        type == LONG ? "Long.rotateLeft(#, k)" : "Integer.rotateRight(#, k)", "(int) ((long) # * # >> 16)")
+                        type == LONG ? "Long.rotateLeft(#, k)" : "Integer.rotateRight(#, k)", "(int) ((long) # * # >> 16)",
+                        (type == LONG ? "Long." : "Integer.") + dice.pick("bitCount(#)", "numberOfLeadingZeros(#)", "reverseBytes(#)"))
                 : dice.pick("# + #", "# * #", "# / #", "(" + type + ") Math.sqrt(#)", "(" + type + ") Math.floor(#)",
                         "(" + type + ") Math.rint(#)", "(" + type + ") (int) #", "(float) #",
                         "Math.fma(#, #, #)", "Math.fma(@, @, @)", "# / 4", "(" + type + ") Math.round((float) #)");

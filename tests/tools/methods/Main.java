@@ -22,7 +22,7 @@ public final class Main {
               --first SEED     the first seed (default: 1); from 1000000 on, all are loops over arrays
               --count N        how many methods (default: 250)
               --mode NAME      batch (-Xbatch -XX:CompileThreshold=50), comp (-Xcomp), stops (batch with
-                               the stepper's stop points and named locals), sse or avx512 (batch with vectors of
+                               the stepper's stop points and named locals), sse or avx2 (batch with vectors of
                                at most that width), a collector's name (batch with that collector, which runs
                                often, and with -XX:+DeoptimizeALot), or java (the JDK's own VM); may be repeated
                                (default: the first three)
@@ -138,7 +138,7 @@ public final class Main {
             case "comp" -> compiling("-Xcomp");
             case "stops" -> compiling("-XX:CompileThreshold=50 -XX:+CompiledStopPoints -XX:+KeepNamedLocals");
             case "sse" -> compiling("-XX:CompileThreshold=50 -XX:MaxVectorSize=16");
-            case "avx512" -> compiling("-XX:CompileThreshold=50 -XX:MaxVectorSize=64");
+            case "avx2" -> compiling("-XX:CompileThreshold=50 -XX:MaxVectorSize=32");
             case "none" -> compiling("-XX:CompileThreshold=50 -XX:+DeoptimizeALot -XX:Collector=none");
             case "generational", "semispace", "mark-sweep", "concurrent" ->
                     compiling("-XX:CompileThreshold=50 -XX:+DeoptimizeALot -XX:GCALotInterval=5000 -XX:Collector=" + mode);

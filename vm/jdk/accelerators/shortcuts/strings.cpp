@@ -34,9 +34,11 @@ Answer compare_prefixes(Array* left, Array* right, int32_t left_length, int32_t 
   return at == shared ? left_length - right_length : (*a)[at] - (*b)[at];
 }
 
-// Four characters a step, whose products do not wait for each other.
+// Four characters a step, whose products do not wait for each other. For a long string the
+// library's own loop is faster, since the compiler gives it the processor's widest vectors.
 Answer hash_code(Array* string) {
-  if (string == nullptr) return Answer::declined();
+  constexpr int32_t longest = 256;
+  if (string == nullptr || string->length() > longest) return Answer::declined();
   std::span<uint8_t> rest = string->elements<uint8_t>();
   uint32_t hash = 0;
   for (; rest.size() >= 4; rest = rest.subspan(4))
