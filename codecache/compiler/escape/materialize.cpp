@@ -9,7 +9,9 @@
 namespace cortado::ir {
 namespace {
 
-std::string_view how_it_escapes(const Node& user) {
+std::string_view how_it_escapes(const Node& user, const Node* object) {
+  const bool is_accessed = user.is_memory_access() && current(user.inputs[0]) == object;
+  const bool has_unknown_index = is_accessed && !original(user.inputs[1])->is_constant();
   switch (user.kind) {
     case Kind::Call: return user.method != nullptr ? "passed to" : "passed to the VM";
     case Kind::LeafCall: return "passed to the VM";
@@ -17,9 +19,15 @@ std::string_view how_it_escapes(const Node& user) {
     case Kind::StopPoint:
     case Kind::Throw: return "thrown";
     case Kind::Goto: return "another path brings a different object";
-    case Kind::Load: return "read in a way that the compiler cannot follow";
+    case Kind::Load:
+      if (user.memory == Memory::Unknown)
+        return "its identity hash is needed, or it is read through Unsafe";
+      return has_unknown_index ? "read at an index that is not a constant"
+                               : "read after it may have been changed";
     case Kind::Store:
-    case Kind::StoreCheck: return "stored in the heap, or written at an unknown index";
+      return has_unknown_index ? "written at an index that is not a constant"
+                               : "stored in the heap";
+    case Kind::StoreCheck: return "stored in an array whose class must be checked";
     default: return "its identity is needed";
   }
 }
@@ -40,7 +48,7 @@ Node* Walk::make_real(Path& path, Node* value, const Node* user) {
   Vector<Tracked*> objects;
   collect(path, value, objects);
   if (objects.empty()) return path.resolve(value);
-  const Escape escape{how_it_escapes(*user), user, path.checkpoint};
+  const Escape escape{how_it_escapes(*user, current(value)), user, path.checkpoint};
   for (const Tracked* object : objects) {
     Account& account = account_of(object->name);
     // The report names the most frequent escape.

@@ -6,6 +6,15 @@
 #include "codecache/compiler/ir/folding.hpp"
 
 namespace cortado::ir {
+namespace {
+
+// The jump at the end of a path belongs to that path, not to the bytecode at which it is joined.
+const Origin* origin_before_last(const Block& block) {
+  if (block.nodes.size() > 1) return block.nodes[block.nodes.size() - 2]->origin;
+  return block.predecessors.size() == 1 ? block.predecessors[0]->last()->origin : nullptr;
+}
+
+}  // namespace
 
 Facts common_facts(std::span<Node* const> values) {
   Facts common{nullptr, true, true};
@@ -117,6 +126,7 @@ Vector<Node*> Builder::join(Vector<OpenPath> paths) {
     merge->is_cold &= path.block->is_cold;
     block = path.block;
     jump_to(merge);
+    path.block->last()->origin = origin_before_last(*path.block);
   }
   block = merge;
 

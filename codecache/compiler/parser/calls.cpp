@@ -131,6 +131,7 @@ Node* Parser::call_virtual(CallSite& site, Method* resolved) {
 }
 
 Node* Parser::call_dispatched(const CallSite& site, Method* resolved, bool is_megamorphic) {
+  report_inlining(*resolved, "virtual call");
   if (!is_megamorphic)
     return emit_call(site, {.kind = Kind::Call, .call = CallKind::InlineCache, .method = resolved});
   if (resolved->holder->is_interface())

@@ -167,7 +167,7 @@ void Parser::parse_return() {
     result = build_.convert(result, type);
   }
   if (caller_ == nullptr) build_.add({.kind = Kind::Poll, .state = state_before()}, {});
-  if (shape_.has_monitors) guard(build_.is_zero(holds_extra_lock()), Bet::Intrinsic);
+  if (shape_.has_monitors) guard(build_.is_zero(holds_extra_lock()), Bet::BalancedLocks);
   if (method_.access.is_synchronized()) {
     add_locking(Kind::MonitorExit, state_before(), {});
   } else if (caller_ != nullptr && shape_.blocks.size() > 1) {

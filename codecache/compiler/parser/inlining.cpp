@@ -102,9 +102,9 @@ std::string_view Parser::weigh_size(const Method& target, int activations) const
   return nodes > budget_for_large_methods ? "size > DesiredMethodLimit" : "";
 }
 
-bool Parser::decide_to_inline(const Method& target, const CallSite& site) {
+// For -XX:+PrintInlining and the stepper. `reason` is empty if the call is inlined.
+void Parser::report_inlining(const Method& target, std::string_view reason) const {
   Compilation& compilation = context_.compilation;
-  const std::string_view reason = reason_not_to_inline(target, site);
   if (compilation.request.print_inlining) {
     compilation.listing +=
         format("{:{}}@ {:<3} {}::{} ({} bytes)   {}\n", "", 30 + 2 * depth_, bytecode_->bci,
@@ -113,8 +113,13 @@ bool Parser::decide_to_inline(const Method& target, const CallSite& site) {
   }
   if (auto* observer = observer_of(compilation))
     observer->decided_on(method_, bytecode_->bci, target, depth_, reason);
+}
+
+bool Parser::decide_to_inline(const Method& target, const CallSite& site) {
+  const std::string_view reason = reason_not_to_inline(target, site);
+  report_inlining(target, reason);
   if (!reason.empty()) return false;
-  compilation.inlined_bytes += target.code.size();
+  context_.compilation.inlined_bytes += target.code.size();
   return true;
 }
 

@@ -3,10 +3,13 @@
 
 #include <algorithm>
 
+#include "vm/base/flags.hpp"
+#include "vm/base/format.hpp"
 #include "vm/classfile/bytecode/type_flow.hpp"
 #include "vm/classfile/loading/class_loading.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
 #include "vm/oops/descriptor.hpp"
+#include "vm/runtime/vm.hpp"
 #include "vm/seeded/ticks.hpp"
 
 namespace cortado::ir {
@@ -91,6 +94,11 @@ void parse(Compilation& compilation) {
   if (method.decoded.load()->has_subroutines) throw BailOut{"uses jsr"};
   if (method.code.size() > max_bytecode_size) throw BailOut{"too much bytecode"};
   if (method.max_locals + method.max_stack > max_frame_slots) throw BailOut{"too many locals"};
+
+  // -XX:+PrintCompilation gives the same heading, and more.
+  if (compilation.request.print_inlining && !vm().flags.PrintCompilation)
+    compilation.listing += format("Calls in {}, compilation {}:\n", method.qualified_name(),
+                                  compilation.request.compile_id);
 
   Graph& graph = compilation.graph;
   ParseContext context{compilation, Builder(graph, graph.new_block())};

@@ -141,6 +141,7 @@ class Parser {
   std::string_view reason_not_to_inline(const Method& target, const CallSite& site) const;
   std::string_view weigh_size(const Method& target, int activations) const;
   bool is_worth_more(const Method& target, const CallSite& site, int activations) const;
+  void report_inlining(const Method& target, std::string_view reason) const;
   bool decide_to_inline(const Method& target, const CallSite& site);
 
   // The operand stack and the states. A long's node is in the second of its slots.

@@ -134,6 +134,9 @@ CompiledCode CodeGenerator::generate() {
       [&](Object** root) { return used_roots_.contains(reinterpret_cast<int64_t>(root)); });
   const MemoryTagScope tag(MemoryTag::Code);
   code.debug_info = info;  // a copy has no spare capacity
+  if (const CompileRequest& request = compilation_.request; request.print_assembly)
+    compilation_.listing += format("Machine code of {}, compilation {}:\n",
+                                   request.method->qualified_name(), request.compile_id);
   compilation_.listing.append(logger_.data(), logger_.dataSize());
   return code;
 }

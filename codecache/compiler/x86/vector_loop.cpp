@@ -90,7 +90,9 @@ class VectorEmitter {
     copy(first, operand(store.a));
 
     as_.comment("    ; on to the next aligned element");
-    as_.lea(x86::rax, element(store));
+    x86::Mem address = element(store);
+    address.setSize(0);
+    as_.lea(x86::rax, address);
     as_.not_(x86::eax);
     as_.and_(x86::eax, bytes_of(store.type) - 1);
     as_.shr(x86::eax, shift_for(store.type));

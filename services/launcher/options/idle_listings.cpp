@@ -14,6 +14,7 @@ struct Listing {
   bool is_wanted_at_once;
   std::string_view needed_flag = "";
   std::string_view needed_pass = "";
+  std::string_view also_needed = "";  // under a seed
 };
 
 constexpr Listing listings[] = {
@@ -24,7 +25,7 @@ constexpr Listing listings[] = {
     {"PrintIR", true},
     {"PrintAssembly", true},
     {"PrintEscapeAnalysis", true, "DoEscapeAnalysis", "escape_analysis"},
-    {"PrintVectorization", true, "UseSuperWord", "vectorization"},
+    {"PrintVectorization", true, "UseSuperWord", "vectorization", " -XX:-CompiledStopPoints"},
 };
 
 bool is_on(const CommandLine& line, std::string_view flag) {
@@ -43,8 +44,8 @@ std::string why_idle(const Listing& listing, const CommandLine& line) {
     const FlagOrigin origin = line.flag_origins.of(*find_flag(listing.needed_flag), line.flags);
     if (origin == FlagOrigin::CommandLine || origin == FlagOrigin::Environment)
       return format("-XX:-{} is set. Remove that option.", listing.needed_flag);
-    return format("a seed turns {0} off. Add -XX:+{0}, which makes another run.",
-                  listing.needed_flag);
+    return format("a seed turns {0} off. Add -XX:+{0}{1}. The seed then gives a different run.",
+                  listing.needed_flag, listing.also_needed);
   }
   const std::vector<const ir::Pass*> passes = ir::passes_without(line.flags.DisablePass);
   if (std::ranges::count(passes, listing.needed_pass, &ir::Pass::name) > 0) return "";

@@ -313,6 +313,8 @@ std::optional<OptionMatch> match_name(const Option& option, const std::string& n
 
 // A name is compared with as much of the argument as could be a name: "-xmx64m" is near "-Xmx".
 std::string nearest_option(std::string_view argument) {
+  if (argument.starts_with("-xx:") || argument.starts_with("-Xx:"))
+    return format("-XX:{}", argument.substr(4));
   std::vector<std::string> candidates;
   const std::string_view typed_name = argument.substr(0, argument.find_first_of("=:0123456789"));
   for (const Option& option : options) {

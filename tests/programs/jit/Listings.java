@@ -35,12 +35,14 @@ public class Listings {
 
     public static void main(String[] args) throws Exception {
         System.out.println(run("-XX:+PrintInlining").contains("Listings$Work::twice (4 bytes)   inline")); // expect: true
+        System.out.println(run("-XX:+PrintInlining").contains("Calls in Listings$Work.sum, compilation")); // expect: true
         String ir = run("-XX:+PrintIR");
         String parsed = ir.substring(ir.indexOf("sum after parsing"), ir.indexOf("sum after simplifying"));
         String last = ir.substring(ir.indexOf("sum after block layout")).split("---")[0];
         System.out.println(parsed.contains("RangeCheck") + " " + last.contains("RangeCheck")); // expect: true false
         String code = run("-XX:+PrintAssembly");
         System.out.println(code.contains("Listings$Work.sum line 13 @")); // expect: true
+        System.out.println(code.contains("Machine code of Listings$Work.sum, compilation")); // expect: true
         System.out.println(code.matches("(?s).*; reference map: r.*")); // expect: true
         String all = run("-XX:+PrintAssembly", "-XX:-DoEscapeAnalysis", "-Dkeep=true");
         for (String label : List.of("card mark", "allocation, fast path", "lock, fast path", "unlock, slow path")) {

@@ -74,6 +74,7 @@ TEST(CommandLine, AVectorHasOneOfTheProcessorsWidths) {
     EXPECT_EQ(refusal({std::string("-XX:MaxVectorSize=") + width}), "no error");
   for (const char* width : {"8", "24", "48"})
     EXPECT_THAT(refusal({std::string("-XX:MaxVectorSize=") + width}), HasSubstr("16 for SSE"));
+  EXPECT_THAT(refusal({"-xx:MaxVectorSize=16"}), HasSubstr("Did you mean -XX:MaxVectorSize=16?"));
 }
 
 TEST(CommandLine, TheLastClassPathWinsAndAJarBeatsThemAll) {
