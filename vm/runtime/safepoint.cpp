@@ -39,13 +39,17 @@ void Safepoint::run(std::string_view name, const JavaThread* requester,
 void Safepoint::arm(SafepointRecord& record) {
   record.start_time = clock::now();
   vm_thread_parker_ = &Parker::current();
-  // First write, then read: the left column of the table in the header. The other way round, we
-  // could see "blocked", the thread could wake and find its poll word clear, and it would run on.
-  for (JavaThread* thread : record.threads) thread->poll_word |= poll_bits::safepoint;
+  for (JavaThread* thread : record.threads) {
+    // A thread that is running now counts as waited for, however soon it stops.
+    thread->attendance.state_when_asked = thread->state;
+    thread->poll_word |= poll_bits::safepoint;
+  }
   rare_fence();
   for (JavaThread* thread : record.threads) {
-    const ThreadState state = thread->state;
-    thread->attendance.state_when_asked = state;
+    // But "safe" counts only if it is read after the write: the left column of the table in the
+    // header. Otherwise the thread could have woken, found its poll word clear, and run on.
+    ThreadState& state = thread->attendance.state_when_asked;
+    if (is_safe(state)) state = thread->state;
     if (is_safe(state)) continue;
 
     record.threads_waited_for++;

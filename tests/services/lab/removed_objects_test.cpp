@@ -40,7 +40,7 @@ TEST_F(RemovedObjectsEndToEnd, AreNamedAsSuchUntilTheyEscape) {
   while (local("n") != "59") run("continue");
   EXPECT_THAT(text("object account"), HasSubstr("59"));
   EXPECT_THAT(text("object account.history"), HasSubstr("159"));
-  EXPECT_THAT(text("locks"), HasSubstr("of Main.work in main)\n  main holds it"));
+  EXPECT_THAT(text("locks"), HasSubstr("(static Main.kept)\n  main holds it"));
 }
 
 }  // namespace
