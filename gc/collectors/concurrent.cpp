@@ -196,6 +196,7 @@ const RegisteredCollector<Concurrent> concurrent{
     {.name = "concurrent",
      .barrier = Barrier::Snapshot,
      .flags = "UseSnapshotBarrier InitiatingHeapOccupancyPercent ConcurrentStepSize "
+              "UseTinyConcurrentSteps "
               "UseAllocationAssist ExplicitGCInvokesConcurrent ConcurrentGCALot"}};
 
 }  // namespace

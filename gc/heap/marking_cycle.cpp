@@ -23,7 +23,7 @@ constexpr int most_declined_pauses = 4;
 // program can come between any two of them.
 size_t step_size(const Flags& flags, size_t usual_size) {
   if (flags.ConcurrentStepSize != 0) return flags.ConcurrentStepSize;
-  return flags.Seed >= 0 ? usual_size / 256 : usual_size;
+  return flags.UseTinyConcurrentSteps ? usual_size / 256 : usual_size;
 }
 
 void take_time_for_step(size_t bytes) {

@@ -17,6 +17,7 @@ namespace cortado {
 Crew Crew::largest() {
   constexpr int64_t most_threads = 4;
   if (host_traits().runs_one_thread_at_a_time || HeapObserver::any()) return of_one();
+  if (const int64_t asked = vm().flags.ParallelGCThreads) return Crew(static_cast<int>(asked));
   static const int processors = machine::processor_count();
   const int64_t chosen = vm().flags.ActiveProcessorCount;
   return Crew(static_cast<int>(std::min(chosen > 0 ? chosen : processors, most_threads)));

@@ -201,7 +201,7 @@ const RegisteredCollector<Generational> generational{
     {.name = "generational",
      .barrier = Barrier::CardMark,
      .flags = "NewSize MaxNewSize NewRatio SurvivorRatio TargetSurvivorRatio MaxTenuringThreshold "
-              "PretenureSizeThreshold GrowYoungInLeaps UseCardMarks",
+              "PretenureSizeThreshold GrowYoungInLeaps CollectOldEarly UseCardMarks",
      .traces_boot_space = true,
      .log_name = "Serial"}};
 

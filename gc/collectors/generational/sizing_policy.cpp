@@ -47,7 +47,7 @@ bool SizingPolicy::is_full_collection_long() const {
 // A generation that overflows grows, and would do so before every full collection, up to -Xmx. A
 // seeded run allows that, and keeps to the one rule that the labs teach: overflow, then collect.
 bool SizingPolicy::is_old_about_to_overflow(const YoungOutcome& outcome) const {
-  return vm().flags.Seed < 0 && has_old_shrunk_ && is_full_collection_long() &&
+  return vm().flags.CollectOldEarly && has_old_shrunk_ && is_full_collection_long() &&
          generations_.old.free() < outcome.promoted;
 }
 

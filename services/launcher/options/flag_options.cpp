@@ -31,10 +31,9 @@ constexpr std::string_view ignored_flags[] = {
     "InitialRAMPercentage",     "MaxGCPauseMillis",
     "MaxHeapFreeRatio",         "MinHeapFreeRatio",
     "MinRAMPercentage",         "OmitStackTraceInFastThrow",
-    "ParallelGCThreads",        "SharedArchiveFile",
-    "TieredCompilation",        "TieredStopAtLevel",
-    "UseBiasedLocking",         "UseContainerSupport",
-    "UseStringDeduplication",
+    "SharedArchiveFile",        "TieredCompilation",
+    "TieredStopAtLevel",        "UseBiasedLocking",
+    "UseContainerSupport",      "UseStringDeduplication",
 };
 
 // HotSpot's flags that ask for something that cortado does not do. Turning one off is fine.

@@ -18,7 +18,10 @@ constexpr FlagDefault seeded_defaults[] = {
     {"UseAccelerators", "false"},
     // The heap grows by steps that can each be explained, and few objects go unsampled.
     {"GrowYoungInLeaps", "false"},
+    {"CollectOldEarly", "false"},
     {"SampleAllocationsDensely", "true"},
+    // The program can come between any two objects that are marked.
+    {"UseTinyConcurrentSteps", "true"},
     // Compiled code stays small and close to its bytecode, and is the same on every processor.
     {"AggressiveInlining", "false"},
     {"UseTypeSpeculation", "false"},

@@ -1,6 +1,6 @@
 // A heap that is large enough for several threads to share its collections keeps every object, and frees the rest.
 // collector: generational
-// flags: -Xmx512m -Xmn32m -XX:ActiveProcessorCount=4
+// flags: -Xmx512m -Xmn32m -XX:ParallelGCThreads=4
 // flags cortado: -XX:+VerifyAfterGC
 // skip seeded: one thread does all the work there
 // skip gc-stress: the heap is too large for it
