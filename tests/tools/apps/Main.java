@@ -71,6 +71,7 @@ public final class Main {
         try {
             Command.Outcome outcome = command.runIn(scratch, LIMIT);
             List<String> lines = new ArrayList<>((outcome.stdout() + outcome.stderr()).lines().toList());
+            lines.removeIf(line -> line.startsWith("cortado: warning: with -XX:Seed, SecureRandom"));
             for (Path file : Folders.filesBelow(scratch.resolve("work"))) {
                 lines.add(scratch.relativize(file) + " " + UUID.nameUUIDFromBytes(Files.readAllBytes(file)));
             }

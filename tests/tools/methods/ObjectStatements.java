@@ -22,7 +22,7 @@ final class ObjectStatements {
             "sum = sum * 3 + bits($Cell == $Cell);", "sum = sum * 3 + bits($Pair == $Pair);",
             "sum = sum * 3 + bits($Integer == $Integer);", "sum = sum * 3 + bits($Pair == ORIGIN);",
             "sum = sum * 3 + bits($Cell.item instanceof Pair);", "sum += bits($Cell.next);", "sum += bits($Pair);",
-            "sum += $Maybe.orElse(#int);", "sum += $Integer;", "keep(null);", "sharedPair.y += #int;",
+            "sum += $Maybe.orElse((int) #int);", "sum += $Integer;", "keep(null);", "sharedPair.y += #int;",
             "if (kept != null) kept.number++;", "for (Cell each : java.util.Arrays.asList($Cell, $Cell)) sum += bits(each);",
             "sum += new byte[] {#byte, 2}[0] + new long[] {#long, 1}[#rare ? 0 : 1];");
 
