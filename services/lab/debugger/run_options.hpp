@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -29,6 +30,9 @@ struct RunOptions {
   // sources are those in its src/. The command is filled in.
   std::optional<Job> job;
   Limits limits;
+  // Called when the program waits for input that is still to be typed, before main too. It gets
+  // what the program has printed since it was last called, or since the last stop.
+  std::function<void(const std::string&)> prompt_for_input;
 };
 
 // `own`, then the options that read_run_options reads.

@@ -109,7 +109,6 @@ struct Session::State {
   std::map<std::string, std::string> first_questions;
   std::map<int, int64_t> fingerprints;  // by object number, also from stops that were replaced
   std::optional<Json> selected;
-  std::function<void(const std::string&)> prompt_for_input;
 
   // Only a command changes these, so it may read them without the lock.
   mutable std::mutex record_mutex;
@@ -258,7 +257,14 @@ void Session::State::truncate(size_t count) {
 }
 
 std::optional<std::string> Session::State::receive(FunctionRef<void()> meanwhile) {
-  return child->receive([&] { abandon.stop_requested() ? child->kill() : meanwhile(); });
+  bool has_prompted = false;
+  return child->receive([&] {
+    abandon.stop_requested() ? child->kill() : meanwhile();
+    const bool waits = child->waits_for_input();
+    if (waits && !has_prompted && options.prompt_for_input)
+      options.prompt_for_input(child->unseen_output());
+    has_prompted = waits;
+  });
 }
 
 // One line for each read that found nothing, so that a repeated run reads in the same pieces.
@@ -270,15 +276,12 @@ void Session::State::give_typed_line(size_t most_lines) {
 }
 
 std::optional<std::string> Session::State::await_stop() {
-  bool has_prompted = false;
   size_t printed = 0;
   return receive([&] {
     if (wants_pause) child->ask_to_pause();
     give_typed_line(SIZE_MAX);
-    const bool waits = child->waits_for_input();
-    if (waits && !has_prompted && prompt_for_input) prompt_for_input(child->unseen_output());
-    has_prompted = waits;
-    activity = waits ? RunProgress::Activity::WaitingForInput : RunProgress::Activity::Running;
+    activity = child->waits_for_input() ? RunProgress::Activity::WaitingForInput
+                                        : RunProgress::Activity::Running;
 
     const Output& output = child->output();
     if (printed == output.omitted + output.size) return;
@@ -564,10 +567,6 @@ Json Session::source(const std::string& file) const {
 }
 
 Breakpoints& Session::breakpoints() { return state_->breakpoints; }
-
-void Session::on_input_wanted(std::function<void(const std::string&)> prompt) {
-  state_->prompt_for_input = std::move(prompt);
-}
 
 std::vector<std::string> Session::completions(std::string_view line) const {
   std::vector<std::string> words = split_words(line);

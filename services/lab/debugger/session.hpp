@@ -13,7 +13,6 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -73,10 +72,6 @@ class Session {
   // Goes on to the end, with a stop at each safepoint phase and each event of interest. Returns
   // false if `most_stops` came first, or a pause.
   bool record_to_end(size_t most_stops);
-
-  // Called during a command when the program waits for input that is still to be typed. It gets
-  // what the program has printed since it was last called, or since the last stop.
-  void on_input_wanted(std::function<void(const std::string&)> prompt);
 
   const RunOptions& options() const;
   size_t stop_count() const;

@@ -49,10 +49,6 @@ class Console {
 
   void converse() {
     const PauseOnInterrupt interrupts(session_);
-    session_.on_input_wanted([&](const std::string& unseen_output) {
-      show(printable(unseen_output));
-      show("(The program waits for input. Type a line; Ctrl-D ends the input, Ctrl-C pauses.)\n");
-    });
     const Completer complete = [&](std::string_view line) { return session_.completions(line); };
     std::string last_move;
     while (const std::optional<std::string> typed = read_edited_line(prompt, complete)) {
@@ -100,6 +96,12 @@ class Console {
   bool is_json_;
 };
 
+// On stderr, so that it stays out of a script's transcript and of JSON.
+void prompt_for_input(const std::string& unseen_output) {
+  print(stderr, "{}(The program waits for input. Type a line, or Ctrl-D to end the input.)\n",
+        printable(unseen_output));
+}
+
 int step(const Invocation& invocation) {
   const std::optional<std::string> script_name = invocation.text("--script");
   const bool is_from_file = script_name && script_name != "-";
@@ -111,7 +113,10 @@ int step(const Invocation& invocation) {
   }
   RunOptions options = read_run_options(invocation);
   // Commands that are piped in cannot share their stream with the program.
-  if (options.input.empty() && (is_from_file || is_interactive)) options.input = "/dev/stdin";
+  if (options.input.empty() && (is_from_file || is_interactive)) {
+    options.input = "/dev/stdin";
+    if (isatty(STDIN_FILENO) != 0) options.prompt_for_input = prompt_for_input;
+  }
 
   Session session(options);
   Console console(session, invocation.has("--json"));

@@ -37,6 +37,23 @@ TEST_F(LabEndToEnd, AScriptGivesOneObjectForEachCommandAndLeavesInputToTheProgra
   EXPECT_THAT(replies[3], AllOf(HasSubstr("replayed_from"), HasSubstr("out| typed--seed")));
 }
 
+TEST_F(LabEndToEnd, ATerminalIsAskedForInputBeforeMainAndAfterIt) {
+  source(R"(public class Main {
+    static final java.util.Scanner IN = new java.util.Scanner(System.in);
+    static final String FIRST = IN.nextLine();
+    public static void main(String[] args) { System.out.println(FIRST + "+" + IN.nextLine()); }
+  })");
+  folder().write("go", "continue\n");
+  // Each line is typed only once its prompt is on the screen.
+  folder().write("typist", R"sh(for count in 1 2; do
+    until [ "$(grep -c 'waits for input' screen)" = $count ]; do sleep 0.1; done
+    echo line$count
+  done)sh");
+  const Outcome outcome = lab(
+      ": >screen; timeout 60 sh typist | script -qfec \"$VM step --script go Main.java\" screen");
+  EXPECT_THAT(outcome.out, HasSubstr("out| line1+line2"));
+}
+
 TEST_F(LabEndToEnd, WithoutDebugTablesItUsesIndexesAndSlots) {
   source(program("public class Main", "int n = 7; n++;"));
   const Outcome outcome =
