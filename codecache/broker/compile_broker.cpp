@@ -12,6 +12,7 @@
 #include "vm/base/os/os_thread.hpp"
 #include "vm/base/sync/parker.hpp"
 #include "vm/classfile/bytecode/bytecode.hpp"
+#include "vm/jdk/threads/threads.hpp"
 #include "vm/runtime/roots/cohort.hpp"
 #include "vm/runtime/safepoint.hpp"
 #include "vm/runtime/threads/java_thread.hpp"
@@ -55,6 +56,17 @@ void post_deoptimization(const Nmethod& code, const Method& where, int bci, std:
                .action = action, .java_method = &where);
 }
 
+// Silence would leave the user to guess between a wrong name and a method that never got hot.
+void warn_of_unused_print_commands(const CompileCommands& commands) {
+  for (const std::string& pattern : commands.unused_print_patterns()) {
+    print(stderr,
+          "cortado: warning: -XX:CompileCommand=print,{0} had nothing to show: no such method was "
+          "compiled. Check its name, with the package. If it is seldom called, or only inlined, "
+          "add -Xcomp -XX:CompileCommand=compileonly,{0}\n",
+          pattern);
+  }
+}
+
 }  // namespace
 
 struct CompileBroker::Outcome {
@@ -90,6 +102,8 @@ void CompileBroker::shut_down() {
 
 void CompileBroker::enable() {
   vm().vm_thread->safepoint().add_cleanup_task("mark nmethods", [this] { at_safepoint(); });
+  if (!commands_.unused_print_patterns().empty())
+    at_vm_exit([this] { warn_of_unused_print_commands(commands_); });
   is_enabled_ = true;
 }
 
@@ -258,7 +272,7 @@ CompileBroker::Outcome CompileBroker::compile_and_install(const CompileTask& tas
                .code_size_of = code_size_of,
                .print_inlining = flags.PrintInlining,
                .print_ir = flags.PrintIR,
-               .print_assembly = flags.PrintAssembly || commands_.should_print(*task.method)});
+               .print_assembly = commands_.should_print(*task.method) || flags.PrintAssembly});
   if (!result.listing.empty()) write_text(stdout, result.listing);
   if (!result.code) return {result.bail_out};
 

@@ -42,12 +42,14 @@ CompileCommands::CompileCommands(std::string_view text) {
     if (line != "quiet") commands_.push_back(parse(line));
     line = std::move(rest);
   }
+  has_printed_ = std::vector<std::atomic<bool>>(commands_.size());
 }
 
 // HotSpot takes java.lang.String::length, java/lang/String.length and java/lang/String,length.
 CompileCommands::Command CompileCommands::parse(const std::string& line) {
   std::string word = line;
-  Command command{.holder = cut_off(word, word.find_first_of(", "), 1)};
+  const std::string pattern = cut_off(word, word.find_first_of(", "), 1);
+  Command command{.pattern = pattern, .holder = pattern};
   const auto* kind = std::ranges::find(kind_names, word);
   if (kind == std::end(kind_names)) refuse(line, format("There is no command '{}'.", word));
   command.kind = static_cast<Kind>(kind - std::begin(kind_names));
@@ -73,8 +75,22 @@ bool CompileCommands::may_inline(const Method& method) const {
   return may_compile(method) && !applies(Kind::DontInline, method);
 }
 
-bool CompileCommands::should_print(const Method& method) const {
-  return applies(Kind::Print, method);
+bool CompileCommands::should_print(const Method& method) {
+  bool is_wanted = false;
+  for (size_t i = 0; i < commands_.size(); i++) {
+    if (commands_[i].kind == Kind::Print && commands_[i].matches(method))
+      has_printed_[i] = is_wanted = true;
+  }
+  return is_wanted;
+}
+
+std::vector<std::string> CompileCommands::unused_print_patterns() const {
+  std::vector<std::string> patterns;
+  for (size_t i = 0; i < commands_.size(); i++) {
+    if (commands_[i].kind == Kind::Print && !has_printed_[i])
+      patterns.push_back(commands_[i].pattern);
+  }
+  return patterns;
 }
 
 bool CompileCommands::applies(Kind kind, const Method& method) const {

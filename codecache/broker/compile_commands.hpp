@@ -3,6 +3,7 @@
 //   exclude,java.lang.String::indexOf    compileonly,Main::*    dontinline,*::area print,Main.sum
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -19,14 +20,17 @@ class CompileCommands {
 
   bool may_compile(const Method& method) const;
   bool may_inline(const Method& method) const;
-  bool should_print(const Method& method) const;
+  bool should_print(const Method& method);
+  // The patterns of the print commands that `should_print` has not yet found to apply.
+  std::vector<std::string> unused_print_patterns() const;
 
  private:
   enum class Kind : uint8_t { Exclude, CompileOnly, DontInline, Print };
 
   struct Command {
     Kind kind;
-    std::string holder;  // with slashes; here and in the name, * stands for any text
+    std::string pattern;  // as it was typed
+    std::string holder;   // with slashes; here and in the name, * stands for any text
     std::string name;
     std::string descriptor;  // its beginning, perhaps empty
 
@@ -37,6 +41,7 @@ class CompileCommands {
   bool applies(Kind kind, const Method& method) const;
 
   std::vector<Command> commands_;
+  std::vector<std::atomic<bool>> has_printed_;  // for each of those
 };
 
 }  // namespace cortado

@@ -132,6 +132,15 @@ TEST_F(LauncherEndToEnd, AClassFileImpliesItsClassPath) {
                 "must end in app/Echo.class");
 }
 
+TEST_F(LauncherEndToEnd, APrintCommandThatShowsNothingGetsARemedy) {
+  const std::string command = "$VM -cp out -XX:CompileCommand=print,app.Echo::main ";
+  const std::string remedy = "-Xcomp -XX:CompileCommand=compileonly,app.Echo::main";
+  EXPECT_THAT(run_in(*files_, command + "app.Echo").error, HasSubstr("add " + remedy));
+  const Outcome mended = run_in(*files_, command + remedy + " app.Echo");
+  EXPECT_THAT(mended.out, HasSubstr("Echo.main line 3"));
+  EXPECT_EQ(mended.error, "");
+}
+
 TEST_F(LauncherEndToEnd, AProgramThatCannotBeLoadedGetsARemedy) {
   std::string bytes = files_->read("out/Exits.class");
   files_->write("cut/Exits.class", bytes.substr(0, bytes.size() - 9));
