@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "gc/collectors/generational/crew.hpp"
-#include "gc/support/heap_observer.hpp"
 #include "gc/support/object_graph.hpp"
 #include "vm/base/events.hpp"
 #include "vm/base/sync/spin_lock.hpp"
@@ -34,8 +33,8 @@ class CardSearch {
             scan_part(object_at(next), reinterpret_cast<NarrowRef*>(begin),
                       reinterpret_cast<NarrowRef*>(end));
           }
-          // An observer sees the copies right after their cards.
-          if (HeapObserver::any()) hand_over();
+          // Whoever is told of the cards sees their copies right after them.
+          if (is_enabled(EventId::DirtyCards)) hand_over();
         });
     hand_over();
     return count;

@@ -118,6 +118,31 @@ TEST_F(LabEndToEnd, ASeedFromExploreGivesTheSameRunWithoutTheLab) {
   }
 }
 
+TEST_F(LabEndToEnd, ASteppedRunHasTheEventsOfAPlainOne) {
+  folder().write("stops", "step 5\nbreak gc\ncontinue\nheap\nnmt\ndelete 1\ncontinue\n");
+  source(program("public class Main", R"(
+    Runnable work = () -> {
+      var names = new java.util.ArrayList<String>();
+      for (int i = 0; i < 20_000; i++) {
+        names.add("n" + i);
+        if (names.size() > 100) names.clear();
+      }
+    };
+    new Thread(work).start();
+    work.run();)"));
+  const auto events_of = [&](const std::string& command) {
+    return lab(command +
+               " -XX:Seed=3 -Xmn256k -XX:NativeMemoryTracking=summary -XX:EventsFile=events "
+               "Main.java >/dev/null && sed -n '/\"type\":\"StartMark\"/,$p' events")
+        .out;
+  };
+  const std::vector<std::string> plain = split_lines(events_of("cortado"));
+  const std::vector<std::string> stepped = split_lines(events_of("$VM step --script stops"));
+  EXPECT_THAT(plain, testing::Contains(HasSubstr("DirtyCards")));
+  ASSERT_EQ(plain.size(), stepped.size());
+  for (size_t i = 0; i < plain.size(); i++) ASSERT_EQ(plain[i], stepped[i]);
+}
+
 TEST_F(LabEndToEnd, ExploreFindsAMissedNotify) {
   EXPECT_THAT(text_at(with(explore("MissedNotify.java"), "kind", "deadlock"), "detail"),
               HasSubstr("to be notified"));
