@@ -234,7 +234,8 @@ TEST_F(ConcurrentCycle, TheHeapCanBeWalkedAndAllocatedFromAtEachStepOfTheSweep) 
 
 TEST(Pacer, StartsEarlierAfterABusyMarkingAndAsksForHelpOnlyWhenBehind) {
   const TestHeap heap;
-  const HeapMemory memory(gigabyte, megabyte, gigabyte);
+  // The pacer reads only the sizes, and under ASan there is no room to reserve a gigabyte more.
+  const HeapMemory memory(megabyte, megabyte, gigabyte);
   Pacer pacer(memory);
   const auto after_cycle_that_allocated = [&](size_t allocated) {
     pacer.end_marking(allocated, /*work_done=*/8 * megabyte);
