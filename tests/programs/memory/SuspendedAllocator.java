@@ -1,6 +1,7 @@
 // A thread that is suspended just as it asks for a collection must not keep the others from theirs.
 // flags generational: -XX:+UseSerialGC -Xmn2m
 // flags gc-stress: -XX:GCALotInterval=100000
+// skip none: it allocates for as long as it runs
 // jdk: 17 (later libraries cannot stop or suspend a thread)
 public class SuspendedAllocator {
     static volatile Object sink;
