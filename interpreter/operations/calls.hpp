@@ -53,7 +53,7 @@ CORTADO_OPERATION pop_frame(Registers& r, Slot* caller_sp, int result_slots, Slo
 template <int Slots>
 CORTADO_OPERATION return_slots(Registers& r) {
   if (r.thread->has_poll_request()) [[unlikely]]
-    return SlowPath::Poll;
+    return SlowPath::PollAtReturn;
   const Slot mask = Slots == 1 ? static_cast<Slot>(int64_t{r.ip->b}) : ~Slot{0};
   return pop_frame(r, r.fp + r.ip->a, Slots, *r.sp & mask);
 }

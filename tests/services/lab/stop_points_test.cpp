@@ -77,6 +77,33 @@ TEST_F(StopPointsEndToEnd, ALineStopsOnceThoughItsCodeIsDeoptimizedThere) {
   EXPECT_EQ(stops_at("break 14", "-Xcomp").size(), 60);
 }
 
+TEST_F(StopPointsEndToEnd, ALineStopsOnceThoughASafepointComesThere) {
+  const std::string file = source(R"(public class Main {
+    static void plain() {
+    }
+    static synchronized void locked() {
+    }
+    public static void main(String[] args) {
+      Thread collector = new Thread(() -> { while (true) System.gc(); });
+      collector.setDaemon(true);
+      collector.start();
+      for (int i = 0; i < 100; i++) {
+        plain();
+        locked();
+        Thread.yield();
+      }
+    }
+  })");
+  for (const char* tier : {"-Xint", "-Xbatch"}) {
+    start({tier, "-XX:CompileThreshold=8", file});
+    run_all({"break 3", "break 5", "break 11"});
+    std::map<int, int> hits;
+    for (Json stop = stop_after("continue"); session_->is_live(); stop = stop_after("continue"))
+      hits[stop.at("breakpoint")]++;
+    EXPECT_EQ(hits, (std::map<int, int>{{1, 100}, {2, 100}, {3, 100}})) << tier;
+  }
+}
+
 TEST_F(StopPointsEndToEnd, EachThrowStopsInTheMethodThatThrows) {
   EXPECT_THAT(expect_same_stops_as_interpreted("break exception"),
               Contains(HasSubstr("Main.risky:17 array=int[4] n=59")));
