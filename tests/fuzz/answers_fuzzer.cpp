@@ -1,6 +1,8 @@
 // A student's answers.txt. Whatever is read must be an answer that marking can compare.
 //
-// Instrument: services/lab/classroom/{marking/answers_file,marking/answer_forms,spelling}.cpp
+// Instrument: services/lab/classroom/marking/answers_file.cpp
+// Instrument: services/lab/classroom/marking/answer_forms.cpp
+// Instrument: services/lab/classroom/spelling.cpp services/lab/classroom/version.cpp
 // Instrument: services/lab/common/words.cpp services/common/text.cpp
 #include "services/lab/classroom/marking/answer_forms.hpp"
 #include "services/lab/classroom/marking/answers_file.hpp"

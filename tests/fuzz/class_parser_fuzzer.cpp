@@ -1,9 +1,10 @@
 // Whatever passes the format checks must be safe to read in place, however late. This reads all
 // that reflection, linking and stack traces can ask for, and checks each index that it is given.
 //
-// Instrument: vm/classfile/{class_parser,format_checks,attribute_checks,source_attributes}.cpp
-// Instrument: vm/oops/{constant_pool,descriptor,klass,members}.cpp
-// vm/jdk/reflection/class_queries.cpp Instrument: vm/base/utf8.cpp Seeds: classes
+// Instrument: vm/classfile/parser/*.cpp vm/jdk/reflection/class_queries.cpp vm/base/utf8.cpp
+// Instrument: vm/oops/constant_pool.cpp vm/oops/descriptor.cpp
+// Instrument: vm/oops/klass.cpp vm/oops/members.cpp
+// Seeds: classes
 #include "tests/fuzz/class_input.hpp"
 #include "tests/fuzz/fuzz_target.hpp"
 #include "vm/base/check.hpp"

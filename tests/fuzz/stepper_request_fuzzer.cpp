@@ -1,10 +1,12 @@
 // A request from cortado-lab: its fields, its breakpoints, and their search through a method.
 //
-// Instrument: services/stepper/{channel_linux,breakpoints}.cpp
+// Instrument: services/stepper/channel_linux.cpp services/stepper/breakpoints.cpp
+// Instrument: gc/collectors/semispace.cpp
 #include <unistd.h>
 
 #include <cstdlib>
 
+#include "gc/heap/java_heap.hpp"
 #include "services/common/wire.hpp"
 #include "services/stepper/breakpoints.hpp"
 #include "services/stepper/channel.hpp"
@@ -12,6 +14,7 @@
 #include "tests/fuzz/fuzz_target.hpp"
 #include "tests/vm/classfile/class_builder.hpp"
 #include "vm/base/check.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/classfile/loading/loader_data.hpp"
 
 namespace cortado {
@@ -39,12 +42,21 @@ std::vector<uint8_t> class_with_lines() {
   return builder.build();
 }
 
+// The advice on a breakpoint that was never hit depends on the collector.
+void require_heap() {
+  if (vm().heap != nullptr) return;
+  vm().flags.Collector = "semispace";
+  vm().flags.MaxHeapSize = megabyte;
+  vm().heap = make_heap();
+}
+
 }  // namespace
 
 void fuzz(std::string_view input) {
   static const std::vector<uint8_t> class_file = class_with_lines();
   Klass& klass = current_classes().parse(class_file);
   klass.loader = LoaderData::boot();
+  require_heap();
 
   const std::vector<std::string> fields = receive(input);
   stepper::Breakpoints breakpoints;

@@ -1,8 +1,9 @@
 // The verifier must judge any method, and the collector's analysis must cope with all that it
 // accepts.
 //
-// Instrument: vm/classfile/verifier/*.cpp vm/oops/{constant_pool,descriptor,members}.cpp
-// Instrument: vm/classfile/{bytecode,code_checks,stack_effect,type_flow}.cpp
+// Instrument: vm/classfile/verifier/*.cpp vm/classfile/bytecode/*.cpp
+// Instrument: vm/classfile/parser/code_checks.cpp
+// Instrument: vm/oops/constant_pool.cpp vm/oops/descriptor.cpp vm/oops/members.cpp
 // Seeds: classes
 #include "tests/fuzz/class_input.hpp"
 #include "tests/fuzz/fuzz_target.hpp"
