@@ -1,4 +1,5 @@
 // A frame whose objects were removed is deoptimized just when the heap is full. Its handler must still run.
+// skip none: it needs a collection
 // skip java: HotSpot drops such a frame
 // compiled: RemovedObjectsInFullHeap::fill
 // flags: -Xmx8m -XX:+DoEscapeAnalysis -XX:CompileCommand=dontinline,*::grow

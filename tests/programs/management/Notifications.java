@@ -1,4 +1,5 @@
 // What metrics libraries and low-memory detectors ask of the memory beans.
+// skip none: it needs a collection
 // flags: -Xmx64m
 // flags java: -XX:+UseSerialGC
 // skip gc-stress: it counts collections
