@@ -80,5 +80,8 @@ public class LateAttributes extends ClassLoader {
         ignores("NestMembers", 55, 1, 65535); // expect: true false
         ignores("Record", 60, 1, 65535, 65535, 0); // expect: true false
         ignores("PermittedSubclasses", 61, 1, 65535); // expect: true false
+
+        // Before Java 6, the row of a nested interface need not say that it is abstract.
+        System.out.println(define(49, 0, "InnerClasses", 1, THIS_CLASS, 0, 0, 0x208).getModifiers()); // expect: 1544
     }
 }

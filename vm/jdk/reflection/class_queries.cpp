@@ -74,7 +74,9 @@ int32_t source_modifiers(const Klass* klass) {
     return (source_modifiers(klass->element) & visibility) | without_subclasses;
   }
   const auto row = own_row(klass);
-  return (row ? row->modifiers : klass->access.bits) & class_modifiers;
+  const int32_t written = (row ? row->modifiers : klass->access.bits) & class_modifiers;
+  // Old compilers left it out of an interface's row.
+  return (written & AccessFlags::Interface) != 0 ? written | AccessFlags::Abstract : written;
 }
 
 const Symbol* source_name(const Klass* klass) {
