@@ -1,4 +1,5 @@
 // Each kind of direct method handle reaches the member that the matching bytecode would.
+// skip later-java: it words these errors differently
 import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.invoke.*;

@@ -1,4 +1,5 @@
 // Method selection that finds nothing, something inaccessible, or two defaults (see AbstractAndDefault.j).
+// skip later-java: it words these errors differently
 import java.util.function.Supplier;
 
 abstract class Task { abstract int size(long scale); }

@@ -1,4 +1,5 @@
 // Supertypes that changed (in ChangedHierarchy.j) after their subtypes and users were compiled.
+// skip later-java: it words these errors differently
 class BecameInterface { static void help() {} }
 class ExtendsInterface extends BecameInterface {}
 interface BecameClass { void run(); }

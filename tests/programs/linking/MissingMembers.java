@@ -1,4 +1,5 @@
 // Members that were removed or changed (in MissingMembers.j) after their user was compiled.
+// skip later-java: it words these errors differently
 class Library {
     static int removed;
     static int retyped;

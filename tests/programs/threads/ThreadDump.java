@@ -1,4 +1,5 @@
 // SIGQUIT prints each thread with its locks, and the deadlocks. The program runs a copy of itself to read that.
+// skip later-java: it adds the operating system's id to each thread
 import java.io.BufferedReader;
 import java.util.concurrent.locks.ReentrantLock;
 

@@ -148,7 +148,7 @@ public final class Main {
         if (!Expectation.isStatedBy(program)) {
             throw new ToolError("it expects nothing: add an expect:, stderr: or status: comment");
         }
-        String notAMode = "skip " + SANITIZED + "|(?:skip|flags) (?:" + String.join("|", Program.COLLECTORS) + ")";
+        String notAMode = "skip " + SANITIZED + "|skip " + Mode.LATER_JAVA + "|(?:skip|flags) (?:" + String.join("|", Program.COLLECTORS) + ")";
         program.matches("(?!(?:" + notAMode + "):)(?:skip|flags) ([\\w-]+):").forEach(this::modeNamed);
     }
 }

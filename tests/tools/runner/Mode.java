@@ -12,6 +12,8 @@ import java.util.Map;
 
 /** A way to run every program: one row of tests/programs/modes.txt. */
 record Mode(String name, String vm, List<String> flags) {
+    static final String LATER_JAVA = "later-java";
+
     static Map<String, Mode> readTable() throws IOException {
         Map<String, Mode> modes = new LinkedHashMap<>();
         for (String line : Files.readAllLines(Project.ROOT.resolve("tests/programs/modes.txt"))) {
@@ -33,6 +35,7 @@ record Mode(String name, String vm, List<String> flags) {
     }
 
     boolean skips(Program program) {
-        return !program.values("skip " + name).isEmpty();
+        boolean isLaterJava = vm.equals("java") && Project.release() > 17;
+        return !program.values("skip " + name).isEmpty() || isLaterJava && !program.values("skip " + LATER_JAVA).isEmpty();
     }
 }
