@@ -11,8 +11,9 @@ namespace {
 class DepthFirst final : public Collector, public Tracer {
  public:
   explicit DepthFirst(HeapMemory& memory)
-      : halves_{{memory, memory.max_size / 2}, {memory, memory.max_size / 2}} {
-    for (Space& half : halves_) half.set_initial_capacity(memory.max_size / 4);
+      : halves_{{memory, memory.max_size / 2}, {memory, memory.max_size / 2}},
+        smallest_(memory.initial_size / 2) {
+    for (Space& half : halves_) half.set_initial_capacity(smallest_);
   }
 
   Block allocate(const AllocationRequest& request) override {
@@ -28,6 +29,7 @@ class DepthFirst final : public Collector, public Tracer {
     scan_reached();
     collection.finish(*this);
     old.clear();
+    halves_[current_].resize(std::max(smallest_, capacity_for(halves_[current_].used())));
   }
 
   std::vector<SpaceReport> spaces() const override {
@@ -57,6 +59,7 @@ class DepthFirst final : public Collector, public Tracer {
 
  private:
   Space halves_[2];
+  const size_t smallest_;
   int current_ = 0;
   Collection* collection_ = nullptr;
   std::vector<Object*> pending_;
