@@ -57,7 +57,7 @@ void post_deoptimization(const Nmethod& code, const Method& where, int bci, std:
 }
 
 // Silence would leave the user to guess between a wrong name and a method that never got hot.
-void warn_of_unused_print_commands(const CompileCommands& commands) {
+void warn_of_unused_print_commands(CompileCommands& commands) {
   for (const std::string& pattern : commands.unused_print_patterns()) {
     print(stderr,
           "cortado: warning: -XX:CompileCommand=print,{0} had nothing to show: no such method was "
@@ -238,6 +238,7 @@ void CompileBroker::run(const CompileTask& task) {
   if (!commands_.may_compile(method)) return count(task, {"excluded by CompileCommand"}, 0);
   if (stays_interpreted(method)) return count(task, {"excluded by FreeJdkCode or OmitRoot"}, 0);
 
+  commands_.note_compiling(method);
   const int compile_id = ++last_compile_id_;
   CORTADO_POST(CompilationStart, .compile_id = compile_id, .method = compiled_name(method),
                .osr_bci = task.osr_bci, .attributes = compile_attributes(method, task.osr_bci),
@@ -272,7 +273,7 @@ CompileBroker::Outcome CompileBroker::compile_and_install(const CompileTask& tas
                .code_size_of = code_size_of,
                .print_inlining = flags.PrintInlining,
                .print_ir = flags.PrintIR,
-               .print_assembly = commands_.should_print(*task.method) || flags.PrintAssembly});
+               .print_assembly = flags.PrintAssembly || commands_.should_print(*task.method)});
   if (!result.listing.empty()) write_text(stdout, result.listing);
   if (!result.code) return {result.bail_out};
 

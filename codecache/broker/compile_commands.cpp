@@ -42,7 +42,9 @@ CompileCommands::CompileCommands(std::string_view text) {
     if (line != "quiet") commands_.push_back(parse(line));
     line = std::move(rest);
   }
-  has_printed_ = std::vector<std::atomic<bool>>(commands_.size());
+  for (const Command& command : commands_) {
+    if (command.kind == Kind::Print) unused_prints_.push_back(command);
+  }
 }
 
 // HotSpot takes java.lang.String::length, java/lang/String.length and java/lang/String,length.
@@ -75,21 +77,19 @@ bool CompileCommands::may_inline(const Method& method) const {
   return may_compile(method) && !applies(Kind::DontInline, method);
 }
 
-bool CompileCommands::should_print(const Method& method) {
-  bool is_wanted = false;
-  for (size_t i = 0; i < commands_.size(); i++) {
-    if (commands_[i].kind == Kind::Print && commands_[i].matches(method))
-      has_printed_[i] = is_wanted = true;
-  }
-  return is_wanted;
+bool CompileCommands::should_print(const Method& method) const {
+  return applies(Kind::Print, method);
 }
 
-std::vector<std::string> CompileCommands::unused_print_patterns() const {
-  std::vector<std::string> patterns;
-  for (size_t i = 0; i < commands_.size(); i++) {
-    if (commands_[i].kind == Kind::Print && !has_printed_[i])
-      patterns.push_back(commands_[i].pattern);
-  }
+void CompileCommands::note_compiling(const Method& method) {
+  const MutexLock lock(mutex_);
+  std::erase_if(unused_prints_, [&](const Command& command) { return command.matches(method); });
+}
+
+std::vector<std::string> CompileCommands::unused_print_patterns() {
+  const MutexLock lock(mutex_);
+  std::vector<std::string> patterns(unused_prints_.size());
+  std::ranges::transform(unused_prints_, patterns.begin(), &Command::pattern);
   return patterns;
 }
 

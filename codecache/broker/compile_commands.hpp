@@ -3,11 +3,12 @@
 //   exclude,java.lang.String::indexOf    compileonly,Main::*    dontinline,*::area print,Main.sum
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "vm/base/sync/mutex.hpp"
 
 namespace cortado {
 
@@ -20,9 +21,11 @@ class CompileCommands {
 
   bool may_compile(const Method& method) const;
   bool may_inline(const Method& method) const;
-  bool should_print(const Method& method);
-  // The patterns of the print commands that `should_print` has not yet found to apply.
-  std::vector<std::string> unused_print_patterns() const;
+  bool should_print(const Method& method) const;
+
+  // A print command is unused until a method that it names is compiled.
+  void note_compiling(const Method& method);
+  std::vector<std::string> unused_print_patterns();
 
  private:
   enum class Kind : uint8_t { Exclude, CompileOnly, DontInline, Print };
@@ -41,7 +44,8 @@ class CompileCommands {
   bool applies(Kind kind, const Method& method) const;
 
   std::vector<Command> commands_;
-  std::vector<std::atomic<bool>> has_printed_;  // for each of those
+  Mutex mutex_;  // under -Xbatch, several threads compile at once
+  std::vector<Command> unused_prints_;
 };
 
 }  // namespace cortado
