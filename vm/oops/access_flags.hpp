@@ -36,6 +36,11 @@ struct AccessFlags {
   bool is_native() const { return has(Native); }
   bool is_interface() const { return has(Interface); }
   bool is_abstract() const { return has(Abstract); }
+
+  // Of a class. Every interface is abstract, but old compilers left that bit out.
+  void add_implied_bits() {
+    if (is_interface()) bits |= Abstract;
+  }
 };
 
 }  // namespace cortado

@@ -78,8 +78,7 @@ class ClassParser {
     if (!options_.is_trusted) checks_.check_class();
     constexpr uint16_t class_flags = 0x7631;  // JVMS table 4.1-B; other bits are to be ignored
     klass_.access.bits &= class_flags;
-    // Old compilers left it out.
-    if (klass_.is_interface()) klass_.access.bits |= AccessFlags::Abstract;
+    klass_.access.add_implied_bits();
     return parsed;
   }
 

@@ -74,9 +74,9 @@ int32_t source_modifiers(const Klass* klass) {
     return (source_modifiers(klass->element) & visibility) | without_subclasses;
   }
   const auto row = own_row(klass);
-  const int32_t written = (row ? row->modifiers : klass->access.bits) & class_modifiers;
-  // Old compilers left it out of an interface's row.
-  return (written & AccessFlags::Interface) != 0 ? written | AccessFlags::Abstract : written;
+  AccessFlags access = row ? AccessFlags{row->modifiers} : klass->access;
+  access.add_implied_bits();
+  return access.bits & class_modifiers;
 }
 
 const Symbol* source_name(const Klass* klass) {
