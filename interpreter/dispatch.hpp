@@ -21,7 +21,7 @@ enum class SlowPath : uint8_t {
   None,          // the operation is done, and the loop goes on
   Exit,          // the frame that C++ called has returned; its result is at sp
   Poll,          // the thread is asked to stop, as for a safepoint
-  PollAtReturn,  // the same, but the instruction has begun
+  PollAtReturn,  // the same, in a return that has already paid its tick and been observed
   OutOfTicks,    // in a seeded run
 
   // An exception is to be thrown.

@@ -151,6 +151,7 @@ Continuation take_slow_path(SlowPath path, Registers& r) {
     case SlowPath::None: break;
     case SlowPath::Exit: return {Continuation::Exit};
     case SlowPath::Poll: r.thread->answer_poll(); return run_from(r);
+    // From its start, the return would be traced twice, and stop twice at a breakpoint.
     case SlowPath::PollAtReturn: r.thread->answer_poll(); return run_as(r.ip->op);
     case SlowPath::OutOfTicks:
       if (r.ip->costs_tick) {
