@@ -1,8 +1,9 @@
 // A walk over the memory of glibc's malloc, which finds what the tracker was never told of: the
 // blocks of the JDK's libraries, and the free chunks that malloc keeps for later.
 //
-// malloc has three kinds of memory: the [heap]; further heaps for other threads, each aligned to
-// 64 MB; and a mapping of its own for each large block. A heap is a row of chunks:
+// malloc has three kinds of memory: the [heap], which goes on in pieces elsewhere if it meets
+// another mapping; further heaps for other threads, each aligned to 64 MB; and a mapping of its own
+// for each large block. A heap is a row of chunks:
 //
 //   [ size | block ... ][ size | free ... ][ size | block ... ][ size | the unused top ... ]
 //                                             '-- its lowest bit says if the chunk before is in use

@@ -72,7 +72,36 @@ class MallocWalk {
       add_heap(range.start, [&] { return range.start + heap_size(); });
       return size;
     }
+    if (const size_t size = size_of_piece(range)) {
+      add_heap(range.start, [&] { return range.start + size; });
+      return size;
+    }
     return page_size;
+  }
+
+  // A further piece of the [heap] has no header. It is a row of chunks that fills whole pages, and
+  // the next piece may follow at once. 0 if none starts here.
+  size_t size_of_piece(AddressRange range) {
+    if (!may_start_piece(range.start)) return 0;
+    uintptr_t end = range.start;
+    while (const size_t size = size_of_chunk({end, range.end})) {
+      end += size;
+      if (may_start_piece(end)) break;
+    }
+    return end % page_size == 0 ? end - range.start : 0;
+  }
+
+  bool may_start_piece(uintptr_t address) {
+    return address % page_size == 0 && memory_.word_at(address) == 0 &&
+           (memory_.word_at(address + word) & all_flags) == previous_in_use;
+  }
+
+  // 0 unless `range` starts with what could be a whole chunk of a heap.
+  size_t size_of_chunk(AddressRange range) {
+    const uintptr_t header = memory_.word_at(range.start + word);
+    const size_t size = header & ~all_flags;
+    const bool fits = size % header_size == 0 && size <= range.end - range.start;
+    return fits && (header & own_mapping) == 0 ? size : 0;
   }
 
   // The heap's header differs in size between releases, so this tries each start in its first page.
@@ -96,8 +125,8 @@ class MallocWalk {
     if ((memory_.word_at(heap.start + word) & previous_in_use) == 0) return std::nullopt;
     // A heap that filled up ends with an empty header instead of a top chunk.
     for (uintptr_t chunk = heap.start; chunk + header_size < heap.end;) {
-      const size_t size = memory_.word_at(chunk + word) & ~all_flags;
-      if (size == 0 || size % header_size != 0 || size > heap.end - chunk) return std::nullopt;
+      const size_t size = size_of_chunk({chunk, heap.end});
+      if (size == 0) return std::nullopt;
       const uintptr_t next = chunk + size;
       // A block may use the first word of the next header.
       const AddressRange bytes{chunk + word, std::min(next + word, heap.end)};

@@ -3,6 +3,9 @@
 #include "services/nmt/tracker.hpp"
 
 #include <gmock/gmock.h>
+#include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <cstring>
@@ -132,20 +135,36 @@ TEST_F(TrackerTest, TheOverviewNamesWhatIsLargeAndWhatGrew) {
 }
 
 #ifndef __SANITIZE_ADDRESS__  // which replaces glibc's malloc
-TEST_F(TrackerTest, FindsBlocksThatALibraryAllocatedAndFreed) {
+void expect_to_find_a_librarys_blocks(Tracker& tracker) {
   constexpr size_t block_size = 10'000;
   constexpr double tolerance = 200'000;
-  const Footprint before = *report().footprint;
+  const auto measure = [&] { return tracker.report(Level::Summary).footprint->malloc; };
+  const MallocResidency before = measure();
   std::array<void*, 1000> blocks{};
   for (void*& block : blocks) block = std::memset(std::malloc(block_size), 1, block_size);
-  const Footprint full = *report().footprint;
+  const MallocResidency full = measure();
   for (size_t i = 0; i < blocks.size(); i += 2) std::free(blocks[i]);
-  const Footprint holed = *report().footprint;
+  const MallocResidency holed = measure();
   for (size_t i = 1; i < blocks.size(); i += 2) std::free(blocks[i]);
 
-  EXPECT_NEAR(full.malloc.libraries - before.malloc.libraries, 1000 * block_size, tolerance);
-  EXPECT_NEAR(full.malloc.libraries - holed.malloc.libraries, 500 * block_size, tolerance);
-  EXPECT_NEAR(holed.malloc.unused - full.malloc.unused, 500 * block_size, tolerance);
+  EXPECT_NEAR(full.libraries - before.libraries, 1000 * block_size, tolerance);
+  EXPECT_NEAR(full.libraries - holed.libraries, 500 * block_size, tolerance);
+  EXPECT_NEAR(holed.unused - full.unused, 500 * block_size, tolerance);
+}
+
+TEST_F(TrackerTest, FindsBlocksThatALibraryAllocatedAndFreed) {
+  expect_to_find_a_librarys_blocks(tracker);
+}
+
+// Linux puts the [heap] at random, so in some runs a range of the VM's lies just behind it.
+TEST_F(TrackerTest, FindsThemWhenMallocsHeapHasNoRoomToGrow) {
+  malloc_trim(0);
+  const uintptr_t end_of_heap = align_up(reinterpret_cast<uintptr_t>(sbrk(0)), page_size);
+  void* obstacle = mmap(reinterpret_cast<void*>(end_of_heap), page_size, PROT_NONE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+  ASSERT_TRUE(obstacle != MAP_FAILED || errno == EEXIST);
+  expect_to_find_a_librarys_blocks(tracker);
+  if (obstacle != MAP_FAILED) munmap(obstacle, page_size);
 }
 #endif
 
