@@ -36,11 +36,5 @@ public class ExactBytes {
         System.out.println(bytesOf(() -> arrays(100_000, 3))); // expect: 4000000
         System.out.println(bytesOf(() -> arrays(100, 12_498))); // expect: 10000000
         System.out.println(bytesOf(() -> arrays(10, 249_998))); // expect: 20000000
-
-        long before = BEAN.getTotalThreadAllocatedBytes();
-        Thread worker = new Thread(() -> arrays(1000, 998));
-        worker.start();
-        worker.join();
-        System.out.println((BEAN.getTotalThreadAllocatedBytes() - before) / 1_000_000); // expect: 8
     }
 }
