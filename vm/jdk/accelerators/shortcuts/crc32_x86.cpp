@@ -28,13 +28,14 @@ class Crc {
       __m128i head = _mm_xor_si128(take(data), _mm_cvtsi32_si128(static_cast<int>(crc)));
       // Four at a time, since one multiplication would only wait for the last.
       if (data.size() >= 3 * sizeof head) {
-        __m128i others[] = {take(data), take(data), take(data)};
-        while (data.size() >= 4 * sizeof head) {
-          head = fold<512>(head, take(data));
-#pragma GCC unroll 3
-          for (__m128i& other : others) other = fold<512>(other, take(data));
+        __m128i four[] = {head, take(data), take(data), take(data)};
+        if (__builtin_cpu_supports("vpclmulqdq") && __builtin_cpu_supports("avx512f"))
+          fold_in_one_register(four, data);
+        while (data.size() >= sizeof four) {
+#pragma GCC unroll 4
+          for (__m128i& part : four) part = fold<512>(part, take(data));
         }
-        for (const __m128i other : others) head = fold<128>(head, other);
+        head = fold<128>(fold<128>(fold<128>(four[0], four[1]), four[2]), four[3]);
       }
       while (data.size() >= sizeof head) head = fold<128>(head, take(data));
       crc = add_word(add_word(0, head[0]), head[1]);
@@ -82,13 +83,31 @@ class Crc {
 
   // Each half has its own factor. A product lands 33 bits early, which the factors allow for.
   template <int Bits>
-  CORTADO_USES_CLMUL static __m128i fold(__m128i earlier, __m128i later) {
+  static __m128i factors_for() {
     constexpr uint32_t one = 0x80000000;
     constexpr uint32_t for_first_half = times_x(one, Bits + 64 - 33);
     constexpr uint32_t for_second_half = times_x(one, Bits - 33);
-    const __m128i factors = _mm_set_epi64x(for_second_half, for_first_half);
+    return _mm_set_epi64x(for_second_half, for_first_half);
+  }
+
+  template <int Bits>
+  CORTADO_USES_CLMUL static __m128i fold(__m128i earlier, __m128i later) {
+    const __m128i factors = factors_for<Bits>();
     return _mm_xor_si128(later, _mm_xor_si128(_mm_clmulepi64_si128(earlier, factors, 0x00),
                                               _mm_clmulepi64_si128(earlier, factors, 0x11)));
+  }
+
+  // AVX-512 makes four folds with each instruction.
+  [[gnu::target("avx512f,vpclmulqdq")]] static void fold_in_one_register(
+      __m128i (&four)[4], std::span<const uint8_t>& data) {
+    const __m128i factor = factors_for<512>();
+    const __m512i factors = _mm512_set4_epi64(factor[1], factor[0], factor[1], factor[0]);
+    __m512i all = _mm512_loadu_si512(four);
+    for (; data.size() >= sizeof all; data = data.subspan(sizeof all)) {
+      all = _mm512_clmulepi64_epi128(all, factors, 0x00) ^
+            _mm512_clmulepi64_epi128(all, factors, 0x11) ^ _mm512_loadu_si512(data.data());
+    }
+    _mm512_storeu_si512(four, all);
   }
 };
 
