@@ -180,9 +180,19 @@ Node* read_constant(Graph& graph, Node* load, const Node* base) {
   return constant;
 }
 
+// Null unless it is known. A box has only the one field.
+Node* content_of_box(const Node* object) {
+  while (!object->is_box && (object->has(Check) || object->is(Kind::Refine)))
+    object = current(object->inputs[0]);
+  return object->is_box ? current(object->inputs[1]) : nullptr;
+}
+
 Node* fold_load(Graph& graph, Node* node) {
   const Node* base = node->inputs[0];
   if (base->type != Type::Reference || node->memory == Memory::Unknown) return node;
+  if (Node* content = content_of_box(base);
+      content != nullptr && node->memory != Memory::Immutable && node->storage == content->type)
+    return content;
   if (node->memory == Memory::Immutable) {
     if (node->offset == object_offsets::klass && base->facts.is_exact) {
       return graph.int_constant(operand(base->facts.klass));

@@ -18,4 +18,9 @@ std::optional<bool> decide(const Node& test);
 // Whether the object was loaded from this very array, and so may be stored in it.
 bool is_element_of(Node* object, Node* array);
 
+// Then only an object of exactly this class passes a type test.
+inline bool has_no_subtypes(const Klass& klass) {
+  return klass.kind == KlassKind::PrimitiveArray || (!klass.is_array() && klass.access.is_final());
+}
+
 }  // namespace cortado::ir

@@ -195,6 +195,7 @@ struct Node {
   bool holds_for_nan = false;  // the outcome of a test if one of its inputs is NaN
   bool is_exact = false;       // only `klass` itself passes, not a subclass
   bool is_full_fence = false;  // the processor must keep the order too, not only the compiler
+  bool is_box = false;         // a Refine, whose second input is the number that the object holds
   bool loop_has_no_poll = false;
   bool omits_card_mark = false;  // a Store to a new object, and that object's New
   uint8_t inline_depth = 0;

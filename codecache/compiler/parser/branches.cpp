@@ -52,6 +52,7 @@ void Parser::parse_branch() {
     // before `drop`, since the interpreter would run the branch again and needs its operands.
     Test test = test_of_branch();
     if (!*is_taken) test.condition = opposite(test.condition);
+    make_operands_fail(test.condition, popped);
     guard(test, Bet::BranchNotTaken);
     drop(popped);
     if (*is_taken) go_to(bytecode_->target);
@@ -75,6 +76,19 @@ Test Parser::test_of_branch() const {
   if (bytecode_->is_between(ifeq, ifle)) return {condition, peek(), graph_.int_constant(0)};
   if (bytecode_->is_between(ifnull, ifnonnull)) return {condition, peek(), graph_.null()};
   return {condition, peek(1), peek()};
+}
+
+// After a lost bet the interpreter only has to take the other side of the branch. So its state gets
+// constants that fail the test, and an operand such as the result of getClass need not be computed.
+void Parser::make_operands_fail(Condition test, int count) {
+  // The stepper would show those constants.
+  if (!vm().flags.SimplifyTests || vm().flags.CompiledStopPoints) return;
+  // value_ranges.cpp lets a < or a >= fail on behalf of another check, which needs the real values.
+  if (test != Condition::Equal && test != Condition::NotEqual) return;
+  const Type type = peek()->type;
+  std::fill(slots_.end() - count, slots_.end(), graph_.constant(type, 0));
+  if (test == Condition::NotEqual) return;
+  slots_.back() = graph_.constant(type, type == Type::Int ? 1 : to_slot(method_.holder->mirror()));
 }
 
 bool Parser::leaves_loop(int bci) const {

@@ -3,10 +3,12 @@
 #include <utility>
 
 #include "codecache/compiler/parser/parser.hpp"
+#include "vm/base/flags.hpp"
 #include "vm/classfile/linking/resolution.hpp"
 #include "vm/jdk/accelerators/accelerators.hpp"
 #include "vm/jdk/invoke/method_handles.hpp"
 #include "vm/oops/descriptor.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado::ir {
 namespace {
@@ -163,16 +165,33 @@ Node* Parser::call_linker(CallSite& site, Method* linker) {
   }
   Method* target = is_basic ? target_of_method_handle(source->object())
                             : target_of_member_name(source->object());
-  // A LambdaForm has made sure of the arguments' types without a cast, so nothing may be read from
-  // them before this point.
-  for (Node*& argument : site.arguments) {
-    if (!is_basic && argument != nullptr && argument->type == Type::Reference &&
-        !argument->is_constant())
-      argument = build_.refine(argument, argument->facts);
-  }
+  if (!is_basic) pin_unproven_arguments(site, *target);
   if (!selects) return call_direct(site, target);
   Method* only = only_target(site.arguments[0]->facts, target);
   return only != nullptr ? call_direct(site, only) : call_dispatched(site, target, false);
+}
+
+// A LambdaForm has made sure of the arguments' types without a cast, so nothing may be read from
+// them before this point. Where the type is known anyway, they stay free to move out of a loop.
+void Parser::pin_unproven_arguments(CallSite& site, const Method& target) {
+  auto next = site.arguments.begin();
+  const auto pin_unless_it_is = [&](const Klass* declared) {
+    Node*& argument = *next;
+    const Klass* known = argument->facts.klass;
+    const bool is_proven =
+        vm().flags.AggressiveInlining && declared != nullptr &&
+        (declared->super == nullptr || (known && known->is_subtype_of(declared)));
+    if (!is_proven && !argument->is_constant()) argument = build_.refine(argument, argument->facts);
+  };
+  if (!target.is_static()) {
+    pin_unless_it_is(target.holder);
+    ++next;
+  }
+  for_each_parameter(target.descriptor->view(), [&](std::string_view parameter) {
+    if (type_of(parameter) == BasicType::Reference)
+      pin_unless_it_is(declared_facts(target.holder, parameter).klass);
+    next += info(type_of(parameter)).slots;
+  });
 }
 
 Node* Parser::emit_call(const CallSite& site, Node prototype, Node* callee) {

@@ -46,11 +46,23 @@ class Intrinsics {
                           build_.compute(Kind::Neg, arguments_[1]));
   }
 
+  // The bytes of a short or a char are the upper two of the reversed int.
+  Result reverse_two_bytes() {
+    if (!vm().flags.OptimizeUnsafe) return std::nullopt;
+    return build_.compute(target_.result_type == BasicType::Char ? Kind::Ushr : Kind::Shr,
+                          build_.compute(Kind::ReverseBytes, arguments_[0]), 16);
+  }
+
+  // Its caller nearly always tests the sign, and the two then fold into one comparison.
+  Result compare() {
+    if (!vm().flags.SimplifyTests) return std::nullopt;
+    return build_.add({.kind = Kind::Compare, .type = Type::Int}, arguments_);
+  }
+
   template <RoundingMode Mode>
   Result round() {
     if (!is_supported(Kind::Round)) return std::nullopt;
-    return build_.add({.kind = Kind::Round, .type = Type::Double, .rounding = Mode},
-                      {arguments_[0]});
+    return rounded(arguments_[0], Mode);
   }
 
   template <Condition First>
@@ -69,13 +81,21 @@ class Intrinsics {
                       {arguments_[2], arguments_[0], arguments_[1]});
   }
 
-  // A double has so many more digits than a float that adding a half never rounds up too far.
-  Result round_to_int() {
-    if (!vm().flags.UseSuperWord || target_.result_type != Type::Int) return std::nullopt;
-    if (!is_supported(Kind::Round)) return std::nullopt;
-    arguments_[0] = build_.compute(Kind::Add, build_.convert(arguments_[0], Type::Double),
-                                   graph_.constant(Type::Double, to_slot(0.5)));
-    return build_.convert(*round<RoundingMode::Down>(), Type::Int);
+  // Adding a half could round up too far. But floor(x + 1/2) is exactly floor(2x) - floor(x).
+  Result round_to_nearest() {
+    if (!vm().flags.UseSuperWord || !is_supported(Kind::Round)) return std::nullopt;
+    const auto number = [&](double value) { return graph_.constant(Type::Double, to_slot(value)); };
+    Node* x = arguments_[0];
+    if (x->type == Type::Float) {
+      // A double has digits to spare for it.
+      x = build_.compute(Kind::Add, build_.convert(x, Type::Double), number(0.5));
+      return build_.convert(rounded(x, RoundingMode::Down), Type::Int);
+    }
+    // Infinity less infinity would be NaN.
+    x = build_.compute(Kind::Max, build_.compute(Kind::Min, x, number(0x1p63)), number(-0x1p63));
+    Node* twice = rounded(build_.compute(Kind::Add, x, x), RoundingMode::Down);
+    return build_.convert(build_.compute(Kind::Sub, twice, rounded(x, RoundingMode::Down)),
+                          Type::Long);
   }
 
   Result absolute() {
@@ -166,6 +186,7 @@ class Intrinsics {
       Node* element = build_.add(element_access(Kind::Load, Type::Reference), {array, index});
       build_.add(element_access(Kind::Store, Type::Reference), {copy, index, element});
     }
+    parser_.context_.latest_clone = {copy, array, build_.block->last()};
     return copy;
   }
 
@@ -238,6 +259,10 @@ class Intrinsics {
                                                               : nullptr;
   }
 
+  Node* rounded(Node* x, RoundingMode mode) {
+    return build_.add({.kind = Kind::Round, .type = Type::Double, .rounding = mode}, {x});
+  }
+
   Node* assume_non_null(Node* object) {
     return build_.add({.kind = Kind::NonZero,
                        .type = Type::Reference,
@@ -292,18 +317,22 @@ constexpr Intrinsic intrinsics[] = {
     {math, "exp", &I::leaf},
     {math, "pow", &I::power},
     {math, "fma", &I::multiply_and_add},
-    {math, "round", &I::round_to_int},
+    {math, "round", &I::round_to_nearest},
     {strict_math, "sqrt", &I::unary<Kind::Sqrt>},
     {"java/lang/Float", "floatToRawIntBits", &I::unary<Kind::Bitcast>},
     {"java/lang/Float", "intBitsToFloat", &I::unary<Kind::Bitcast>},
     {"java/lang/Double", "doubleToRawLongBits", &I::unary<Kind::Bitcast>},
     {"java/lang/Double", "longBitsToDouble", &I::unary<Kind::Bitcast>},
+    {"java/lang/Character", "reverseBytes", &I::reverse_two_bytes},
+    {"java/lang/Short", "reverseBytes", &I::reverse_two_bytes},
+    {integer, "compare", &I::compare},
     {integer, "bitCount", &I::unary<Kind::BitCount>},
     {integer, "numberOfLeadingZeros", &I::unary<Kind::LeadingZeros>},
     {integer, "numberOfTrailingZeros", &I::unary<Kind::TrailingZeros>},
     {integer, "reverseBytes", &I::unary<Kind::ReverseBytes>},
     {integer, "rotateLeft", &I::binary<Kind::RotateLeft>},
     {integer, "rotateRight", &I::rotate_right},
+    {long_integer, "compare", &I::compare},
     {long_integer, "bitCount", &I::unary<Kind::BitCount>},
     {long_integer, "numberOfLeadingZeros", &I::unary<Kind::LeadingZeros>},
     {long_integer, "numberOfTrailingZeros", &I::unary<Kind::TrailingZeros>},
@@ -385,7 +414,7 @@ static bool may_be_referent(const Node& base, const Node& offset) {
 
 // A store through Unsafe might change anything, so a Fence follows it. But a ByteBuffer's goes to
 // an array of primitives, or outside the heap, and leaves the buffer's own fields alone. This gives
-// the Node::location of such a store, or else null.
+// the Node::location of such an access, or else null.
 static const void* location_within(const Node& base) {
   if (!vm().flags.OptimizeUnsafe) return nullptr;
   if (base.is_constant(0)) return &info(Type::Void);
@@ -407,7 +436,7 @@ Intrinsics::Result Intrinsics::access_through_unsafe() {
       reads_only ? target_.result_type : type_of(descriptor.substr(place.size()));
   const bool is_plain =
       !name.ends_with("Volatile") && !name.ends_with("Release") && !name.ends_with("Opaque");
-  const void* location = is_plain && !reads_only ? location_within(*arguments_[1]) : nullptr;
+  const void* location = is_plain ? location_within(*arguments_[1]) : nullptr;
   const auto access = [&](Kind kind) {
     const Type type = kind == Kind::Store ? Type::Void : value_type(storage);
     return build_.add({.kind = kind,

@@ -1,4 +1,5 @@
 // Parsing the bytecodes for fields, arrays, allocation, types and monitors.
+#include <algorithm>
 #include <bit>
 
 #include "codecache/compilation_policy.hpp"
@@ -14,7 +15,7 @@
 namespace cortado::ir {
 namespace {
 
-// As Integer.valueOf does. Such a cache has no gaps.
+// As Integer.valueOf does.
 bool reads_cache_of_boxes(const Method& method) {
   const Klass& holder = *method.holder;
   return method.name->view() == "valueOf" && holder.name->view().starts_with("java/lang/") &&
@@ -163,6 +164,8 @@ void Parser::parse_element_access() {
   const BasicType type = bytecode_->element_type();
   const int value_slots = writes ? info(type).slots : 0;
   Node* array = non_zero(peek(value_slots + 1));
+  if (vm().flags.DoEscapeAnalysis && type == BasicType::Reference && reads_cache_of_boxes(method_))
+    return replace_top(2, load_cached_box(array, peek()));
   Node* index = in_bounds(peek(value_slots), build_.length_of(array));
   Node access = element_access(writes ? Kind::Store : Kind::Load, type);
   if (writes) {
@@ -178,8 +181,31 @@ void Parser::parse_element_access() {
   const Klass* klass = array->facts.klass;
   if (type == BasicType::Reference && klass != nullptr && klass->is_array())
     access.facts = facts_of_instances(klass->element);
-  access.facts.is_non_null = vm().flags.DoEscapeAnalysis && reads_cache_of_boxes(method_);
-  replace_top(2, build_.add(access, {array, index}));
+  replace_top(2, build_.add(access, {source_of_elements(array), index}));
+}
+
+// `values()[i]` clones an array only to read one element. If nothing has had an effect since, the
+// original has the same one, and escape analysis can then remove the clone.
+Node* Parser::source_of_elements(Node* array) const {
+  const auto& [clone, source, last_store] = context_.latest_clone;
+  if (original(array) != clone || !vm().flags.DoEscapeAnalysis) return array;
+  const Vector<Node*>& nodes = build_.block->nodes;
+  const auto latest_effect = std::find_if(nodes.rbegin(), nodes.rend(),
+                                          [](const Node* node) { return node->has(Effect); });
+  return latest_effect != nodes.rend() && *latest_effect == last_store ? source : array;
+}
+
+// `valueOf` has tested the index, and its cache has no gaps. The box holds the method's argument,
+// so code that only unboxes it again need not load it at all.
+Node* Parser::load_cached_box(Node* cache, Node* index) {
+  Node access = element_access(Kind::Load, BasicType::Reference);
+  access.facts = {method_.holder, true, true};
+  Node* box = build_.add(access, {cache, index->is_constant() ? index : build_.refine(index, {})});
+  Node* content = slots_[method_.argument_slots - 1];
+  if (content == nullptr || box->is_constant()) return box;
+  return build_.add(
+      {.kind = Kind::Refine, .type = Type::Reference, .is_box = true, .facts = access.facts},
+      {box, content});
 }
 
 // bastore also serves boolean[], which keeps only the lowest bit.
@@ -194,10 +220,27 @@ Node* Parser::masked_for_byte_array(Node* array, Node* value) {
                        masked, value);
 }
 
+// As in `new double[3][3]`. Null unless the rows are few. If an allocation stops, the interpreter
+// makes them all again.
+Node* Parser::allocate_rows(Klass* klass, Node* count, Node* length) {
+  constexpr int most_rows = 6;
+  if (!vm().flags.DoEscapeAnalysis || !count->is_constant() || count->value < 1 ||
+      count->value > most_rows)
+    return nullptr;
+  Node* rows = allocate(klass, state_before(), {count});
+  for (int32_t i = 0; i < count->value; i++) {
+    build_.add(element_access(Kind::Store, Type::Reference),
+               {rows, graph_.int_constant(i), allocate(klass->element, state_before(), {length})});
+  }
+  return rows;
+}
+
 void Parser::parse_new_multi_array() {
   const int rank = instruction_.b;
   if (rank >= register_argument_count) throw BailOut{"an array of too many dimensions"};
   auto* klass = instruction_.pointer_a<Klass>();
+  if (Node* rows = rank == 2 ? allocate_rows(klass, peek(1), peek()) : nullptr)
+    return replace_top(rank, rows);
   Vector<Node*> arguments{graph_.long_constant(int64_t{rank} << 32 | narrow_pointer(klass))};
   arguments.insert(arguments.end(), slots_.end() - rank, slots_.end());
   Node* array = call_runtime(runtime_functions::new_multi_array, Type::Reference,

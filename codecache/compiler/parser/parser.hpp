@@ -31,12 +31,19 @@ namespace cortado::ir {
 // Rounds of a loop, each time it is entered.
 inline constexpr double assumed_trip_count = 8;
 
+struct ClonedArray {
+  const Node* clone = nullptr;
+  Node* source = nullptr;
+  const Node* last_store = nullptr;  // with which it was complete
+};
+
 // What the Parsers of one compilation share.
 struct ParseContext {
   Compilation& compilation;
   Builder builder;
   HashMap<const Method*, BytecodeBlocks> shapes;
   FreshObjects fresh;
+  ClonedArray latest_clone;
 };
 
 // A call that is being parsed. Its arguments stay on the operand stack, so that after a failed
@@ -74,6 +81,7 @@ class Parser {
   // branches.cpp
   void parse_branch();
   Test test_of_branch() const;
+  void make_operands_fail(Condition test, int count);
   bool leaves_loop(int bci) const;
   std::optional<bool> only_outcome_so_far() const;
   double probability_of_branch() const;
@@ -92,6 +100,9 @@ class Parser {
   Node* load_field(Node* object, const Field& field, Node access);
   Node* assume_call_site_target(Node* site, const Field& field);
   void parse_element_access();
+  Node* source_of_elements(Node* array) const;
+  Node* load_cached_box(Node* cache, Node* index);
+  Node* allocate_rows(Klass* klass, Node* count, Node* length);
   void parse_new_multi_array();
   void parse_type_test();
   void parse_monitor();
@@ -125,6 +136,7 @@ class Parser {
   Node* call_virtual(CallSite& site, Method* resolved);
   Node* call_dispatched(const CallSite& site, Method* resolved, bool is_megamorphic);
   Node* call_linker(CallSite& site, Method* linker);
+  void pin_unproven_arguments(CallSite& site, const Method& target);
   Node* emit_call(const CallSite& site, Node prototype, Node* callee = nullptr);
   Node* call_runtime(RuntimeFunction function, Type type, State* state,
                      std::span<Node* const> arguments);

@@ -105,13 +105,17 @@ Node* Parser::call_profiled(const CallSite& site, Method* resolved) {
 // Searching an itable takes a loop, so for an interface it pays to bet on the only class seen. An
 // object that has always been of the very class that is tested will hardly change either.
 Node* Parser::cast_to_profiled_class(Node* object) {
-  Klass* seen = only_class_seen();
-  if (seen == nullptr || object->facts.is_exact) return object;
-  const Klass* tested = instruction_.pointer_a<Klass>();
-  const bool speculates = vm().flags.UseTypeSpeculation && may_be(object, seen);
-  if (speculates && !site_at(bytecode_->bci).has_seen_null && !has_lost(Bet::NotNull))
+  if (object->facts.is_exact) return object;
+  const SiteProfile site = site_at(bytecode_->bci);
+  const bool speculates = vm().flags.UseTypeSpeculation;
+  if (speculates && site.count >= enough_samples && !site.has_seen_null && !has_lost(Bet::NotNull))
     object = non_zero(object);
-  const bool pays = tested->is_interface() || (speculates && seen == tested);
+  Klass* seen = only_class_seen();
+  if (seen == nullptr) return object;
+  const Klass* tested = instruction_.pointer_a<Klass>();
+  const bool is_slow = tested->depth >= Klass::display_size;
+  const bool pays =
+      tested->is_interface() || (speculates && (is_slow || seen == tested) && may_be(object, seen));
   return pays ? cast_exactly(object, seen) : object;
 }
 

@@ -1,6 +1,7 @@
 #include "codecache/compiler/passes/counter.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "vm/base/flags.hpp"
 #include "vm/runtime/vm.hpp"
@@ -32,11 +33,17 @@ int32_t step_of(Node* phi) {
   if (!phi->is(Kind::Phi) || (phi->type != Type::Int && phi->type != Type::Long)) return 0;
   int64_t step = 0;
   for (Node* input : phi->inputs.subspan(1)) {
-    const Node* next = original(input);
-    if (!next->is(Kind::Add) || original(next->inputs[0]) != phi || !next->inputs[1]->is_constant())
-      return 0;
-    if (step != 0 && step != next->inputs[1]->value) return 0;
-    step = next->inputs[1]->value;
+    // A round may add several times, as in `out[j++] = left; out[j++] = right`.
+    int additions_left = vm().flags.UseLinearPredicates ? 8 : 1;
+    int64_t sum = 0;
+    for (Node* next = original(input); next != phi; next = original(next->inputs[0])) {
+      if (additions_left-- == 0 || !next->is(Kind::Add) || !next->inputs[1]->is_constant() ||
+          !std::in_range<int32_t>(next->inputs[1]->value))
+        return 0;
+      sum += next->inputs[1]->value;
+    }
+    if (sum == 0 || (step != 0 && step != sum)) return 0;
+    step = sum;
   }
   return step == static_cast<int32_t>(step) ? static_cast<int32_t>(step) : 0;
 }

@@ -11,6 +11,8 @@
 
 #include "codecache/compiler/compilation.hpp"
 #include "codecache/compiler/ir/builder.hpp"
+#include "vm/base/flags.hpp"
+#include "vm/runtime/vm.hpp"
 
 namespace cortado::ir {
 namespace {
@@ -35,11 +37,10 @@ bool is_cheap(const Node* node) {
   }
 }
 
-bool is_convertible(const Block* side, const Block* branch) {
+bool is_convertible(const Block* side) {
   return side->last()->is(Kind::Goto) && side->predecessors.size() == 1 &&
          side->nodes.size() <= max_nodes_on_a_side + 1 &&
-         std::all_of(side->nodes.begin(), side->nodes.end() - 1, is_cheap) &&
-         side->frequency >= least_share * branch->frequency;
+         std::all_of(side->nodes.begin(), side->nodes.end() - 1, is_cheap);
 }
 
 bool try_to_convert(Graph& graph, Block* block) {
@@ -47,8 +48,7 @@ bool try_to_convert(Graph& graph, Block* block) {
   if (!branch->is(Kind::If) || is_floating(branch->inputs[0]->type)) return false;
   Block* if_so = block->successors[0];
   Block* if_not = block->successors[1];
-  if (!is_convertible(if_so, block) || !is_convertible(if_not, block) ||
-      if_so->successors != if_not->successors)
+  if (!is_convertible(if_so) || !is_convertible(if_not) || if_so->successors != if_not->successors)
     return false;
   Block* merge = if_so->successors[0];
   const size_t from_so = merge->index_of_predecessor(if_so);
@@ -57,6 +57,11 @@ bool try_to_convert(Graph& graph, Block* block) {
   std::erase_if(chosen,
                 [&](const Node* phi) { return phi->inputs[from_so] == phi->inputs[from_not]; });
   if (chosen.size() > max_selects || std::ranges::any_of(chosen, is_floating, &Node::type))
+    return false;
+  // A branch that chooses nothing goes, however well it is predicted.
+  const bool is_needless = chosen.empty() && vm().flags.SimplifyTests;
+  if (!is_needless &&
+      std::min(if_so->frequency, if_not->frequency) < least_share * block->frequency)
     return false;
 
   // The nodes of both sides move up, in place of the If. One side stays, empty, as the way to the

@@ -11,6 +11,7 @@
 //   v5 = Load [table + v4]             v5 = Load [table + v2]
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "codecache/compiler/compilation.hpp"
 
@@ -29,20 +30,27 @@ class ValueRanges {
     for (const Node* phi : block.phis) {
       if (phi->is(Kind::Phi)) largest_[phi->id] = largest_of(phi->inputs);
     }
-    Node* sign_test = nullptr;  // a `Guard i >= 0`, on which nothing has relied so far
+    Node* sign_test = nullptr;   // a `Guard i >= 0`, on which nothing has relied so far
+    Node* upper_test = nullptr;  // the latest `Guard i < length`
     for (Node* node : block.nodes) {
       if (node->type == Type::Int) largest_[node->id] = bound_of(*node);
       node->replacement = simpler_than(node);
       if (node->replacement != nullptr) continue;
+      if (upper_test != nullptr && node->is(Kind::RangeCheck) &&
+          std::ranges::equal(upper_test->inputs, node->inputs, {}, original, original)) {
+        // A negative index now fails there already, and the interpreter goes on to throw.
+        largest_[upper_test->id] = largest_[node->id];
+        node->replacement = make_range_check(std::exchange(upper_test, nullptr));
+        continue;
+      }
       if (sign_test != nullptr && completes_range_check(*sign_test, *node)) {
         // Nothing has happened in between, so the interpreter can start again from the first.
-        node->kind = Kind::RangeCheck;
-        node->type = Type::Int;
-        node->condition = Condition::Equal;
+        make_range_check(node);
         node->bet = sign_test->bet;
         node->state = sign_test->state;
         sign_test->replacement = node;
       }
+      if (node->is(Kind::Guard) && node->condition == Condition::Less) upper_test = node;
       if (is_sign_test(*node)) {
         sign_test = node;
       } else if (!node->has(Pure) && !node->is(Kind::NonZero) && !node->is(Kind::Refine) &&
@@ -53,6 +61,13 @@ class ValueRanges {
   }
 
  private:
+  static Node* make_range_check(Node* guard) {
+    guard->kind = Kind::RangeCheck;
+    guard->type = Type::Int;
+    guard->condition = Condition::Equal;
+    return guard;
+  }
+
   uint32_t largest(Node* value) const {
     value = current(value);
     if (value->type != Type::Int) return unknown;

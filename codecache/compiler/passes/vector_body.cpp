@@ -43,11 +43,11 @@ Node* converted_from(BasicType from, Node* node) {
 class Translation {
  public:
   // An Int's lane has the type `int_lane`, and holds the low bits of its value.
-  Translation(const Loop& loop, std::span<const ElementAccess> accesses, int direction,
-              Builder& scalars, int width, BasicType int_lane)
+  Translation(const Loop& loop, const LoopAccesses& accesses, Builder& scalars, int width,
+              BasicType int_lane)
       : loop_(loop),
-        accesses_(accesses),
-        direction_(direction),
+        accesses_(accesses.in_order()),
+        direction_(accesses.direction()),
         scalars_(scalars),
         vectors_(scalars, width),
         int_lane_(int_lane) {}
@@ -56,8 +56,11 @@ class Translation {
     for (Node* phi : loop_.header->phis) {
       if (step_of(phi) == 0) reductions_.push_back({phi});
     }
-    for (const ElementAccess& access : accesses_) {
-      if (access.node->is(Kind::Store)) store(access);
+    for (size_t i = 0; i < accesses_.size(); i++) {
+      if (!accesses_[i].is_store()) continue;
+      const size_t count = std::abs(accesses_[i].stride);
+      store(accesses_.subspan(i, count));
+      i += count - 1;
     }
     for (Reduction& reduction : reductions_) finish(reduction);
     return {vectors_.finish(), reductions_};
@@ -120,9 +123,9 @@ class Translation {
       }
       case Kind::RotateLeft: {
         need_whole_ints();
-        Node* distance = fixed_distance(*node);
-        Lanes* left = shift(Kind::Shl, node->inputs[0], distance);
-        Lanes* right = shift(Kind::Ushr, node->inputs[0], scalars_.compute(Kind::Neg, distance));
+        Node* distance = original(node->inputs[1]);
+        Lanes* left = shift(Kind::Shl, *node, distance);
+        Lanes* right = shift(Kind::Ushr, *node, scalars_.compute(Kind::Neg, distance));
         return {vectors_.compute(Kind::Or, left, right)};
       }
       case Kind::Neg:
@@ -130,13 +133,14 @@ class Translation {
       case Kind::Sqrt: return {vectors_.compute(node->kind, plain(node->inputs[0]))};
       case Kind::BitCount:
       case Kind::LeadingZeros:
+      case Kind::TrailingZeros:
       case Kind::ReverseBytes:
         need_whole_ints();
         return {vectors_.convert(vectors_.compute(node->kind, plain(node->inputs[0])), node->type)};
       case Kind::Round: return {vectors_.round(plain(node->inputs[0]), node->rounding)};
       case Kind::Shl:
       case Kind::Shr:
-      case Kind::Ushr: return {shift(node->kind, node->inputs[0], fixed_distance(*node))};
+      case Kind::Ushr: return {shift(node->kind, *node, original(node->inputs[1]))};
       case Kind::Convert: return {convert(*node)};
       case Kind::Bitcast:
         need_whole_ints();
@@ -152,7 +156,8 @@ class Translation {
     for (int stream = 0; stream < std::ssize(streams_); stream++) {
       const ElementAccess& first = *streams_[stream];
       const int64_t offset = int64_t{access.constant} - first.constant;
-      if (first.array == access.array && first.root == access.root && std::abs(offset) < farthest)
+      if (first.array == access.array && first.root == access.root &&
+          first.node->storage == access.node->storage && std::abs(offset) < farthest)
         return {stream, offset};
     }
     streams_.push_back(&access);
@@ -162,24 +167,28 @@ class Translation {
   Lanes* load(const ElementAccess& access) {
     if (access.stride == 0) return broadcast(access.node);
     const auto [stream, offset] = place_of(access);
-    Lanes* elements = access.stride == 2 ? vectors_.load_every_other(stream, offset)
-                                         : vectors_.load(stream, offset);
+    Lanes* elements = access.stride > 1 ? vectors_.load_spaced(stream, offset, access.stride)
+                                        : vectors_.load(stream, offset);
     return access.node->type == Type::Int ? vectors_.convert(elements, int_lane_) : elements;
   }
 
-  void store(const ElementAccess& access) {
-    // The store itself drops the upper bits.
-    Node* value = original(access.node->inputs[2]);
-    if (converted_from(Type::Int, value) != nullptr && value->type == Type::Int &&
-        info(value->storage).size >= info(access.node->storage).size)
-      value = value->inputs[0];
-    Lanes* lanes = plain(value);
-    // The loads that come before it must not see it.
-    for (const ElementAccess* earlier = accesses_.data(); earlier != &access; earlier++) {
-      if (earlier->node->is(Kind::Load)) value_of(earlier->node);
+  // One store, or several to neighbouring elements.
+  void store(std::span<const ElementAccess> stores) {
+    Vector<Lanes*> values;
+    for (const ElementAccess& access : stores) {
+      // The store itself drops the upper bits.
+      Node* value = original(access.node->inputs[2]);
+      if (converted_from(Type::Int, value) != nullptr && value->type == Type::Int &&
+          info(value->storage).size >= access.size())
+        value = value->inputs[0];
+      values.push_back(plain(value));
     }
-    const auto [stream, offset] = place_of(access);
-    vectors_.store(stream, offset, lanes);
+    // The loads that come before it must not see it.
+    for (const ElementAccess* earlier = accesses_.data(); earlier != stores.data(); earlier++) {
+      if (!earlier->is_store()) value_of(earlier->node);
+    }
+    const auto [stream, offset] = place_of(stores[0]);
+    vectors_.store(stream, offset, values);
   }
 
   Value translate_header_phi(Node* phi) {
@@ -236,8 +245,7 @@ class Translation {
     if (!next->is(Kind::Min) && !next->is(Kind::Max))
       throw NotVectorized{"it carries a floating-point value, whose rounding depends on the order"};
     // With a NaN the strip is done again (vectorization.cpp), so it must change nothing.
-    if (std::ranges::any_of(
-            accesses_, [](const ElementAccess& access) { return access.node->is(Kind::Store); }))
+    if (std::ranges::any_of(accesses_, &ElementAccess::is_store))
       throw NotVectorized{"it both stores elements and seeks a floating-point minimum or maximum"};
   }
 
@@ -318,13 +326,15 @@ class Translation {
     return vectors_.compute(node.kind, dividend, plain(node.inputs[1]));
   }
 
-  Node* fixed_distance(const Node& shift) const {
-    Node* distance = original(shift.inputs[1]);
-    if (!loop_.is_invariant(distance)) throw NotVectorized{"a shift's distance varies"};
-    return distance;
-  }
-
-  Lanes* shift(Kind kind, Node* value, Node* distance) {
+  // For a shift or a rotation, perhaps with another distance that is computed from its own.
+  Lanes* shift(Kind kind, const Node& node, Node* distance) {
+    Node* value = node.inputs[0];
+    distance = scalars_.compute(Kind::And, distance, 8 * info(value->type).size - 1);
+    if (!loop_.is_invariant(original(node.inputs[1]))) {
+      need_whole_ints();
+      Lanes* lanes = plain(value);
+      return vectors_.shift_each(kind, lanes, plain(distance));
+    }
     if (kind != Kind::Shl && value->type == Type::Int && int_lane_ != Type::Int) {
       // The bits that come in from beyond the lane must be known: zeros, or copies of the sign.
       if (range_of(value).fits_unsigned(int_bits())) {
@@ -334,8 +344,7 @@ class Translation {
         need_all_bits(value);
       }
     }
-    return vectors_.shift(kind, plain(value),
-                          scalars_.compute(Kind::And, distance, 8 * info(value->type).size - 1));
+    return vectors_.shift(kind, plain(value), distance);
   }
 
   Lanes* convert(const Node& node) {
@@ -370,20 +379,18 @@ class Translation {
 
 }  // namespace
 
-VectorBody translate_to_lanes(const Loop& loop, std::span<const ElementAccess> accesses,
-                              int direction, Builder& scalars, int width) {
+VectorBody translate_to_lanes(const Loop& loop, const LoopAccesses& accesses, Builder& scalars,
+                              int width) {
   for (const BasicType lane : {BasicType::Byte, BasicType::Short}) {
-    const auto fits = [&](const ElementAccess& access) {
-      return info(access.node->storage).size <= info(lane).size;
-    };
-    if (!std::ranges::all_of(accesses, fits)) continue;
+    const auto fits = [&](const ElementAccess& access) { return access.size() <= info(lane).size; };
+    if (!std::ranges::all_of(accesses.in_order(), fits)) continue;
     try {
-      return Translation(loop, accesses, direction, scalars, width, lane).run();
+      return Translation(loop, accesses, scalars, width, lane).run();
     } catch (const NotVectorized&) {
       continue;
     }
   }
-  return Translation(loop, accesses, direction, scalars, width, Type::Int).run();
+  return Translation(loop, accesses, scalars, width, Type::Int).run();
 }
 
 }  // namespace cortado::ir

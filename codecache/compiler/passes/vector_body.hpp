@@ -10,21 +10,10 @@
 //   the end. That changes the order, which would change a floating-point sum.
 #pragma once
 
-#include "codecache/compiler/passes/counter.hpp"
+#include "codecache/compiler/passes/vector_accesses.hpp"
 #include "codecache/compiler/x86/vector_code.hpp"
 
 namespace cortado::ir {
-
-// A Load or a Store of the loop, whose index is `root + constant`.
-struct ElementAccess {
-  Node* node;
-  Node* array;
-  Node* root;
-  int32_t constant;
-  int64_t stride;  // what a round adds to the index
-
-  Node* index() const { return original(node->inputs[1]); }
-};
 
 struct Reduction {
   Node* phi;
@@ -39,9 +28,8 @@ struct VectorBody {
   Vector<Reduction> reductions;
 };
 
-// `accesses` are all that the loop has, in their order. With a `direction` of -1 their indexes go
-// down, so a later lane is for an earlier round. Throws NotVectorized.
-VectorBody translate_to_lanes(const Loop& loop, std::span<const ElementAccess> accesses,
-                              int direction, Builder& scalars, int width);
+// If the indexes go down, a later lane is for an earlier round. Throws NotVectorized.
+VectorBody translate_to_lanes(const Loop& loop, const LoopAccesses& accesses, Builder& scalars,
+                              int width);
 
 }  // namespace cortado::ir

@@ -58,121 +58,43 @@ class Vectorizer {
 
   // Nothing in the graph changes until it is certain that this works.
   const VectorCode& run(int width) {
-    collect_accesses();
-    const VectorBody body = translate_to_lanes(loop_, accesses_, direction_, scalars_, width);
+    check_nodes();
+    const LoopAccesses accesses(loop_, scalars_);
+    const VectorBody body = translate_to_lanes(loop_, accesses, scalars_, width);
     if (body.code->round.empty()) refuse("it computes nothing");
     Node* rounds = counter_.rounds_left(scalars_, counter_.phi->inputs[0]);
     if (rounds->is_constant() && rounds->value < std::max(least_rounds, body.code->lanes))
       refuse("it has too few rounds");
-    add_main_loop(body, longest_strip(body.code->lanes));
+    const int lanes = body.code->lanes;
+    add_main_loop(body, accesses.longest_strip(vectors_per_strip * lanes, lanes),
+                  accesses.direction());
     return *body.code;
   }
 
  private:
-  void collect_accesses() {
+  void check_nodes() {
     size_t size = 0;
     for (const Block* block : loop_.blocks) {
       if ((size += block->nodes.size()) > max_loop_nodes) refuse("it is too long");
-      for (Node* node : block->nodes) {
-        if (node->is(Kind::Load) || node->is(Kind::Store)) {
-          accesses_.push_back(describe_access(node));
-        } else if (node->is(Kind::Tick)) {
+      for (const Node* node : block->nodes) {
+        if (node->is(Kind::Tick)) {
           ticks_ += node->ticks;
-        } else if (node->has(Effect | Check) && !is_poll(node) && !node->is(Kind::Goto) &&
-                   !node->is(Kind::If)) {
+        } else if (node->has(Effect | Check) && !is_poll(node) && !node->is(Kind::Store) &&
+                   !node->is(Kind::Goto) && !node->is(Kind::If)) {
           refuse(reason_against(*node));
         }
       }
     }
-    const auto moves = [](const ElementAccess& access) { return access.stride != 0; };
-    if (const auto first = std::ranges::find_if(accesses_, moves); first != accesses_.end())
-      direction_ = first->stride < 0 ? -1 : 1;
-    for (const ElementAccess& access : accesses_) {
-      if (access.stride == -direction_) refuse("one index goes up and another down");
-      const bool is_every_other =
-          access.stride == 2 && direction_ > 0 && access.node->is(Kind::Load);
-      if (access.stride != direction_ && !is_every_other &&
-          (moves(access) || access.node->is(Kind::Store)))
-        refuse(format("an index moves by {} in each round, not by 1", access.stride));
-    }
   }
 
-  ElementAccess describe_access(Node* node) const {
-    if (node->location != &info(node->storage) || node->memory == Memory::Unknown)
-      refuse("it uses a field or raw memory");
-    if (node->storage == BasicType::Reference) refuse("it works on an array of references");
-    Node* array = original(node->inputs[0]);
-    if (!loop_.is_invariant(array)) refuse("its array is not the same in each round");
-    if (!loop_.runs_every_round(node->block)) refuse("only some rounds use an element");
-    Node* root = original(node->inputs[1]);
-    uint32_t constant = 0;
-    for (; root->is(Kind::Add) && root->inputs[1]->is_constant(); root = original(root->inputs[0]))
-      constant += root->inputs[1]->value;
-    return {node, array, root, static_cast<int32_t>(constant), stride_of(root)};
-  }
-
-  int32_t stride_of(Node* index, int depth = 8) const {
-    index = original(index);
-    if (loop_.is_invariant(index)) return 0;
-    if (index->block == loop_.header && step_of(index) != 0) return step_of(index);
-    if (depth > 0 && index->inputs.size() == 2) {
-      const auto of_input = [&](int i) { return int64_t{stride_of(index->inputs[i], depth - 1)}; };
-      const Node* b = index->inputs[1];
-      if (index->is(Kind::Add)) return static_cast<int32_t>(of_input(0) + of_input(1));
-      if (index->is(Kind::Sub)) return static_cast<int32_t>(of_input(0) - of_input(1));
-      if (index->is(Kind::Mul) && b->is_constant())
-        return static_cast<int32_t>(of_input(0) * b->value);
-      if (index->is(Kind::Shl) && b->is_constant())
-        return static_cast<int32_t>(of_input(0) << (b->value & 31));
-    }
-    refuse("an index does not follow the counter");
-  }
-
-  // The most rounds that may run together, as an Int that is known when the loop runs.
-  Node* longest_strip(int lanes) {
-    Node* whole = graph_.int_constant(vectors_per_strip * lanes);
-    Node* longest = whole;
-    for (const ElementAccess& later : accesses_) {
-      for (const ElementAccess* earlier = accesses_.data(); earlier != &later; earlier++) {
-        if (earlier->node->location != later.node->location ||
-            (earlier->node->is(Kind::Load) && later.node->is(Kind::Load)))
-          continue;
-        Node* safe = independent_rounds(*earlier, later, whole);
-        if (safe == whole) continue;
-        safe = scalars_.select({Condition::Equal, earlier->array, later.array}, safe, whole);
-        if (safe->is_constant() && safe->value < lanes)
-          refuse("a round uses an element that a nearby round stores");
-        longest = scalars_.select({Condition::Less, safe, longest}, safe, longest);
-      }
-    }
-    return longest;
-  }
-
-  // If both are in one array. The vector code makes the earlier access for all lanes and then the
-  // later one. That is wrong only if the later access is ahead: in the loop it would have come to
-  // an element first. Lanes in reverse order make it wrong on both sides.
-  Node* independent_rounds(const ElementAccess& earlier, const ElementAccess& later, Node* whole) {
-    Node* zero = graph_.int_constant(0);
-    if (earlier.stride != later.stride) return zero;
-    Node* ahead =
-        earlier.root == later.root
-            ? scalars_.compute(Kind::Sub, graph_.int_constant(later.constant), earlier.constant)
-            : scalars_.compute(Kind::Sub, later.index(), earlier.index());
-    if (direction_ < 0) {
-      ahead = scalars_.select({Condition::Less, ahead, zero}, scalars_.compute(Kind::Neg, ahead),
-                              ahead);
-    }
-    return scalars_.select({Condition::Greater, ahead, zero}, ahead, whole);
-  }
-
-  void add_main_loop(const VectorBody& body, Node* longest_strip) {
+  void add_main_loop(const VectorBody& body, Node* longest_strip, int direction) {
     const VectorCode& code = *body.code;
     MainLoop main(graph_, loop_, counter_, std::max(least_rounds, code.lanes));
     Builder& build = main.build;
     // A VectorLoop takes all registers. Out of line, that costs a short loop nothing.
     build.block->is_cold = true;
     Node* left = counter_.rounds_left(build, main.copy_of(counter_.phi));
-    Node* longest = build.convert(main.copy_of(longest_strip), Type::Long);
+    Node* longest = main.copy_of(longest_strip);
     Node* count =
         build.convert(build.select({Condition::Less, left, longest}, left, longest), Type::Int);
     if (!code.may_overlap) count = build.compute(Kind::And, count, -code.lanes);
@@ -186,7 +108,7 @@ class Vectorizer {
     Vector<std::pair<Node*, Node*>> starts;
     for (const auto& [phi, after] : next) starts.emplace_back(phi, main.copy_of(phi));
     // Going down, the first lane is the strip's last round.
-    if (direction_ < 0) {
+    if (direction < 0) {
       main.forget_copies();
       for (const auto& [phi, after] : next)
         main.set_copy(phi, advance(build, phi, after, graph_.int_constant(-1)));
@@ -217,8 +139,6 @@ class Vectorizer {
   // Not in the graph. It counts as a part of the loop, so the main loop copies what it needs of it.
   Block sketch_;
   Builder scalars_;
-  Vector<ElementAccess> accesses_;
-  int direction_ = 1;
   int ticks_ = 0;
 };
 

@@ -5,6 +5,7 @@
 // `slow_path`, which is placed after the method's blocks. rax and r11 are free for any node to use.
 #include <bit>
 
+#include "codecache/compiler/ir/folding.hpp"
 #include "codecache/compiler/x86/code_generator.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/runtime/library/known_members.hpp"
@@ -92,9 +93,7 @@ void CodeGenerator::emit_allocation(const Node& node) {
 
 // Sets the zero flag if the object, which is not null, is a `klass`.
 void CodeGenerator::test_class(const x86::Gp& object, const Klass* klass, bool is_exact) {
-  const bool has_no_subtypes =
-      klass->kind == KlassKind::PrimitiveArray || (!klass->is_array() && klass->access.is_final());
-  if (is_exact || has_no_subtypes) {
+  if (is_exact || has_no_subtypes(*klass)) {
     as_.cmp(klass_field(object), operand(klass));
     return;
   }

@@ -119,23 +119,40 @@ Lanes* VectorBuilder::load(int stream, int offset) {
   return add({Lanes::Load, type, {}, nullptr, nullptr, offset * size_of(type), stream});
 }
 
-// Each lane loads a pair of elements as one number, and keeps the upper. So nothing is read beyond
+// Each lane loads `stride` elements as one number, and keeps the highest. So nothing is read beyond
 // the last element that the loop uses; before an array's first lies its header.
-Lanes* VectorBuilder::load_every_other(int stream, int offset) {
+Lanes* VectorBuilder::load_spaced(int stream, int offset, int stride) {
   const BasicType type = code_.streams[stream].type;
   const int size = size_of(type);
-  if (size == 8) throw NotVectorized{format("it reads every other {}", info(type).keyword)};
-  Lanes* pairs = add(
-      {Lanes::Load, integer_of_size(2 * size), {}, nullptr, nullptr, (offset - 1) * size, stream});
+  const int skipped = (stride - 1) * size;
+  Lanes* groups = add({Lanes::Load,
+                       integer_of_size(stride * size),
+                       {},
+                       nullptr,
+                       nullptr,
+                       offset * size - skipped,
+                       stream});
   const bool keeps_sign = type == Byte || type == Short;
-  Lanes* upper =
-      shift(keeps_sign ? Kind::Shr : Kind::Ushr, pairs, scalars_.graph.int_constant(8 * size));
-  return size < 4 ? upper : reinterpret(resize(upper, Int), type);
+  Lanes* highest =
+      shift(keeps_sign ? Kind::Shr : Kind::Ushr, groups, scalars_.graph.int_constant(8 * skipped));
+  return size < 4 ? highest : reinterpret(resize(highest, Int), type);
 }
 
-void VectorBuilder::store(int stream, int offset, Lanes* value) {
-  const BasicType type = code_.streams[stream].type;
-  add({Lanes::Store, type, {}, convert(value, type), nullptr, offset * size_of(type), stream});
+// The elements of a round are put together in one wider lane.
+void VectorBuilder::store(int stream, int offset, std::span<Lanes* const> values) {
+  const BasicType element = code_.streams[stream].type;
+  const int size = size_of(element);
+  const BasicType type = values.size() == 1 ? element : integer_of_size(size * std::ssize(values));
+  const auto part = [&](Lanes* value) {
+    return convert(value->type == Float && type != Float ? reinterpret(value, Int) : value, type);
+  };
+  Lanes* whole = part(values.back());
+  for (size_t i = values.size() - 1; i-- > 0;) {
+    Lanes* lower = compute(Kind::And, part(values[i]), constant(type, (Slot{1} << 8 * size) - 1));
+    whole =
+        compute(Kind::Or, shift(Kind::Shl, whole, scalars_.graph.int_constant(8 * size)), lower);
+  }
+  add({Lanes::Store, type, {}, whole, nullptr, offset * size, stream});
 }
 
 Lanes* VectorBuilder::compute(Kind kind, Lanes* a) {
@@ -147,6 +164,12 @@ Lanes* VectorBuilder::compute(Kind kind, Lanes* a) {
   if (kind == Kind::Neg) return compute(Kind::Sub, constant(type, 0), a);
   if (kind == Kind::Abs && type == Long) return compute(Kind::Max, a, compute(Kind::Neg, a));
   if (kind == Kind::BitCount || kind == Kind::LeadingZeros) return count_bits(kind, a);
+  if (kind == Kind::TrailingZeros) {
+    // x - 1 has ones where x ends in zeros.
+    Lanes* ones = constant(type, ~Slot{0});
+    Lanes* inverted = compute(Kind::Xor, a, ones);
+    return count_bits(Kind::BitCount, compute(Kind::And, inverted, compute(Kind::Add, a, ones)));
+  }
   if (kind == Kind::ReverseBytes) return reverse_bytes(a);
   return add({Lanes::Unary, type, opcode_for(kind, type), a});
 }
@@ -205,8 +228,10 @@ Lanes* VectorBuilder::choose_extreme(Kind kind, Lanes* a, Lanes* b) {
   return select(Condition::NotEqual, a, a, a, select(Condition::NotEqual, b, b, b, ordered));
 }
 
-// As on paper, with digits of 32 bits. The product of the two high digits overflows entirely.
+// Without AVX-512 it is done as on paper, with digits of 32 bits. The product of the two high
+// digits overflows entirely.
 Lanes* VectorBuilder::multiply_longs(Lanes* a, Lanes* b) {
+  if (code_.width == 64) return binary({0, inst::kIdVpmullq}, a, b);
   Node* digit = scalars_.graph.int_constant(32);
   Lanes* first = binary(P(muludq), shift(Kind::Ushr, a, digit), b);
   Lanes* second = binary(P(muludq), shift(Kind::Ushr, b, digit), a);
@@ -240,6 +265,16 @@ Lanes* VectorBuilder::shift(Kind kind, Lanes* a, Node* distance) {
   Lanes* result = add(step);
   // Bytes are shifted in pairs, so each must lose the bits that came from its neighbour.
   return type == Byte ? compute(Kind::And, result, shifted(kind, 0xff)) : result;
+}
+
+Lanes* VectorBuilder::shift_each(Kind kind, Lanes* a, Lanes* distances) {
+  const bool is_long = a->type == Long;
+  if (code_.width < (is_long && kind == Kind::Shr ? 64 : 32))
+    throw NotVectorized{"a shift's distance varies, which needs wider vectors"};
+  uint32_t opcode = is_long ? inst::kIdVpsllvq : inst::kIdVpsllvd;
+  if (kind == Kind::Shr) opcode = is_long ? inst::kIdVpsravq : inst::kIdVpsravd;
+  if (kind == Kind::Ushr) opcode = is_long ? inst::kIdVpsrlvq : inst::kIdVpsrlvd;
+  return binary({0, opcode}, a, convert(distances, a->type));
 }
 
 Lanes* VectorBuilder::round(Lanes* a, RoundingMode mode) {
@@ -284,12 +319,22 @@ Lanes* VectorBuilder::truncate_to_int(Lanes* a) {
   return compute(Kind::Xor, add({Lanes::Unary, Int, F(Cvttps2dq, cvttps2dq), number}), too_large);
 }
 
+Lanes* VectorBuilder::convert_with_long(Lanes* a, BasicType to) {
+  if (code_.width < 64)
+    throw NotVectorized{"only AVX-512 converts between long and floating point"};
+  if (to != Long)
+    return add({Lanes::Unary, to, {0, to == Float ? inst::kIdVcvtqq2ps : inst::kIdVcvtqq2pd}, a});
+  a = convert(a, Double);
+  Lanes* number = compute(Kind::And, a, compare(Condition::Equal, a, a));
+  Lanes* too_large = compare(Condition::LessOrEqual, constant(Double, to_slot(0x1p63)), a);
+  return compute(Kind::Xor, add({Lanes::Unary, Long, {0, inst::kIdVcvttpd2qq}, number}), too_large);
+}
+
 Lanes* VectorBuilder::convert(Lanes* a, BasicType to) {
   const BasicType from = a->type;
   if (from == to) return a;
   if (!is_floating(from) && !is_floating(to)) return resize(a, to);
-  if (from == Long || to == Long)
-    throw NotVectorized{"it converts between long and floating point"};
+  if (from == Long || to == Long) return convert_with_long(a, to);
   if (to == Int) return truncate_to_int(a);
   const VectorOpcode from_int = to == Float ? F(Cvtdq2ps, cvtdq2ps) : F(Cvtdq2pd, cvtdq2pd);
   const VectorOpcode from_other = to == Float ? F(Cvtpd2ps, cvtpd2ps) : F(Cvtps2pd, cvtps2pd);

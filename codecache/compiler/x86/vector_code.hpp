@@ -65,7 +65,7 @@ struct Lanes {
 // Consecutive elements of an array: where the inputs of the VectorLoop say that they start.
 struct Stream {
   int array;
-  int index;
+  int index;  // an Int that counts elements or, from Unsafe, a Long that counts bytes
   BasicType type;
 };
 
@@ -96,14 +96,17 @@ class VectorBuilder {
   int new_stream(Node* array, Node* index, BasicType type);
   // `offset` counts elements from the stream's start.
   Lanes* load(int stream, int offset);
-  Lanes* load_every_other(int stream, int offset);
-  void store(int stream, int offset, Lanes* value);
+  // Every second, fourth or eighth element.
+  Lanes* load_spaced(int stream, int offset, int stride);
+  // With several values, each round stores that many elements in a row.
+  void store(int stream, int offset, std::span<Lanes* const> values);
 
   Lanes* compute(Kind kind, Lanes* a);
   Lanes* compute(Kind kind, Lanes* a, Lanes* b);
   Lanes* add_product(Lanes* a, Lanes* b, Lanes* c);
   // `distance` is an Int from 0 to 63, and may exceed the bits of a lane.
   Lanes* shift(Kind kind, Lanes* a, Node* distance);
+  Lanes* shift_each(Kind kind, Lanes* a, Lanes* distances);
   Lanes* round(Lanes* a, RoundingMode mode);
   // The whole product of two vectors of ints.
   Lanes* multiply_to_long(Lanes* a, Lanes* b);
@@ -148,6 +151,7 @@ class VectorBuilder {
   Lanes* multiply_longs(Lanes* a, Lanes* b);
   Lanes* resize(Lanes* a, BasicType to);
   Lanes* truncate_to_int(Lanes* a);
+  Lanes* convert_with_long(Lanes* a, BasicType to);
   void assign_registers() const;
 
   Builder& scalars_;

@@ -37,6 +37,10 @@ class VectorEmitter {
     for (size_t i = 0; i < code_.streams.size(); i++) {
       const auto [array, index, type] = code_.streams[i];
       as_.mov(stream_registers[i], input_slot(array, 8));
+      if (code_.inputs[index]->type == Type::Long) {
+        as_.add(stream_registers[i], input_slot(index, 8));
+        continue;
+      }
       as_.mov(x86::eax, input_slot(index, 4));
       as_.lea(stream_registers[i], x86::ptr(stream_registers[i], x86::rax, shift_for(type),
                                             object_offsets::array_elements(info(type).size)));

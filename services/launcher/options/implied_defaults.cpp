@@ -26,6 +26,8 @@ constexpr FlagDefault seeded_defaults[] = {
     {"AggressiveInlining", "false"},
     {"UseTypeSpeculation", "false"},
     {"ReduceInitialCardMarks", "false"},
+    {"MergeBlocks", "false"},
+    {"SimplifyTests", "false"},
     {"UseValueRanges", "false"},
     {"UseArrayCopyStub", "false"},
     {"AllocatePrefetchDistance", "0"},

@@ -72,6 +72,59 @@ TEST(Builder, GivesAResultThatPassesTwoMergesOnePhi) {
   EXPECT_EQ(e.count(Kind::Phi), 1);
 }
 
+TEST(Folding, TakesTheContentOfACachedBoxWithoutLoadingIt) {
+  Example e;
+  Node* object = e.parameter(Type::Reference);
+  Node* number = e.parameter(Type::Int);
+  Node* box = e.build.add({.kind = Kind::Refine, .type = Type::Reference, .is_box = true},
+                          {object, number});
+  EXPECT_EQ(e.load(e.build.refine(box, {}), &e), number);
+  EXPECT_TRUE(e.load(object, &e)->is(Kind::Load));
+}
+
+TEST(BlockMerging, JoinsAChainButLeavesALoopItsHeader) {
+  Example e;
+  const auto go_on_in_new_block = [&] {
+    Block* next = e.graph.new_block();
+    e.build.jump_to(next);
+    e.build.block = next;
+  };
+  Node* limit = e.parameter(Type::Int);
+  go_on_in_new_block();
+  const Block* header = e.loop(e.graph.int_constant(0), limit, [&](Node* /*i*/) {
+    go_on_in_new_block();
+    go_on_in_new_block();
+  });
+  e.finish(limit);
+  merge_blocks(e.graph);
+  EXPECT_EQ(e.graph.blocks.size(), 4U);
+  ASSERT_EQ(e.graph.loops.size(), 1U);
+  EXPECT_EQ(e.graph.loops[0].header, header);
+  EXPECT_EQ(e.graph.loops[0].preheader(), e.graph.blocks[0]);
+}
+
+TEST(TypeTests, BecomeComparisonsOnlyWhereTheObjectCannotBeNull) {
+  Example e;
+  // Code holds a Klass as 32 bits, so this one must not be on the stack.
+  static Klass klass;
+  klass.super = &klass;
+  klass.depth = 1;
+  Node* object = e.parameter(Type::Reference);
+  const auto return_the_test = [&] {
+    return e.build.finish(
+        {Kind::Return},
+        {e.build.add({.kind = Kind::InstanceOf, .type = Type::Int, .klass = &klass}, {object})});
+  };
+  Block* if_null = e.build.branch(e.build.is_zero(object), 0.5);
+  const Node* with_object = return_the_test();
+  e.build.block = if_null;
+  const Node* with_null = return_the_test();
+  e.graph.analyze_control_flow();
+  simplify_type_tests(e.graph);
+  EXPECT_TRUE(with_object->inputs[0]->is(Kind::Select));
+  EXPECT_TRUE(with_null->inputs[0]->is(Kind::InstanceOf));
+}
+
 TEST(CardMarks, AreOmittedOnlyUntilTheCodeNextStops) {
   const auto saved = std::exchange(barriers::kind, cortado::Barrier::CardMark);
   Example e;

@@ -21,13 +21,27 @@ public class ConstantArrays {
         System.arraycopy(longs, from, longs, to, 2);
     }
 
+    // An element of the clone is the original's only until one of the two changes.
+    static String afterChanges(int index) {
+        String[] first = NAMES.clone();
+        first[2] = "clone";
+        String changed = first[index];
+        String[] second = NAMES.clone();
+        NAMES[2] = "original";
+        String kept = second[index];
+        NAMES[2] = "c";
+        return changed + " " + kept + " " + NAMES.clone()[index];
+    }
+
     public static void main(String[] args) {
         String[][] kept = new String[100][];
         long digest = 0;
+        String seen = null;
         for (int round = 0; round < 20_000; round++) {
             NAMES[0] = Integer.toString(round);
             kept[round % 100] = copy();
             kept[round % 100][2] = "changed";
+            seen = afterChanges(round % 2 * 2);
             byte[] bytes = new byte[24];
             char[] chars = new char[24];
             long[] longs = new long[24];
@@ -37,6 +51,7 @@ public class ConstantArrays {
         }
         System.out.println(Arrays.toString(NAMES)); // expect: [19999, null, c]
         System.out.println(Arrays.toString(kept[0])); // expect: [19900, null, changed]
+        System.out.println(seen); // expect: clone c c
         System.out.println(digest); // expect: 7449560878830207977
     }
 }

@@ -1,6 +1,6 @@
 // Escape analysis removes objects and locks, and a lost bet brings them back as they would have been.
 // skip java: it counts on what cortado's compiler removes
-// flags: -Xbatch -XX:+DoEscapeAnalysis -XX:-KeepNamedLocals -XX:-CompiledStopPoints
+// flags: -Xbatch -XX:+DoEscapeAnalysis -XX:-KeepNamedLocals -XX:-CompiledStopPoints -XX:+UseShortcuts
 // flags comp: -XX:+UseInterpreter
 // flags deopt: -XX:-DeoptimizeALot -XX:ReservedCodeCacheSize=8m
 import java.lang.management.ManagementFactory;
@@ -41,6 +41,16 @@ public class RemovedObjects {
         int[] pair = {n, n % 500};
         Optional<Integer> cents = n % 3 == 0 ? Optional.empty() : Optional.of(pair[1]);
         return cents.map(c -> c + pair[0] % 2).orElse(7);
+    }
+
+    static int grid(int n) {
+        int[][] cells = new int[2][3];
+        cells[1][2] = n;
+        return cells[0][2] + cells[1][2] + cells[1].length;
+    }
+
+    static Thread.State state(int n) {
+        return Thread.State.values()[n % 6];
     }
 
     static int sometimes(int n) {
@@ -87,6 +97,8 @@ public class RemovedObjects {
     public static void main(String[] args) {
         System.out.println(bytesFor1000(RemovedObjects::length) + " " + length(0)); // expect: 0 5
         System.out.println(bytesFor1000(RemovedObjects::price) + " " + price(301) + " " + price(3)); // expect: 0 302 7
+        System.out.println(bytesFor1000(RemovedObjects::grid) + " " + grid(4)); // expect: 0 7
+        System.out.println(bytesFor1000(RemovedObjects::state) + " " + state(7)); // expect: 0 RUNNABLE
         // One in ten escapes, and a Link takes 24 bytes.
         System.out.println(bytesFor1000(RemovedObjects::sometimes) + " " + leaked.value); // expect: 2400 990
 

@@ -61,6 +61,19 @@ public class VectorLoops {
             return hash;
         }
 
+        static void swapPairs(byte[] a, byte[] b) {
+            for (int i = 0; i < a.length - 1; i += 2) {
+                a[i] = b[i + 1];
+                a[i + 1] = b[i];
+            }
+        }
+
+        static int words(java.nio.ByteBuffer buffer, int count) {
+            int sum = 0;
+            for (int i = 0; i < count; i++) sum += buffer.getInt(4 * i);
+            return sum;
+        }
+
         public static void main(String[] args) {
             Random random = new Random(1);
             long hash = 0;
@@ -80,9 +93,10 @@ public class VectorLoops {
                 move(ints, call % 40);
                 prefixSums(ints);
                 everyOther(ints);
+                swapPairs(a, b);
                 hash = 31 * hash + Arrays.deepHashCode(new Object[] {a, b, ints, floats, smoothed}) + dot(ints, ints)
                         + spread(ints) + Float.floatToIntBits(total(smoothed)) + count(call % 5, length)
-                        + hash(a);
+                        + hash(a) + words(java.nio.ByteBuffer.wrap(b), length / 4);
             }
             System.out.println("hash " + hash);
         }
@@ -114,9 +128,12 @@ public class VectorLoops {
         report(sse, "move"); // expect: line 35: vectorized, 4 lanes in 16 bytes (SSE)
         report(sse, "prefixSums"); // expect: line 39: not vectorized: a round uses an element that a nearby round stores
         report(sse, "total"); // expect: line 44: not vectorized: it carries a floating-point value, whose rounding depends on the order
-        report(sse, "everyOther"); // expect: line 49: not vectorized: an index moves by 2 in each round, not by 1
+        report(sse, "everyOther"); // expect: line 49: not vectorized: it does not store each of the 2 elements that a round passes
         report(sse, "count"); // expect: line 54: not vectorized: it is empty, and was skipped
         report(sse, "hash"); // expect: line 60: vectorized, 4 lanes in 16 bytes (SSE)
+        report(sse, "swapPairs"); // expect: line 65: vectorized, 8 lanes in 16 bytes (SSE)
+        // The checks inside the buffer become bets only once they have a profile.
+        report(run("-XX:MaxVectorSize=16", "-XX:CompileThreshold=1000"), "words"); // expect: line 73: vectorized, 4 lanes in 16 bytes (SSE)
 
         List<String> seeded = run("-XX:Seed=1");
         report(seeded, "blend"); // expect: line 8: not vectorized: -XX:-UseSuperWord is set, as it is by a seed

@@ -35,6 +35,9 @@ final class ArrayLoops {
     private final List<Type> types;
     private final boolean hasOddIndexes;
     private final boolean hasNeighbours;
+    private final boolean hasBuffers;
+    /** How many elements in a row a round stores, as for the channels of a pixel. */
+    private final int channels;
 
     private ArrayLoops(int seed) {
         dice = new Dice(seed);
@@ -42,6 +45,8 @@ final class ArrayLoops {
         types = dice.percent(55) ? List.of(first) : List.of(first, dice.pick(TYPES)).stream().distinct().toList();
         hasOddIndexes = dice.percent(15);
         hasNeighbours = dice.percent(60);
+        hasBuffers = dice.percent(20);
+        channels = dice.percent(80) ? 1 : dice.pick(List.of(2, 2, 4));
     }
 
     static boolean hasSeed(int seed) {
@@ -62,19 +67,23 @@ final class ArrayLoops {
                 arguments.add("trial.array(%s[].class)".formatted(type));
             }
         }
+        if (hasBuffers) {
+            parameters.add("java.nio.ByteBuffer bufferA, java.nio.ByteBuffer bufferB, byte[] raw");
+            arguments.add("trial.buffer(), trial.buffer(), trial.bytesOfBuffers()");
+        }
         StringBuilder body = new StringBuilder();
         for (int left = dice.percent(65) ? 1 : dice.between(0, 3); left > 0; left--) {
             body.append("            ").append(statement()).append('\n');
         }
         return """
                     static long m%1$d(%2$s) {
-                        int j = from + 2, intSum = k;
+                        int j = from + 2, out = from, intSum = k;
                         long longSum = ~k;
                         float floatMost = k;
                         double doubleMost = -0.0;
                         for (%4$s, j++) {
                 %5$s        }
-                        return 31 * longSum + 7L * intSum + j + Float.floatToIntBits(floatMost)
+                        return 31 * longSum + 7L * intSum + j + out + Float.floatToIntBits(floatMost)
                                 + Double.doubleToLongBits(doubleMost);
                     }
                     static void run%1$d() {
@@ -102,8 +111,9 @@ final class ArrayLoops {
                     .replace("$", type + "Most").replace("#", element(type));
         }
         if (dice.percent(70)) {
-            return "%s %s (%s) %s;".formatted(
-                    element(type), dice.pick("=", "=", "=", "+="), type, value(dice.pick(types), dice.between(0, 3)));
+            // Which NaN a computation gives is not specified, and a buffer would show its bits.
+            return hasBuffers && type.isIntegral() && dice.percent(60) ? storeToBuffer(type)
+                    : channels > 1 ? storeChannels(type) : store(type, arrayElement(type));
         }
         Type sumType = type == LONG || dice.percent(25) ? LONG : INT;
         String sum = sumType + "Sum";
@@ -111,12 +121,68 @@ final class ArrayLoops {
                         "$ = Math.max($, #);", "$ = Math.min(#, $);", "{ var x = #; if (x > $) $ = x; }",
                         "{ var x = #; if (x > 3) $ += x; }", "if (# < 0) $++;", "$ = 31 * $ + #;", "$ = # + $ * -7;",
                         "$ = # - $;",
-                        "{ $ += #; $ ^= k; }", "$ = #;", "%s = (%s) ($ += #);".formatted(element(type), type))
+                        "{ $ += #; $ ^= k; }", "$ = #;", "%s = (%s) ($ += #);".formatted(arrayElement(type), type))
                 .replace("$", sum).replace("#", "(" + sumType + ") " + value(type, dice.between(0, 2)));
     }
 
+    private String store(Type type, String element) {
+        return "%s %s (%s) %s;".formatted(
+                element, dice.pick("=", "=", "=", "+="), type, value(dice.pick(types), dice.between(0, 3)));
+    }
+
+    /** Starts with any channel, and sometimes leaves one out. */
+    private String storeChannels(Type type) {
+        String array = type + dice.pick("A", "B", "C");
+        boolean counts = dice.percent(20);
+        int first = dice.below(channels);
+        StringBuilder stores = new StringBuilder();
+        for (int i = dice.percent(10) ? 1 : 0; i < channels; i++) {
+            stores.append(store(type, array + "[" + (counts ? "out++" : channel((first + i) % channels)) + "]"));
+        }
+        return stores.toString();
+    }
+
+    private String channel(int number) {
+        return "%d * i - %d * from + %d".formatted(channels, channels - 1, number);
+    }
+
+    private String storeToBuffer(Type type) {
+        String value = "(%s) %s".formatted(type, value(dice.pick(types), dice.between(0, 2)));
+        return type != BYTE && dice.percent(25) ? "%s.set(raw, %s, %s);".formatted(view(type), offset(type), value)
+                : "buffer%s.put%s(%s, %s);".formatted(dice.pick("A", "B"), suffix(type), offset(type), value);
+    }
+
+    private String loadFromBuffer(Type type) {
+        if (dice.percent(25)) {
+            return type == BYTE ? "raw[%s]".formatted(offset(type))
+                    : "((%s) %s.get(raw, %s))".formatted(type, view(type), offset(type));
+        }
+        return "buffer%s.get%s(%s)".formatted(dice.pick("A", "B"), suffix(type), offset(type));
+    }
+
+    private static String suffix(Type type) {
+        return type == BYTE ? "" : type.capitalized();
+    }
+
+    private static String view(Type type) {
+        return "methods.ArrayTrial." + type.name() + "S";
+    }
+
+    private String offset(Type type) {
+        String size = type == BYTE ? "1" : type == SHORT || type == CHAR ? "2" : type == INT || type == FLOAT ? "4" : "8";
+        return dice.pick("$ * i", "$ * i", "$ * i", "$ * j", "$ * i + shift", "$ * i + 1", "$ * (i - shift)", "from", "i")
+                .replace("$", size);
+    }
+
     private String element(Type type) {
+        return hasBuffers && dice.percent(60) ? loadFromBuffer(type) : arrayElement(type);
+    }
+
+    private String arrayElement(Type type) {
         String index = hasOddIndexes && dice.percent(30) ? dice.pick(ODD_INDEXES) : hasNeighbours ? dice.pick(INDEXES) : "i";
+        if (channels > 1 && dice.percent(65)) {
+            index = channel(dice.between(-1, channels)) + dice.pick("", "", "", " + shift");
+        }
         return type + dice.pick("A", "B", "C") + "[" + index + "]";
     }
 
@@ -135,13 +201,19 @@ final class ArrayLoops {
                 : dice.percent(15) ? "(" + type + ") " + value(dice.pick(types), depth - 1)
                 : type.isIntegral()
                 ? dice.pick("# & #", "# | #", "# ^ #", "~#", "# & 255", "(# & 255) + (# & 255) >> 1", "# << 3", "# >> 1",
-                        "# >> 9", "# >>> 2", "(# & 255) >>> k", "# << k", "# >> k", "# >>> 33", "# / 7", "# % 10", "# / 4",
+                        "# >> 9", "# >>> 2", "(# & 255) >>> k", "# << k", "# >> k", "# << #", "# >> #", "# >>> #",
+                        "# >>> 33", "# / 7", "# % 10", "# / 4",
                         "# / (k | 1)", "# % (k | 1)", "# / #", "(byte) #", "(short) #", "(char) #",
                         type == LONG ? "Long.rotateLeft(#, k)" : "Integer.rotateRight(#, k)", "(int) ((long) # * # >> 16)",
-                        (type == LONG ? "Long." : "Integer.") + dice.pick("bitCount(#)", "numberOfLeadingZeros(#)", "reverseBytes(#)"))
+                        type == LONG ? "Long.rotateRight(#, (int) #)" : "Integer.rotateLeft(#, #)",
+                        "Short.reverseBytes((short) #)", "Long.compare(#, #)",
+                        "(" + type + ") (long) (# * 1.5)", "(" + type + ") (float) (long) #",
+                        (type == LONG ? "Long." : "Integer.") + dice.pick(
+                                "bitCount(#)", "numberOfLeadingZeros(#)", "numberOfTrailingZeros(#)", "reverseBytes(#)"))
                 : dice.pick("# + #", "# * #", "# / #", "(" + type + ") Math.sqrt(#)", "(" + type + ") Math.floor(#)",
                         "(" + type + ") Math.rint(#)", "(" + type + ") (int) #", "(float) #",
-                        "Math.fma(#, #, #)", "Math.fma(@, @, @)", "# / 4", "(" + type + ") Math.round((float) #)");
+                        "Math.fma(#, #, #)", "Math.fma(@, @, @)", "# / 4", "(" + type + ") Math.round((float) #)",
+                        "(" + type + ") Math.round((double) #)", "(" + type + ") (long) #");
         String shared = value(type, depth - 1);
         return template.chars()
                 .mapToObj(c -> c == '#' ? value(type, dice.below(depth)) : c == '@' ? shared : Character.toString(c))

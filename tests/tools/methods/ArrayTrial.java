@@ -1,6 +1,10 @@
 package methods;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,7 +19,15 @@ public final class ArrayTrial {
     private static final int MOST_ROUNDS = 132;
     private static final int FAILING_CALLS = 8;
     private static final int MOST_SHIFT = 35;
-    private static final int LENGTH = 2 * (MOST_ROUNDS + MOST_SHIFT + 20);
+    private static final int LENGTH = 8 * (MOST_ROUNDS + 2 * MOST_SHIFT + 20);
+
+    public static final VarHandle SHORTS = view(short[].class, ByteOrder.BIG_ENDIAN);
+    public static final VarHandle CHARS = view(char[].class, ByteOrder.LITTLE_ENDIAN);
+    public static final VarHandle INTS = view(int[].class, ByteOrder.LITTLE_ENDIAN);
+    public static final VarHandle LONGS = view(long[].class, ByteOrder.BIG_ENDIAN);
+    public static final VarHandle FLOATS = view(float[].class, ByteOrder.BIG_ENDIAN);
+    public static final VarHandle DOUBLES = view(double[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final ByteBuffer OUTSIDE_THE_HEAP = ByteBuffer.allocateDirect(2 * LENGTH);
 
     public int from;
     public int to;
@@ -25,6 +37,7 @@ public final class ArrayTrial {
     private final SplittableRandom random;
     private final List<Object> originals = new ArrayList<>();
     private final List<Object> given = new ArrayList<>();
+    private final List<ByteBuffer> buffers = new ArrayList<>();
     private int call = -1;
     private long digest;
     private int exceptions;
@@ -38,6 +51,8 @@ public final class ArrayTrial {
     public boolean next() {
         returned(Arrays.deepHashCode(given.toArray()));
         given.clear();
+        returned(buffers.hashCode());
+        buffers.clear();
         if (++call > WARM_CALLS + MOST_ROUNDS + FAILING_CALLS) {
             System.out.println(seed + ": digest " + Long.toHexString(digest) + ", exceptions " + exceptions);
             return false;
@@ -76,11 +91,35 @@ public final class ArrayTrial {
             return type.cast(last);
         }
         boolean isShort = call > WARM_CALLS + MOST_ROUNDS && random.nextBoolean();
-        int length = isShort ? random.nextInt(from, to) : Math.max(2 * to - from, to + MOST_SHIFT + 20) + 1;
+        int length = isShort ? random.nextInt(from, to) : 4 * to - 3 * from + MOST_SHIFT + 20;
         Object array = Array.newInstance(type.getComponentType(), length);
         System.arraycopy(original(type), random.nextInt(LENGTH), array, 0, length);
         given.add(array);
         return type.cast(array);
+    }
+
+    private static VarHandle view(Class<?> type, ByteOrder order) {
+        return MethodHandles.byteArrayViewVarHandle(type, order);
+    }
+
+    /** The buffers of a call lie in the same memory, and often overlap. A seed has one kind, as most programs do. */
+    public ByteBuffer buffer() {
+        int length = 8 * (to + MOST_SHIFT + 4);
+        if (buffers.isEmpty()) {
+            ByteBuffer memory = seed / 5 % 2 == 0 ? ByteBuffer.allocate(2 * length) : OUTSIDE_THE_HEAP.slice(0, 2 * length);
+            buffers.add(memory.put(0, (byte[]) original(byte[].class), 0, 2 * length));
+        }
+        int start = random.nextBoolean() ? random.nextInt(10) : random.nextInt(length);
+        return buffers.get(0).slice(start, call > WARM_CALLS + MOST_ROUNDS ? random.nextInt(length) : length)
+                .order(seed / 10 % 2 == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+    }
+
+    /** The array under this call's buffers, or else one like it. */
+    public byte[] bytesOfBuffers() {
+        if (buffers.get(0).isDirect()) {
+            buffers.add(ByteBuffer.allocate(buffers.get(0).capacity()).put(buffers.get(0).duplicate()).flip());
+        }
+        return buffers.get(buffers.size() - 1).array();
     }
 
     /** Arrays are cut from this one, which is quicker than filling each. */

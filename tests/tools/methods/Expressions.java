@@ -36,7 +36,9 @@ final class Expressions {
             "Long.compare(#long, #long)", "Integer.compareUnsigned(#int, #int)", "Double.compare(#double, #double)",
             "Float.floatToIntBits(#float)", "Math.round(#float)", "Math.addExact(small, #int)", "(#byte + #char)",
             "(#short * #byte)", "#shape.volatileInt", "\"espresso\".charAt(#index)", "checked(#int, small)",
-            "recurse(#int & 3, #int)", "(#boolean ? 1 : 0)", "grid[#index & 3][#index]");
+            "recurse(#int & 3, #int)", "(#boolean ? 1 : 0)", "grid[#index & 3][#index]",
+            "(new int[3][small % 16])[#index & 3].length", "((int) Character.reverseBytes(#char))",
+            "Thread.State.values()[#index].ordinal()");
     private static final List<String> LONGS = List.of("Double.doubleToLongBits(#double)", "Math.round(#double)",
             "Math.multiplyHigh(#long, #long)", "Math.multiplyExact((long) small, #long >> 4)", "(#int & 0xffffffffL)",
             "((long) #int * #int)", "#shape.weigh(#long, #double)", "volatileLong",
@@ -50,7 +52,8 @@ final class Expressions {
             "(!(#double #compare #double))", "(#number #compare #number)", "(small #compare #shift)", "(#T && #T)",
             "(#T || #T)", "(#T ^ #T)", "(#T & #T)", "(!#T)", "(#object == null)", "((Object) #shape != #shape)",
             "(#object instanceof #class)", "(#object instanceof int[])", "(#object instanceof Sized[])",
-            "(#shape.getClass() == (Object) #class.class)", "Double.isNaN(#double)", "#rare", "((#int & 1) == 0)");
+            "(#shape.getClass() == (Object) #class.class)", "(#object.getClass() != #object.getClass())",
+            "(Integer.compare(#int, #int) #compare 0)", "Double.isNaN(#double)", "#rare", "((#int & 1) == 0)");
     private static final List<String> SHAPES = List.of("new Square(#int)", "new Circle(#double)", "new Cube(#int)",
             "new Shape()", "#shape.next", "#shape.next", "shapes[#index]", "staticShape", "((Shape) #object)",
             "(#boolean ? #shape : #shape)", "(#rare ? null : #shape)", "#shape.larger(#shape)",
