@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "codecache/compiler/x86/code_generator.hpp"
+#include "codecache/compiler/x86/vector_code.hpp"
 #include "gc/support/store_site.hpp"
 
 namespace cortado::ir {
@@ -101,10 +102,28 @@ void CodeGenerator::emit_copy(const Node& node) {
     return emit_short_copy(element(2), element(0), static_cast<int>(bytes));
   as_.emit(x86::Inst::kIdMov, x86::eax, gp_or_immediate(node, 4));
   if (node.scale != 0) as_.shl(x86::rax, node.scale);
-  as_.mov(x86::qword_ptr(x86::rsp), x86::rax);
-  as_.lea(x86::rax, element(0));
-  as_.lea(x86::r11, element(2));
-  as_.call(absolute(&stubs.copy_elements));
+  const auto call_stub = [this, to = element(2), from = element(0)] {
+    as_.mov(x86::qword_ptr(x86::rsp), x86::rax);
+    as_.lea(x86::rax, from);
+    as_.lea(x86::r11, to);
+    as_.call(absolute(&stubs.copy_elements));
+  };
+  if (vector_width() < 64) return call_stub();
+  // AVX-512 copies a few bytes with no branch on how many: a mask has one bit for each. Its upper
+  // 16 registers are not allocated, and do not slow down SSE code.
+  const x86::Ymm bytes_in_transit = x86::ymm16;
+  const Label done = as_.newLabel();
+  as_.cmp(x86::rax, bytes_in_transit.size());
+  as_.ja(slow_path([=, this] {
+    call_stub();
+    as_.jmp(done);
+  }));
+  as_.mov(x86::r11, -1);
+  as_.bzhi(x86::r11, x86::r11, x86::rax);
+  as_.kmovq(x86::k1, x86::r11);
+  as_.k(x86::k1).z().vmovdqu8(bytes_in_transit, element(0));
+  as_.k(x86::k1).vmovdqu8(element(2), bytes_in_transit);
+  as_.bind(done);
 }
 
 // The first and the last piece, which may overlap. Both are loaded first, since so may the arrays.

@@ -364,6 +364,16 @@ Lanes* VectorBuilder::select(Condition condition, Lanes* a, Lanes* b, Lanes* if_
   if (!is_floating(a->type) && condition != Condition::Equal && condition != Condition::Less)
     return select(opposite(condition), a, b, if_not, if_so);
   Lanes* mask = convert(compare(condition, a, b), integer_of_size(size_of(if_so->type)));
+  if (code_.width == 64) {
+    constexpr int a_chooses_b_or_c = 0b11001010;  // a truth table
+    return add({.form = Lanes::Fused,
+                .type = if_so->type,
+                .opcode = {0, inst::kIdVpternlogd},
+                .a = mask,
+                .b = if_so,
+                .immediate = a_chooses_b_or_c,
+                .c = if_not});
+  }
   return compute(Kind::Xor, if_not, compute(Kind::And, compute(Kind::Xor, if_so, if_not), mask));
 }
 

@@ -40,7 +40,7 @@ struct Lanes {
     Store,      // a
     Unary,      // opcode a
     Binary,     // a opcode b
-    Fused,      // a + b * c
+    Fused,      // three operands, such as a + b * c
     Shift,      // a by `immediate`, or else by the low 64 bits of b
     Compare,    // a opcode b: a lane of ones where it holds, and of zeros where not
     Narrow,     // the low half of each lane of a; b says which bytes those are

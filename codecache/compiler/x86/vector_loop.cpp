@@ -130,7 +130,7 @@ class VectorEmitter {
       case Lanes::Shift: return combine(step);
       case Lanes::Fused:
         copy(to, operand(step.a));
-        return instruction(step.opcode, {to, operand(step.b), operand(step.c)});
+        return instruction(step.opcode, {to, operand(step.b), operand(step.c)}, step.immediate);
       case Lanes::Narrow: return narrow(step);
       case Lanes::UpperHalf: return take_upper_half(step);
       case Lanes::Assign: return copy(operand(step.b), operand(step.a));

@@ -1,6 +1,7 @@
 // Compiled arraycopy of each length around the stub's limits, within one array in both directions and between two.
 // compiled: ShortCopies::copy
 // flags: -XX:CompileThreshold=100
+// flags comp: -XX:MaxVectorSize=32
 import java.util.Arrays;
 
 public class ShortCopies {
