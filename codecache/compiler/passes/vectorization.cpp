@@ -21,7 +21,7 @@
 
 #include "codecache/compiler/compilation.hpp"
 #include "codecache/compiler/passes/main_loop.hpp"
-#include "codecache/compiler/passes/vector_body.hpp"
+#include "codecache/compiler/vectors/vector_body.hpp"
 #include "vm/base/flags.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/words.hpp"
@@ -44,7 +44,9 @@ std::string reason_against(const Node& node) {
   if (node.is(Kind::New) || node.is(Kind::NewArray)) return "it allocates";
   if (node.is(Kind::StopPoint)) return "it has stop points (-XX:+CompiledStopPoints)";
   if (node.is(Kind::RangeCheck)) return "an index has to be checked in each round";
-  if (node.has(Check)) return format("each round checks a bet ({})", cortado::name_of(node.bet));
+  if (node.has(Check))
+    return format("each round checks a bet ({}) in {}", cortado::name_of(node.bet),
+                  node.state->method->qualified_name());
   return "it has " + with_article(name_of(node.kind));
 }
 

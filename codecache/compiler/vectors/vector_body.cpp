@@ -1,4 +1,4 @@
-#include "codecache/compiler/passes/vector_body.hpp"
+#include "codecache/compiler/vectors/vector_body.hpp"
 
 #include <algorithm>
 
@@ -244,7 +244,7 @@ class Translation {
     const Node* next = original(phi.inputs[1]);
     if (!next->is(Kind::Min) && !next->is(Kind::Max))
       throw NotVectorized{"it carries a floating-point value, whose rounding depends on the order"};
-    // With a NaN the strip is done again (vectorization.cpp), so it must change nothing.
+    // With a NaN the strip is done again (passes/vectorization.cpp), so it must change nothing.
     if (std::ranges::any_of(accesses_, &ElementAccess::is_store))
       throw NotVectorized{"it both stores elements and seeks a floating-point minimum or maximum"};
   }

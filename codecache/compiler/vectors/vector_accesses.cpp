@@ -1,4 +1,4 @@
-#include "codecache/compiler/passes/vector_accesses.hpp"
+#include "codecache/compiler/vectors/vector_accesses.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -87,10 +87,10 @@ int32_t LoopAccesses::stride_of(Node* index, int depth) const {
 void LoopAccesses::check_stride(const ElementAccess& access) const {
   if (access.stride == -direction_) refuse("one index goes up and another down");
   if (access.stride == direction_ || (access.stride == 0 && !access.is_store())) return;
-  const bool fits_a_lane = direction_ > 0 && access.stride > 0 &&
-                           std::has_single_bit<uint64_t>(access.stride) &&
-                           access.stride * access.size() <= widest_lane;
-  if (!fits_a_lane) refuse(format("an index moves by {} in each round, not by 1", access.stride));
+  if (direction_ < 0 || access.stride <= 0 || !std::has_single_bit<uint64_t>(access.stride))
+    refuse(format("an index moves by {} in each round, not by 1", access.stride));
+  if (const int64_t bytes = access.stride * access.size(); bytes > widest_lane)
+    refuse(format("a round passes {} bytes of an array, and a lane holds {}", bytes, widest_lane));
 }
 
 // The stores to a[2 * i] and a[2 * i + 1] become one, at the place of the later.

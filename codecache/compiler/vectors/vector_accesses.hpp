@@ -1,5 +1,5 @@
 // Which memory the rounds of a loop use, and so how many of them may run at once
-// (vectorization.cpp).
+// (passes/vectorization.cpp).
 #pragma once
 
 #include "codecache/compiler/passes/counter.hpp"

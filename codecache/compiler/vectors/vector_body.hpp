@@ -10,7 +10,7 @@
 //   the end. That changes the order, which would change a floating-point sum.
 #pragma once
 
-#include "codecache/compiler/passes/vector_accesses.hpp"
+#include "codecache/compiler/vectors/vector_accesses.hpp"
 #include "codecache/compiler/x86/vector_code.hpp"
 
 namespace cortado::ir {
