@@ -85,7 +85,7 @@ void report(const CompiledFrame& frame, Report tell) {
 
 // The program now behaves differently, so its new counts should outweigh the old ones.
 void discount_history(SiteProfile& site) {
-  constexpr uint32_t factor = 8;
+  constexpr uint32_t factor = 8;  // `profile` in the stepper and the viewer says so
   // Each part is rounded by itself, or what rounding takes from the rows would seem to belong to
   // other classes.
   uint32_t outside_rows = site.count;

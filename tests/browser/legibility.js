@@ -1,4 +1,4 @@
-// Finds text that cannot be read: cut off, spilling out of its box, or on top of other text.
+// Finds text that cannot be read: cut off, spilling out of its box, split where it must be whole, or on top of other text.
 import assert from "node:assert/strict";
 
 export const SIZES = [[1280, 720], [1024, 768], [390, 800]];
@@ -49,6 +49,7 @@ function findFaults() {
       if (right > left && bottom > top) pieces.push({ node, text, left, right, top, bottom });
     }
     const lines = range.getClientRects().length;
+    if (lines > 1 && /^(0x[0-9a-f]+|\w{1,20}\.java)$/.test(node.data)) faults.add(`${text} is split`);
     if (lines > 3 && !node.data.includes("\n") && node.data.length / lines < 8) faults.add(`${text} is one word wide`);
   }
   // The buttons stay on top of a narrow page while it scrolls.

@@ -149,6 +149,7 @@ test("panes are enlarged, resized and hidden by keyboard, and a reload remembers
   await tab.reload();
   assert.ok((await width("#inspector")) > before + 80);
   assert.equal(await width("#output"), 0);
+  await assertLegible(tab);
   assert.equal(await tab.page.getAttribute("html", "data-theme"), "dark");
   await tab.press("v");
   await reach("#reset-panes");

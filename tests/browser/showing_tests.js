@@ -122,6 +122,8 @@ test("a deadlock's whole cycle is shown, with the holders of ReentrantLocks", as
   await tab.press("c");
   await tab.click("#shortcut");
   assert.deepEqual((await tab.texts(".deadlocked .holder .pill")).sort(), ["a", "b"]);
+  const widths = await tab.page.locator("#lanes .state.waiting").evaluateAll((lanes) => lanes.map((lane) => lane.getBBox().width));
+  assert.ok(Math.max(...widths) > 100, `The waits that led to it are too narrow to see: ${widths}`);
   await assertLegible(tab);
 });
 
@@ -170,6 +172,13 @@ test("the compiler's four listings are linked, and a deoptimization shows both f
   const [compiled, interpreted] = await tab.texts(".scope .lit .value");
   assert.deepEqual([compiled, interpreted], ["3 int", "3 int"]);
   await assertLegible(tab);
+
+  await tab.press("i");
+  await tab.click("#show-profile-of-method");
+  assert.match(await tab.text("#compiler"), /not taken1,346.*Triangle168.*divided the counts by 8/);
+  await tab.page.setViewportSize({ width: 390, height: 800 });
+  await tab.click("#shortcut");
+  assert.ok(await tab.page.locator("#inspector").evaluate((pane) => pane.getBoundingClientRect().top < innerHeight / 2));
 });
 
 test("the JDK's code, and any after the end, is shown when asked for, since that takes a replay", async (t) => {

@@ -55,6 +55,7 @@ std::string seen_at(const Json& site) {
   if (site.contains("receivers") && rest > 0) facts.push_back(format("{} of other classes", rest));
   for (const Json& bet : site.at("lost_bets"))
     facts.push_back("no more bets on " + bet.get<std::string>());
+  if (!site.at("lost_bets").empty()) facts.emplace_back("counts divided by 8 at each such loss");
   return join_text(facts, ", ");
 }
 
@@ -84,8 +85,7 @@ void profile(Session& session, const Arguments& arguments, Json& reply) {
   const Json data = session.ask("profile", subject_of(session, arguments, false));
   std::string text = format(
       "{}{} is {}.\nIts heat is {}, and the threshold {}. Heat is calls, counted {} at a time, and "
-      "a "
-      "tenth of its loops' rounds. Its code was thrown away {}.\n",
+      "a tenth of its loops' rounds. Its code was thrown away {}.\n",
       text_at(data, "name"), text_at(data, "descriptor"), text_at(data, "state"),
       text_at(data, "heat"), text_at(data, "threshold"), text_at(data, "calls_per_report"),
       counted(number_at(data, "invalidations"), "time"));

@@ -148,7 +148,7 @@ export class Controls {
       { key: "-", label: "−", place: "zoom", help: "Zoom out", run: () => timeline.zoom(2) },
       { key: "+", label: "+", place: "zoom", help: "Zoom in", run: () => timeline.zoom(1 / 2) },
       { key: "0", label: "All", place: "zoom", help: "Show the whole run", run: () => timeline.showAll() },
-      { key: "z", label: "Auto", place: "zoom", help: "Zoom to each safepoint", run: () => timeline.follow() },
+      { key: "z", label: "Auto", place: "zoom", help: "Zoom to each safepoint or deadlock", run: () => timeline.follow() },
       { key: "[", help: "Earlier on the timeline", run: () => timeline.pan(-1 / 4) },
       { key: "]", help: "Later on the timeline", run: () => timeline.pan(1 / 4) },
       { key: "a", help: "Unfold the JDK's threads and frames", run: () => view.change({ showsAll: !view.showsAll }) },

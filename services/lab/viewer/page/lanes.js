@@ -8,7 +8,7 @@ export const STATES = {
   running: { title: "running", height: 0.7 },
   ready: { title: "switched out", height: 0.34 },
   native: { title: "native", height: 0.7 },
-  blocked: { title: "blocked", height: 0.7 },
+  blocked: { title: "wants a monitor", height: 0.7 },
   waiting: { title: "waiting", height: 0.12 },
   stopped: { title: "at safepoint", height: 0.7 },
 };

@@ -110,7 +110,7 @@ export class Layout {
       byId(id).hidden = !this.isShown(id);
       byId(id).classList.toggle("enlarged", id === this.#enlarged);
       byId(`enlarge-${id}`).ariaPressed = String(id === this.#enlarged);
-      /** @type {HTMLInputElement} */ (byId(`show-${id}`)).checked = !this.#hidden.includes(id);
+      /** @type {HTMLInputElement} */ (byId(`show-${id}`)).checked = this.isShown(id);
     }
     // The inner groups first, since a group with nothing to show is hidden in its turn.
     for (const splitter of [...document.querySelectorAll(".splitter")].sort((a, b) => depth(b) - depth(a))) {

@@ -26,6 +26,7 @@ let lastPanel = (view.panelId = firstPanel(view));
 let addressTimer = 0;
 
 function draw() {
+  fitTitle();
   drawMoment(view);
   if (!view.hasBegun) return;
   const focused = document.activeElement?.id;
@@ -50,6 +51,13 @@ function updateAddress() {
   addressTimer = setTimeout(updateAddress, 80);
 }
 
+/** The room for it depends on the window, and on what the buttons beside it say. */
+function fitTitle() {
+  const title = byId("program");
+  title.parentElement?.classList.remove("long");
+  title.parentElement?.classList.toggle("long", title.scrollWidth > title.clientWidth);
+}
+
 /** An address that ends in #12 shows stop 12. @param {number} otherwise */
 function showLinkedStop(otherwise) {
   const linked = /^#\d+$/.test(location.hash);
@@ -59,7 +67,6 @@ function showLinkedStop(otherwise) {
 
 document.title = `${run.program} · cortado`;
 fill(byId("program"), span("name", run.program), " ", span("seed", `seed ${run.seed}`));
-byId("program").parentElement?.classList.toggle("long", run.program.length > 26 || String(run.seed).length > 12);
 fill(byId("flags"), run.flags && `The VM's flags: ${run.flags}`);
 addEventListener("resize", draw);
 addEventListener("hashchange", () => view.hasBegun && showLinkedStop(view.position));

@@ -63,7 +63,12 @@ function shortcut(view) {
   const { kind, deoptimization } = view.stop;
   const [panelId, text] = SHORTCUTS[kind] ?? [];
   if (!panelId || panelId === view.panelId || (kind === "deopt" && !deoptimization)) return null;
-  return html("button", { id: "shortcut", class: "more", click: () => view.change({ panelId, compileId: null }) }, text);
+  const click = () => {
+    view.change({ panelId, compileId: null });
+    // On a narrow page the panels are far below.
+    byId("inspector").scrollIntoView({ block: "nearest" });
+  };
+  return html("button", { id: "shortcut", class: "more", click }, text);
 }
 
 /** Why nothing can follow this stop. @param {View} view */

@@ -11,7 +11,7 @@ const FEWEST_TICKS = 16;
 const MOST_LANES = 64;
 
 export class Timeline {
-  /** "auto" closes in on each safepoint. @type {Range | "auto" | "all"} */
+  /** "auto" closes in on each safepoint, and on a deadlock. @type {Range | "auto" | "all"} */
   #wanted = "auto";
   #position = -1;
   #lanes = byId("lanes");
@@ -106,10 +106,20 @@ export class Timeline {
     if (typeof this.#wanted !== "string") return this.#wanted;
     const { recording, stop } = this.view;
     const safepoint = recording.safepoints.findLast(({ id }) => id === stop.safepoint?.id);
+    if (this.#wanted === "auto" && stop.kind === "deadlock") return this.#wayIntoDeadlock();
     if (this.#wanted === "all" || !safepoint) return this.#whole();
     // The wait is a few ticks among thousands, and would be invisible in the whole.
     const wait = Math.max(FEWEST_TICKS / 4, (safepoint.ended_at ?? stop.tick) - safepoint.requested_at);
     return { from: Math.max(0, safepoint.requested_at - 2 * wait), to: safepoint.requested_at + 1.3 * wait };
+  }
+
+  /** From where the first of the program's threads began to wait for good. @returns {Range} */
+  #wayIntoDeadlock() {
+    const { recording, stop } = this.view;
+    const stuck = stop.threads.filter(({ id }) => recording.programThreads.has(id));
+    const since = stuck.map(({ id }) => recording.lanes.get(id)?.changes.at(-1)?.tick ?? stop.tick);
+    const length = Math.max(FEWEST_TICKS, stop.tick - Math.min(stop.tick, ...since));
+    return { from: Math.max(0, stop.tick - 1.5 * length), to: stop.tick + 0.1 * length };
   }
 
   /** Threads that have ended make way first, when there are too many. */

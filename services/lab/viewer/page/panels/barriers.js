@@ -28,7 +28,7 @@ function cards(table, view) {
   const canFetch = view.canAsk && !is_stale && (dirty_omitted > 0 || dirty.some(({ store }) => !store)) && !view.stop.answers?.cards;
   return [
     html("h3", {}, count(dirty.length + dirty_omitted + boot_omitted, "dirty card"), span("faint", ` each stands for ${bytes(size)}`)),
-    note("A store of a reference marks the card of its object. A young collection then reads only the dirty cards, and not the whole old space."),
+    note("A store of a reference marks the card that holds the field. A young collection then reads only the dirty cards, and not the whole old space."),
     ...spaces.map((space) => cardStrip(space, table)),
     canFetch && more("find-stores", dirty_omitted > 0 ? "Show all the cards" : "Find the stores that are missing", () => view.commands?.ask("cards", (whole) => (heap.cards = whole.cards))),
     ...dirty.map((card, i) => cardRow(card, i, view)),

@@ -87,8 +87,8 @@ function modes(isProfile, id, view) {
 }
 
 /** @param {Profile} data */
-function profile({ name, state, heat, loop_heat, threshold, invalidations, sites, compilations }) {
-  const counters = `Heat ${number(heat)} from calls and ${number(loop_heat)} from loops; the threshold is ${number(threshold)}.`;
+function profile({ name, state, heat, threshold, invalidations, sites, compilations }) {
+  const counters = `Heat ${number(heat)}, which is its calls plus a tenth of its loops' rounds; the threshold is ${number(threshold)}.`;
   const losses = invalidations > 0 ? ` Its code has been thrown away ${count(invalidations, "time")}.` : "";
   return [
     html("h3", {}, name, span("faint", ` ${state}`)),
@@ -106,7 +106,7 @@ function site({ bci, line, text, count, taken, receivers = [], lost_bets }) {
     { class: "entry site" },
     html("div", { class: "pair" }, html("code", {}, `${bci} `, html("b", {}, text)), span("faint", line !== null && `line ${line}, `, `${number(count)}×`)),
     count > 0 && shares.map(([label, part]) => html("div", { class: "pair share", style: `--share:${percent(part, count)}` }, span("", label), span("", number(part)))),
-    lost_bets.length > 0 && html("p", { class: "error" }, `Lost here: ${lost_bets.join(", ")}`),
+    lost_bets.length > 0 && html("p", { class: "error" }, `Lost here: ${lost_bets.join(", ")}`, span("faint", ". Each of these divided the counts by 8, so that what comes next weighs more.")),
   );
 }
 
