@@ -195,12 +195,19 @@ Node* Parser::source_of_elements(Node* array) const {
   return latest_effect != nodes.rend() && *latest_effect == last_store ? source : array;
 }
 
-// `valueOf` has tested the index, and its cache has no gaps. The box holds the method's argument,
-// so code that only unboxes it again need not load it at all.
+// The cache has no gaps. The box holds the method's argument, so code that only unboxes it again
+// need not load it at all.
 Node* Parser::load_cached_box(Node* cache, Node* index) {
+  // `valueOf` tests the index, but trusts that a byte or a char is one, which no verifier ensures.
+  const std::string_view descriptor = method_.descriptor->view();
+  const bool is_tested = descriptor.starts_with("(I)") || descriptor.starts_with("(J)");
+  // The Refine keeps the load below that test. A constant gets the check, which folds away if it
+  // can.
+  index = is_tested && !index->is_constant() ? build_.refine(index, {})
+                                             : in_bounds(index, build_.length_of(cache));
   Node access = element_access(Kind::Load, BasicType::Reference);
   access.facts = {method_.holder, true, true};
-  Node* box = build_.add(access, {cache, index->is_constant() ? index : build_.refine(index, {})});
+  Node* box = build_.add(access, {cache, index});
   Node* content = slots_[method_.argument_slots - 1];
   if (content == nullptr || box->is_constant()) return box;
   return build_.add(

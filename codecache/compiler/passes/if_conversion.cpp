@@ -1,6 +1,6 @@
 // Turns a branch that only chooses between cheap values into Selects, which are conditional moves.
 // Both sides are then always computed, but nothing can be mispredicted. That pays only where the
-// profile has seen the branch go both ways often.
+// profile has seen the branch go both ways often, or where it chooses nothing.
 //
 //   before                             after (and after `simplify`)
 //   B0:  If x < 0: B1, B2              B0:  v1 = Neg x
@@ -81,6 +81,7 @@ bool try_to_convert(Graph& graph, Block* block) {
   build.finish({Kind::Goto}, {});
   Graph::remove_edge(block, if_not);
   if_so->frequency = block->frequency;
+  if_so->is_cold = block->is_cold;
   return true;
 }
 
