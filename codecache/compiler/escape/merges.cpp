@@ -15,6 +15,7 @@
 
 #include "codecache/compiler/escape/walk.hpp"
 #include "codecache/compiler/ir/builder.hpp"
+#include "codecache/compiler/ir/folding.hpp"
 
 namespace cortado::ir {
 namespace {
@@ -25,12 +26,7 @@ constexpr size_t most_fields_of_a_real_object = 6;
 bool is_proved_non_null(Node* value, const Block* block) {
   if (value->facts.is_non_null) return true;
   for (; block->dominator != nullptr; block = block->dominator) {
-    const Node* test = block->predecessors[0]->last();
-    if (!test->is(Kind::If) || original(test->inputs[0]) != original(value) ||
-        !test->inputs[1]->is_constant(0))
-      continue;
-    if ((test->block->successors[0] == block) == (test->condition == Condition::NotEqual))
-      return true;
+    if (non_null_by_branch(*block) == original(value)) return true;
   }
   return false;
 }

@@ -255,6 +255,16 @@ bool is_element_of(Node* object, Node* array) {
          original(load->inputs[0]) == original(array);
 }
 
+Node* non_null_by_branch(const Block& block) {
+  if (block.predecessors.size() != 1) return nullptr;
+  const Node* test = block.predecessors[0]->last();
+  if (!test->is(Kind::If) || test->inputs[0]->type != Type::Reference ||
+      !test->inputs[1]->is_constant(0))
+    return nullptr;
+  const bool holds = test->block->successors[0] == &block;
+  return holds == (test->condition == Condition::NotEqual) ? original(test->inputs[0]) : nullptr;
+}
+
 std::optional<bool> decide(const Node& test) {
   const Node* a = test.inputs[0];
   const Node* b = test.inputs[1];

@@ -18,6 +18,10 @@ std::optional<bool> decide(const Node& test);
 // Whether the object was loaded from this very array, and so may be stored in it.
 bool is_element_of(Node* object, Node* array);
 
+// The reference that cannot be null in this block because the branch just before it tested that, or
+// null if there is none. It is an `original`.
+Node* non_null_by_branch(const Block& block);
+
 // Then only an object of exactly this class passes a type test.
 inline bool has_no_subtypes(const Klass& klass) {
   return klass.kind == KlassKind::PrimitiveArray || (!klass.is_array() && klass.access.is_final());

@@ -13,8 +13,9 @@
 namespace cortado::ir {
 namespace {
 
-// Null if there is none. A loop keeps a latch of its own.
-Block* block_to_append_to(const Block& block) {
+// The block that may be appended to this one, or null. A loop keeps a latch of its own, and an
+// empty block is one that has been appended elsewhere.
+Block* sequel_of(const Block& block) {
   if (block.nodes.empty() || !block.last()->is(Kind::Goto)) return nullptr;
   Block* next = block.successors[0];
   const bool is_only_way_in = next->predecessors.size() == 1 && next->phis.empty();
@@ -34,7 +35,7 @@ void append(Block* block, Block* next) {
 void merge_blocks(Graph& graph) {
   bool changed = false;
   for (Block* block : graph.blocks) {
-    while (Block* next = block_to_append_to(*block)) {
+    while (Block* next = sequel_of(*block)) {
       append(block, next);
       changed = true;
     }

@@ -37,7 +37,7 @@ class TypeTests {
   // In reverse postorder, so that every block that dominates this one has been seen.
   void visit(Block* block) {
     build_.block = block;
-    if (block->predecessors.size() == 1) learn_from_branch(*block->predecessors[0]);
+    if (const Node* tested = non_null_by_branch(*block)) non_null_in_[tested].push_back(block);
     for (Node* node : std::exchange(block->nodes, {})) {
       build_.origin = node->origin;
       if (node->is(Kind::InstanceOf) || node->is(Kind::Cast) || node->is(Kind::StoreCheck))
@@ -51,13 +51,6 @@ class TypeTests {
   }
 
  private:
-  void learn_from_branch(const Block& before) {
-    const Node* branch = before.last();
-    if (!branch->is(Kind::If) || branch->inputs[1] != graph_.null()) return;
-    if (before.successors[branch->condition == Condition::NotEqual ? 0 : 1] == build_.block)
-      non_null_in_[original(branch->inputs[0])].push_back(build_.block);
-  }
-
   void drop_null_test(Node* test) {
     Node*& object = test->inputs[0];
     const auto dominates = [&](const Block* block) { return block->dominates(build_.block); };

@@ -36,8 +36,6 @@ constexpr int vectors_per_strip = 1024;
 constexpr int least_rounds = 16;
 constexpr size_t max_loop_nodes = 300;
 
-[[noreturn]] void refuse(std::string_view reason) { throw NotVectorized{std::string(reason)}; }
-
 // Why a node that has an effect, or that may fail, is in the way.
 std::string reason_against(const Node& node) {
   if (node.is_call()) return "it calls a method that is not inlined";

@@ -4,7 +4,6 @@
 #include <bit>
 #include <utility>
 
-#include "codecache/compiler/x86/vector_code.hpp"
 #include "vm/base/format.hpp"
 #include "vm/base/java_math.hpp"
 
@@ -13,8 +12,6 @@ namespace {
 
 // The elements that a round passes must fit in one lane.
 constexpr int widest_lane = 8;
-
-[[noreturn]] void refuse(std::string_view reason) { throw NotVectorized{std::string(reason)}; }
 
 bool may_conflict(const ElementAccess& a, const ElementAccess& b) {
   const bool may_share = a.node->location == b.node->location || a.is_raw() || b.is_raw();
@@ -37,28 +34,30 @@ LoopAccesses::LoopAccesses(const Loop& loop, Builder& scalars) : loop_(loop), sc
 }
 
 ElementAccess LoopAccesses::describe(Node* node) const {
+  ElementAccess access{.node = node,
+                       .array = original(node->inputs[0]),
+                       .root = original(node->inputs[1]),
+                       .position = static_cast<int>(accesses_.size())};
   // Unsafe's accesses have a location only if they are plain, and cannot reach a field.
-  const bool is_raw = node->inputs[1]->type == Type::Long;
-  if (is_raw ? node->location == nullptr : node->location != &info(node->storage))
+  if (access.is_raw() ? node->location == nullptr : node->location != &info(node->storage))
     refuse("it uses a field, or memory that other threads must see in order");
   if (node->storage == BasicType::Reference) refuse("it works on an array of references");
   if (node->storage == BasicType::Boolean) refuse("it uses booleans through Unsafe");
-  Node* array = original(node->inputs[0]);
-  if (!loop_.is_invariant(array)) refuse("its array is not the same in each round");
+  if (!loop_.is_invariant(access.array)) refuse("its array is not the same in each round");
   if (!loop_.runs_every_round(node->block)) refuse("only some rounds use an element");
-  const auto position = static_cast<int>(accesses_.size());
-  Node* root = original(node->inputs[1]);
-  if (is_raw) {
+  Node*& root = access.root;
+  if (access.is_raw()) {
     const int32_t bytes = stride_of(root);
-    const int size = info(node->storage).size;
+    const int size = access.size();
     if (bytes != 0 && bytes != size && bytes != -size)
       refuse(format("an offset moves by {} bytes in each round, not by {}", bytes, size));
-    return {node, array, root, 0, bytes / size, position};
+    access.stride = bytes / size;
+    return access;
   }
-  uint32_t constant = 0;
   for (; root->is(Kind::Add) && root->inputs[1]->is_constant(); root = original(root->inputs[0]))
-    constant += root->inputs[1]->value;
-  return {node, array, root, static_cast<int32_t>(constant), stride_of(root), position};
+    access.constant = java::add(access.constant, static_cast<int32_t>(root->inputs[1]->value));
+  access.stride = stride_of(root);
+  return access;
 }
 
 int32_t LoopAccesses::stride_of(Node* index, int depth) const {

@@ -1,10 +1,26 @@
 // Which memory the rounds of a loop use, and so how many of them may run at once
 // (passes/vectorization.cpp).
+//
+// A loop makes all of a round's accesses before the next round's. Vector code makes one access for
+// many rounds, and then the next access. So it goes wrong if a round needs what a nearby one does:
+//
+//   a[i + 3] = a[i] + 1        a        0  1  2  3  4  5  6
+//                              loads    r0 r1 r2 r3              round 3 must load what round 0
+//                              stores            r0 r1 r2 r3     stores, so only 3 can run at once
+//
+// Whether two arrays are one, and how far apart two indexes are, is often known only when the loop
+// runs. So the answer is not a number, but nodes that compute it.
 #pragma once
 
 #include "codecache/compiler/passes/counter.hpp"
+#include "codecache/compiler/x86/vector_code.hpp"
 
 namespace cortado::ir {
+
+// Leaves the loop as it is.
+[[noreturn]] inline void refuse(std::string_view reason) {
+  throw NotVectorized{std::string(reason)};
+}
 
 // A Load or a Store of the loop, whose index is `root + constant`.
 struct ElementAccess {
@@ -19,10 +35,10 @@ struct ElementAccess {
   int size() const { return info(node->storage).size; }
   bool is_store() const { return node->is(Kind::Store); }
   // Through Unsafe, as a ByteBuffer's or a VarHandle's is. Its index is a Long that counts bytes.
-  bool is_raw() const { return node->memory == Memory::Unknown; }
+  bool is_raw() const { return index()->type == Type::Long; }
 };
 
-// All of these throw NotVectorized if the loop has to stay as it is.
+// The constructor and `longest_strip` may refuse the loop.
 class LoopAccesses {
  public:
   // `scalars` is for values that are worked out when the loop runs.
